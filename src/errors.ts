@@ -1,0 +1,23 @@
+export type ErrorCode =
+  | 'usage'
+  | 'missing-key'
+  | 'locked'
+  | 'newer-format'
+  | 'notes-vanished'
+  | 'limit'
+  | 'storage'
+  | 'provider';
+
+/** A problem that the user can act on. Its message names the cause, and hosts show it as it is. */
+export class RoomWikiError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

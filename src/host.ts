@@ -1,0 +1,82 @@
+/** Everything the core needs from the outside world. Obsidian, the CLI and the tests each supply one. */
+export interface Host {
+  files: Files;
+  store: Store;
+  http: Http;
+  clock: Clock;
+  /** Lets a lock name its holder. Only the CLI has one. */
+  process?: HostProcess;
+}
+
+/** The vault. Paths are relative to it and use `/`. */
+export interface Files {
+  /** Every file outside dot folders, in any order. Unreadable folders are listed apart. */
+  list(): Promise<{ files: FileEntry[]; unreadableFolders: string[] }>;
+  /** Undefined if the file does not exist. Any other failure throws. */
+  read(path: string): Promise<Uint8Array | undefined>;
+  /**
+   * Writes atomically, creating folders, but only if the file still holds `expected` (as UTF-8,
+   * BOM ignored), or does not exist when that is undefined. Answers whether it wrote.
+   */
+  write(path: string, text: string, expected: string | undefined): Promise<boolean>;
+  /** Moves a file without touching links to it. Answers false if `to` exists. */
+  move(from: string, to: string): Promise<boolean>;
+  /** Moves a file to the trash. Like `move`, it removes the folders that this leaves empty. */
+  trash(path: string): Promise<void>;
+  /** Obsidian's "Excluded files": path prefixes, or regular expressions between slashes. */
+  excludedByObsidian(): Promise<string[]>;
+}
+
+export interface FileEntry {
+  path: string;
+  size: number;
+}
+
+/** The `.room-wiki/` folder. Names are relative to it. */
+export interface Store {
+  read(name: string): Promise<string | undefined>;
+  /** Atomic, and creates folders. */
+  write(name: string, text: string): Promise<void>;
+  /** Like `write`, but answers false if the name exists. */
+  create(name: string, text: string): Promise<boolean>;
+  /** Does nothing if the name does not exist. */
+  remove(name: string): Promise<void>;
+  /** The files directly in a folder, under the names that `read` takes. Empty if it is missing. */
+  list(folder: string): Promise<{ name: string; size: number; modified: number }[]>;
+}
+
+/**
+ * One exchange, resolved with the whole body whatever the status. It rejects when the server
+ * cannot be reached or `signal` aborts, and never carries a key to another host on a redirect.
+ */
+export type Http = (request: HttpRequest) => Promise<HttpResponse>;
+
+export interface HttpRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: string | Uint8Array;
+  signal: AbortSignal;
+}
+
+export interface HttpResponse {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Resolves after `ms`, or at once when `signal` aborts. Never rejects. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+  /** Lets the interface run if it has waited long. Cheap enough to await in every loop. */
+  breathe(): Promise<void>;
+}
+
+export interface HostProcess {
+  id: number;
+  machine: string;
+  isAlive(id: number): boolean;
+}

@@ -1,0 +1,84 @@
+/** All that the pipeline knows of a language model. */
+export interface Model {
+  readonly name: string;
+  /** How many tokens of input, by `estimateTokens`, one request may hold. */
+  readonly budget: number;
+  /**
+   * Answers from the cache or the provider, after any retries and continuations. A provider's
+   * failure is a value. It rejects only with `Postponed`, or when the store cannot be written.
+   */
+  ask(request: Request): Promise<Reply>;
+}
+
+export type Step = 'plan' | 'write' | 'ask';
+
+export interface Request {
+  step: Step;
+  room: string;
+  /** Fixed instructions. They go first, so that providers' prompt caches hit. */
+  system: string;
+  user: string;
+  /** A strict JSON Schema. With one, the reply's text is bare JSON. */
+  schema?: Record<string, unknown>;
+  /** The likely length of the reply, in tokens. */
+  expectedTokens: number;
+  /** Paths of the notes whose text it carries. */
+  notes: string[];
+  /** Of the waiting requests, the highest goes first. */
+  priority: number;
+  /** A reply that fails this is an `unusable` failure, and is not cached. */
+  usable(text: string): boolean;
+}
+
+export type Reply = { ok: true; text: string } | { ok: false; failure: Failure };
+
+export interface Failure {
+  kind:
+    | 'key'
+    | 'credit'
+    | 'model'
+    | 'unreachable'
+    | 'server'
+    | 'rate-limit'
+    | 'rejected'
+    | 'timeout'
+    | 'overflow'
+    | 'cut'
+    | 'empty'
+    | 'refusal'
+    | 'unusable';
+  /** One sentence for the user. It never holds a key. */
+  message: string;
+  /** Whether a smaller request might succeed. Never true once the provider is given up on. */
+  halve: boolean;
+}
+
+/** There is no reply in this run, through no fault of the provider. Running again resumes. */
+export class Postponed extends Error {
+  constructor(readonly reason: 'cancelled' | 'cap' | 'batch-job' | 'dry-run') {
+    super(`The request was postponed (${reason}).`);
+  }
+}
+
+export interface Usage {
+  /** Calls that reached for the provider, retries and continuations included. */
+  requests: number;
+  retries: number;
+  continuations: number;
+  /** Requests answered from our own cache, at no cost. */
+  cacheHits: number;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  reasoningTokens: number;
+  /** Output that was paid for and could not be used. */
+  discardedTokens: number;
+  /** Summed over requests, so parallel ones count in full. */
+  seconds: number;
+}
+
+export interface JobProgress {
+  state: 'submitted' | 'in-progress' | 'completed';
+  done: number;
+  total: number;
+}

@@ -1,0 +1,63 @@
+/** A parsed note. */
+export interface Note {
+  /** Vault path, with its extension. */
+  path: string;
+  /** The room's full path. Notes at the top of the vault have the room `''`. */
+  room: string;
+  /** The note's sole opening `#` heading, or else its file name. One line. */
+  title: string;
+  /** From a property or the name: YYYY-MM-DD, or as written where that would be a guess. */
+  date?: string;
+  /** The properties that the user chose to send along. */
+  properties: Record<string, string>;
+  /** From properties and text, without `#`. */
+  tags: string[];
+  /** Equals its `NoteFile`'s. */
+  hash: string;
+  /** A hash of the date, the properties and the title heading, but not of the file name. */
+  context: string;
+  passages: Passage[];
+}
+
+export type PassageKind =
+  'paragraph' | 'item' | 'quote' | 'heading' | 'html' | 'code' | 'table' | 'math' | 'embed';
+
+/** One block of a note. */
+export interface Passage {
+  kind: PassageKind;
+  /**
+   * Markdown that stands alone on any page: no comments, `\n` line ends, fences closed, reference
+   * links and footnotes inlined, and live links given by full path. A `heading` has no `#` marks.
+   */
+  text: string;
+  /** The headings above it, outermost first, without the title heading. */
+  headings: string[];
+  /** 8 characters over text and headings, ignoring link targets. Unique within the note. */
+  hash: string;
+  /** Its links and embeds within the vault, in order. */
+  links: Link[];
+}
+
+export interface Link {
+  /** The target as the note gives it, without heading or block. */
+  target: string;
+  /** The vault path that it leads to. Undefined for a dead link. */
+  path?: string;
+}
+
+/** A passage with the note that holds it. Compare sources by their `passage`. */
+export interface Source {
+  note: Note;
+  passage: Passage;
+}
+
+const EXHIBIT_KINDS = new Set<PassageKind>(['code', 'table', 'math', 'embed', 'html']);
+
+/** Exhibits are placed by id and never retyped. */
+export function isExhibit(passage: Passage): boolean {
+  return EXHIBIT_KINDS.has(passage.kind);
+}
+
+export function sourcesOf(note: Note): Source[] {
+  return note.passages.map((passage) => ({ note, passage }));
+}

@@ -1,0 +1,46 @@
+import type { Note } from './note';
+
+/** What one reading of the vault found. Lists are sorted by path. */
+export interface Vault {
+  /** The notes that may be used. Some may turn out to have no passage. */
+  notes: NoteFile[];
+  /** Our own files, known by their `room-wiki-id`, wherever they are. `text` is as on disk. */
+  pages: { path: string; text: string }[];
+  /** Paths of Markdown files that are opted out. */
+  optedOut: Set<string>;
+  skipped: Skipped[];
+  /** The path of every file. */
+  paths: Set<string>;
+  /** Where a link's target (without heading) leads from the file `from`. Never to our own pages. */
+  resolve(target: string, from: string): string | undefined;
+  /** Parses an opted-out note, so that its earlier text can be recognised and removed. */
+  peek(path: string): Promise<Note | undefined>;
+}
+
+/** A note that has been read but need not be parsed. */
+export interface NoteFile {
+  path: string;
+  room: string;
+  /** Changes with the text (line ends and encoding aside) and with the properties sent along. */
+  hash: string;
+  /** Parses on the first call only. */
+  parse(): Note;
+}
+
+export interface Skipped {
+  /** A file, or a folder that could not be listed. */
+  path: string;
+  reason:
+    'unreadable' | 'past-limit' | 'empty' | 'template' | 'drawing' | 'binary' | 'in-wiki-folder';
+  /** The cause, in a few words. */
+  detail: string;
+}
+
+export interface ReadOptions {
+  wikiFolder: string;
+  /** The saved exclusions: globs or folders. */
+  exclusions: string[];
+  /** Folders deeper than this share their ancestor's room. 0 means no limit. */
+  roomDepth: number;
+  contextProperties: string[];
+}
