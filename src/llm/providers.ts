@@ -1,0 +1,181 @@
+export const PROVIDER_IDS = [
+  'openai',
+  'anthropic',
+  'gemini',
+  'openrouter',
+  'deepseek',
+  'zai',
+  'ollama',
+  'lmstudio',
+  'llamacpp',
+  'custom',
+] as const;
+
+export type ProviderId = (typeof PROVIDER_IDS)[number];
+
+/** The settings that concern the model. A limit of 0 means none. */
+export interface LlmSettings {
+  provider: ProviderId;
+  baseUrl: string;
+  model: string;
+  timeout?: number;
+  delay: number;
+  concurrency: number;
+  contextWindow?: number;
+  reasoningEffort: string;
+  requestsPerMinute: number;
+  tokensPerMinute: number;
+  batchApi: boolean;
+  batchFallback: boolean;
+  inputPrice?: number;
+  outputPrice?: number;
+  spendingCap: number;
+}
+
+export interface Provider {
+  name: string;
+  baseUrl: string;
+  api: 'openai' | 'anthropic' | 'ollama';
+  needsKey: boolean;
+  /** The vendor's usual environment variable for its key. */
+  keyVariable?: string;
+  /** The protocol of its batch jobs, if it has them. */
+  batch?: 'openai' | 'anthropic';
+  /** Where it tells a model's context window. */
+  window?: 'models' | 'gemini' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
+  /** Parameters that it is known to need, which saves finding them out. */
+  dialect?: { format?: 'json_object'; cap?: 'max_completion_tokens' };
+}
+
+export const PROVIDERS: Record<ProviderId, Provider> = {
+  openai: {
+    name: 'OpenAI',
+    baseUrl: 'https://api.openai.com/v1',
+    api: 'openai',
+    needsKey: true,
+    keyVariable: 'OPENAI_API_KEY',
+    batch: 'openai',
+    dialect: { cap: 'max_completion_tokens' },
+  },
+  anthropic: {
+    name: 'Anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    api: 'anthropic',
+    needsKey: true,
+    keyVariable: 'ANTHROPIC_API_KEY',
+    batch: 'anthropic',
+    window: 'anthropic',
+  },
+  gemini: {
+    name: 'Gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    api: 'openai',
+    needsKey: true,
+    keyVariable: 'GEMINI_API_KEY',
+    window: 'gemini',
+  },
+  openrouter: {
+    name: 'OpenRouter',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    api: 'openai',
+    needsKey: true,
+    keyVariable: 'OPENROUTER_API_KEY',
+    window: 'models',
+  },
+  deepseek: {
+    name: 'DeepSeek',
+    baseUrl: 'https://api.deepseek.com/v1',
+    api: 'openai',
+    needsKey: true,
+    keyVariable: 'DEEPSEEK_API_KEY',
+    dialect: { format: 'json_object' },
+  },
+  zai: {
+    name: 'z.ai',
+    baseUrl: 'https://api.z.ai/api/paas/v4',
+    api: 'openai',
+    needsKey: true,
+    keyVariable: 'ZAI_API_KEY',
+    dialect: { format: 'json_object' },
+  },
+  ollama: {
+    name: 'Ollama',
+    baseUrl: 'http://localhost:11434',
+    api: 'ollama',
+    needsKey: false,
+    window: 'ollama',
+  },
+  lmstudio: {
+    name: 'LM Studio',
+    baseUrl: 'http://localhost:1234/v1',
+    api: 'openai',
+    needsKey: false,
+    window: 'lmstudio',
+  },
+  llamacpp: {
+    name: 'llama.cpp',
+    baseUrl: 'http://localhost:9931/v1',
+    api: 'openai',
+    needsKey: false,
+    window: 'llamacpp',
+  },
+  custom: {
+    name: 'Custom endpoint',
+    baseUrl: '',
+    api: 'openai',
+    needsKey: false,
+    batch: 'openai',
+    window: 'models',
+  },
+};
+
+export interface Endpoint {
+  /** Without a final slash. Empty for a custom endpoint that has no address yet. */
+  baseUrl: string;
+  /** With its port. Keys are kept by it. */
+  host: string;
+  needsKey: boolean;
+  /** Whether it has batch jobs. */
+  batch: boolean;
+  /** Whether this is the vendor's own server. */
+  ownAddress: boolean;
+}
+
+type Address = Pick<LlmSettings, 'provider' | 'baseUrl'>;
+
+export function endpointOf(settings: Address): Endpoint {
+  const provider = PROVIDERS[settings.provider];
+  // People often paste the address of the call, not of the API.
+  const baseUrl = (settings.baseUrl || provider.baseUrl).replace(
+    /(\/chat\/completions|\/messages|\/api\/chat)?\/{0,9}$/,
+    '',
+  );
+  const url = parse(baseUrl);
+  const ownAddress = url !== undefined && url.origin === parse(provider.baseUrl)?.origin;
+  return {
+    baseUrl,
+    host: url?.host ?? '',
+    needsKey: provider.needsKey && ownAddress,
+    batch: provider.batch !== undefined,
+    ownAddress,
+  };
+}
+
+/** A sentence for the user if the key would travel unencrypted to another computer. */
+export function keyWarning(settings: Address, apiKey: string | undefined): string | undefined {
+  const url = parse(endpointOf(settings).baseUrl);
+  if (!apiKey || url?.protocol !== 'http:' || isThisComputer(url.href)) return undefined;
+  return `Your API key goes to ${url.host} over plain HTTP, where others on the network can read it. Use an https:// address.`;
+}
+
+export function isThisComputer(address: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(parse(address)?.hostname ?? '');
+}
+
+function parse(address: string): URL | undefined {
+  try {
+    return new URL(address);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,16 @@
+/**
+ * A count of tokens that errs on the high side, without a tokenizer. Letters are cheap, digits and
+ * punctuation less so, and a CJK character or an emoji often takes more than one token.
+ */
+export function estimateTokens(text: string): number {
+  let twentieths = 0;
+  for (let i = 0; i < text.length; i++) twentieths += weight(text.charCodeAt(i));
+  return Math.ceil(twentieths / 20);
+}
+
+function weight(unit: number): number {
+  if (unit >= 0x800) return 30;
+  if (unit >= 0x80) return 14;
+  const lower = unit | 0x20;
+  return unit === 0x20 || (lower >= 0x61 && lower <= 0x7a) ? 5 : 12;
+}
