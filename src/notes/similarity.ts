@@ -1,0 +1,90 @@
+import type { Clock } from '../host';
+import { termOf, termsOf, wordsOf } from './terms';
+
+export { cluster } from './cluster';
+
+/** Weights by term, of unit length. Empty for a text without content words. */
+export type Vector = Map<string, number>;
+
+const TERMS_PER_VECTOR = 48;
+/** A term that only one text has would be the strongest, yet relates that text to nothing. */
+const UNSHARED_WEIGHT = 0.6;
+
+/** The tf-idf vector of each text. Only vectors from one call are comparable. */
+export async function vectorsOf(texts: string[], clock: Pick<Clock, 'breathe'>): Promise<Vector[]> {
+  const counts: Map<string, number>[] = [];
+  const holders = new Map<string, number>();
+  for (const text of texts) {
+    const count = tally(termsOf(text));
+    tally(count.keys(), holders);
+    counts.push(count);
+    await clock.breathe();
+  }
+  const vectors: Vector[] = [];
+  for (const count of counts) {
+    const weights = [...count].map(([term, times]): [string, number] => {
+      const held = holders.get(term) ?? 1;
+      const rarity = Math.log(1 + texts.length / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
+      return [term, (1 + Math.log(times)) * rarity];
+    });
+    vectors.push(unit(strongest(weights, TERMS_PER_VECTOR)));
+    await clock.breathe();
+  }
+  return vectors;
+}
+
+/** The cosine of two vectors, from 0 to 1. */
+export function similarity(a: Vector, b: Vector): number {
+  if (a.size > b.size) return similarity(b, a);
+  let sum = 0;
+  for (const [term, weight] of a) sum += weight * (b.get(term) ?? 0);
+  return sum;
+}
+
+/** The direction that the vectors share. */
+export function centroid(vectors: Vector[]): Vector {
+  const sum: Vector = new Map();
+  for (const vector of vectors) {
+    for (const [term, weight] of vector) sum.set(term, (sum.get(term) ?? 0) + weight);
+  }
+  return unit([...sum]);
+}
+
+/** Readable words that many of `texts` have and few of `others`, the most telling first. */
+export function keywords(texts: string[], others: string[], count: number): string[] {
+  const elsewhere = new Map<string, number>();
+  for (const text of others) tally(new Set(termsOf(text)), elsewhere);
+
+  const here = new Map<string, number>();
+  const uses = new Map<string, number>();
+  for (const text of texts) {
+    const words = wordsOf(text).filter((word) => !/\p{N}|^[a-z]{1,2}$/u.test(word));
+    tally(words, uses);
+    tally(new Set(words.map(termOf)), here);
+  }
+
+  // Each term is shown in its commonest form.
+  const scores = new Map<string, [string, number]>();
+  for (const [word, times] of strongest([...uses], uses.size)) {
+    const term = termOf(word);
+    if (scores.has(term)) continue;
+    const rarity = Math.log((others.length + 2) / ((elsewhere.get(term) ?? 0) + 1));
+    scores.set(term, [word, (here.get(term) ?? 0) * rarity * Math.log(2 + times)]);
+  }
+  return strongest([...scores.values()], count).map(([word]) => word);
+}
+
+/** The `count` entries of most weight. Ties go by key, so that the result is the same everywhere. */
+export function strongest(entries: [string, number][], count: number): [string, number][] {
+  return entries.sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1)).slice(0, count);
+}
+
+function tally(keys: Iterable<string>, counts = new Map<string, number>()): Map<string, number> {
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+function unit(weights: [string, number][]): Vector {
+  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight * weight, 0));
+  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+}

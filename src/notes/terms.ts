@@ -1,0 +1,61 @@
+import { stemmer } from 'stemmer';
+
+/** Scripts whose words are not set apart by spaces, as the inside of a character class. */
+export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
+  .map((script) => `\\p{sc=${script}}`)
+  .join('')
+  .concat('ー');
+
+const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const LONGEST_WORD = 40;
+
+const STOP_WORDS = new Set(
+  `a about after again all also am an and any are aren as at be because been before being both but
+  by can cannot could d did didn do does doesn doing don each else for from get gets got had has
+  have having he her here him his how i if in into is isn it its just let like ll m may me might
+  more most much must my no nor not now of on once one only or other our own re s same she should
+  so some such t than that the their them then there these they this those through to too us use
+  used uses using ve very want was way we were what when where whether which while who why will
+  with won would you your`.split(/\s+/),
+);
+
+/** The content words of a text, in lower case. Unspaced scripts give overlapping pairs of letters. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  const add = (word: string) => {
+    const lower = word.toLowerCase();
+    if (!STOP_WORDS.has(lower)) words.push(lower);
+  };
+  for (const [run, unspaced] of text.normalize('NFKC').matchAll(RUN)) {
+    if (unspaced) {
+      const letters = [...unspaced];
+      if (letters.length === 1) add(unspaced);
+      for (let i = 1; i < letters.length; i++) add(`${letters[i - 1]}${letters[i]}`);
+    } else if (run.length <= LONGEST_WORD) {
+      add(run);
+      // A name such as `useState` also counts as its parts.
+      const parted = run.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
+      if (parted !== run) parted.split(' ').forEach(add);
+    }
+  }
+  return words;
+}
+
+/** What the forms of one word share: its English stem, without accents. */
+export function termOf(word: string): string {
+  return stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize();
+}
+
+const REMEMBERED_TERMS = 50_000;
+const remembered = new Map<string, string>();
+
+/** The terms by which texts are compared and searched, in order and with repeats. */
+export function termsOf(text: string): string[] {
+  // Stemming is the slow part, and a vault repeats its words.
+  if (remembered.size > REMEMBERED_TERMS) remembered.clear();
+  return wordsOf(text).map((word) => {
+    let term = remembered.get(word);
+    if (term === undefined) remembered.set(word, (term = termOf(word)));
+    return term;
+  });
+}
