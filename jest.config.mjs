@@ -1,24 +1,24 @@
 export default {
-  roots: ['<rootDir>/tests'],
-  testMatch: ['**/*.test.ts'],
+  roots: ['<rootDir>/src', '<rootDir>/tests'],
+  testMatch: ['<rootDir>/tests/**/*.test.ts'],
   testTimeout: 120_000,
-  // Some dependencies ship only as ES modules, so they are compiled along with our code.
   transform: {
-    '\\.(ts|m?js)$': [
+    '\\.ts$': [
       'ts-jest',
       {
         tsconfig: {
-          allowJs: true,
           module: 'commonjs',
           moduleResolution: 'node10',
           target: 'ES2022',
           isolatedModules: true,
           esModuleInterop: true,
+          resolveJsonModule: true,
         },
       },
     ],
+    '\\.m?js$': '<rootDir>/scripts/jest-esm-transform.mjs',
   },
-  transformIgnorePatterns: ['/node_modules/(?!stemmer/)'],
+  transformIgnorePatterns: ['/node_modules/(?!stemmer/|node-diff3/)'],
   collectCoverageFrom: ['src/**/*.ts'],
   coverageReporters: ['text-summary', 'json-summary'],
   coverageThreshold: { global: { lines: 85 } },
