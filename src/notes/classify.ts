@@ -1,0 +1,68 @@
+import { isBinary } from './decode';
+import { findFrontMatter } from './front-matter';
+import { folderOf, noteName } from './text';
+import type { Skipped } from './vault';
+
+/** What a file's front matter says of it. */
+export interface Marks {
+  isPage: boolean;
+  /** The `wiki` property, where it says yes or no. */
+  wiki?: boolean;
+  isDrawing: boolean;
+}
+
+const TEMPLATE_FOLDER =
+  /(?:^|\/)(?:[^\p{L}/]*|[xz]+[ _.-]*)(?:(?:my|note|obsidian)[ _-])?(?:templates?|templater|vorlagen|plantillas|模板|шаблоны|テンプレート)[^\p{L}/]*(?:\/|$)/iu;
+const PLACEHOLDER =
+  /<%(?:[^%<]|%(?!>)|<(?!%)){0,5000}%>|\{\{(?:title|date|time|value)\b[^{}\n]*\}\}/gi;
+/** A heading, or a label or prompt that awaits its answer. */
+const FORM_LINE = /^#+ |[:?][*_]{0,3}$/;
+
+/**
+ * Reads the marks from the lines of the front matter, not from its YAML. That is fast, and holds
+ * where the YAML is broken or unclosed. `text` has `\n` line ends.
+ */
+export function marksOf(text: string): Marks {
+  // Obsidian wants front matter on the first line, but a blank line above must not undo an opt-out.
+  const { block = '', body } = findFrontMatter(text.trimStart()) ?? {};
+  const lines = body === undefined ? (block.split(/^(?:```|~~~)/m, 1)[0] ?? '') : block;
+  const wiki =
+    /(?:^ ?|[{,] ?)["']?wiki["']?[ \t]*[:=]{1,2}[\s"'[-]*(\w+)(?=[ \t"']*(?:$|[#,\]}]))/gim;
+  const answers = Array.from(lines.matchAll(wiki), ([, answer = '']) => answer);
+  const says = (pattern: RegExp) => answers.some((answer) => pattern.test(answer));
+  return {
+    isPage: /^["']?room-wiki-id["']?[ \t]*:/m.test(lines),
+    wiki: says(/^(?:false|no?|off|0|never)$/i) ? false : says(/^(?:true|yes|on)$/i) || undefined,
+    isDrawing: /^excalidraw-plugin[ \t]*:/m.test(lines),
+  };
+}
+
+/** Why a Markdown file is no note, if it is none. */
+export function whySkipped(
+  path: string,
+  text: string,
+  marks: Marks,
+): Omit<Skipped, 'path'> | undefined {
+  if (marks.isDrawing || /\.excalidraw\.md$/i.test(path)) {
+    return { reason: 'drawing', detail: 'an Excalidraw drawing' };
+  }
+  if (isBinary(text)) return { reason: 'binary', detail: 'not text' };
+  if (!marks.wiki && TEMPLATE_FOLDER.test(folderOf(path))) {
+    return { reason: 'template', detail: 'in a template folder' };
+  }
+  if (!marks.wiki && isTemplate(path, text)) {
+    return { reason: 'template', detail: 'holds placeholders to fill in' };
+  }
+  return text.trim() === '' ? { reason: 'empty', detail: 'no text' } : undefined;
+}
+
+/** A form with placeholders and nothing filled in, or one that is named as a template. */
+function isTemplate(path: string, text: string): boolean {
+  if (!text.includes('<%') && !text.includes('{{')) return false;
+  const form = text.replace(PLACEHOLDER, '');
+  if (form === text || form.includes('`') || /^(?: {4}|\t|~~~)/m.test(text)) return false;
+  if (/(?:^|[ _-])template$/i.test(noteName(path))) return true;
+  return (findFrontMatter(form)?.body ?? form)
+    .split('\n')
+    .every((line) => !/[\p{L}\p{N}]{2}/u.test(line) || FORM_LINE.test(line.trim()));
+}

@@ -1,0 +1,74 @@
+import { findFrontMatter, parseProperties, type Properties } from './front-matter';
+import { fold, oneLine } from './text';
+
+/** A note's properties by their names in lower case, each as the values that it lists. */
+export type NoteProperties = Map<string, string[]>;
+
+/** Longer front matter is not parsed, and stays in the note as text. */
+export const MAX_FRONT_MATTER = 100_000;
+const MAX_VALUE_DEPTH = 8;
+
+/**
+ * Splits a note with `\n` line ends. Front matter that is broken, unclosed or really prose stays
+ * in the body, and gives what properties can be read from it line by line.
+ */
+export function readProperties(text: string): { properties: NoteProperties; body: string } {
+  const frontMatter = findFrontMatter(text);
+  if (!frontMatter) return { properties: new Map(), body: text };
+  const { block, body } = frontMatter;
+  if (body === undefined)
+    return { properties: salvage(block.split('\n\n', 1)[0] ?? ''), body: text };
+  const parsed =
+    block.length > MAX_FRONT_MATTER ? undefined : parseProperties(untagged(block), 'failsafe');
+  if (parsed) return { properties: listed(parsed), body };
+  // The closing line is left out, since it would make a heading of the line above it.
+  return { properties: salvage(block), body: `${block}\n${body}` };
+}
+
+/** YAML would take the tag in `tags: #idea` for a comment. */
+function untagged(block: string): string {
+  let inTags = false;
+  const lines = block.split('\n').map((line) => {
+    if (/^[^\s-]/.test(line)) inTags = /^tags?[ \t]*:/i.test(line);
+    return inTags ? line.replace(/([\s,[])#(?=[^\s#])/g, '$1') : line;
+  });
+  return lines.join('\n');
+}
+
+function listed(parsed: Properties): NoteProperties {
+  return new Map(Object.entries(parsed).map(([name, value]) => [fold(name), valuesOf(value, 0)]));
+}
+
+function valuesOf(value: unknown, depth: number): string[] {
+  if (typeof value === 'string') return value.trim() ? [oneLine(value)] : [];
+  // An alias can make a value contain itself.
+  if (typeof value !== 'object' || value === null || depth > MAX_VALUE_DEPTH) return [];
+  if (!Array.isArray(value)) {
+    return Object.entries(value).map(
+      ([name, inner]) => `${name}: ${valuesOf(inner, depth + 1).join(', ')}`,
+    );
+  }
+  // YAML reads an unquoted [[link]] as a list in a list.
+  const [only] = value as unknown[];
+  const isLink = value.length === 1 && Array.isArray(only) && typeof only[0] === 'string';
+  return isLink ? [`[[${only.join(', ')}]]`] : value.flatMap((item) => valuesOf(item, depth + 1));
+}
+
+/** Reads `name: value` lines, and the list items under them. */
+function salvage(block: string): NoteProperties {
+  const properties: NoteProperties = new Map();
+  let values: string[] = [];
+  for (const line of block.split('\n')) {
+    const [, name, value = ''] = /^(?:\s*- |([^\s:][^:]*):)(.*)/.exec(line) ?? [];
+    if (name) properties.set(fold(name.trim()), (values = []));
+    if (value.trim()) values.push(value.trim().replace(/^["']|["']$/g, ''));
+  }
+  return properties;
+}
+
+/** The tags among a note's properties, without `#`. */
+export function propertyTags(properties: NoteProperties): string[] {
+  return ['tags', 'tag']
+    .flatMap((name) => properties.get(name) ?? [])
+    .flatMap((value) => value.split(/[\s,;#[\]"']+/));
+}
