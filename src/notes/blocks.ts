@@ -1,6 +1,12 @@
 import type { Tree } from '@lezer/common';
 import { parser as commonMark, Table } from '@lezer/markdown';
-import type { BlockContext, BlockParser, Line } from '@lezer/markdown';
+import type {
+  BlockContext,
+  BlockParser,
+  InlineContext,
+  Line,
+  MarkdownParser,
+} from '@lezer/markdown';
 import { finder } from './text';
 
 /** Lists and quotes nested deeper than this are read as plain text. */
@@ -11,18 +17,13 @@ export const FOOTNOTE_DEFINITION = /^\[\^([^\s[\]]+)\]:[ \t]*/;
 export const LINK_DEFINITION =
   /^\[([^[\]\n]{1,999})\]:[ \t]*(?:\n[ \t]+)?(<[^<>\n]*>|[^\s<]\S*)(?:(?:[ \t]+|[ \t]*\n[ \t]*)("[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*(?=\n|$)/;
 
-/**
- * CommonMark's blocks, with tables and footnotes. Lezer's inline and link definition parsers take
- * quadratic time on some input and know nothing of Obsidian's syntax, so they are left out.
- */
-const parser = commonMark.configure([
+/** CommonMark with tables and footnotes. Lezer's link definitions can take quadratic time. */
+const dialect = commonMark.configure([
   Table,
   {
-    remove: [
-      ...['Escape', 'Entity', 'InlineCode', 'HTMLTag', 'Emphasis', 'HardBreak'],
-      ...['Link', 'Image', 'LinkEnd', 'LinkReference'],
-    ],
+    remove: ['LinkReference'],
     defineNodes: [
+      'Unparsed',
       { name: 'MathBlock', block: true },
       { name: 'LinkDefinition', block: true },
       { name: 'FootnoteDefinition', block: true, composite: continuesFootnote },
@@ -38,10 +39,29 @@ const parser = commonMark.configure([
   },
 ]);
 
-/** The block structure of Markdown with `\n` line ends. The tree has no inline nodes. */
+/** Lezer's inline parsers take quadratic time on some input, so they only get this much at once. */
+const MAX_INLINE = 4000;
+const withInline = inlineUpTo(MAX_INLINE);
+const blocksOnly = inlineUpTo(0);
+
+/** The blocks of Markdown with `\n` line ends. The text in them is `Unparsed`. */
 export function parseBlocks(markdown: string): Tree {
+  return parseWith(blocksOnly, markdown);
+}
+
+/** Adds CommonMark's inline nodes, which know nothing of wikilinks, comments or inline math. */
+export const parser = { parse: (markdown: string): Tree => parseWith(withInline, markdown) };
+
+function inlineUpTo(length: number): MarkdownParser {
+  const parse = (cx: InlineContext) =>
+    cx.text.length > length ? cx.addElement(cx.elt('Unparsed', cx.offset, cx.end)) : -1;
+  return dialect.configure({ parseInline: [{ name: 'Unparsed', before: 'Escape', parse }] });
+}
+
+/** These block parsers look ahead, which Lezer's context does not offer. */
+function parseWith(base: MarkdownParser, markdown: string): Tree {
   const parseBlock = [comment(markdown), math(markdown), linkDefinition(markdown)];
-  return parser.configure({ parseBlock }).parse(markdown);
+  return base.configure({ parseBlock }).parse(markdown);
 }
 
 function rest(line: Line): string {
