@@ -1,0 +1,127 @@
+import { Option } from 'commander';
+import { settingsSchema, type Settings } from '../compile/settings';
+import { RoomWikiError } from '../errors';
+import { PROVIDER_IDS } from '../llm/providers';
+import type { Io } from './terminal';
+
+interface Flag {
+  name: string;
+  kind: 'text' | 'number' | 'list' | 'switch';
+  /** What the help calls its value. */
+  value: string;
+  help: string;
+}
+
+const flag = (kind: Flag['kind']) => (usage: string, help: string) => {
+  const [name = '', value = ''] = usage.split(' ');
+  return { name, kind, value, help };
+};
+const [text, number, list, toggle] = [flag('text'), flag('number'), flag('list'), flag('switch')];
+
+/** Each setting's flag. Its variable has the same name: `--batch-size` is ROOM_WIKI_BATCH_SIZE. */
+export const FLAGS: Record<keyof Settings, Flag> = {
+  sourceFolders: list('source DIR', 'build only from this folder'),
+  exclusions: list('exclude GLOB', 'leave these notes out of this run'),
+  wikiFolder: text('wiki DIR', 'the folder in the vault that gets the pages'),
+  roomDepth: number('room-depth N', "deeper folders share their ancestor's room; 0 for no limit"),
+  contextProperties: list('context-property NAME', 'a property to send along with each note'),
+
+  provider: text('provider NAME', PROVIDER_IDS.join(', ')),
+  baseUrl: text('base-url URL', "the API's address; alone, it means a custom endpoint"),
+  model: text('model NAME', 'without one, notes are merged and nothing is sent'),
+  batchSize: number('batch-size N', 'the most notes in one request, from 1 to 25'),
+  timeout: number('timeout SECONDS', 'for one whole reply; unset, it grows from 120'),
+  delay: number('delay MS', 'between the starts of two requests'),
+  concurrency: number('concurrency N', 'requests at once'),
+  contextWindow: number('context-window TOKENS', "the model's; unset, the server is asked"),
+  reasoningEffort: text('reasoning-effort LEVEL', 'passed to models that reason'),
+  requestsPerMinute: number('requests-per-minute N', '0 for no limit'),
+  tokensPerMinute: number('tokens-per-minute N', '0 for no limit'),
+  batchApi: toggle('batch-api', "use the provider's half-price batch jobs"),
+  batchFallback: toggle('batch-fallback', 'send what a batch job failed to answer at full price'),
+  inputPrice: number('input-price USD', 'per million input tokens'),
+  outputPrice: number('output-price USD', 'per million output tokens'),
+  spendingCap: number('spending-cap USD', 'per build; 0 for no limit'),
+  previewAbove: number('preview-above N', 'on a terminal, show the estimate above N requests'),
+  dailyRequests: number('daily-requests N', 'the most requests that watch makes in a day'),
+
+  language: text('language NAME', "of the pages; unset, the notes' own"),
+  style: text('style TEXT', 'a wish about the writing'),
+  planning: text('planning MODE', 'all, or sample to plan one batch per room'),
+  rewritePageAt: number('rewrite-page-at PERCENT', 'rewrite a page whole once this much changed'),
+  pageTags: toggle('page-tags', "give pages their notes' tags"),
+};
+
+const ENTRIES = Object.entries(FLAGS) as [keyof Settings, Flag][];
+
+/** Commander's parsed options. */
+export type Flags = Record<string, unknown>;
+
+export function variableOf(flagName: string): string {
+  return `ROOM_WIKI_${flagName.toUpperCase().replaceAll('-', '_')}`;
+}
+
+export function repeatable(usage: string, help: string): Option {
+  const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+  return new Option(usage, `${help} (repeats)`).argParser(collect);
+}
+
+export function settingOptions(): Option[] {
+  const defaults = settingsSchema.parse({});
+  return ENTRIES.flatMap(([setting, { name, kind, value, help }]) => {
+    const usage = `--${name} <${value}>`;
+    if (kind === 'list') return repeatable(usage, help);
+    const standard = defaults[setting];
+    const described = standard ? `${help} (default: ${String(standard)})` : help;
+    if (kind !== 'switch') return new Option(usage, described);
+    return [new Option(`--${name}`, described), new Option(`--no-${name}`).hideHelp()];
+  });
+}
+
+/** Applied to a value before it is checked. */
+type Prepare = Partial<Record<keyof Settings, (value: string, origin: string) => string>>;
+
+/** The settings that flags give, and those that variables give. A bad value is an error. */
+export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare) {
+  const fromFlags: Record<string, unknown> = {};
+  const fromVariables: Record<string, unknown> = {};
+  for (const [setting, { name, kind }] of ENTRIES) {
+    const flagged = flags[new Option(`--${name}`).attributeName()] as Given | undefined;
+    const given = flagged ?? (env[variableOf(name)]?.trim() || undefined);
+    if (given === undefined) continue;
+
+    const origin = flagged === undefined ? variableOf(name) : `--${name}`;
+    const value = convert(given, kind, (text) => prepare[setting]?.(text, origin) ?? text);
+    const { data, error } = settingsSchema.shape[setting].safeParse(value);
+    if (error) {
+      const rule = RULES[kind] ?? error.issues[0]?.message;
+      throw new RoomWikiError('usage', `${origin} ${rule}, but is "${String(given)}".`);
+    }
+    (flagged === undefined ? fromVariables : fromFlags)[setting] = data;
+  }
+  return [fromFlags, fromVariables] as [Partial<Settings>, Partial<Settings>];
+}
+
+type Given = string | string[] | boolean;
+
+const RULES: Partial<Record<Flag['kind'], string>> = {
+  switch: 'must be true or false',
+  list: 'must not be empty',
+};
+
+function convert(given: Given, kind: Flag['kind'], prepare: (text: string) => string): unknown {
+  if (typeof given === 'boolean') return given;
+  if (Array.isArray(given)) return given.map(prepare);
+  switch (kind) {
+    case 'text':
+      return prepare(given);
+    case 'number':
+      return given.trim() === '' ? NaN : Number(given);
+    case 'switch':
+      if (/^(1|true|yes|on)$/i.test(given)) return true;
+      return /^(0|false|no|off)$/i.test(given) ? false : given;
+    case 'list':
+      // A comma between braces belongs to a glob.
+      return (given.match(/(?:\{[^{}]*\}|[^,\n])+/g) ?? []).map((item) => prepare(item.trim()));
+  }
+}

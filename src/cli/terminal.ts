@@ -1,0 +1,79 @@
+/** All that the CLI knows of its process. Tests supply their own. */
+export interface Io {
+  env: Record<string, string | undefined>;
+  cwd: string;
+  /** The folder that holds main.js, manifest.json and styles.css. */
+  packageFolder: string;
+  stdout: Stream;
+  stderr: Stream;
+  /** Aborts on Ctrl-C, or with the reason `'detach'` when the process is told to end. */
+  signal: AbortSignal;
+}
+
+interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
+
+/** What a terminal would obey: control characters but tab and newline, and overrides of direction. */
+const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** The one way out for text, so that nothing in a note or a reply can command the terminal. */
+export class Terminal {
+  private statusShown = '';
+
+  constructor(
+    private readonly io: Pick<Io, 'stdout' | 'stderr' | 'env'>,
+    private readonly json: boolean,
+  ) {}
+
+  /** Whether a person is watching. */
+  get isLive(): boolean {
+    return this.io.stderr.isTTY === true && this.io.env.TERM !== 'dumb';
+  }
+
+  /** A command's result: the value as one line of JSON, or the lines for people. */
+  result(value: unknown, lines: string[]): void {
+    this.status('');
+    const escape = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    const text = this.json ? JSON.stringify(value).replace(CONTROLS, escape) : lines.join('\n');
+    this.io.stdout.write(`${printable(text)}\n`);
+  }
+
+  remark(text: string): void {
+    this.status('');
+    this.io.stderr.write(`${printable(text)}\n`);
+  }
+
+  error(code: string, message: string): void {
+    this.remark(`room-wiki: ${message}`);
+    if (this.json) this.result({ error: { code, message } }, []);
+  }
+
+  /** A line that the next output replaces. Only a live terminal gets it. */
+  status(text: string): void {
+    const width = (this.io.stderr.columns || 80) - 1;
+    const line = fit(printable(text).replace(/\s/g, ' '), width);
+    if (!this.isLive || line === this.statusShown) return;
+    this.statusShown = line;
+    this.io.stderr.write(CLEAR_LINE + line);
+  }
+}
+
+export function printable(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(CONTROLS, '\uFFFD');
+}
+
+/** A line that wraps cannot be redrawn. CJK characters and emoji take two columns. */
+function fit(text: string, width: number): string {
+  let line = '';
+  for (const char of text) {
+    width -= char >= '\u2600' || /\p{Script=Hangul}/u.test(char) ? 2 : 1;
+    if (width < 0) break;
+    line += char;
+  }
+  return line;
+}

@@ -1,0 +1,143 @@
+import * as z from 'zod';
+import { messageOf, RoomWikiError } from '../errors';
+import type { Clock } from '../host';
+import type { BuildReport } from './report';
+
+export interface AutoUpdateOptions {
+  clock: Clock;
+  dailyRequests: () => number;
+  /** Where the day's count of requests outlives a restart. */
+  ledger: { load(): Promise<string | undefined>; save(text: string): Promise<void> };
+  /** `maxRequests` may be 0: renames and opt-outs cost nothing, and still take effect. */
+  build: (maxRequests: number) => Promise<BuildReport>;
+  onNotice: (text: string) => void;
+  /** How long the vault must be quiet before a build. */
+  debounceMs?: number;
+  /** How long a change waits at most, in a vault that is never quiet. */
+  longestWaitMs?: number;
+}
+
+export interface AutoUpdater {
+  changed(path: string): void;
+  /** Builds without waiting, for what changed while nobody was watching. */
+  catchUp(): void;
+  /** Starts no further build. Cancelling a running one is up to the host. */
+  stop(): void;
+}
+
+const LOCKED_RETRY_MS = 15_000;
+
+const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
+
+/** Turns bursts of changes into single builds, one at a time, within a daily cap on requests. */
+export function autoUpdater(options: AutoUpdateOptions): AutoUpdater {
+  const { clock, debounceMs = 30_000, longestWaitMs = 300_000 } = options;
+  const allowance = dailyAllowance(options);
+  /** The changed paths, each with the time of its first change. */
+  const pending = new Map<string, number>();
+  let lastChange = 0;
+  /** When to build even if nothing changes. */
+  let appointment = Infinity;
+  /** What the last build wrote. Hosts report those writes like any other, some of them late. */
+  let written = new Set<string>();
+  let lastNotice: string | undefined;
+  let alarm = new AbortController();
+  let running = false;
+  let stopped = false;
+
+  function due(): number {
+    const [firstChange] = pending.values();
+    if (firstChange === undefined) return appointment;
+    return Math.min(appointment, lastChange + debounceMs, firstChange + longestWaitMs);
+  }
+
+  /** A lasting problem is told once, not after every edit. */
+  function tell(notice: string | undefined): void {
+    if (notice !== undefined && notice !== lastNotice && !stopped) options.onNotice(notice);
+    lastNotice = notice;
+  }
+
+  async function update(): Promise<void> {
+    const left = await allowance.left();
+    if (stopped) return;
+    const report = await options.build(left);
+    written = new Set(report.changes.map((change) => change.path));
+    for (const path of written) pending.delete(path);
+    await allowance.spend(report.usage.total.requests);
+    if (report.outcome !== 'capped' || (await allowance.left()) > 0) return tell(undefined);
+    appointment = new Date(clock.now()).setHours(24, 0, 0, 0);
+    tell(
+      `Automatic updates have used the day's ${options.dailyRequests()} requests. The rest follows tomorrow, or with a build that you start.`,
+    );
+  }
+
+  async function serve(): Promise<void> {
+    running = true;
+    while (!stopped && due() < Infinity) {
+      const wait = due() - clock.now();
+      if (wait > 0) {
+        alarm = new AbortController();
+        await clock.sleep(wait, alarm.signal);
+        continue;
+      }
+      pending.clear();
+      appointment = Infinity;
+      await update().catch((error: unknown) => {
+        if (error instanceof RoomWikiError && error.code === 'locked') {
+          appointment = clock.now() + LOCKED_RETRY_MS;
+        } else tell(`The automatic update failed. ${messageOf(error)}`);
+      });
+    }
+    running = false;
+  }
+
+  function wake(): void {
+    if (running) alarm.abort();
+    else void serve();
+  }
+
+  return {
+    changed(path) {
+      if (written.has(path)) return;
+      lastChange = clock.now();
+      if (!pending.has(path)) pending.set(path, lastChange);
+      wake();
+    },
+    catchUp() {
+      appointment = clock.now();
+      wake();
+    },
+    stop() {
+      stopped = true;
+      alarm.abort();
+    },
+  };
+}
+
+/** Counts in memory as well, so that the cap holds even if the ledger cannot be written. */
+function dailyAllowance({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
+  const today = () => new Date(clock.now()).toDateString();
+  let known = { day: '', requests: 0 };
+
+  async function used(): Promise<number> {
+    const entries = [known, parseEntry(await ledger.load())];
+    return Math.max(...entries.map((entry) => (entry?.day === today() ? entry.requests : 0)));
+  }
+
+  return {
+    left: async () => Math.max(0, dailyRequests() - (await used())),
+    async spend(requests: number): Promise<void> {
+      if (requests === 0) return;
+      known = { day: today(), requests: (await used()) + requests };
+      await ledger.save(JSON.stringify(known));
+    },
+  };
+}
+
+function parseEntry(text = ''): z.infer<typeof entrySchema> | undefined {
+  try {
+    return entrySchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
