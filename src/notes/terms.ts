@@ -6,7 +6,8 @@ export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao',
   .join('')
   .concat('ー');
 
-const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const RUN = /[\p{L}\p{N}\p{M}]+/gu;
+const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|[^${UNSPACED}]+`, 'gu');
 const LONGEST_WORD = 40;
 
 const STOP_WORDS = new Set(
@@ -19,14 +20,22 @@ const STOP_WORDS = new Set(
   with won would you your`.split(/\s+/),
 );
 
-/** The content words of a text, in lower case. Unspaced scripts give overlapping pairs of letters. */
+/** The content words of a text, in lower case. Unspaced scripts give overlapping pairs. */
 export function wordsOf(text: string): string[] {
+  return runsOf(text).flatMap(wordsOfRun);
+}
+
+function runsOf(text: string): string[] {
+  return text.normalize('NFKC').match(RUN) ?? [];
+}
+
+function wordsOfRun(text: string): string[] {
   const words: string[] = [];
   const add = (word: string) => {
     const lower = word.toLowerCase();
     if (!STOP_WORDS.has(lower)) words.push(lower);
   };
-  for (const [run, unspaced] of text.normalize('NFKC').matchAll(RUN)) {
+  for (const [run, unspaced] of text.matchAll(SCRIPT_RUN)) {
     if (unspaced) {
       const letters = [...unspaced];
       if (letters.length === 1) add(unspaced);
@@ -46,16 +55,21 @@ export function termOf(word: string): string {
   return stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize();
 }
 
-const REMEMBERED_TERMS = 50_000;
-const remembered = new Map<string, string>();
+/** Splitting and stemming are the slow part, and a vault repeats its words. */
+const remembered = new Map<string, string[]>();
+const MOST_REMEMBERED = 50_000;
 
 /** The terms by which texts are compared and searched, in order and with repeats. */
 export function termsOf(text: string): string[] {
-  // Stemming is the slow part, and a vault repeats its words.
-  if (remembered.size > REMEMBERED_TERMS) remembered.clear();
-  return wordsOf(text).map((word) => {
-    let term = remembered.get(word);
-    if (term === undefined) remembered.set(word, (term = termOf(word)));
-    return term;
-  });
+  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  const all: string[] = [];
+  for (const run of runsOf(text)) {
+    let terms = remembered.get(run);
+    if (!terms) {
+      terms = wordsOfRun(run).map(termOf);
+      if (run.length <= LONGEST_WORD) remembered.set(run, terms);
+    }
+    for (const term of terms) all.push(term);
+  }
+  return all;
 }
