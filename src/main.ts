@@ -1,0 +1,51 @@
+import { Plugin } from 'obsidian';
+import { resumeJobs, updateAutomatically } from './obsidian/background';
+import { Builder } from './obsidian/builder';
+import { addCommands } from './obsidian/commands';
+import { attempt, notify } from './obsidian/elements';
+import { obsidianHost } from './obsidian/host/host';
+import { PANEL } from './obsidian/panel/leaf';
+import { Panel } from './obsidian/panel/view';
+import { Preferences } from './obsidian/preferences';
+import { SettingsTab } from './obsidian/settings/tab';
+import { hideStateLine } from './obsidian/state-line';
+import { addStatusBarItem } from './obsidian/status';
+
+export default class RoomWiki extends Plugin {
+  private readonly preferences = new Preferences(this);
+
+  override async onload(): Promise<void> {
+    const { app, preferences } = this;
+    const lifetime = new AbortController();
+    const unloaded = lifetime.signal;
+    this.register(() => lifetime.abort());
+    await this.loadPreferences();
+    if (unloaded.aborted) return;
+
+    const host = obsidianHost(app);
+    const builder = new Builder(host, preferences, unloaded);
+    const context = { app, host, preferences, builder, unloaded };
+
+    addCommands(this, context);
+    addStatusBarItem(this, context);
+    this.addSettingTab(new SettingsTab(this, context));
+    this.registerView(PANEL, (leaf) => new Panel(leaf, context));
+    this.registerEditorExtension(hideStateLine);
+
+    // Until then, Obsidian reports every file as newly created.
+    app.workspace.onLayoutReady(() => {
+      if (unloaded.aborted) return;
+      updateAutomatically(this, context);
+      attempt(() => resumeJobs(context))();
+    });
+  }
+
+  override onExternalSettingsChange(): Promise<void> {
+    return this.loadPreferences();
+  }
+
+  private async loadPreferences(): Promise<void> {
+    const damage = await this.preferences.load();
+    if (damage.length > 0) notify(...damage);
+  }
+}

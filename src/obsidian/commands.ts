@@ -1,0 +1,85 @@
+import type { Plugin } from 'obsidian';
+import { openWiki, showPagesUsing, trashWiki, undoBuild } from './actions';
+import { buildWiki } from './build-flow';
+import type { Context } from './context';
+import { attempt } from './elements';
+import { ICON, openPanel } from './panel/leaf';
+import { openPanelAt } from './panel/view';
+import { strings } from './strings';
+
+export function addCommands(plugin: Plugin, context: Context): void {
+  const { app, builder, preferences } = context;
+  const names = strings.commands;
+
+  const command = (id: string, name: string, action: () => unknown) =>
+    plugin.addCommand({ id, name, callback: attempt(action) });
+
+  /** A command that is offered only while `subject` finds something to act on. */
+  const commandOn = <T>(
+    id: string,
+    name: string,
+    subject: () => T | undefined,
+    action: (subject: T) => unknown,
+  ) =>
+    plugin.addCommand({
+      id,
+      name,
+      checkCallback(checking) {
+        const found = subject();
+        if (found !== undefined && !checking) attempt(() => action(found))();
+        return found !== undefined;
+      },
+    });
+
+  const activeNote = () => {
+    const file = app.workspace.getActiveFile();
+    return file?.extension === 'md' ? file.path : undefined;
+  };
+
+  /** The room that a folder's notes belong to. */
+  const roomOf = (folder: string[]) =>
+    folder.slice(0, preferences.settings.roomDepth || undefined).join('/');
+
+  plugin.addRibbonIcon(
+    ICON,
+    names.build,
+    attempt(() => buildWiki(context)),
+  );
+  command('build', names.build, () => buildWiki(context));
+  commandOn('build-room', names.buildNotesRoom, activeNote, (note) => {
+    const wanted = roomOf(note.split('/').slice(0, -1));
+    return buildWiki(context, { rooms: (room) => room === wanted });
+  });
+  commandOn(
+    'cancel',
+    names.cancel,
+    () => (builder.busy ? builder : undefined),
+    () => builder.cancel(),
+  );
+  command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
+  command('rebuild', names.rebuild, () => buildWiki(context, { rebuild: true }));
+  command('undo', names.undo, () => undoBuild(context));
+  command('open', names.openWiki, () => openWiki(context));
+  command('open-panel', names.openPanel, () => openPanel(app));
+  command('check', names.check, () => openPanelAt(app, 'check'));
+  command('ask', names.ask, () => openPanelAt(app, 'ask'));
+  commandOn('pages-using-note', names.pagesUsing, activeNote, (note) =>
+    showPagesUsing(context, note),
+  );
+  command('remove', names.remove, () => trashWiki(context));
+
+  plugin.registerEvent(
+    app.workspace.on('file-menu', (menu, folder) => {
+      const { wikiFolder } = preferences.settings;
+      if (!('children' in folder) || `${folder.path}/`.startsWith(`${wikiFolder}/`)) return;
+      const wanted = roomOf(folder.path.split('/').filter(Boolean));
+      const rooms = (room: string) => room === wanted || room.startsWith(`${wanted}/`);
+      menu.addItem((item) =>
+        item
+          .setTitle(names.buildRoom)
+          .setIcon(ICON)
+          .onClick(attempt(() => buildWiki(context, { rooms }))),
+      );
+    }),
+  );
+}

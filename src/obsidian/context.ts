@@ -1,0 +1,14 @@
+import type { App } from 'obsidian';
+import type { Builder } from './builder';
+import type { ObsidianHost } from './host/host';
+import type { Preferences } from './preferences';
+
+/** What the plugin's commands and views share. */
+export interface Context {
+  app: App;
+  host: ObsidianHost;
+  preferences: Preferences;
+  builder: Builder;
+  /** Aborts when the plugin is unloaded. */
+  unloaded: AbortSignal;
+}

@@ -1,0 +1,70 @@
+import { Notice, type App } from 'obsidian';
+import { messageOf } from '../errors';
+import { strings } from './strings';
+
+/** Long enough to read a few sentences. */
+export const READING_MS = 15_000;
+
+/** Turns an action into a handler that shows its failure. */
+export function attempt(action: () => unknown): () => void {
+  return () => {
+    new Promise((resolve) => resolve(action())).catch((error) => notify(messageOf(error)));
+  };
+}
+
+export function notify(...sentences: string[]): void {
+  new Notice([strings.name, ...sentences].join('\n'), READING_MS);
+}
+
+export function button(
+  parent: HTMLElement,
+  text: string,
+  action: () => unknown,
+  cls?: 'mod-cta' | 'mod-warning',
+): HTMLButtonElement {
+  const element = parent.createEl('button', { text, cls, attr: { type: 'button' } });
+  element.addEventListener('click', attempt(action));
+  return element;
+}
+
+export function link(parent: HTMLElement, text: string, action: () => unknown): HTMLElement {
+  // Without an address, the keyboard could not reach it.
+  const element = parent.createEl('a', { text, href: '#' });
+  element.addEventListener('click', (event) => {
+    event.preventDefault();
+    attempt(action)();
+  });
+  return element;
+}
+
+export function fileLink(app: App, parent: HTMLElement, path: string): HTMLElement {
+  return link(parent, path.replace(/\.md$/, ''), () => openFile(app, path));
+}
+
+/** Unlike `openLinkText`, this never creates a note. */
+export async function openFile(app: App, path: string): Promise<void> {
+  const file = app.vault.getFileByPath(path);
+  if (!file) return notify(strings.errors.gone(path));
+  await app.workspace.getLeaf().openFile(file);
+}
+
+/** Draws a long list a page at a time, so that thousands of rows never stall the interface. */
+export function pagedList<T>(
+  parent: HTMLElement,
+  items: T[],
+  draw: (row: HTMLElement, item: T) => void,
+  pageSize = 200,
+): void {
+  const list = parent.createEl('ul', { cls: 'room-wiki-list' });
+  const drawFrom = (start: number) => {
+    const end = start + pageSize;
+    for (const item of items.slice(start, end)) draw(list.createEl('li'), item);
+    if (end >= items.length) return;
+    const more = list.createEl('li');
+    button(more, strings.showMore(items.length - end), () => {
+      more.remove();
+      drawFrom(end);
+    });
+  };
+  drawFrom(0);
+}

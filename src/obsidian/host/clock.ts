@@ -1,0 +1,49 @@
+import type { Clock } from '../../host';
+
+/** How long we hold the main thread before the interface gets a turn. */
+const SLICE_MS = 20;
+
+export function windowClock(): Clock {
+  let sliceStart = Date.now();
+  // Shared, or rooms that run in parallel would take turns and never let go of the thread.
+  let pause: Promise<void> | undefined;
+
+  return {
+    now: () => Date.now(),
+
+    sleep: (ms, signal) =>
+      new Promise((resolve) => {
+        if (signal?.aborted) return resolve();
+        const wake = () => {
+          window.clearTimeout(timer);
+          signal?.removeEventListener('abort', wake);
+          resolve();
+        };
+        const timer = window.setTimeout(wake, ms);
+        signal?.addEventListener('abort', wake);
+      }),
+
+    async breathe() {
+      while (pause || Date.now() - sliceStart >= SLICE_MS) {
+        pause ??= nextTask().then(() => {
+          pause = undefined;
+          sliceStart = Date.now();
+        });
+        await pause;
+      }
+    },
+  };
+}
+
+/** A window in the background runs timers once a second at best, but delivers messages at once. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    if (typeof MessageChannel === 'undefined') return void window.setTimeout(resolve, 0);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(undefined);
+  });
+}

@@ -1,0 +1,33 @@
+import { summarize } from '../../compile/summary';
+import { undoBuild } from '../actions';
+import type { Context } from '../context';
+import { showDiff, type PageChange } from '../dialogs/diff';
+import { button, fileLink, pagedList } from '../elements';
+import { strings } from '../strings';
+
+const words = strings.changes;
+
+/** The last build's summary, and the pages that it changed. */
+export function drawChanges(context: Context, parent: HTMLElement, changes: PageChange[]): void {
+  const { app, builder } = context;
+  parent.empty();
+  if (changes.length === 0 && !builder.report) return;
+
+  const heading = parent.createDiv({ cls: 'room-wiki-heading' });
+  heading.createEl('h4', { text: words.title });
+  if (changes.length > 0) button(heading, words.undo, () => undoBuild(context));
+  for (const text of builder.report ? summarize(builder.report) : []) {
+    parent.createDiv({ text, cls: 'room-wiki-muted' });
+  }
+
+  pagedList(parent, changes, (row, change) => {
+    const { path, before, after } = change;
+    const kind = before === undefined ? 'created' : after === undefined ? 'removed' : 'updated';
+    row.addClass('room-wiki-change');
+    if (kind === 'removed') row.createSpan({ text: path });
+    else fileLink(app, row, path);
+    row.createSpan({ text: words.kinds[kind], cls: 'room-wiki-badge' });
+    const diff = button(row, words.diff, () => showDiff(context, change));
+    diff.setAttribute('aria-label', words.diffOf(path));
+  });
+}

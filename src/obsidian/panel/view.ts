@@ -1,0 +1,70 @@
+import { ItemView, type App, type Component, type WorkspaceLeaf } from 'obsidian';
+import type { Context } from '../context';
+import { button } from '../elements';
+import { strings } from '../strings';
+import { AskTab } from './ask';
+import { CheckTab } from './check';
+import { ICON, openPanel, PANEL } from './leaf';
+import { RoomsTab } from './rooms';
+
+const TABS = { rooms: RoomsTab, ask: AskTab, check: CheckTab };
+
+type TabName = keyof typeof TABS;
+
+interface Tab {
+  handle: HTMLElement;
+  body: HTMLElement;
+  content: Component & { onShow(): void };
+}
+
+export class Panel extends ItemView {
+  private readonly tabs = new Map<TabName, Tab>();
+
+  constructor(
+    leaf: WorkspaceLeaf,
+    private readonly context: Context,
+  ) {
+    super(leaf);
+  }
+
+  getViewType(): string {
+    return PANEL;
+  }
+
+  getDisplayText(): string {
+    return strings.name;
+  }
+
+  override getIcon(): string {
+    return ICON;
+  }
+
+  show(wanted: TabName): void {
+    for (const [name, { handle, body }] of this.tabs) {
+      handle.setAttribute('aria-pressed', String(name === wanted));
+      body.hidden = name !== wanted;
+    }
+    this.tabs.get(wanted)?.content.onShow();
+  }
+
+  protected override onOpen(): Promise<void> {
+    this.contentEl.addClass('room-wiki-panel');
+    // A panel that Obsidian restores opens before the vault is listed.
+    this.app.workspace.onLayoutReady(() => {
+      const handles = this.contentEl.createDiv({ cls: 'room-wiki-tabs' });
+      for (const name of Object.keys(TABS) as TabName[]) {
+        const handle = button(handles, strings.tabs[name], () => this.show(name));
+        const body = this.contentEl.createDiv({ cls: `room-wiki-${name}` });
+        const content = this.addChild(new TABS[name](this.context, body));
+        this.tabs.set(name, { handle, body, content });
+      }
+      this.show('rooms');
+    });
+    return Promise.resolve();
+  }
+}
+
+export async function openPanelAt(app: App, tab: TabName): Promise<void> {
+  const view = (await openPanel(app))?.view;
+  if (view instanceof Panel) view.show(tab);
+}
