@@ -1,8 +1,10 @@
 /** All that the pipeline knows of a language model. */
 export interface Model {
   readonly name: string;
-  /** How many tokens of input, by `estimateTokens`, one request may hold. */
+  /** How many tokens of input, by `estimateTokens`, one request may hold. Fixed by `prepare`. */
   readonly budget: number;
+  /** Await it before reading `budget`. It may ask the server, once, and never rejects. */
+  prepare(): Promise<void>;
   /**
    * Answers from the cache or the provider, after any retries and continuations. A provider's
    * failure is a value. It rejects only with `Postponed`, or when the store cannot be written.

@@ -42,9 +42,11 @@ export interface Provider {
   /** The protocol of its batch jobs, if it has them. */
   batch?: 'openai' | 'anthropic';
   /** Where it tells a model's context window. */
-  window?: 'models' | 'gemini' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
+  window?: 'models' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
+  /** It runs on the user's own hardware, where replies are slow and the window can change. */
+  local?: true;
   /** Parameters that it is known to need, which saves finding them out. */
-  dialect?: { format?: 'json_object'; cap?: 'max_completion_tokens' };
+  dialect?: { format?: 'json_object'; cap?: 'max_completion_tokens'; temperature?: false };
 }
 
 export const PROVIDERS: Record<ProviderId, Provider> = {
@@ -55,7 +57,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     needsKey: true,
     keyVariable: 'OPENAI_API_KEY',
     batch: 'openai',
-    dialect: { cap: 'max_completion_tokens' },
+    dialect: { cap: 'max_completion_tokens', temperature: false },
   },
   anthropic: {
     name: 'Anthropic',
@@ -65,6 +67,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     keyVariable: 'ANTHROPIC_API_KEY',
     batch: 'anthropic',
     window: 'anthropic',
+    dialect: { temperature: false },
   },
   gemini: {
     name: 'Gemini',
@@ -72,7 +75,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     api: 'openai',
     needsKey: true,
     keyVariable: 'GEMINI_API_KEY',
-    window: 'gemini',
+    dialect: { temperature: false },
   },
   openrouter: {
     name: 'OpenRouter',
@@ -104,6 +107,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     api: 'ollama',
     needsKey: false,
     window: 'ollama',
+    local: true,
   },
   lmstudio: {
     name: 'LM Studio',
@@ -111,6 +115,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     api: 'openai',
     needsKey: false,
     window: 'lmstudio',
+    local: true,
   },
   llamacpp: {
     name: 'llama.cpp',
@@ -118,6 +123,7 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     api: 'openai',
     needsKey: false,
     window: 'llamacpp',
+    local: true,
   },
   custom: {
     name: 'Custom endpoint',

@@ -1,0 +1,53 @@
+import type { Dialect, Fault, Sent } from './exchange';
+import type { Request } from './model';
+import type { Profile } from './profile';
+import { PROVIDERS } from './providers';
+import { inputOf } from './sizing';
+
+const FORMATS: Dialect['format'][] = ['json_schema', 'json_object', 'none'];
+
+/** Learns from an error that names a parameter or a limit. Answers whether to send again. */
+export function adapt(fault: Fault, sent: Sent, request: Request, profile: Profile): boolean {
+  const { limit, names = [] } = fault;
+  if (limit?.of === 'output') {
+    profile.lower('output', limit.size && limit.size < sent.cap ? limit.size : sent.cap / 2);
+    return (profile.outputLimit ?? Infinity) < sent.cap;
+  }
+  if (limit?.of === 'window') {
+    const input = inputOf(request);
+    // Some servers count the output cap against the window, and then the input was not at fault.
+    const capToBlame =
+      profile.knownWindow === undefined && input + request.expectedTokens < (limit.size ?? 0);
+    profile.lower('window', limit.size ?? input);
+    return capToBlame && input + sent.cap > profile.window;
+  }
+  const change = alternatives(sent.dialect, request, profile).find((it) =>
+    names.some((name) => name in it),
+  );
+  if (!change) return false;
+  // A late error must not undo what a parallel request has found out since.
+  const [name] = Object.keys(change) as [keyof Dialect];
+  if (profile.dialect[name] === sent.dialect[name]) profile.adopt(change);
+  return true;
+}
+
+/** The changes to try, in order, after an error that names nothing: each alone, then all at once. */
+export function probesFor(sent: Sent, request: Request, profile: Profile): Partial<Dialect>[] {
+  const singles = alternatives(sent.dialect, request, profile);
+  const plain = singles.filter((change) => !change.cap);
+  return plain.length > 1 ? [...singles, Object.assign({}, ...plain) as Partial<Dialect>] : singles;
+}
+
+function alternatives(dialect: Dialect, request: Request, { settings }: Profile) {
+  const changes: Partial<Dialect>[] = [];
+  if (request.schema) {
+    for (const format of FORMATS.slice(FORMATS.indexOf(dialect.format) + 1))
+      changes.push({ format });
+  }
+  if (dialect.temperature) changes.push({ temperature: false });
+  if (dialect.effort && settings.reasoningEffort) changes.push({ effort: false });
+  if (PROVIDERS[settings.provider].api === 'openai') {
+    changes.push({ cap: dialect.cap === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' });
+  }
+  return changes;
+}

@@ -1,0 +1,136 @@
+import OpenAI, { type APIPromise } from 'openai';
+import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from 'openai/resources/chat/completions';
+import * as z from 'zod';
+import type { Call } from '../exchange';
+import { parseJson } from '../json';
+import { estimateTokens } from '../tokens';
+import { bearer, type Wire } from '../wire';
+import { count, expectShape, finished, modelList, noMessage, type Api } from './api';
+
+const text = z.string().catch('');
+const parts = z
+  .array(z.object({ type: text, text }))
+  .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));
+
+const completion = z.object({
+  error: z.null().optional(),
+  choices: z.array(
+    z.object({
+      error: z.null().optional(),
+      finish_reason: text,
+      message: z.object({
+        content: parts.or(text),
+        refusal: text,
+        reasoning: text,
+        reasoning_content: text,
+      }),
+    }),
+  ),
+  usage: z
+    .object({
+      prompt_tokens: count,
+      completion_tokens: count,
+      total_tokens: count,
+      prompt_cache_hit_tokens: count,
+      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+      completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
+    })
+    .optional()
+    .catch(undefined),
+});
+
+export const openAiApi: Api = {
+  body: (call) => ({
+    model: call.model,
+    messages: [{ role: 'system', content: call.system }, ...call.messages],
+    [call.dialect.cap]: call.cap,
+    temperature: call.temperature,
+    reasoning_effort: call.effort,
+    response_format: responseFormat(call),
+  }),
+
+  chat: (wire, body) =>
+    viaClient(wire, (client) => client.chat.completions.create(body as ChatBody)),
+
+  read(body, origin) {
+    const reply = completion.safeParse(parseJson(body)).data;
+    const choice = reply?.choices[0];
+    if (!reply || !choice) return noMessage(body, origin);
+    const { content, refusal, reasoning, reasoning_content } = choice.message;
+    const thoughts = reasoning_content || reasoning;
+    const { usage } = reply;
+    // Gemini counts its thinking only in the total.
+    const hidden = usage ? usage.total_tokens - usage.prompt_tokens - usage.completion_tokens : 0;
+    const tokens = usage && {
+      inputTokens: usage.prompt_tokens,
+      cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+      outputTokens: usage.completion_tokens + Math.max(0, hidden),
+      reasoningTokens:
+        usage.completion_tokens_details?.reasoning_tokens ||
+        Math.max(hidden, Math.min(estimateTokens(thoughts), usage.completion_tokens)),
+    };
+    // LM Studio can put constrained JSON where the reasoning belongs.
+    const answer = content === '' && parseJson(thoughts) instanceof Object ? thoughts : content;
+    return finished(answer, refusal ? 'refusal' : choice.finish_reason, tokens);
+  },
+
+  async models(wire) {
+    const body = await viaClient(wire, (client) => client.get('/models'));
+    return expectShape(modelList, body, wire).map((id) => id.replace(/^models\//, ''));
+  },
+};
+
+function responseFormat({ schema, dialect }: Call): ChatBody['response_format'] {
+  if (!schema || dialect.format === 'none') return undefined;
+  if (dialect.format === 'json_object') return { type: 'json_object' };
+  return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } };
+}
+
+/**
+ * Makes one call with the official client, over the wire. The answer is the wire's own, because
+ * the client discards error bodies that are not in OpenAI's form.
+ */
+export async function viaClient(
+  wire: Wire,
+  call: (client: OpenAI) => Pick<APIPromise<unknown>, 'asResponse'>,
+): Promise<string> {
+  let answer: Promise<string> | undefined;
+  const transport = async (url: string | URL | Request, init: RequestInit = {}) => {
+    const { type, body } = await encode(init.body);
+    answer = wire.send({
+      url: url instanceof Request ? url.url : url.toString(),
+      method: init.method ?? 'GET',
+      // The client's other headers describe this machine, and Gemini rejects them.
+      headers: {
+        accept: 'application/json',
+        ...bearer(wire),
+        ...(type && { 'content-type': type }),
+      },
+      body,
+    });
+    return new Response(await answer);
+  };
+  const client = new OpenAI({
+    baseURL: wire.baseUrl,
+    apiKey: 'set by the transport',
+    // With its own `Response`, the client does not test the transport before an upload.
+    fetch: Object.assign(transport, { Response }),
+    maxRetries: 0,
+    timeout: 2 ** 31 - 1,
+    logLevel: 'off',
+    dangerouslyAllowBrowser: true,
+  });
+  try {
+    await call(client).asResponse();
+  } catch (error) {
+    if (!answer) throw error;
+  }
+  return answer ?? '';
+}
+
+async function encode(body: RequestInit['body']) {
+  if (!body) return {};
+  if (typeof body === 'string') return { type: 'application/json', body };
+  const form = new Response(body);
+  return { type: form.headers.get('content-type'), body: new Uint8Array(await form.arrayBuffer()) };
+}

@@ -1,0 +1,64 @@
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import * as z from 'zod';
+import type { Store } from '../host';
+import { forgetJobLines } from './jobs/record';
+import type { Request } from './model';
+import { endpointOf, type LlmSettings } from './providers';
+import { readStored, writeStored } from './stored';
+
+const FOLDER = 'replies';
+const LIVE_NOTES = 'live-notes.json';
+const MOST_BYTES = 50_000_000;
+const MOST_REPLIES = 10_000;
+
+const entrySchema = z.object({ notes: z.array(z.string()), text: z.string() });
+
+/** Names a request by what decides its answer. Adapted parameters are left out, as they change. */
+export function keyOf(settings: LlmSettings, { system, user, schema }: Request): string {
+  const { model, reasoningEffort } = settings;
+  return digest([endpointOf(settings).baseUrl, model, reasoningEffort, system, user, schema]);
+}
+
+/** Undefined unless a usable reply is stored. */
+export async function cachedReply(store: Store, key: string, request: Request) {
+  if (request.step === 'ask') return undefined;
+  const entry = await readStored(store, `${FOLDER}/${key}.json`, entrySchema);
+  return entry && request.usable(entry.text) ? entry.text : undefined;
+}
+
+export async function cacheReply(store: Store, key: string, request: Request, text: string) {
+  if (request.step === 'ask') return;
+  await writeStored(store, `${FOLDER}/${key}.json`, { notes: request.notes, text });
+}
+
+/** Drops the oldest replies beyond the cache's bounds. */
+export async function trimCache(store: Store): Promise<void> {
+  const newestFirst = (await store.list(FOLDER)).sort((a, b) => b.modified - a.modified);
+  let bytes = 0;
+  for (const [index, { name, size }] of newestFirst.entries()) {
+    bytes += size;
+    if (bytes > MOST_BYTES || index >= MOST_REPLIES) await store.remove(name);
+  }
+}
+
+/**
+ * Drops the stored replies that carry any note outside `liveNotes`. Call it before a build asks
+ * anything: it does no work while the set is the one that it saw last.
+ */
+export async function forgetReplies(store: Store, liveNotes: Set<string>): Promise<void> {
+  const notes = digest([...liveNotes].sort());
+  const last = await readStored(store, LIVE_NOTES, z.object({ notes: z.string() }));
+  if (last?.notes === notes) return;
+  const isLive = (carried: string[]) => carried.every((note) => liveNotes.has(note));
+  for (const { name } of await store.list(FOLDER)) {
+    const entry = await readStored(store, name, entrySchema);
+    if (!entry || !isLive(entry.notes)) await store.remove(name);
+  }
+  await forgetJobLines(store, isLive);
+  await writeStored(store, LIVE_NOTES, { notes });
+}
+
+function digest(value: unknown): string {
+  return bytesToHex(sha256(JSON.stringify(value)));
+}

@@ -1,0 +1,172 @@
+import { adapt, probesFor } from './adapt';
+import { jitter } from './breaker';
+import type { Dialect, Exchange, Fault, Outcome, Report, Sender, Turn } from './exchange';
+import { jsonIn } from './json';
+import type { Request } from './model';
+import type { Profile } from './profile';
+import { joinAtSeam, readsLikeRefusal, withoutThinking } from './reply-text';
+import { timeoutFor } from './sizing';
+import { estimateTokens } from './tokens';
+
+const MOST_CONTINUATIONS = 8;
+const MOST_ADAPTATIONS = 8;
+/** The deadline over all attempts at one reply, in timeouts. */
+const DEADLINE = 2.5;
+/** Eight of the longest wait stay under 30 s. */
+const BACKOFF = { first: 500, longest: 3500 };
+/** A reply this many times its expected length is going round in circles. */
+const RAMBLING = 3;
+
+export type Conclusion = { text: string } | { fault: Fault };
+
+/** All the calls that one request takes: retries, adapted parameters and continuations. */
+export class Conversation {
+  private turn: Turn;
+  private timeLeft: number;
+  private probes: Partial<Dialect>[] | undefined;
+  private readonly counts = new Map<string, number>();
+  /** Output tokens that went into the reply so far. */
+  private invested = 0;
+
+  constructor(
+    private readonly request: Request,
+    private readonly sender: Sender,
+    private readonly profile: Profile,
+    private readonly discard: (tokens: number) => void,
+  ) {
+    const timeout = timeoutFor(request, profile);
+    this.timeLeft = timeout * DEADLINE;
+    this.turn = { request, index: 0, soFar: '', purpose: 'first', stretch: 1, backoff: 0, timeout };
+  }
+
+  async run(): Promise<Conclusion> {
+    for (;;) {
+      const exchange = await this.sender.send(this.turn);
+      this.timeLeft -= exchange.milliseconds;
+      let report: Report = 'neutral';
+      let next: Conclusion | Partial<Turn>;
+      try {
+        const verdict = exchange.outcome.fault
+          ? { fault: exchange.outcome.fault }
+          : this.read(exchange);
+        const fault = 'fault' in verdict ? verdict.fault : undefined;
+        next = fault ? (this.recover(fault, exchange) ?? this.conclude(fault)) : verdict;
+        this.account(exchange, fault !== undefined, 'fault' in next);
+        // A rejection that we have an answer to says nothing about the provider's health.
+        if (fault?.kind !== 'rejected' || 'fault' in next) report = fault ?? 'success';
+      } finally {
+        exchange.settle(report);
+      }
+      if ('text' in next || 'fault' in next) return next;
+      const timeout = Math.min(timeoutFor(this.request, this.profile), this.timeLeft);
+      const index = this.turn.index + 1;
+      this.turn = { ...this.turn, index, timeout, purpose: 'retry', backoff: 0, ...next };
+    }
+  }
+
+  /** Judges a reply that the provider considers a success. */
+  private read({ outcome }: Exchange): Conclusion | Partial<Turn> {
+    const { request, profile, turn } = this;
+    if (turn.probe) profile.adopt(turn.probe);
+    profile.proven.add(request.schema ? 'json' : 'text');
+    const piece = withoutThinking(outcome.text);
+    if (piece !== outcome.text || outcome.tokens?.reasoningTokens) profile.sawReasoning();
+
+    if (piece.trim() === '' && (outcome.cut || !turn.soFar)) {
+      return failed('empty', 'The model answered with nothing, or with reasoning only.');
+    }
+    if (request.schema) return this.readJson(piece, outcome);
+    const text = turn.soFar ? joinAtSeam(turn.soFar, piece) : piece;
+    if (!outcome.cut) return this.accept([text.trim()], text);
+    const advancing = text.length > turn.soFar.length;
+    const rambling = estimateTokens(text) > request.expectedTokens * RAMBLING + 500;
+    if (advancing && !rambling && this.may('continue', MOST_CONTINUATIONS)) {
+      this.timeLeft = timeoutFor(request, profile) * DEADLINE;
+      return { purpose: 'continuation', soFar: text, probe: undefined };
+    }
+    return this.salvage(text) ?? failed('cut', 'The reply was cut off, and could not be finished.');
+  }
+
+  /** Cut JSON is asked for again: a seam inside it could join into a valid, wrong answer. */
+  private readJson(text: string, { cut }: Outcome): Conclusion {
+    const conclusion = this.accept(jsonIn(text).reverse(), text);
+    return 'fault' in conclusion && cut ? failed('cut', 'The reply was cut off.') : conclusion;
+  }
+
+  private accept(candidates: string[], whole: string): Conclusion {
+    const text = candidates.find((candidate) => this.request.usable(candidate));
+    if (text !== undefined) return { text };
+    return readsLikeRefusal(whole)
+      ? failed('refusal', 'The model refused to answer.')
+      : failed('unusable', 'The model did not answer in the form that was asked for.');
+  }
+
+  /** The whole lines of an unfinished reply, unless smaller requests promise more. */
+  private salvage(text: string): Conclusion | undefined {
+    const { notes, expectedTokens } = this.request;
+    const lines = text.slice(0, text.lastIndexOf('\n') + 1).trim();
+    const enough = notes.length <= 1 || estimateTokens(lines) >= expectedTokens;
+    return lines && enough && this.request.usable(lines) ? { text: lines } : undefined;
+  }
+
+  /** The next turn, if another call could do better. */
+  private recover(fault: Fault, { sent, outcome }: Exchange): Partial<Turn> | undefined {
+    const { request, profile, sender, turn } = this;
+    if (this.timeLeft <= 0) return undefined;
+    switch (fault.kind) {
+      case 'overflow':
+      case 'rejected': {
+        // A continuation is longer than any request, so it says little about the window.
+        if (fault.kind === 'overflow' && turn.soFar && !fault.limit?.size) return undefined;
+        if (adapt(fault, sent, request, profile)) {
+          return this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined;
+        }
+        if (fault.kind === 'overflow') return undefined;
+        if (profile.proven.has(request.schema ? 'json' : 'text')) {
+          const outdated = JSON.stringify(sent.dialect) !== JSON.stringify(profile.dialect);
+          return outdated && this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined;
+        }
+        const probe = (this.probes ??= probesFor(sent, request, profile)).shift();
+        return probe && { probe };
+      }
+      case 'rate-limit':
+        return this.may('wait', sender.rateLimits) ? {} : undefined;
+      case 'timeout':
+        return this.may('timeout', 1) ? {} : undefined;
+      case 'cut':
+        return request.schema && this.may('stretch', 1) ? { stretch: turn.stretch * 2 } : undefined;
+      case 'empty':
+        if (!this.may('empty', 2)) return undefined;
+        return outcome.cut ? { stretch: turn.stretch * 2 } : {};
+      case 'server':
+      case 'unreachable': {
+        if (!this.may('retry', sender.retries)) return undefined;
+        const longest = BACKOFF.first * 2 ** ((this.counts.get('retry') ?? 1) - 1);
+        return { backoff: jitter(Math.min(longest, BACKOFF.longest)) };
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private conclude(fault: Fault): Conclusion {
+    return (fault.kind === 'overflow' && this.salvage(this.turn.soFar)) || { fault };
+  }
+
+  private account({ outcome, repeated }: Exchange, wasted: boolean, abandoned: boolean): void {
+    const tokens = outcome.tokens?.outputTokens ?? 0;
+    if (!wasted) this.invested += tokens;
+    else if (!repeated) this.discard(tokens + (abandoned ? this.invested : 0));
+  }
+
+  /** Counts one more of something, and answers whether that is within its bound. */
+  private may(what: string, most: number): boolean {
+    const count = (this.counts.get(what) ?? 0) + 1;
+    this.counts.set(what, count);
+    return count <= most;
+  }
+}
+
+function failed(kind: Fault['kind'], message: string): Conclusion {
+  return { fault: { kind, message } };
+}

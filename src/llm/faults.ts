@@ -1,0 +1,140 @@
+import * as z from 'zod';
+import type { HttpResponse } from '../host';
+import type { Dialect, Fault } from './exchange';
+import { parseJson } from './json';
+
+export class ProviderError extends Error {
+  constructor(
+    readonly fault: Fault,
+    readonly status?: number,
+  ) {
+    super(fault.message);
+  }
+}
+
+/** Who answered, and the secret that its words must not repeat. */
+export interface Origin {
+  host: string;
+  model: string;
+  apiKey?: string;
+}
+
+const NO_CREDIT =
+  /insufficient.(quota|balance|credits?|funds)|credit.balance|billing.(hard.limit|error|not.active)|(spend|usage).limit|"code":\s*"?1113\b/i;
+const BAD_KEY =
+  /invalid.(x.)?api.key|api.key.(not.valid|invalid|expired)|valid api key|authentication.error/i;
+const NO_MODEL =
+  /model.not.(found|exist)|(unknown|invalid|no such) model|not a valid model|no models loaded|model\b.{0,100}(not found|does not exist|is not available)|"model: /i;
+const OVERFLOW =
+  /context.(length|size|window|limit)|(prompt|input) (is )?too long|too many tokens|input token count|maximum prompt length/i;
+const FILTERED =
+  /content.(filter|policy|management)|moderation|flagged|invalid.prompt|sensitive content/i;
+const WINDOW =
+  /(?:"n_ctx":|context (?:length|size|window)(?: is| of)?(?: only)?|tokens allowed|tokens >|\d \+ \d+ >)\s?\(?(\d{3,8})/i;
+const CAP = /max_(completion_|output_|new_)?tokens|maxOutputTokens/i;
+const PARAMETERS: [keyof Dialect, RegExp][] = [
+  [
+    'format',
+    /response.?(format|schema)|json.(schema|object|mode)|output_config\.format|structured output|\bformat\b.{0,30}(schema|json)|grammar/i,
+  ],
+  ['cap', CAP],
+  ['temperature', /temperature/i],
+  ['effort', /reasoning.effort|\beffort\b|\bthink(ing)?\b/i],
+];
+
+const detailSchema = z.union([
+  z.object({ error: z.object({ message: z.string() }) }).transform((it) => it.error.message),
+  z.object({ error: z.string() }).transform((it) => it.error),
+  z.object({ message: z.string() }).transform((it) => it.message),
+  z.object({ detail: z.string() }).transform((it) => it.detail),
+]);
+
+/** Names the cause of an error reply. Vendors agree on little, so its words count as much as its status. */
+export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault {
+  const { host, model } = origin;
+  const body = response.body.slice(0, 4000);
+  const detail = detailOf(response.body);
+  // An error inside HTTP 200 may carry the status that it would have had.
+  const inner = Number(/"code":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500);
+  const status = response.status < 300 ? inner : response.status;
+  const refused = status < 500 || response.status < 300;
+  const fault = (kind: Fault['kind'], what: string, more?: Partial<Fault>): Fault => {
+    const shown = redact(detail, origin.apiKey).replace(/\s+/g, ' ').slice(0, 240);
+    const cause = [response.status >= 300 && `HTTP ${status}`, shown].filter(Boolean).join(': ');
+    return { kind, message: `${what}${cause && ` (${cause.replace(/\.$/, '')})`}.`, ...more };
+  };
+
+  if (status === 402 || (refused && NO_CREDIT.test(body))) {
+    return fault('credit', `The account at ${host} has no credit or quota left`);
+  }
+  if (status === 413 || (status === 429 && /request too large/i.test(body))) {
+    return fault('overflow', `The request was too large for ${host}`);
+  }
+  const retryAfter = retryAfterOf(response, now);
+  if (status === 429)
+    return fault('rate-limit', `${host} limits the rate of requests`, { retryAfter });
+  if (refused && status !== 401 && NO_MODEL.test(body)) {
+    return fault('model', `${host} does not offer the model "${model}"`);
+  }
+  if (refused && FILTERED.test(body)) return fault('refusal', `${host} refused the content`);
+  if (status === 401 || status === 403 || (refused && BAD_KEY.test(body))) {
+    return fault('key', `${host} ${origin.apiKey ? 'did not accept the' : 'needs an'} API key`);
+  }
+  if (OVERFLOW.test(body)) {
+    const size = Number(WINDOW.exec(body)?.[1]) || undefined;
+    const limit = { of: 'window', size } as const;
+    return fault('overflow', "The request did not fit the model's context window", { limit });
+  }
+  if (status < 400) return fault('model', `${host} redirects elsewhere, so check the address`);
+
+  const words = `${detail} ${/"param":\s*"([^"]*)"/.exec(body)?.[1] ?? ''}`;
+  const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
+  if (names.length === 0 && (status === 404 || status === 405)) {
+    return fault(
+      'model',
+      `${host} knows no such model or path, so check the model and the address`,
+    );
+  }
+  if (status === 408 || (status >= 500 && !(names.length > 0 && /support|invalid/i.test(words)))) {
+    return fault('server', `${host} reported an error`, { retryAfter });
+  }
+  return fault('rejected', `${host} rejected the request`, { names, limit: outputLimitIn(detail) });
+}
+
+export function redact(text: string, apiKey: string | undefined): string {
+  // Vendors also quote keys in part. A very short key is a placeholder, and part of many words.
+  const hidden = apiKey && apiKey.length > 3 ? text.replaceAll(apiKey, '[key]') : text;
+  return hidden.replace(/\b(sk-|AIza)[\w*.-]{4,}/g, '[key]');
+}
+
+function detailOf(body: string): string {
+  const value = parseJson(body);
+  if (value === undefined) return /^\s*</.test(body) ? '' : body.slice(0, 4000).trim();
+  return (detailSchema.safeParse(Array.isArray(value) ? value[0] : value).data ?? body).slice(
+    0,
+    4000,
+  );
+}
+
+/** Such an error quotes the limit, and often the larger number that we sent. */
+function outputLimitIn(detail: string): Fault['limit'] {
+  if (!CAP.test(detail)) return undefined;
+  if (!/too (large|high|big)|at most|maximum|range|less than|exceed|[<>]/i.test(detail)) {
+    return undefined;
+  }
+  const sizes = (detail.match(/[\w.-]+/g) ?? []).map(Number).filter((size) => size >= 256);
+  return { of: 'output', size: sizes.length > 0 ? Math.min(...sizes) : undefined };
+}
+
+function retryAfterOf({ headers, body }: HttpResponse, now: number): number | undefined {
+  const header = headers['retry-after'] || undefined;
+  const [, amount, unit] =
+    /(?:"retryDelay":\s*"|(?:try again|retry) in )([\d.]+)(ms|s)/i.exec(body.slice(0, 8000)) ?? [];
+  const wait = [
+    Number(headers['retry-after-ms']),
+    Number(header) * 1000,
+    Date.parse(header ?? '') - now,
+    Number(amount) * (unit === 'ms' ? 1 : 1000),
+  ].find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}

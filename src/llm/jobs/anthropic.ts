@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { anthropicApi, callAnthropic } from '../apis/anthropic';
+import { count, expectShape } from '../apis/api';
+import type { Outcome } from '../exchange';
+import { faultOf } from '../faults';
+import type { Wire } from '../wire';
+import { EXPIRED, linesOf, type Protocol } from './protocol';
+
+const BATCHES = '/messages/batches';
+const CLOCK_SKEW = 3_600_000;
+const STATUS_OF: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+};
+
+const batchSchema = z.object({
+  id: z.string(),
+  processing_status: z.string(),
+  created_at: z.string().catch(''),
+  request_counts: z.record(z.string(), count),
+});
+const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
+const resultLine = z.object({
+  custom_id: z.string(),
+  result: z.object({
+    type: z.string(),
+    message: z.unknown().optional(),
+    error: z
+      .object({ error: z.looseObject({ type: z.string() }) })
+      .optional()
+      .catch(undefined),
+  }),
+});
+
+export const anthropicJobs: Protocol = {
+  mostLines: 100_000,
+  mostBytes: 256_000_000,
+
+  line: (custom_id, params) => ({ custom_id, params }),
+
+  create: async (wire, _job, requests) =>
+    expectShape(batchSchema, await callAnthropic(wire, 'POST', BATCHES, { requests }), wire).id,
+
+  /** Anthropic's jobs carry no label. One of our size and time is ours if its results are. */
+  async find(wire, job) {
+    let undecided = false;
+    for (let after = '', more = true; more;) {
+      const body = await callAnthropic(wire, 'GET', `${BATCHES}?limit=100${after}`);
+      const page = expectShape(batchPage, body, wire);
+      const recent = page.data.filter(
+        (it) => !(Date.parse(it.created_at) < job.created - CLOCK_SKEW),
+      );
+      for (const batch of recent.filter((it) => sizeOf(it) === job.size)) {
+        if (batch.processing_status !== 'ended') undecided = true;
+        else if ((await resultLines(wire, batch.id)).some((it) => it.custom_id in job.lines))
+          return batch;
+      }
+      const next = `&after_id=${encodeURIComponent(page.data.at(-1)?.id ?? '')}`;
+      more = page.has_more && recent.length === page.data.length && next !== after;
+      after = next;
+    }
+    return undecided ? 'undecided' : 'absent';
+  },
+
+  async status(wire, id) {
+    const batch = expectShape(batchSchema, await callAnthropic(wire, 'GET', pathOf(id)), wire);
+    return {
+      started: true,
+      ended: batch.processing_status === 'ended',
+      done: sizeOf(batch) - (batch.request_counts.processing ?? 0),
+      async results() {
+        const lines = (await resultLines(wire, id)).filter((it) => it.result.type !== 'canceled');
+        return new Map(lines.map((line) => [line.custom_id, read(line, wire)]));
+      },
+    };
+  },
+
+  cancel: (wire, id) => callAnthropic(wire, 'POST', `${pathOf(id)}/cancel`),
+
+  async remove(wire, { id }) {
+    if (id) await callAnthropic(wire, 'DELETE', pathOf(id));
+  },
+};
+
+function pathOf(id: string): string {
+  return `${BATCHES}/${encodeURIComponent(id)}`;
+}
+
+function sizeOf(batch: z.infer<typeof batchSchema>): number {
+  return Object.values(batch.request_counts).reduce((sum, lines) => sum + lines, 0);
+}
+
+/** This is the job's `results_url`, built here so that the key goes to no other host. */
+async function resultLines(wire: Wire, id: string) {
+  return linesOf(await callAnthropic(wire, 'GET', `${pathOf(id)}/results`), resultLine);
+}
+
+function read({ result }: z.infer<typeof resultLine>, wire: Wire): Outcome {
+  if (result.type === 'expired') return EXPIRED;
+  if (result.type === 'succeeded')
+    return anthropicApi.read(JSON.stringify(result.message ?? {}), wire);
+  const status = STATUS_OF[result.error?.error.type ?? ''] ?? 500;
+  const body = JSON.stringify(result.error ?? { message: 'the batch job failed' });
+  return { text: '', fault: faultOf({ status, headers: {}, body }, wire) };
+}

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import type { Store } from '../../host';
+import { outcomeSchema, sentSchema } from '../exchange';
+import { readStored, writeStored } from '../stored';
+
+const NAME = 'jobs.json';
+
+const lineSchema = z.object({
+  step: z.enum(['plan', 'write', 'ask']),
+  notes: z.array(z.string()),
+  sent: sentSchema,
+  inputTokens: z.number(),
+  /** The most that it can cost, where a spending cap holds. */
+  reserved: z.number(),
+});
+/** One call in a job. It holds none of the notes' text. */
+export type Line = z.infer<typeof lineSchema>;
+
+const jobSchema = z.object({
+  /** Our own name for it, chosen before the provider gives it an id. */
+  tag: z.string(),
+  id: z.string().optional(),
+  inputFile: z.string().optional(),
+  /** Identifies the endpoint, whose key alone may ask about the job. */
+  endpoint: z.string(),
+  host: z.string(),
+  created: z.number(),
+  size: z.number(),
+  /** By `custom_id`. */
+  lines: z.record(z.string(), lineSchema),
+  cancelled: z.boolean().optional(),
+  /** Its results are in the record, and only the provider's copies remain to be deleted. */
+  collected: z.boolean().optional(),
+});
+export type Job = z.infer<typeof jobSchema>;
+
+const resultSchema = z.object({
+  notes: z.array(z.string()),
+  sent: sentSchema,
+  outcome: outcomeSchema,
+  collected: z.number(),
+});
+
+const recordSchema = z.object({
+  jobs: z.array(jobSchema),
+  /** By `custom_id`. They stay until the build ends, since every round asks again. */
+  results: z.record(z.string(), resultSchema),
+  /** US dollars that this build's jobs have cost, over all its runs. */
+  spent: z.number(),
+  /** How many input tokens the account may have queued, once a job was refused for it. */
+  queueLimit: z.number().optional(),
+});
+/** Jobs and results share a file, so that collecting a job is one atomic write. */
+export type JobRecord = z.infer<typeof recordSchema>;
+
+export async function readRecord(store: Store): Promise<JobRecord> {
+  return (await readStored(store, NAME, recordSchema)) ?? { jobs: [], results: {}, spent: 0 };
+}
+
+/** Reads the record, changes it, and writes it back if that made a difference. */
+export async function updateRecord(store: Store, change: (record: JobRecord) => void) {
+  const record = await readRecord(store);
+  const before = JSON.stringify(record);
+  change(record);
+  if (JSON.stringify(record) === before) return record;
+  const empty = record.jobs.length === 0 && Object.keys(record.results).length === 0;
+  await (empty ? store.remove(NAME) : writeStored(store, NAME, record));
+  return record;
+}
+
+export async function hasPendingJobs(store: Store): Promise<boolean> {
+  // A cancelled job must not start a build by itself. The user's next build collects it.
+  return (await readRecord(store)).jobs.some((job) => !job.collected && !job.cancelled);
+}
+
+/** Drops results, and lines still to come, so that their replies are never stored. */
+export async function forgetJobLines(store: Store, keep: (notes: string[]) => boolean) {
+  await updateRecord(store, ({ jobs, results }) => {
+    for (const byId of [results, ...jobs.map((job) => job.lines)]) {
+      for (const [id, { notes }] of Object.entries(byId)) if (!keep(notes)) delete byId[id];
+    }
+  });
+}
+
+/** Providers keep results for about this long. */
+const LIFETIME = 30 * 24 * 3_600_000;
+
+/**
+ * Ends a build. Failures are forgotten, so that the next build tries again. Replies that this
+ * build did not ask for stay, since it may have covered only some rooms.
+ */
+export function sweep(record: JobRecord, used: Set<string>, now: number): void {
+  const stem = (id: string) => id.slice(0, id.lastIndexOf('-'));
+  const results = Object.entries(record.results);
+  const paid = results.filter(([, it]) => !it.outcome.fault && it.collected > now - LIFETIME);
+  const kept = new Set(paid.map(([id]) => stem(id)).filter((it) => !used.has(it)));
+  record.results = Object.fromEntries(results.filter(([id]) => kept.has(stem(id))));
+  record.jobs = record.jobs.filter((job) => job.created > now - LIFETIME);
+  record.spent = 0;
+}

@@ -1,0 +1,109 @@
+import { isFatal } from '../breaker';
+import type { Context } from '../direct';
+import { ProviderError } from '../faults';
+import { Postponed, type JobProgress } from '../model';
+import type { Courier } from './courier';
+import type { Job } from './record';
+
+const POLL = { first: 2000, longest: 5 * 60_000 };
+const POLL_TIMEOUT = 10 * 60_000;
+const MOST_FAILED_POLLS = 8;
+/** All that cancelling may take. What is not collected by then is left to the next build. */
+const CANCEL_TIMEOUT = 5000;
+
+/** Follows the pending jobs to their end. */
+export class Watcher {
+  /** The provider cannot be asked about the jobs, so waiting for them is of no use. */
+  stalled = false;
+  private failedPolls = 0;
+  private cancelling: Promise<void> | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly courier: Courier,
+    private readonly notices: string[],
+  ) {}
+
+  get pending(): Job[] {
+    return this.courier.jobs.filter((job) => !job.collected);
+  }
+
+  /** Collects the jobs that have ended. Answers how many lines are left, unless a call failed. */
+  async poll(
+    signal = this.context.signal,
+  ): Promise<{ left: number; started: boolean } | undefined> {
+    if (this.stalled) return undefined;
+    const state = { left: 0, started: false };
+    try {
+      for (const job of this.courier.jobs) {
+        const running = await this.courier.check(this.context.wire(POLL_TIMEOUT, signal), job);
+        state.left += running ? job.size - running.done : 0;
+        state.started ||= running?.started ?? true;
+      }
+      this.failedPolls = 0;
+      return state;
+    } catch (error) {
+      if (error instanceof Postponed) return undefined;
+      if (!(error instanceof ProviderError)) throw error;
+      this.stalled = isFatal(error.fault) || ++this.failedPolls >= MOST_FAILED_POLLS;
+      if (this.stalled) {
+        this.notices.push(
+          `The batch job could not be checked, and is left to the next build. ${error.message}`,
+        );
+      }
+      return undefined;
+    }
+  }
+
+  /** With `pause`, it waits one interval even if nothing is pending. */
+  async wait(onProgress: (progress: JobProgress) => void, pause: boolean): Promise<void> {
+    const { clock, signal } = this.context;
+    const total = this.pending.reduce((sum, job) => sum + job.size, 0);
+    if (total > 0) onProgress({ state: 'submitted', done: 0, total });
+    else if (pause) await clock.sleep(POLL.first, signal);
+    let interval = POLL.first;
+    while (this.pending.length > 0 && !this.stalled && !signal?.aborted) {
+      await clock.sleep(interval, signal);
+      interval = Math.min(interval * 2, POLL.longest);
+      const state = await this.poll();
+      if (this.pending.length === 0) onProgress({ state: 'completed', done: total, total });
+      else if (state?.started)
+        onProgress({ state: 'in-progress', done: total - state.left, total });
+    }
+    await this.cancelIfAborted();
+  }
+
+  async cancelIfAborted(): Promise<void> {
+    const { signal } = this.context;
+    if (!signal?.aborted || signal.reason === 'detach' || this.pending.length === 0) return;
+    await (this.cancelling ??= this.cancel());
+  }
+
+  private async cancel(): Promise<void> {
+    const { courier, context } = this;
+    const deadline = new AbortController();
+    void context.clock.sleep(CANCEL_TIMEOUT, deadline.signal).then(() => deadline.abort());
+    const wire = context.wire(CANCEL_TIMEOUT, deadline.signal);
+    try {
+      // A job that was being submitted at that moment has to be found first.
+      if (this.pending.some((job) => !job.id)) await this.poll(deadline.signal);
+      for (const job of this.pending.filter((it) => !it.cancelled)) {
+        try {
+          if (!job.id) continue;
+          await courier.protocol.cancel(wire, job.id);
+          await courier.amend(job, { cancelled: true });
+        } catch (error) {
+          if (!(error instanceof ProviderError || error instanceof Postponed)) throw error;
+        }
+      }
+      await this.poll(deadline.signal);
+    } finally {
+      deadline.abort();
+    }
+    if (this.pending.some((job) => !job.cancelled)) {
+      this.notices.push(
+        `A batch job at ${wire.host} could not be cancelled. The next build collects it.`,
+      );
+    }
+  }
+}

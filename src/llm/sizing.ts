@@ -1,0 +1,64 @@
+import type { Call, Turn } from './exchange';
+import type { Request } from './model';
+import type { Profile } from './profile';
+import { isThisComputer, PROVIDERS } from './providers';
+import { estimateTokens } from './tokens';
+
+const REASONING_HEADROOM = 16_384;
+const SMALLEST_CAP = 256;
+const CHAT_TEMPLATE_TOKENS = 48;
+const TEMPERATURE = 0.2;
+const BASE_TIMEOUT_SECONDS = 120;
+/** Tokens a second that even a slow model of each kind manages. */
+const PACE = { hosted: 20, local: 3 };
+
+const CONTINUE =
+  'Your reply was cut off. Continue it from the very next character. Repeat nothing, and add no preface.';
+
+/** Shapes a turn by what is known of the model at this moment. */
+export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profile): Call {
+  const { model, reasoningEffort, provider } = profile.settings;
+  const dialect = { ...profile.dialect, ...probe };
+  const { schema } = request;
+  const system =
+    schema && dialect.format !== 'json_schema'
+      ? `${request.system}\n\nReply with JSON only, following this schema:\n${JSON.stringify(schema)}`
+      : request.system;
+  const messages: Call['messages'] = [{ role: 'user', content: request.user }];
+  if (soFar)
+    messages.push({ role: 'assistant', content: soFar }, { role: 'user', content: CONTINUE });
+  const inputTokens = messages.reduce(
+    (sum, { content }) => sum + estimateTokens(content),
+    estimateTokens(system) + CHAT_TEMPLATE_TOKENS,
+  );
+
+  // Unused headroom is free, but a local model that loops would spend hours filling it.
+  const headroom = profile.reasons || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
+  const wanted = (request.expectedTokens * 1.5 + SMALLEST_CAP + headroom) * stretch;
+  const room = Math.max(SMALLEST_CAP, (profile.knownWindow ?? Infinity) - inputTokens);
+  return {
+    model,
+    system,
+    messages,
+    schema,
+    dialect,
+    inputTokens,
+    cap: Math.ceil(Math.min(wanted, room, profile.outputLimit ?? Infinity)),
+    window: profile.window,
+    effort: (dialect.effort && reasoningEffort) || undefined,
+    temperature: dialect.temperature ? TEMPERATURE : undefined,
+  };
+}
+
+export function inputOf({ system, user }: Request): number {
+  return estimateTokens(system) + estimateTokens(user);
+}
+
+/** Milliseconds for one whole reply. */
+export function timeoutFor(request: Request, { settings, reasons }: Profile): number {
+  if (settings.timeout !== undefined) return settings.timeout * 1000;
+  const local = PROVIDERS[settings.provider].local ?? isThisComputer(settings.baseUrl);
+  const tokens = request.expectedTokens + (reasons ? REASONING_HEADROOM : 0);
+  const pace = local ? PACE.local : PACE.hosted;
+  return Math.round(BASE_TIMEOUT_SECONDS + tokens / pace) * 1000;
+}

@@ -1,0 +1,89 @@
+import { answer } from './answer';
+import type { Outgoing } from './listen';
+
+export type Vendor = 'openai' | 'anthropic' | 'ollama';
+
+export interface Call {
+  body: any;
+  headers: Record<string, any>;
+  system: string;
+  user: string;
+  /** The cut reply that this call continues, or ''. */
+  soFar: string;
+  step: 'plan' | 'write' | 'ask';
+  /** Whether it came as a line of a batch job. */
+  batched: boolean;
+}
+
+export interface Misbehaviour extends Outgoing {
+  /** In place of the answer. */
+  text?: string;
+  finish?: string;
+  refusal?: string;
+}
+
+export function callOf(body, headers, batched = false): Call {
+  const textOf = (content) =>
+    Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '');
+  const said = (...roles) => textOf(body.messages.find((it) => roles.includes(it.role))?.content);
+  const system = textOf(body.system) || said('system', 'developer');
+  const user = said('user');
+  const step = /^Topics wanted: /m.test(user)
+    ? 'plan'
+    : /^(Question: |<question>)/m.test(user)
+      ? 'ask'
+      : 'write';
+  return { body, headers, system, user, soFar: said('assistant'), step, batched };
+}
+
+/** What a well-behaved model says: the answer, or the rest of it. */
+export function answerTo({ system, user, soFar }: Call): string {
+  const whole = answer(system, user);
+  return whole.startsWith(soFar) ? whole.slice(soFar.length) : whole;
+}
+
+/** A reply in the vendor's documented form. */
+export function replyTo(vendor: Vendor, call: Call, quirk: Misbehaviour = {}): Outgoing {
+  if (quirk.body !== undefined || quirk.hang) return quirk;
+  if ((quirk.status ?? 200) >= 300) {
+    return { ...quirk, body: { error: { message: `The stand-in answers ${quirk.status}.` } } };
+  }
+  const text = quirk.refusal ? '' : (quirk.text ?? answerTo(call));
+  const input = Math.ceil((call.system.length + call.user.length + call.soFar.length) / 4);
+  const output = Math.ceil(text.length / 4);
+  const { model } = call.body;
+  const bodies = {
+    openai: {
+      id: 'chatcmpl-stand-in',
+      object: 'chat.completion',
+      created: 0,
+      model,
+      choices: [
+        {
+          index: 0,
+          message: { role: 'assistant', content: text || null, refusal: quirk.refusal ?? null },
+          finish_reason: quirk.finish ?? 'stop',
+        },
+      ],
+      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+    },
+    anthropic: {
+      id: 'msg_stand_in',
+      type: 'message',
+      role: 'assistant',
+      model,
+      content: text ? [{ type: 'text', text }] : [],
+      stop_reason: quirk.refusal ? 'refusal' : (quirk.finish ?? 'end_turn'),
+      usage: { input_tokens: input, output_tokens: output },
+    },
+    ollama: {
+      model,
+      message: { role: 'assistant', content: text },
+      done: true,
+      done_reason: quirk.finish ?? 'stop',
+      prompt_eval_count: input,
+      eval_count: output,
+    },
+  };
+  return { ...quirk, body: bodies[vendor] };
+}
