@@ -139,7 +139,8 @@ function letters(index: number): string {
 function expectedTokens({ kind, sources }: Part): number {
   if (kind === 'lead') return LEAD_TOKENS;
   return sources.reduce(
-    (sum, { passage }) => sum + MARK_TOKENS + (isExhibit(passage) ? 0 : estimateTokens(passage.text)),
+    (sum, { passage }) =>
+      sum + MARK_TOKENS + (isExhibit(passage) ? 0 : estimateTokens(passage.text)),
     kind === 'page' ? LEAD_TOKENS : 0,
   );
 }

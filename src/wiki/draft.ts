@@ -1,5 +1,14 @@
 import type { Source } from '../notes/note';
 
+/** What survived of one section of a reply. */
+export interface Draft {
+  /** Empty for the lead. */
+  heading: string;
+  blocks: Block[];
+  /** Passages that hold the hard facts of its heading. */
+  lenders?: Source[];
+}
+
 /** A verified section, ready to be rendered. */
 export interface SectionDraft {
   /** Empty for the lead. Neighbours with one heading are parts of a section that was split. */
@@ -14,9 +23,9 @@ export interface SectionDraft {
 }
 
 export type Block =
-  /** A paragraph, a list or a table. */
-  | { kind: 'text'; lines: Line[] }
-  | { kind: 'subheading'; text: string }
+  /** A paragraph, a list, or a table: then it has a `header`, and each line is a row. */
+  | { kind: 'text'; lines: Line[]; header?: string[]; lenders?: Source[] }
+  | { kind: 'subheading'; text: string; lenders?: Source[] }
   /** Identical exhibits are placed once. */
   | { kind: 'exhibit'; sources: Source[] };
 
@@ -29,10 +38,25 @@ export interface Line {
 export interface Statement {
   text: string;
   cites: Source[];
+  /** Passages of the cited notes that it takes a hard fact from, without citing them. */
+  lenders?: Source[];
+  /** It is in another language than its notes, and so cannot be expected to share their words. */
+  translated?: boolean;
 }
 
 /** A run of a page's text, with the paths of the notes that it came from. */
 export interface Span {
   text: string;
   notes: string[];
+}
+
+export function statementsOf(block: Block): Statement[] {
+  return block.kind === 'text' ? block.lines.flatMap(({ statements }) => statements) : [];
+}
+
+/** The passages that a block cites or places. */
+export function citesOf(block: Block): Source[] {
+  return block.kind === 'exhibit'
+    ? block.sources
+    : statementsOf(block).flatMap(({ cites }) => cites);
 }

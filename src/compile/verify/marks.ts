@@ -1,9 +1,13 @@
+import { HIDDEN, maskAtoms, replaceMasked } from '../../notes/mask';
+
 const ID = '\\^?[a-z]{1,2}\\d{1,5}';
 const IDS = `${ID}(?: ?[-–] ?[a-z]{0,2}\\d{1,5})?`;
 const LIST = ` ?${IDS}(?:(?:[,;，、،] ?| and | )${IDS}){0,200} ?`;
 
 /** A citation mark, in the spellings that models use: `[a1, b2]`, `[a1-a3]`, `[^a1]`, `【a1】`. */
 export const MARK = new RegExp(`[[［【]${LIST}[\\]］】]`, 'gi');
+
+const SPACED_MARK = new RegExp(` ?${MARK.source}`, 'gi');
 
 /** Where an exhibit goes: `{{a2}}`. */
 export const PLACEMENT = new RegExp(`\\{\\{${LIST}\\}\\}`, 'gi');
@@ -22,4 +26,22 @@ export function idsIn(mark: string): string[] {
     }
     return Array.from({ length }, (_, offset) => `${note}${Number(first) + offset}`);
   });
+}
+
+/** Hides all in which a mark is not a mark: code, links, and whatever is escaped. */
+export function maskForMarks(text: string): string {
+  return maskAtoms(text).replace(/\\[[{［【]|\[[^[\]\n]*\](?=\()/g, (found) =>
+    HIDDEN.repeat(found.length),
+  );
+}
+
+/** Separates a text from its marks. */
+export function takeMarks(marked: string): { text: string; ids: string[] } {
+  if (marked.search(MARK) < 0) return { text: marked.trim(), ids: [] };
+  const ids: string[][] = [];
+  const text = replaceMasked(marked, maskForMarks(marked), SPACED_MARK, (mark) => {
+    ids.push(idsIn(mark));
+    return '';
+  });
+  return { text: text.trim(), ids: ids.flat() };
 }

@@ -1,0 +1,88 @@
+import { factsOf, holds, type FactSet } from '../../notes/facts';
+import { findLinks } from '../../notes/links';
+import { findUrls, mask } from '../../notes/mask';
+import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { termsOf } from '../../notes/terms';
+import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
+import { factsOfPassage } from './evidence';
+import { lengthOf } from './language';
+
+/** The share of a passage's words that the statements citing it must keep, or at least one word. */
+const LEAST_KEPT = 0.2;
+/** For a translation: the share of a passage's length that they must have. */
+const LEAST_LENGTH = 0.25;
+
+/** The passages, other than exhibits, that these drafts do not cover. */
+export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
+  const coverers = coverageOf(drafts);
+  return sources.filter(({ passage }) => !isExhibit(passage) && coverers(passage).length === 0);
+}
+
+/**
+ * Finds the sections that cover a passage: one that does so alone, the body before the lead, or
+ * else all that cite it, if together they do.
+ */
+export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) => T[] {
+  const citing = new Map<Passage, Map<T, Statement[]>>();
+  const bodyFirst = [...sections].sort(
+    (a, b) => Number(a.heading === '') - Number(b.heading === ''),
+  );
+  for (const section of bodyFirst) {
+    for (const statement of section.blocks.flatMap(statementsOf)) {
+      for (const { passage } of statement.cites) {
+        const bySection = citing.get(passage) ?? new Map<T, Statement[]>();
+        const statements = bySection.get(section) ?? [];
+        statements.push(statement);
+        citing.set(passage, bySection.set(section, statements));
+      }
+    }
+  }
+  const facts = new Map(sections.map((section) => [section, factsOfSection(section)]));
+
+  return (passage) => {
+    const bySection = citing.get(passage) ?? new Map<T, Statement[]>();
+    const all = [...bySection.keys()];
+    const body = all.filter(({ heading }) => heading !== '');
+    const covers = (group: T[]) => {
+      const sets = group.flatMap((section) => facts.get(section) ?? []);
+      return (
+        group.length > 0 &&
+        factsOfPassage(passage).facts.every((fact) => sets.some((set) => holds(set, fact))) &&
+        retells(
+          group.flatMap((section) => bySection.get(section) ?? []),
+          passage,
+        )
+      );
+    };
+    return [...all.map((section) => [section]), body, all].find(covers) ?? [];
+  };
+}
+
+function factsOfSection({ blocks }: Draft): FactSet[] {
+  return blocks.flatMap((block) => {
+    if (block.kind === 'exhibit')
+      return block.sources.map(({ passage }) => factsOfPassage(passage));
+    if (block.kind === 'subheading') return factsOf(block.text);
+    return [...(block.header ?? []), ...statementsOf(block).map(({ text }) => text)].map(factsOf);
+  });
+}
+
+/** Whether these statements say enough of a passage for a citation to mean something. */
+function retells(statements: Statement[], passage: Passage): boolean {
+  const text = mask(passage.text, [...findLinks(passage.text), ...findUrls(passage.text)]);
+  const wanted = new Set(termsOf(text));
+  const kept = new Set(
+    statements.flatMap((statement) => termsOf(statement.text)).filter((term) => wanted.has(term)),
+  );
+  if (kept.size >= Math.max(Math.floor(wanted.size * LEAST_KEPT), Math.min(wanted.size, 1)))
+    return true;
+  // A passage such as `[source](…)` has said all with its link.
+  if (wanted.size <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url'))
+    return true;
+
+  // Each passage gets its share of a statement that cites several.
+  const length = statements
+    .filter(({ translated }) => translated)
+    .reduce((sum, statement) => sum + lengthOf(statement.text) / statement.cites.length, 0);
+  return length >= lengthOf(text) * LEAST_LENGTH;
+}

@@ -1,0 +1,114 @@
+import { factsOf, holds, joinFacts, type Fact, type FactSet } from '../../notes/facts';
+import { findLinks, type LinkRef } from '../../notes/links';
+import { maskAtoms } from '../../notes/mask';
+import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
+import { termsOf } from '../../notes/terms';
+import { languageOf } from './language';
+
+function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+export const factsOfPassage = once(({ text }: Passage) => factsOf(text));
+
+const factsWithHeadings = once((passage: Passage) =>
+  joinFacts([factsOfPassage(passage), ...passage.headings.map(factsOf)]),
+);
+
+const factsOfContext = once((note: Note) => joinFacts(contextOf(note).map(factsOf)));
+
+function contextOf({ title, date = '', properties }: Note): string[] {
+  return [title, date, ...Object.entries(properties).map((entry) => entry.join(': '))];
+}
+
+/** Text as it is compared letter by letter. */
+export function folded(text: string): string {
+  return text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[\s>]+/g, ' ')
+    .trim();
+}
+
+/** One note as the model saw it: its title, date and properties, and the passages that were sent. */
+export class Evidence {
+  readonly text: string;
+  readonly terms: Set<string>;
+  private readonly facts: FactSet;
+  private prose?: string;
+
+  constructor(
+    readonly note: Note,
+    readonly sources: Source[],
+  ) {
+    const texts = sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
+    const text = [...contextOf(note), ...new Set(texts)].join('\n');
+    this.text = folded(text);
+    this.terms = new Set(termsOf(text));
+    this.facts = joinFacts([
+      factsOfContext(note),
+      ...sources.map(({ passage }) => factsWithHeadings(passage)),
+    ]);
+  }
+
+  get language(): string | undefined {
+    this.prose ??= this.sources
+      .flatMap(({ passage }) => (isExhibit(passage) ? [] : maskAtoms(passage.text)))
+      .join('\n');
+    return languageOf(this.prose);
+  }
+
+  get links(): LinkRef[] {
+    return this.sources.flatMap(({ passage }) => findLinks(passage.text));
+  }
+
+  holds(fact: Fact): boolean {
+    return holds(this.facts, fact);
+  }
+
+  /** The passages that a fact of this note comes from. None if it is from the title or the like. */
+  lendersOf(fact: Fact): Source[] {
+    if (holds(factsOfContext(this.note), fact)) return [];
+    const whole = this.sources.find((source) => vouches(source, fact));
+    if (whole) return [whole];
+    const keys = fact.meanings.flat();
+    return this.sources.filter(({ passage }) =>
+      keys.some((key) => factsWithHeadings(passage).keys.has(key)),
+    );
+  }
+}
+
+function vouches({ passage }: Source, fact: Fact): boolean {
+  return holds(factsWithHeadings(passage), fact);
+}
+
+/** What each note of these sources can vouch for, by its path. */
+export function evidenceOf(sources: Iterable<Source>): Map<string, Evidence> {
+  const byNote = new Map<string, [Source, ...Source[]]>();
+  for (const source of sources) {
+    const group = byNote.get(source.note.path);
+    if (group) group.push(source);
+    else byNote.set(source.note.path, [source]);
+  }
+  return new Map([...byNote].map(([path, group]) => [path, new Evidence(group[0].note, group)]));
+}
+
+/**
+ * Traces hard facts to these notes. The answer is the first fact that they lack, or else the
+ * passages, beyond those cited, that the facts come from.
+ */
+export function trace(facts: Fact[], cites: Source[], notes: Evidence[]): Fact | Source[] {
+  const lenders = new Set<Source>();
+  for (const fact of facts) {
+    if (cites.some((source) => vouches(source, fact))) continue;
+    const note = notes.find((evidence) => evidence.holds(fact));
+    if (!note) return fact;
+    for (const lender of note.lendersOf(fact)) lenders.add(lender);
+  }
+  return [...lenders];
+}

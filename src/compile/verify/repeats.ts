@@ -1,0 +1,46 @@
+import type { Passage } from '../../notes/note';
+import type { Statement } from '../../wiki/draft';
+import { folded } from './evidence';
+
+const ANOTHER_TRY =
+  /\b(?:re-?writ|re-?do|revis|corrected|again|start over|(?:second|final) (?:draft|version))/i;
+
+/**
+ * Recognises a second draft. A sentence is a repeat if it was said before of the same passages, or
+ * if the model has started over and it cites only what the first draft did.
+ */
+export class Repeats {
+  private readonly said = new Map<string, Set<Passage>>();
+  private readonly headings = new Set<string>();
+  private readonly firstDraft = new Set<Passage>();
+  private cited: Passage[] = [];
+
+  startOver(): void {
+    for (const passage of this.cited) this.firstDraft.add(passage);
+    this.cited = [];
+  }
+
+  heading(text: string): void {
+    if (this.headings.has(folded(text))) this.startOver();
+    this.headings.add(folded(text));
+  }
+
+  remark(text: string): void {
+    if (ANOTHER_TRY.test(text)) this.startOver();
+  }
+
+  /** Whether this sentence is a repeat. The body may say again what the lead has said. */
+  has(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
+    const passages = sentence.flatMap(({ cites }) => cites.map(({ passage }) => passage));
+    if (passages.every((passage) => this.firstDraft.has(passage))) return true;
+    const key = `${inLead} ${folded(sentence.map(({ text }) => text).join(' '))}`;
+    const saidOf = this.said.get(key) ?? new Set();
+    if (!mayRecur && passages.every((passage) => saidOf.has(passage))) return true;
+    for (const passage of passages) {
+      saidOf.add(passage);
+      if (!inLead) this.cited.push(passage);
+    }
+    this.said.set(key, saidOf);
+    return false;
+  }
+}

@@ -1,0 +1,88 @@
+import type { Form, Reading } from './facts';
+
+/** Languages that name their months. Dates in any other are compared number by number. */
+const LOCALES = 'en de fr es it pt nl sv da pl tr id ru uk ar ar-SY hi'.split(' ');
+
+let months: Map<string, number> | undefined;
+
+function monthOf(word = ''): number | undefined {
+  months ??= monthNames();
+  return months.get(word.toLowerCase());
+}
+
+function monthNames(): Map<string, number> {
+  const names = new Map([['sept', 9]]);
+  // Short names are English only: elsewhere they are words such as "set", "out" and "ago".
+  const formats = LOCALES.map((locale) => formatOf(locale, 'long')).concat(formatOf('en', 'short'));
+  for (const format of formats) {
+    for (let month = 1; month <= 12; month++) {
+      const parts = format.formatToParts(Date.UTC(2000, month - 1));
+      const name = parts.find(({ type }) => type === 'month')?.value.toLowerCase();
+      if (name && !names.has(name)) names.set(name, month);
+    }
+  }
+  return names;
+}
+
+function formatOf(locale: string, month: 'long' | 'short'): Intl.DateTimeFormat {
+  return new Intl.DateTimeFormat(locale, { month, day: 'numeric', timeZone: 'UTC' });
+}
+
+type Field = string | number | undefined;
+
+function date(yearField: Field, monthField: Field, dayField: Field): Reading | undefined {
+  const [year, month, day] = [yearField, monthField, dayField].map((field) => Number(field ?? 0));
+  if (!month || month > 12 || (dayField !== undefined && (!day || day > 31))) return undefined;
+  const [inYear, inMonth] = [`date ${year}-${month}`, `date --${month}-${day}`];
+  // A note that says "March 5" and is dated 2026 supports "March 5, 2026".
+  const undated = `undated ${month}-${day}`;
+  if (!day) return { meanings: [[inYear]], gives: [inYear, `${year}`] };
+  if (!year) return { meanings: [[inMonth]], gives: [inMonth, undated, `day ${day}`] };
+  const full = `date ${year}-${month}-${day}`;
+  return {
+    meanings: [[full], [undated, `${year}`]],
+    gives: [full, inYear, inMonth, `${year}`, `day ${day}`],
+  };
+}
+
+/** `3/4/2026` is in March or in April. */
+function either(...readings: (Reading | undefined)[]): Reading | undefined {
+  const valid = readings.filter((reading) => reading !== undefined);
+  if (valid.length === 0) return undefined;
+  return {
+    meanings: valid.flatMap(({ meanings }) => meanings),
+    gives: valid.flatMap(({ gives }) => gives),
+  };
+}
+
+/** Without a year, "may" and "march" are verbs. */
+function named(year: Field, name: string | undefined, day: Field): Reading | undefined {
+  return !year && /^ma(?:y|rch)$/.test(name ?? '') ? undefined : date(year, monthOf(name), day);
+}
+
+function form(pattern: string, read: Form['read']): Form {
+  return { kind: 'date', pattern: new RegExp(pattern, 'gu'), read };
+}
+
+const YEAR = '([12]\\d{3})';
+const DAY = '(\\d{1,2})(?:st|nd|rd|th|er)?';
+const NAME = '([\\p{L}\\p{M}]{3,14})\\.?';
+const END = '(?!\\d|[.,:]\\d)';
+
+export const DATE_FORMS: Form[] = [
+  form(`\\b${YEAR}([-/.]) ?(\\d\\d?)\\2 ?(\\d\\d?)(?!\\d)`, (m) => date(m[1], m[3], m[4])),
+  form(`\\b(\\d\\d?)([-/.])(\\d\\d?)\\2${YEAR}(?!\\d)`, (m) =>
+    either(date(m[4], m[3], m[1]), m[2] === '.' ? undefined : date(m[4], m[1], m[3])),
+  ),
+  form(`\\b(?:${YEAR} ?[年년] ?)?(\\d\\d?) ?[月월] ?(\\d\\d?) ?[日号일]`, (m) =>
+    date(m[1], m[2], m[3]),
+  ),
+  form(`\\b${YEAR} ?[年년] ?(\\d\\d?) ?[月월]`, (m) => date(m[1], m[2], undefined)),
+  form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME},?\\s(?:de )?${YEAR}${END}`, (m) =>
+    named(m[3], m[2], m[1]),
+  ),
+  form(`${NAME}\\s${DAY}(?:,?\\s${YEAR})?${END}\\b`, (m) => named(m[3], m[1], m[2])),
+  form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME}`, (m) => named(undefined, m[2], m[1])),
+  form(`${NAME},?\\s(?:of |de )?${YEAR}${END}`, (m) => named(m[2], m[1], undefined)),
+  form(`\\b${YEAR}-(\\d\\d)\\b(?!-\\d)`, (m) => date(m[1], m[2], undefined)),
+];

@@ -1,0 +1,156 @@
+import { DATE_FORMS } from './fact-dates';
+import { NUMBER_FORMS, plainDigits } from './fact-numbers';
+import { findLinks } from './links';
+import { literalRanges } from './markdown';
+import { findUrls, HIDDEN, mask, ZERO_WIDTH } from './mask';
+
+/** A number, date, URL, link or piece of code. */
+export interface Fact {
+  kind: 'number' | 'date' | 'url' | 'link' | 'code';
+  /** As it is written. */
+  text: string;
+  /** Its possible meanings. A text holds the fact if it has every key of one of them. */
+  meanings: string[][];
+}
+
+export interface FactSet {
+  /** What the text states. */
+  facts: Fact[];
+  /** What it can vouch for, which is more: a date gives its year, and "a dozen" gives 12. */
+  keys: Set<string>;
+  /** The text itself, in which code is looked up. */
+  text: string;
+}
+
+/** One way of writing numbers or dates. */
+export interface Form {
+  kind: 'number' | 'date';
+  pattern: RegExp;
+  /** Undefined if the match is not of this form after all. */
+  read(match: RegExpExecArray): Reading | undefined;
+}
+
+export interface Reading {
+  /** Empty for a word such as "one", which may or may not be a number. */
+  meanings: string[][];
+  /** The keys that it vouches for. */
+  gives: string[];
+}
+
+/** A list's own numbering, footnote marks and character references. */
+const MARKUP = /^[ \t>]*\d{1,3}[.)](?=[ \t])|\[\^[\w-]{1,40}\]|&#x?[\da-f]{1,6};/gim;
+const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
+/** Whatever stands between `](` and `)` is a destination, be it a URL or not. */
+const DESTINATION = /(!?)\[[^[\]\n]{0,500}\]\(\s*<?((?:[^\s()<>]|\([^\s()]{0,200}\))+)/g;
+
+/** The hard facts of a Markdown text. */
+export function factsOf(markdown: string): FactSet {
+  const source = markdown.replaceAll(ZERO_WIDTH, '');
+  const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
+  const state = (kind: Fact['kind'], text: string, key: string) => {
+    set.facts.push({ kind, text, meanings: [[key]] });
+    set.keys.add(key);
+  };
+
+  const literals = literalRanges(source);
+  for (const { from, to, kind } of literals) {
+    const code = codeOf(source.slice(from, to), kind);
+    if (code) set.facts.push({ kind: 'code', text: code, meanings: [] });
+    // The code is a fact as a whole. What stands in it may still be put into words.
+    const urls = findUrls(code);
+    for (const url of urls) set.keys.add(`url ${code.slice(url.from, url.to)}`);
+    readFigures(mask(code, urls), set.keys, []);
+  }
+
+  const links = findLinks(source);
+  for (const { embed, target, subpath, label, from, to } of links) {
+    const file = target.replace(/\.md$/i, '').normalize().toLowerCase();
+    const key = `${file}${subpath.toLowerCase()}`;
+    state('link', source.slice(from, to), `${embed ? 'embed' : 'link'} ${key}`);
+    set.keys.add(`link ${key}`).add(`link ${file}`);
+    if (label === undefined) readFigures(target.slice(target.lastIndexOf('/') + 1), set.keys, []);
+    else readFigures(label, set.keys, embed ? [] : set.facts);
+  }
+
+  let prose = mask(source, [...literals, ...links]);
+  const destinations = Array.from(
+    prose.matchAll(DESTINATION),
+    ({ 0: all, 1: image, 2: url = '', index }) => {
+      const to = index + all.length;
+      state('url', url, `${image ? 'image' : 'url'} ${url}`);
+      set.keys.add(`url ${url}`);
+      return { from: to - url.length, to };
+    },
+  );
+  prose = mask(prose, destinations);
+  const urls = findUrls(prose);
+  for (const { from, to } of urls)
+    state('url', prose.slice(from, to), `url ${prose.slice(from, to)}`);
+  readFigures(mask(prose, urls).replace(MARKUP, ' '), set.keys, set.facts);
+  return set;
+}
+
+/** The hard facts of `text` that `within` lacks. */
+export function missingFacts(text: string | FactSet, within: string | FactSet): Fact[] {
+  const known = typeof within === 'string' ? factsOf(within) : within;
+  const { facts } = typeof text === 'string' ? factsOf(text) : text;
+  return facts.filter((fact) => !holds(known, fact));
+}
+
+export function holds({ keys, text }: FactSet, fact: Fact): boolean {
+  if (fact.kind === 'code') return standsIn(text, fact.text);
+  return fact.meanings.some((meaning) => meaning.every((key) => keys.has(key)));
+}
+
+export function joinFacts(sets: FactSet[]): FactSet {
+  return {
+    facts: sets.flatMap(({ facts }) => facts),
+    keys: new Set(sets.flatMap(({ keys }) => [...keys])),
+    text: sets.map(({ text }) => text).join('\n'),
+  };
+}
+
+/** Earlier forms win: the digits of a date are not read again as numbers. */
+function readFigures(text: string, keys: Set<string>, facts: Fact[]): void {
+  let rest = plainDigits(text);
+  const forms = /\d/.test(rest) ? [...DATE_FORMS, ...NUMBER_FORMS] : NUMBER_FORMS;
+  for (const form of forms) {
+    const taken = [];
+    for (const match of rest.matchAll(form.pattern)) {
+      const reading = form.read(match);
+      if (!reading) continue;
+      const { meanings, gives } = reading;
+      if (meanings.length > 0) facts.push({ kind: form.kind, text: match[0].trim(), meanings });
+      for (const key of gives) keys.add(key);
+      taken.push({ from: match.index, to: match.index + match[0].length });
+    }
+    rest = mask(rest, taken);
+  }
+}
+
+function codeOf(literal: string, kind: 'code-block' | 'code-span' | 'math'): string {
+  if (kind === 'code-block') return squeeze(literal.replace(FENCE_LINE, ''));
+  const delimiter = /^(?:`+|\$+)/.exec(literal)?.[0].length ?? 0;
+  return squeeze(literal.slice(delimiter, literal.length - delimiter));
+}
+
+/** Evens out what depends on where code stands: wrapping, quote marks, and a table's escapes. */
+function squeeze(text: string): string {
+  return text
+    .replace(/\n(?: *>)+/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replaceAll('\\|', '|')
+    .replaceAll(HIDDEN, '')
+    .trim();
+}
+
+/** Whether the code stands in the text, and not merely as a piece of some longer word. */
+function standsIn(text: string, code: string): boolean {
+  const isWord = (pair: string) => /^[a-z\d]{2}$/i.test(pair);
+  for (let at = text.indexOf(code); at >= 0; at = text.indexOf(code, at + 1)) {
+    const before = text.charAt(at - 1) + code.charAt(0);
+    const after = code.slice(-1) + text.charAt(at + code.length);
+    if (!isWord(before) && !isWord(after)) return true;
+  }
+  return false;
+}

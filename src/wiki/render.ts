@@ -1,0 +1,198 @@
+import { HIDDEN, maskLiterals } from '../notes/mask';
+import { isExhibit, type Note, type Passage, type Source } from '../notes/note';
+import { introductionOf } from '../notes/neighbours';
+import {
+  citesOf,
+  type Block,
+  type Line,
+  type SectionDraft,
+  type Span,
+  type Statement,
+} from './draft';
+import { defuseCode, inert, plainLine } from './inert';
+
+type Footnote = (source: Source) => string;
+
+const CALLOUT = '> [!quote]- Also in the notes';
+
+/** A section's text, without its heading and its footnotes' definitions. */
+export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
+  const verbatim = new Map(draft.verbatim.map((source) => [source.passage, source]));
+  const paragraphs: Span[][] = [];
+  /** The notes that the text just above leads to. */
+  let traced: string[] = [];
+
+  for (const [index, block] of draft.blocks.entries()) {
+    if (block.kind === 'subheading') {
+      const notes = notesUnder(draft.blocks, index);
+      paragraphs.push([{ text: `### ${plainLine(block.text)}`, notes }]);
+      traced = [];
+    } else if (block.kind === 'text') {
+      paragraphs.push(renderText(block, draft.blocks[index + 1], footnote));
+      traced = pathsOf(block.lines.at(-1)?.statements.at(-1)?.cites ?? []);
+    } else {
+      for (const source of block.sources) {
+        const passage = introductionOf(source);
+        const introduction = passage && verbatim.get(passage);
+        if (!introduction) continue;
+        verbatim.delete(passage);
+        paragraphs.push([spanOf(cited(introduction, footnote), [introduction])]);
+        traced = [source.note.path];
+      }
+      const untraced = block.sources.filter(({ note }) => !traced.includes(note.path));
+      paragraphs.push([spanOf(inert(block.sources[0]?.passage.text ?? ''), block.sources)]);
+      if (untraced.length > 0) paragraphs.push(sourceLine(untraced, footnote));
+      if (untraced.length > 0) traced = pathsOf(block.sources);
+    }
+  }
+  if (verbatim.size > 0) paragraphs.push(renderCallout([...verbatim.values()], footnote));
+  return joined(paragraphs, '\n\n');
+}
+
+/** These passages of a note in order, under their headings, which start at the third level. */
+export function renderCopy(note: Note, passages: Passage[]): string {
+  const wanted = new Set(passages);
+  let text = '';
+  let above: string[] = [];
+  let previous: Passage | undefined;
+  for (const passage of note.passages.filter((each) => wanted.has(each))) {
+    const isHeading = passage.kind === 'heading';
+    const path = isHeading ? [...passage.headings, passage.text] : passage.headings;
+    const changed = path.findIndex((heading, depth) => heading !== above[depth]);
+    // Going back up to an outer heading repeats it, or the passage would seem to be the inner one's.
+    const from =
+      changed >= 0 ? changed : path.length - Number(isHeading || path.length < above.length);
+    const blocks = path
+      .map((heading, depth) =>
+        inert(`${'#'.repeat(Math.min(3 + depth, 6))} ${heading.replace(/\s+/g, ' ')}`),
+      )
+      .slice(Math.max(from, 0));
+    const continuesList =
+      blocks.length === 0 && passage.kind === 'item' && previous?.kind === 'item';
+    if (!isHeading) blocks.push(inert(passage.text));
+    text += (previous ? (continuesList ? '\n' : '\n\n') : '') + blocks.join('\n\n');
+    above = path;
+    previous = passage;
+  }
+  return text;
+}
+
+/** Whether its code is altered on a page, so that it cannot run. */
+export function isDefused({ text }: Passage): boolean {
+  return /<%|[`~=]/.test(text) && defuseCode(text) !== text;
+}
+
+function renderText(
+  block: Block & { kind: 'text' },
+  next: Block | undefined,
+  footnote: Footnote,
+): Span[] {
+  const { header, lines } = block;
+  if (header) {
+    const text = `| ${header.map(inline).join(' | ')} |\n|${' --- |'.repeat(header.length)}`;
+    const rows = lines.flatMap(({ statements }) =>
+      statements.map(({ text: cells, cites }) => [
+        spanOf(`| ${marked(inline(cells), cites, footnote)} |`, cites),
+      ]),
+    );
+    return joined([[spanOf(text, citesOf(block))], ...rows], '\n');
+  }
+  // A colon is left dangling when what it announced was dropped.
+  const announces =
+    next?.kind === 'exhibit' ||
+    (next?.kind === 'text' && Boolean(next.header ?? next.lines[0]?.prefix));
+  return joined(
+    lines.map((line) => renderLine(line, !announces && !line.prefix, footnote)),
+    '\n',
+  );
+}
+
+function renderLine({ prefix, statements }: Line, closes: boolean, footnote: Footnote): Span[] {
+  return statements.map((statement, index) => {
+    const previous = statements[index - 1];
+    const isLast = index === statements.length - 1;
+    const text =
+      closes && isLast ? statement.text.replace(/:$/, '.').replace(/：$/, '。') : statement.text;
+    const before = previous ? gapAfter(previous) : prefix;
+    return spanOf(before + marked(inline(text), statement.cites, footnote), statement.cites);
+  });
+}
+
+function gapAfter({ text }: Statement): string {
+  return /[。、，！？；：]$/.test(text) ? '' : ' ';
+}
+
+/** Inert text that stays within its line: a word before it keeps it from being read as a block. */
+function inline(text: string): string {
+  return inert(`x ${text}`)
+    .slice(2)
+    .replace(
+      /^(\d+)(?=[.)](?: |$))|^(?=#+(?: |$)|>|[-*+](?: |$)|~~~|```[^`]*$|\[[^[\]]*\]:|\[.\](?: |$))/,
+      '$1\\',
+    );
+}
+
+function marked(text: string, sources: Source[], footnote: Footnote): string {
+  const marks = [...new Set(sources.map(footnote))].map((id) => `[^${id}]`).join('');
+  // A mark would become part of a bare URL, or of the syntax that these characters start.
+  const lastWord = text.slice(text.lastIndexOf(' ') + 1);
+  const sticks =
+    /[\\^[]$/.test(text) || (/:\/\/|www\./.test(lastWord) && !/[)>`][.,:;]?$/.test(lastWord));
+  return text + (sticks ? ' ' : '') + marks;
+}
+
+/** A passage as it stands in its note, with its footnote. */
+function cited(source: Source, footnote: Footnote): string {
+  const { passage } = source;
+  const text = inert(passage.kind === 'heading' ? `**${passage.text}**` : passage.text);
+  const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
+  const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
+  if (!isExhibit(passage) && !endsInBlock) return marked(text, [source], footnote);
+  return `${text}\n\n${sourceLine([source], footnote)
+    .map((span) => span.text)
+    .join('')}`;
+}
+
+function sourceLine(sources: Source[], footnote: Footnote): Span[] {
+  const byNote = new Map(sources.map((source) => [source.note.path, source]));
+  return [...byNote.values()].map((source, index) =>
+    spanOf(
+      `${index === 0 ? '—' : ','} ${marked(plainLine(source.note.title), [source], footnote)}`,
+      [source],
+    ),
+  );
+}
+
+function renderCallout(sources: Source[], footnote: Footnote): Span[] {
+  const quotes = sources.map((source) => {
+    const lines = cited(source, footnote).split('\n');
+    return [spanOf(lines.map((line) => (line ? `> ${line}` : '>')).join('\n'), [source])];
+  });
+  return [{ text: `${CALLOUT}\n`, notes: [] }, ...joined(quotes, '\n>\n')];
+}
+
+function notesUnder(blocks: Block[], index: number): string[] {
+  const sources: Source[][] = [];
+  for (
+    let at = index + 1, block = blocks[at];
+    block && block.kind !== 'subheading';
+    block = blocks[++at]
+  ) {
+    sources.push(citesOf(block));
+  }
+  return pathsOf(sources.flat());
+}
+
+function spanOf(text: string, sources: Source[]): Span {
+  return { text, notes: pathsOf(sources) };
+}
+
+function pathsOf(sources: Source[]): string[] {
+  return [...new Set(sources.map(({ note }) => note.path))];
+}
+
+function joined(groups: Span[][], gap: string): Span[] {
+  return groups.flatMap((spans, index) =>
+    index === 0 ? spans : [{ text: gap, notes: [] }, ...spans],
+  );
+}
