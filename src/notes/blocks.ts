@@ -41,10 +41,10 @@ const dialect = commonMark.configure([
 
 /** Lezer's inline parsers take quadratic time on some input, so they only get this much at once. */
 const MAX_INLINE = 4000;
-const withInline = inlineUpTo(MAX_INLINE);
-const blocksOnly = inlineUpTo(0);
+const withInline = before((cx) => (cx.text.length > MAX_INLINE ? unparsed(cx) : -1));
+const blocksOnly = before((cx) => cx.end);
 
-/** The blocks of Markdown with `\n` line ends. The text in them is `Unparsed`. */
+/** The blocks of Markdown with `\n` line ends, without inline nodes. */
 export function parseBlocks(markdown: string): Tree {
   return parseWith(blocksOnly, markdown);
 }
@@ -52,10 +52,17 @@ export function parseBlocks(markdown: string): Tree {
 /** Adds CommonMark's inline nodes, which know nothing of wikilinks, comments or inline math. */
 export const parser = { parse: (markdown: string): Tree => parseWith(withInline, markdown) };
 
-function inlineUpTo(length: number): MarkdownParser {
-  const parse = (cx: InlineContext) =>
-    cx.text.length > length ? cx.addElement(cx.elt('Unparsed', cx.offset, cx.end)) : -1;
-  return dialect.configure({ parseInline: [{ name: 'Unparsed', before: 'Escape', parse }] });
+/** The dialect, with an inline parser that goes before all others. */
+function before(parse: InlineParser['parse']): MarkdownParser {
+  return dialect.configure({ parseInline: [{ name: 'Skip', before: 'Escape', parse }] });
+}
+
+/** One node for each line, since Lezer is slow to put many quote marks into one. */
+function unparsed(cx: InlineContext): number {
+  for (const { index, 0: line } of cx.text.matchAll(/\n?[^\n]+/g)) {
+    cx.addElement(cx.elt('Unparsed', cx.offset + index, cx.offset + index + line.length));
+  }
+  return cx.end;
 }
 
 /** These block parsers look ahead, which Lezer's context does not offer. */

@@ -1,7 +1,8 @@
 import matter from 'gray-matter';
-import { parse } from 'yaml';
+import { Composer, Lexer, Parser, type CST } from 'yaml';
 
 export type Properties = Record<string, unknown>;
+type Schema = 'core' | 'failsafe';
 
 /** What stands between two `---` lines at the top of a file. It may or may not be YAML. */
 export interface FrontMatter {
@@ -10,6 +11,7 @@ export interface FrontMatter {
   body?: string;
 }
 
+const MAX_DEPTH = 50;
 const OPENING = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/m;
 
@@ -37,14 +39,11 @@ export function findFrontMatter(text: string): FrontMatter | undefined {
  * Undefined unless the block is empty or a YAML mapping. The `failsafe` schema leaves every value
  * as it was typed, where `core` would make 1.1 of 1.10.
  */
-export function parseProperties(
-  block: string,
-  schema: 'core' | 'failsafe',
-): Properties | undefined {
+export function parseProperties(block: string, schema: Schema): Properties | undefined {
   if (block.trim() === '') return {};
   let data: unknown;
   const yaml = (source: string) => {
-    data = parse(source, { schema, uniqueKeys: false, logLevel: 'error', prettyErrors: false });
+    data = parseYaml(source, schema);
     return {};
   };
   // gray-matter takes quadratic time over long runs of blank lines.
@@ -58,6 +57,19 @@ export function parseProperties(
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for invalid YAML, and for nesting so deep that composing it would exhaust the stack. */
+function parseYaml(source: string, schema: Schema): unknown {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(source)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > MAX_DEPTH) return undefined;
+  }
+  const composer = new Composer({ schema, uniqueKeys: false, logLevel: 'error' });
+  const [first, second] = composer.compose([...tokens, ...parser.end()]);
+  return first?.errors.length === 0 && !second ? first.toJS() : undefined;
 }
 
 function isMapping(data: unknown): data is Properties {

@@ -70,10 +70,10 @@ function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Li
       if (node.name === 'HorizontalRule') return [];
       const own = tokens.slice(first, next);
       const { range, level } = outline(markdown, node);
-      const content = blockText(markdown, node, own, linker, range);
-      if (content.text === '' || BARE_MARKER.test(content.text)) return [];
+      const { text, essence, links } = blockText(markdown, node, own, linker, range);
+      if (text === '' || BARE_MARKER.test(text)) return [];
       const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, node, own);
-      return { ...content, kind, level, range, tokens: own };
+      return { text, essence, links, kind, level, range, tokens: own };
     });
 }
 
