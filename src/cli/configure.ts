@@ -5,13 +5,13 @@ import { settingsSchema, type Settings } from '../compile/settings';
 import { RoomWikiError } from '../errors';
 import { endpointOf, PROVIDERS } from '../llm/providers';
 import { pathWithin } from './disk/walk';
-import { givenSettings, type Flags } from './flags';
+import { FLAGS, givenSettings, variableOf, type Flags } from './flags';
 import { savedSettings } from './saved-settings';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
 
 /** These describe one provider's model, and mean nothing for another's. */
-const OF_ONE_PROVIDER = [
+const OF_ONE_PROVIDER: (keyof Settings)[] = [
   'baseUrl',
   'model',
   'contextWindow',
@@ -30,20 +30,23 @@ export interface Configuration {
 /** Flag, then variable, then the plugin's saved settings, then default. */
 export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
   const saved = savedSettings(vault);
-  const [flagged, variables] = givenSettings(flags, io.env, {
+  const variables = differ(flags.provider, io.env[variableOf('provider')])
+    ? without(
+        io.env,
+        OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name)),
+      )
+    : io.env;
+  const { sourceFolders, exclusions, ...given } = givenSettings(flags, variables, {
     wikiFolder: vault.inside,
     sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
     exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
   });
 
-  const named = flagged.provider ?? variables.provider;
-  const usable = (layer: Partial<Settings>): Partial<Settings> =>
-    named === undefined || (layer.provider ?? named) === named
-      ? layer
-      : Object.fromEntries(Object.entries(layer).filter(([key]) => !OF_ONE_PROVIDER.includes(key)));
-  const { sourceFolders, exclusions, ...given } = { ...usable(variables), ...flagged };
   const settings = settingsSchema.parse({
-    ...usable(saved.settings),
+    ...without(
+      saved.settings,
+      differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [],
+    ),
     ...(given.baseUrl ? { provider: 'custom' } : {}),
     ...given,
   });
@@ -78,6 +81,14 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
       }
     },
   };
+}
+
+function differ(provider: unknown, other: unknown): boolean {
+  return Boolean(provider && other) && provider !== other;
+}
+
+function without<T>(values: Record<string, T>, names: string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
 }
 
 /** A vendor's usual variable is often set for other tools, so it goes to that vendor alone. */

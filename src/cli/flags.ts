@@ -81,10 +81,9 @@ export function settingOptions(): Option[] {
 /** Applied to a value before it is checked. */
 type Prepare = Partial<Record<keyof Settings, (value: string, origin: string) => string>>;
 
-/** The settings that flags give, and those that variables give. A bad value is an error. */
-export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare) {
-  const fromFlags: Record<string, unknown> = {};
-  const fromVariables: Record<string, unknown> = {};
+/** The settings that flags and variables give. A bad value is an error. */
+export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare): Partial<Settings> {
+  const settings: Record<string, unknown> = {};
   for (const [setting, { name, kind }] of ENTRIES) {
     const flagged = flags[new Option(`--${name}`).attributeName()] as Given | undefined;
     const given = flagged ?? (env[variableOf(name)]?.trim() || undefined);
@@ -97,9 +96,9 @@ export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare) {
       const rule = RULES[kind] ?? error.issues[0]?.message;
       throw new RoomWikiError('usage', `${origin} ${rule}, but is "${String(given)}".`);
     }
-    (flagged === undefined ? fromVariables : fromFlags)[setting] = data;
+    settings[setting] = data;
   }
-  return [fromFlags, fromVariables] as [Partial<Settings>, Partial<Settings>];
+  return settings;
 }
 
 type Given = string | string[] | boolean;

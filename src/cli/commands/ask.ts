@@ -1,9 +1,7 @@
-import { openAsker } from '../../compile/ask/ask';
+import { openAsker, type Answer } from '../../compile/ask/ask';
 import { saveAnswer } from '../../compile/ask/save';
 import { RoomWikiError } from '../../errors';
 import { configured, EXIT, type Context } from './context';
-
-type Answer = Parameters<typeof saveAnswer>[2];
 
 export async function askCommand(context: Context, words: string[]): Promise<number> {
   const { host, flags, io, terminal } = context;
