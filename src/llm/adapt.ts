@@ -1,13 +1,14 @@
-import type { Dialect, Fault, Sent } from './exchange';
+import type { Dialect, Fault, Sent, Turn } from './exchange';
 import type { Request } from './model';
 import type { Profile } from './profile';
 import { PROVIDERS } from './providers';
-import { inputOf } from './sizing';
+import { callFor, inputOf } from './sizing';
 
 const FORMATS: Dialect['format'][] = ['json_schema', 'json_object', 'none'];
 
 /** Learns from an error that names a parameter or a limit. Answers whether to send again. */
-export function adapt(fault: Fault, sent: Sent, request: Request, profile: Profile): boolean {
+export function adapt(fault: Fault, sent: Sent, turn: Turn, profile: Profile): boolean {
+  const { request } = turn;
   const { limit, names = [] } = fault;
   if (limit?.of === 'output') {
     profile.lower('output', limit.size && limit.size < sent.cap ? limit.size : sent.cap / 2);
@@ -15,11 +16,11 @@ export function adapt(fault: Fault, sent: Sent, request: Request, profile: Profi
   }
   if (limit?.of === 'window') {
     const input = inputOf(request);
-    // Some servers count the output cap against the window, and then the input was not at fault.
-    const capToBlame =
-      profile.knownWindow === undefined && input + request.expectedTokens < (limit.size ?? 0);
     profile.lower('window', limit.size ?? input);
-    return capToBlame && input + sent.cap > profile.window;
+    // Some servers count the output cap against the window, and then the input was not at fault.
+    return (
+      input + request.expectedTokens < (limit.size ?? 0) && callFor(turn, profile).cap < sent.cap
+    );
   }
   const change = alternatives(sent.dialect, request, profile).find((it) =>
     names.some((name) => name in it),

@@ -4,7 +4,7 @@ const MOST_STRIKES = 8;
 
 /** Between half of a wait and all of it, so that parallel requests do not return together. */
 export function jitter(milliseconds: number): number {
-  return milliseconds * (0.5 + Math.random() / 2);
+  return Math.round(milliseconds * (0.5 + Math.random() / 2));
 }
 
 /** Asking again cannot help. */

@@ -118,7 +118,7 @@ export class Conversation {
       case 'rejected': {
         // A continuation is longer than any request, so it says little about the window.
         if (fault.kind === 'overflow' && turn.soFar && !fault.limit?.size) return undefined;
-        if (adapt(fault, sent, request, profile)) {
+        if (adapt(fault, sent, turn, profile)) {
           return this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined;
         }
         if (fault.kind === 'overflow') return undefined;
@@ -132,7 +132,7 @@ export class Conversation {
       case 'rate-limit':
         return this.may('wait', sender.rateLimits) ? {} : undefined;
       case 'timeout':
-        return this.may('timeout', 1) ? {} : undefined;
+        return this.may('timeout', Math.min(1, sender.retries)) ? {} : undefined;
       case 'cut':
         return request.schema && this.may('stretch', 1) ? { stretch: turn.stretch * 2 } : undefined;
       case 'empty':

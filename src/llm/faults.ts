@@ -80,7 +80,8 @@ export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault 
   if (status === 401 || status === 403 || (refused && BAD_KEY.test(body))) {
     return fault('key', `${host} ${origin.apiKey ? 'did not accept the' : 'needs an'} API key`);
   }
-  if (OVERFLOW.test(body)) {
+  const outputLimit = outputLimitIn(detail);
+  if (!outputLimit && OVERFLOW.test(body)) {
     const size = Number(WINDOW.exec(body)?.[1]) || undefined;
     const limit = { of: 'window', size } as const;
     return fault('overflow', "The request did not fit the model's context window", { limit });
@@ -98,7 +99,7 @@ export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault 
   if (status === 408 || (status >= 500 && !(names.length > 0 && /support|invalid/i.test(words)))) {
     return fault('server', `${host} reported an error`, { retryAfter });
   }
-  return fault('rejected', `${host} rejected the request`, { names, limit: outputLimitIn(detail) });
+  return fault('rejected', `${host} rejected the request`, { names, limit: outputLimit });
 }
 
 export function redact(text: string, apiKey: string | undefined): string {
@@ -118,7 +119,8 @@ function detailOf(body: string): string {
 
 /** Such an error quotes the limit, and often the larger number that we sent. */
 function outputLimitIn(detail: string): Fault['limit'] {
-  if (!CAP.test(detail)) return undefined;
+  if (!CAP.test(detail) || /\b(inputs?|prompt|messages|context length)\b/i.test(detail))
+    return undefined;
   if (!/too (large|high|big)|at most|maximum|range|less than|exceed|[<>]/i.test(detail)) {
     return undefined;
   }

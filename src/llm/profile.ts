@@ -34,6 +34,7 @@ type Learned = z.infer<typeof learnedSchema>;
 export class Profile {
   /** The kinds of request that have succeeded in this session, so that their parameters are sound. */
   readonly proven = new Set<'json' | 'text'>();
+  private fixed: number | undefined;
   private saved: string;
   private saving: Promise<void> = Promise.resolve();
 
@@ -108,13 +109,18 @@ export class Profile {
     return Math.floor(Math.min(this.window / 2, room, LARGEST_BUDGET));
   }
 
-  /** It stays the same until a build finishes, so that a resumed one makes the same requests. */
   get budget(): number {
-    return this.learned.pinned ?? this.fitting;
+    return this.fixed ?? this.learned.pinned ?? this.fitting;
   }
 
+  /** Holds the budget for this session, whatever is learned later. */
+  fix(): void {
+    this.fixed = this.budget;
+  }
+
+  /** Holds it until the build finishes, so that a resumed build asks what was already paid for. */
   pin(): void {
-    this.learned.pinned = this.budget;
+    this.learned.pinned = this.fixed ?? this.learned.pinned;
   }
 
   unpin(): void {
@@ -128,7 +134,11 @@ export class Profile {
     try {
       const told = await LOOK_UP[where](wire);
       if (told.window === undefined && this.learned.told) return;
-      if (told.window !== this.learned.told?.window) delete this.learned.window;
+      if (told.window !== this.learned.told?.window) {
+        // The server was set up anew, so what was found out about its window is void.
+        delete this.learned.window;
+        if (this.learned.told?.window) this.unpin();
+      }
       this.learned.told = told;
     } catch (error) {
       // The first real request names any fault. A server without this call is not asked again.

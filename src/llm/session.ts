@@ -89,6 +89,8 @@ class ProviderSession implements Session {
   /** The keys of the requests that this session has answered. Later rounds ask them again. */
   private readonly answered = new Set<string>();
   private cacheGrew = false;
+  /** It has been asked for a build, and not only a question. */
+  private built = false;
   /** A request of this round has no reply yet. */
   private unfinished = false;
 
@@ -113,16 +115,16 @@ class ProviderSession implements Session {
   prepare(): Promise<void> {
     const { profile, wire, signal } = this.context;
     const timeout = Math.min(LOOK_UP_TIMEOUT, (profile.settings.timeout ?? Infinity) * 1000);
-    return (this.prepared ??= profile.lookUp(wire(timeout, signal)).then(() => {
-      if (!this.options.direct && !signal?.aborted) profile.pin();
-    }));
+    return (this.prepared ??= profile.lookUp(wire(timeout, signal)).then(() => profile.fix()));
   }
 
   async ask(request: Request): Promise<Reply> {
+    this.built ||= request.step !== 'ask';
     try {
       return await this.answer(request);
     } catch (error) {
       this.unfinished = true;
+      if (error instanceof Postponed && error.reason === 'batch-job') this.context.profile.pin();
       throw error;
     }
   }
@@ -153,6 +155,7 @@ class ProviderSession implements Session {
 
     const text = 'text' in conclusion ? conclusion.text : undefined;
     await direct.holding(async () => {
+      if (text !== undefined && request.step !== 'ask') profile.pin();
       await profile.save();
       if (text !== undefined) await cacheReply(store, key, request, text);
     });
@@ -208,7 +211,7 @@ class ProviderSession implements Session {
     this.direct.end();
     await this.jobs?.cancelIfAborted();
     const finished = !this.unfinished && !signal?.aborted && !breaker.cause;
-    if (finished && this.prepared && !this.options.direct) profile.unpin();
+    if (finished && this.built) profile.unpin();
     await profile.save();
     if (this.cacheGrew) await trimCache(this.store);
   }

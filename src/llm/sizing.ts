@@ -7,6 +7,8 @@ import { estimateTokens } from './tokens';
 const REASONING_HEADROOM = 16_384;
 const SMALLEST_CAP = 256;
 const CHAT_TEMPLATE_TOKENS = 48;
+/** Code and rare words can take more tokens than we estimate. */
+const INPUT_MARGIN = 1.15;
 const TEMPERATURE = 0.2;
 const BASE_TIMEOUT_SECONDS = 120;
 /** Tokens a second that even a slow model of each kind manages. */
@@ -35,7 +37,10 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
   // Unused headroom is free, but a local model that loops would spend hours filling it.
   const headroom = profile.reasons || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
   const wanted = (request.expectedTokens * 1.5 + SMALLEST_CAP + headroom) * stretch;
-  const room = Math.max(SMALLEST_CAP, (profile.knownWindow ?? Infinity) - inputTokens);
+  const room = Math.max(
+    SMALLEST_CAP,
+    (profile.knownWindow ?? Infinity) - inputTokens * INPUT_MARGIN,
+  );
   return {
     model,
     system,

@@ -7,7 +7,7 @@ import { tokensOf } from '../meter';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
 import type { Wire } from '../wire';
-import { isGone, unlessGone, type Protocol, type Status } from './protocol';
+import { unlessGone, type Protocol, type Status } from './protocol';
 import { updateRecord, type Job, type JobRecord, type Line } from './record';
 
 const MISSING: Outcome = {
@@ -81,14 +81,10 @@ export class Courier {
       if (found !== 'absent') await this.amend(job, { id: found.id });
     }
     if (job.id && !job.collected) {
-      try {
-        const status = await this.protocol.status(wire, job.id);
-        if (!status.ended) return status;
-        await this.receive(job, await status.results(), status);
-      } catch (error) {
-        if (!isGone(error)) throw error;
-        await this.receive(job, new Map(), {});
-      }
+      const status = await unlessGone(this.protocol.status(wire, job.id));
+      if (status && !status.ended) return status;
+      const outcomes = status && (await unlessGone(status.results()));
+      await this.receive(job, outcomes ?? new Map<string, Outcome>(), status ?? {});
     }
     await this.retire(wire, job);
     return undefined;

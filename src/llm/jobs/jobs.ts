@@ -104,6 +104,8 @@ export class Jobs {
     if (context.signal?.aborted) return false;
     const parcels = [...this.gathered.values()];
     this.gathered.clear();
+    // A result later in the round showed that they cannot succeed. The next round reports it.
+    if (parcels.length > 0 && context.breaker.cause) return true;
     for (const job of splitJobs(parcels, courier.protocol)) {
       try {
         await courier.send(context.wire(SUBMIT_TIMEOUT, context.signal), job);
@@ -116,7 +118,11 @@ export class Jobs {
       }
     }
     if (this.watcher.pending.length > 0) return !this.watcher.stalled;
-    if (answered) await courier.update((record) => sweep(record, this.used, context.clock.now()));
+    // A build that stopped short keeps its results, since the next one goes on from them.
+    await courier.update((record) => {
+      record.spent = 0;
+      if (answered) sweep(record, this.used, context.clock.now());
+    });
     return false;
   }
 

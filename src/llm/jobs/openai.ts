@@ -96,7 +96,7 @@ export const openAiJobs: Protocol = {
   cancel: (wire, id) => viaClient(wire, (client) => client.batches.cancel(id)),
 
   async remove(wire, job) {
-    const batch = job.id ? await retrieve(wire, job.id) : undefined;
+    const batch = job.id ? await unlessGone(retrieve(wire, job.id)) : undefined;
     const input = job.inputFile ?? (await findUpload(wire, job));
     for (const file of [input, batch?.output_file_id, batch?.error_file_id]) {
       if (file) await unlessGone(viaClient(wire, (client) => client.files.delete(file)));

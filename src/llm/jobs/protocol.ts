@@ -47,14 +47,12 @@ export function linesOf<T>(text: string, schema: z.ZodType<T>): T[] {
   return text.split('\n').flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
 }
 
-export async function unlessGone(call: Promise<unknown>): Promise<void> {
+/** Undefined if the provider no longer has what the call is about. */
+export async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   try {
-    await call;
+    return await call;
   } catch (error) {
-    if (!isGone(error)) throw error;
+    if (error instanceof ProviderError && error.status === 404) return undefined;
+    throw error;
   }
-}
-
-export function isGone(error: unknown): boolean {
-  return error instanceof ProviderError && error.status === 404;
 }

@@ -96,5 +96,4 @@ export function sweep(record: JobRecord, used: Set<string>, now: number): void {
   const kept = new Set(paid.map(([id]) => stem(id)).filter((it) => !used.has(it)));
   record.results = Object.fromEntries(results.filter(([id]) => kept.has(stem(id))));
   record.jobs = record.jobs.filter((job) => job.created > now - LIFETIME);
-  record.spent = 0;
 }

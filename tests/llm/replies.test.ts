@@ -1,0 +1,180 @@
+import fc from 'fast-check';
+import { jsonIn } from '../../src/llm/json';
+import { joinAtSeam, withoutThinking } from '../../src/llm/reply-text';
+import { OK, planRequest, refuse, request, rig } from './rig';
+
+const TEXT = 'Feed the starter every 12 hours. [a1]\n\n## Storage\n\nKeep it at 4 °C. [b1]';
+
+describe('a reply that is cut for length', () => {
+  test.each([
+    ['custom', 'length'],
+    ['custom', 'LENGTH'],
+    ['gemini', 'MAX_TOKENS'],
+    ['zai', 'model_context_window_exceeded'],
+    ['anthropic', 'max_tokens'],
+    ['ollama', 'length'],
+  ])('is continued (%s, %s), without the overlap', async (provider, finish) => {
+    const { open, calls } = await rig({ provider }, ({ soFar }) =>
+      soFar ? { text: TEXT.slice(10) } : { text: TEXT.slice(0, 30), finish },
+    );
+    const session = await open();
+    expect(await session.ask(request())).toEqual({ ok: true, text: TEXT });
+    expect(calls[1].soFar).toBe(TEXT.slice(0, 30));
+    expect(session.usage().write).toMatchObject({ requests: 2, continuations: 1, retries: 0 });
+  });
+
+  test('keeps its first part when the continuation needs a retry', async () => {
+    const script = [
+      { text: TEXT.slice(0, 30), finish: 'length' },
+      { status: 500 },
+      { text: TEXT.slice(30) },
+    ];
+    const { open } = await rig({}, (_, index) => script[index]);
+    expect(await (await open()).ask(request())).toEqual({ ok: true, text: TEXT });
+  });
+
+  test('keeps its whole lines when the window has no room to continue', async () => {
+    const { open } = await rig({}, ({ soFar }) =>
+      soFar
+        ? refuse(400, 'The prompt is too long')
+        : { text: 'One. [a1]\nTwo 1', finish: 'length' },
+    );
+    const session = await open();
+    expect(await session.ask(request())).toEqual({ ok: true, text: 'One. [a1]' });
+  });
+
+  test('is given up, and worth halving, when it makes no progress', async () => {
+    const { open, calls } = await rig({}, () => ({
+      text: 'The same words again',
+      finish: 'length',
+    }));
+    const session = await open();
+    const reply = await session.ask(request('two', { notes: ['a', 'b'] }));
+    expect(reply).toMatchObject({ failure: { kind: 'cut', halve: true } });
+    expect(calls).toHaveLength(2);
+    expect(session.usage().total.discardedTokens).toBe(10);
+  });
+
+  test('is not continued once it rambles', async () => {
+    const { open, calls } = await rig({}, () => ({
+      text: 'Again. [a1]\n'.repeat(400),
+      finish: 'length',
+    }));
+    expect((await (await open()).ask(request())).ok).toBe(true);
+    expect(calls).toHaveLength(1);
+  });
+
+  test('is asked again with more room if it is JSON, and never repaired', async () => {
+    const { open, calls } = await rig({}, () => ({
+      text: '{"all":[{"a":1},{"a":',
+      finish: 'length',
+    }));
+    expect(await (await open()).ask(planRequest())).toMatchObject({
+      failure: { kind: 'cut', halve: true },
+    });
+    expect(calls.map(({ soFar }) => soFar)).toEqual(['', '']);
+    expect(calls[1].body.max_tokens).toBe(calls[0].body.max_tokens * 2);
+  });
+});
+
+describe('a passing fault is retried', () => {
+  const message = (fields) => ({ body: { choices: [{ message: fields, finish_reason: 'stop' }] } });
+  test.each([
+    ['an empty reply', { text: '' }],
+    ['only a think block', { text: '<think>Hm.</think>\n' }],
+    ['an unfinished think block', { text: '<think>Hm, so', finish: 'length' }],
+    ['only reasoning', message({ content: null, reasoning_content: 'Hm.' })],
+    [
+      'an error inside HTTP 200',
+      { body: { error: { code: 502, message: 'Provider returned error' } } },
+    ],
+    [
+      'an error in the choice',
+      { body: { choices: [{ message: { content: 'Ha' }, error: { code: 502 } }] } },
+    ],
+    ['a rate limit inside HTTP 200', { body: { error: { code: 429, message: 'Slow down' } } }],
+    ['a network_error finish', { text: 'Ha', finish: 'network_error' }],
+    ['a web page', { body: '<html>Gateway</html>' }],
+    ['a dropped connection', { drop: true as const }],
+    ['no answer', { hang: true as const }],
+    [
+      'an overloaded server',
+      { status: 529, body: { type: 'error', error: { type: 'overloaded_error' } } },
+    ],
+  ])('%s', async (_, quirk) => {
+    const { open } = await rig({}, (_call, index) => (index === 0 ? quirk : undefined));
+    const session = await open();
+    expect(await session.ask(request())).toEqual(OK);
+    expect(session.usage().total).toMatchObject({ requests: 2, retries: 1 });
+  });
+});
+
+describe('a reply of no use', () => {
+  test.each([
+    ['refusal', { refusal: 'I cannot help with that.' }],
+    ['refusal', { text: 'Par', finish: 'content_filter' }],
+    [
+      'refusal',
+      refuse(400, 'The prompt triggered the content management policy.', {
+        code: 'content_filter',
+      }),
+    ],
+    ['refusal', { text: "I'm sorry, but I can't do that." }],
+    ['unusable', { text: 'Lovely notes!' }],
+  ])('is a failure of kind %s that is neither retried nor cached', async (kind, quirk) => {
+    const { open, calls, host } = await rig({}, () => quirk);
+    const reply = await (await open()).ask(request('notes', { usable: () => false }));
+    expect(reply).toMatchObject({ failure: { kind, halve: true } });
+    expect(calls).toHaveLength(1);
+    expect(await host.store.list('replies')).toEqual([]);
+  });
+});
+
+describe('JSON', () => {
+  test.each([
+    '```json\n{"a":1}\n```',
+    'Here is {the} result [1]:\n{"a":1}\nDone.',
+    '<think>Maybe {"a":2}</think>{"a":1}',
+    'Maybe {"a":2}\n</think>\n\n{"a":1}',
+    '{"a":1} {"other":true}',
+  ])('is found in %j', async (text) => {
+    const { open } = await rig({}, () => ({ text }));
+    expect(await (await open()).ask(planRequest())).toEqual({ ok: true, text: '{"a":1}' });
+  });
+
+  test('is taken from the reasoning field, where LM Studio can put it', async () => {
+    const choices = [
+      { message: { content: '', reasoning_content: '{"a":1}' }, finish_reason: 'stop' },
+    ];
+    const { open } = await rig({ provider: 'lmstudio' }, () => ({ body: { choices } }));
+    expect(await (await open()).ask(planRequest())).toEqual({ ok: true, text: '{"a":1}' });
+  });
+
+  test('is found whole, and never in a value that was cut', () => {
+    const property = fc.property(
+      fc.dictionary(fc.string(), fc.jsonValue()),
+      fc.nat(),
+      (value, at) => {
+        const text = JSON.stringify(value);
+        expect(jsonIn(`Sure: ${text}.`)).toEqual([text]);
+        expect(jsonIn(text.slice(0, at % text.length))).toEqual([]);
+      },
+    );
+    fc.assert(property, { seed: 4 });
+  });
+});
+
+test('a think tag in the text of the notes stays', () => {
+  const text = 'Models write this:\n<think>\nthoughts\n</think>\nand then answer.';
+  expect(withoutThinking(text)).toBe(text);
+});
+
+test.each([
+  ['Use 10', '0 g of flour', 'Use 100 g of flour'],
+  ['One.\nKeep it', 'Keep it cold.', 'One.\nKeep it cold.'],
+  ['One. [a1]', '## Two', 'One. [a1]\n\n## Two'],
+  ['One.\n#', '## Two', 'One.\n### Two'],
+  ['One.\n1', '1. Eleven', 'One.\n11. Eleven'],
+])('%j and %j join as %j', (before, after, joined) => {
+  expect(joinAtSeam(before, after)).toBe(joined);
+});
