@@ -1,0 +1,60 @@
+import { messageOf, RoomWikiError } from '../errors';
+import { linkPages } from '../wiki/linking';
+import { index, overviews, settleIn } from '../wiki/listings';
+import { contentOf, openPage, type Page } from '../wiki/page';
+import type { Publisher } from '../wiki/publisher';
+import { isEdited, plainSection } from '../wiki/section';
+import type { Wiki } from '../wiki/wiki';
+import { follow, lags } from './follow';
+import type { Survey } from './survey';
+
+const LOG_ENTRIES = 30;
+
+/**
+ * All that depends on the wiki as a whole: links between pages, overviews, the log and the index.
+ * The rooms' pages are published by now, so a fault here is only a notice, which is the answer.
+ */
+export async function finish(
+  survey: Survey,
+  publisher: Publisher,
+  options: { incomplete: boolean; logEntry?: () => string | undefined },
+): Promise<string[]> {
+  const { wiki, clock } = survey;
+  if (wiki.pages.size === 0) return [];
+  try {
+    const { pages, subjects } = await linkPages(wiki, clock, options.incomplete);
+    await publisher.publish(wiki, [...pages, ...(await followAnswers(survey))]);
+    await publisher.publish(wiki, overviews(wiki));
+    const entry = options.logEntry?.();
+    if (entry) await publisher.publish(wiki, [withEntry(wiki, entry)]);
+    const page = index(wiki);
+    page.state.subjects = subjects;
+    await publisher.publish(wiki, [page]);
+    return [];
+  } catch (error) {
+    if (error instanceof RoomWikiError) throw error;
+    return [`The pages are built, but their links and the index are not: ${messageOf(error)}`];
+  }
+}
+
+/** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */
+async function followAnswers(survey: Survey): Promise<Page[]> {
+  const pages = survey.wiki
+    .ofKind('answer')
+    .filter((page) => lags(page, undefined, survey))
+    .map(openPage);
+  for (const page of pages) await follow(page, undefined, survey);
+  return pages;
+}
+
+function withEntry(wiki: Wiki, entry: string): Page {
+  const about = { kind: 'log', room: '', title: 'Log' } as const;
+  const page = settleIn(wiki, wiki.obtain(wiki.ofKind('log')[0], about));
+  const heading = entry.slice('## '.length, entry.indexOf('\n'));
+  const expired = contentOf(page)
+    .slice(LOG_ENTRIES - 1)
+    .filter((section) => !isEdited(section, []));
+  const older = page.sections.filter((section) => !expired.includes(section));
+  page.sections = [plainSection(entry, { heading }), ...older];
+  return page;
+}

@@ -1,0 +1,104 @@
+import type { Host } from '../host';
+import { findLinks } from '../notes/links';
+import type { Change } from '../wiki/changes';
+import { departedNotes, type Journal } from '../wiki/journal';
+import { openPage, type Page, type StoredPage } from '../wiki/page';
+import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/pieces';
+import type { Publisher } from '../wiki/publisher';
+import { renderCopy } from '../wiki/render';
+import { scrubPage } from '../wiki/scrub';
+import { hasOwnWords, keysIn } from '../wiki/section';
+import { linkedPaths } from '../wiki/state';
+import { finish } from './finish';
+import { relink } from './follow';
+import type { Survey } from './survey';
+
+/**
+ * Takes the text of opted-out notes out of every file of ours, in scope or not, with no model.
+ * It cannot be undone, since the undo history would hold that text. Answers with notices.
+ */
+export async function forget(
+  host: Host,
+  survey: Survey,
+  journal: Journal,
+  publisher: Publisher,
+): Promise<string[]> {
+  const { wiki, vault } = survey;
+  if (vault.optedOut.size === 0) return [];
+  if ((await departedNotes(host.store)).some((path) => vault.optedOut.has(path)))
+    await journal.forget();
+
+  const { pages, changes, kept } = await scrubAll(survey);
+  const before = publisher.applied.length;
+  journal.undoable = false;
+  publisher.shredding = true;
+  try {
+    await publisher.publish(wiki, pages);
+    await publisher.apply(wiki, changes);
+    // The listings quote the pages' leads.
+    if (publisher.applied.length > before) await finish(survey, publisher, { incomplete: true });
+  } finally {
+    journal.undoable = true;
+    publisher.shredding = false;
+  }
+  return kept.map(
+    (path) =>
+      `An opted-out note's text has left ${path}. Your own words there stay; see that they give nothing away.`,
+  );
+}
+
+/** `kept` are the paths of pages where words of the user's stand beside what was removed. */
+async function scrubAll(
+  survey: Survey,
+): Promise<{ pages: Page[]; changes: Change[]; kept: string[] }> {
+  const { wiki, vault } = survey;
+  const pages: Page[] = [];
+  const kept: string[] = [];
+  const embeds = ({ text, state }: StoredPage) =>
+    text.includes('![') &&
+    state.notes.flatMap(linkedPaths).some((path) => vault.optedOut.has(survey.pathNow(path)));
+
+  for (const stored of [...wiki.pages.values(), ...wiki.copies]) {
+    const leaving = stored.state.notes.filter((record) => survey.isOptedOut(record));
+    if (leaving.length === 0 && !embeds(stored)) continue;
+    const gone = new Set(leaving.map((record) => record.key));
+    const page = openPage(stored);
+    const affected = page.sections.filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
+    if (affected.some((section) => hasOwnWords(section, page.state.mentions))) kept.push(page.path);
+    scrubPage(page, gone);
+    await relink(page, survey);
+    if (page.state.kind === 'topic' && page.sections.some((s) => s.stale)) page.state.stale = true;
+    pages.push(page);
+  }
+
+  const changes: Change[] = [];
+  for (const { path, text } of wiki.damaged) {
+    const after = await scrubDamaged(path, text, survey);
+    if (after !== text) changes.push({ path, before: text, after });
+  }
+  return { pages, changes, kept };
+}
+
+/** With no state to go by, text is known by its footnotes, or by being a copy of the note's. */
+async function scrubDamaged(path: string, text: string, { vault }: Survey): Promise<string> {
+  const optedOutIn = (line: string) =>
+    findLinks(line)
+      .flatMap((link) => vault.resolve(link.target, path) ?? [])
+      .filter((target) => vault.optedOut.has(target));
+  const copied = new Set<string>();
+  for (const target of new Set(optedOutIn(text))) {
+    const note = await vault.peek(target);
+    const copy = note ? renderCopy(note, note.passages) : '';
+    for (const piece of splitPieces(copy)) if (piece.hash !== BARE_LINK) copied.add(piece.hash);
+  }
+  const marks = [...text.matchAll(/^(\[\^\S+\]): (.*)$/gm)].flatMap(
+    ([, mark = '', definition = '']) => (optedOutIn(definition).length > 0 ? mark : []),
+  );
+
+  const pieces = splitPieces(text);
+  const kept = pieces.map((piece) => {
+    const theirs = copied.has(piece.hash) || marks.some((mark) => piece.text.includes(mark));
+    return theirs ? hollow(piece) : piece;
+  });
+  return kept.every((piece) => piece.text) ? text : `${joinPieces(kept)}\n`;
+}

@@ -1,0 +1,79 @@
+import type { Host } from '../host';
+import { type Change } from '../wiki/changes';
+import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/journal';
+import { withLock } from '../wiki/lock';
+import { isPageEdited, openPage } from '../wiki/page';
+import { Publisher } from '../wiki/publisher';
+import { forget } from './forget';
+import { openVault } from './open-vault';
+import type { UndoReport } from './report';
+import type { Settings } from './settings';
+import { Survey } from './survey';
+
+/** Restores the pages as they were before the last build, but for text that is opted out. */
+export function undo(host: Host, settings: Settings): Promise<UndoReport> {
+  return withLock(host, async () => {
+    const report = await undoLastBuild(host);
+    if (report.restored.length > 0) {
+      const journal = new Journal(host);
+      const publisher = new Publisher(journal, host.clock, settings.pageTags);
+      await forget(host, await Survey.take(host, { settings }), journal, publisher);
+    }
+    return report;
+  });
+}
+
+/** What `undo` would reverse. */
+export function lastChanges(host: Host): Promise<Change[]> {
+  return lastBuild(host.store);
+}
+
+/** Trashes the pages that hold nothing of the user's. `undo` brings them back. */
+export function removeWiki(
+  host: Host,
+  settings: Settings,
+): Promise<{ removed: string[]; kept: string[] }> {
+  return withLock(host, async () => {
+    await recover(host);
+    const { vault, wiki } = await openVault(host, settings);
+    const changes: Change[] = [];
+    // A saved answer cannot be built again, so it counts as the user's.
+    for (const page of wiki.ofKind('topic', 'merged', 'overview', 'index', 'log')) {
+      if (!isPageEdited(openPage(page))) changes.push({ path: page.path, before: page.text });
+      await host.clock.breathe();
+    }
+    const removed = new Set<string>();
+    await new Journal(host).apply(changes, ({ path }, applied) => applied && removed.add(path));
+    const kept = vault.pages.map((page) => page.path).filter((path) => !removed.has(path));
+    return { removed: [...removed], kept };
+  });
+}
+
+/** The paths of the pages that have text from a note. */
+export async function pagesUsing(
+  host: Host,
+  settings: Settings,
+  notePath: string,
+): Promise<string[]> {
+  const survey = await Survey.take(host, { settings, scope: { rooms: [] } });
+  return survey.wiki
+    .ofKind('topic', 'merged', 'answer')
+    .filter((page) => page.state.notes.some((note) => survey.pathNow(note.path) === notePath))
+    .map((page) => page.path);
+}
+
+export async function findIndex(host: Host, settings: Settings): Promise<string | undefined> {
+  return (await openVault(host, settings)).wiki.ofKind('index')[0]?.path;
+}
+
+/** The wiki folder that is set, or another if that holds the user's notes, which it would hide. */
+export async function proposeWikiFolder(host: Host, settings: Settings): Promise<string> {
+  const { vault } = await openVault(host, settings);
+  const ours = new Set(vault.pages.map((page) => page.path));
+  const theirs = [...vault.paths].filter((path) => /\.md$/i.test(path) && !ours.has(path));
+  const isFree = (folder: string) =>
+    !theirs.some((path) => path.toLowerCase().startsWith(`${folder.toLowerCase()}/`));
+  let folder = settings.wikiFolder;
+  for (let n = 1; !isFree(folder); n++) folder = n === 1 ? 'Room Wiki' : `Room Wiki ${n}`;
+  return folder;
+}

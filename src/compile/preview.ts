@@ -1,0 +1,98 @@
+import type { Host } from '../host';
+import { dryModel } from '../llm/dry';
+import { type Model, Postponed, type Request } from '../llm/model';
+import { costOf, priceOf } from '../llm/prices';
+import { endpointOf } from '../llm/providers';
+import { estimateTokens } from '../llm/tokens';
+import { sum } from '../notes/lists';
+import { noticesAbout, vanishedNotice } from './notices';
+import type { Estimate, Preview, RoomPreview, Run } from './report';
+import type { Settings } from './settings';
+import { changedNotes, statusOf } from './status';
+import { Survey } from './survey';
+import { weave } from './weave';
+
+/** A typical hosted model, for the estimate of time. */
+const SECONDS_PER_REQUEST = 1;
+const TOKENS_PER_SECOND = 60;
+
+interface Size {
+  input: number;
+  output: number;
+}
+
+/**
+ * What a build would do. It runs the real pipeline up to the requests and counts those that the
+ * cache cannot answer. Code's own grouping stands in for the plans that the model has yet to make.
+ */
+export async function preview(host: Host, run: Run): Promise<Preview> {
+  const { settings, rebuild } = run;
+  const survey = await Survey.take(host, run);
+  const dry = settings.model ? await dryModel(host, settings, { fresh: rebuild }) : undefined;
+  const all: Size[][] = [];
+  const rooms: RoomPreview[] = [];
+  for (const room of survey.rooms) {
+    const sizes: Size[] = [];
+    const ask: Model['ask'] = async (request) => {
+      const text = await dry?.cached(request);
+      if (text !== undefined) return { ok: true, text };
+      sizes.push(sizeOf(request));
+      if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
+      throw new Postponed('dry-run');
+    };
+    if (dry && !run.signal?.aborted) {
+      const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
+      await weave(room, { survey, model, rebuild }).catch((error: unknown) => {
+        if (!(error instanceof Postponed)) throw error;
+      });
+    }
+    const changed = rebuild ? room.notes.length : changedNotes(room, survey, dry !== undefined);
+    rooms.push({ ...statusOf(room, survey), ...estimate(sizes, changed, settings) });
+    all.push(sizes);
+    await host.clock.breathe();
+  }
+
+  const vanished = run.confirmRemoval ? 0 : survey.suspiciouslyVanished();
+  return {
+    model: dry?.name,
+    destination: dry && endpointOf(settings).host,
+    rooms,
+    total: estimate(
+      all.flat(),
+      sum(rooms, (room) => room.changedNotes),
+      settings,
+    ),
+    vanished,
+    skipped: survey.skipped,
+    notices: [...(vanished > 0 ? [vanishedNotice(vanished)] : []), ...noticesAbout(survey)],
+    index: survey.wiki.ofKind('index')[0]?.path,
+  };
+}
+
+function sizeOf({ system, user, expectedTokens }: Request): Size {
+  return { input: estimateTokens(system + user), output: expectedTokens };
+}
+
+function estimate(sizes: Size[], changed: number, settings: Settings): Estimate {
+  const tokens = {
+    inputTokens: sum(sizes, (size) => size.input),
+    outputTokens: sum(sizes, (size) => size.output),
+  };
+  const times = sizes.map(({ output }) => SECONDS_PER_REQUEST + output / TOKENS_PER_SECOND);
+  const seconds = Math.max(
+    sum(times, (time) => time) / settings.concurrency,
+    times.reduce((longest, time) => Math.max(longest, time), 0),
+    (sizes.length * settings.delay) / 1000,
+    (sizes.length * 60) / (settings.requestsPerMinute || Infinity),
+  );
+  const price = settings.model ? priceOf(settings) : undefined;
+  const cost = price && costOf(price, tokens);
+  return {
+    changedNotes: changed,
+    requests: sizes.length,
+    ...tokens,
+    seconds: Math.ceil(seconds),
+    cost,
+    batchCost: cost !== undefined && endpointOf(settings).batch ? cost / 2 : undefined,
+  };
+}

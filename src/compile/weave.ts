@@ -1,0 +1,123 @@
+import type { Failure, Model } from '../llm/model';
+import type { Note } from '../notes/note';
+import { topicsOf } from '../wiki/listings';
+import { contentOf, type Page } from '../wiki/page';
+import { compare, PageWork, type RoomWork } from './compare';
+import { relink } from './follow';
+import { plan } from './plan';
+import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './revise';
+import type { Room, Survey } from './survey';
+import { titleKey } from './topics';
+import { Writer } from './write';
+
+/** A room's topic pages as they should now be. Nothing has been written yet. */
+export interface Woven {
+  pages: Page[];
+  failure?: Failure;
+  dropped: Record<string, number>;
+  /** The notes that were written from. */
+  notes: Note[];
+}
+
+export interface Weaving {
+  survey: Survey;
+  /** Without one, pages only follow what code can do, and are marked stale for the rest. */
+  model?: Model;
+  rebuild?: boolean;
+  /** Told each share of the room's writing that is done. */
+  onShareDone?: (share: number) => void;
+}
+
+/** Compare, plan, write and verify for one room. It rejects if a request is postponed. */
+export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
+  const { survey, model } = weaving;
+  const { settings, clock } = survey;
+  const rebuild = weaving.rebuild && model !== undefined;
+  const work = await compare(room, survey, rebuild);
+  const written = new Set<PageWork>();
+  const woven: Woven = { pages: [], dropped: {}, notes: [] };
+
+  if (model && needsModel(work)) {
+    await model.prepare();
+    await place(work, room, survey, model, rebuild);
+    const writer = new Writer(room.name, model, survey, weaving.onShareDone ?? (() => undefined));
+    const attempt = async (revisions: Revision[]) => {
+      await writer.write(revisions);
+      const failed = new Set<PageWork>();
+      for (const revision of revisions) {
+        if (applyRevision(revision, writer, settings.batchSize)) written.add(revision.work);
+        else if (revision.replaces.length === 1) failed.add(revision.work);
+        await clock.breathe();
+      }
+      return [...failed];
+    };
+    const revisions = work.pages.flatMap((page) => revisionsOf(page, settings.rewritePageAt));
+    const failed = await attempt(revisions);
+    await attempt(failed.flatMap((page) => wholePage(page) ?? []));
+
+    const { failure, dropped } = writer;
+    // A rebuild is all or nothing, so that it cannot leave the room worse than it was.
+    if (rebuild && failure && survey.pagesOf(room, 'topic').length > 0) {
+      return { ...(await weave(room, { survey })), failure, dropped };
+    }
+    const notes = new Set(revisions.flatMap(({ sources }) => sources.map(({ note }) => note)));
+    Object.assign(woven, { failure, dropped, notes: [...notes] });
+  }
+
+  for (const page of work.pages) {
+    finishPage(page, written.has(page) ? model?.name : undefined);
+    if (written.has(page)) await relink(page.page, survey);
+    woven.pages.push(page.page);
+  }
+  return woven;
+}
+
+function needsModel({ pages, unplaced }: RoomWork): boolean {
+  return unplaced.length > 0 || pages.some((page) => page.due.size + page.added.length > 0);
+}
+
+/** Plans the unplaced notes, and adds them to the work of their topics' pages. */
+async function place(
+  work: RoomWork,
+  room: Room,
+  survey: Survey,
+  model: Model,
+  rebuild = false,
+): Promise<void> {
+  if (work.unplaced.length === 0) return;
+  const opened = new Map(work.pages.map((page) => [page.page.id, page]));
+  const stored = survey.pagesOf(room, 'topic');
+  const isEmpty = (id: string) => {
+    const page = opened.get(id)?.page;
+    return page !== undefined && contentOf(page).length === 0;
+  };
+  const notes: Note[] = [];
+  for (const file of work.unplaced) {
+    notes.push(file.parse());
+    await survey.clock.breathe();
+  }
+  const topics = await plan(notes, {
+    room,
+    survey,
+    model,
+    pages: rebuild ? stored.filter((page) => !isEmpty(page.id)) : stored,
+    deleted: rebuild
+      ? new Map()
+      : topicsOf(survey.deleted.filter((page) => page.room === room.name)),
+  });
+
+  // A topic that comes up again gets its old page, so that the page's name stays.
+  const byTitle = new Map(stored.map((page) => [titleKey(page.state.title), page]));
+  for (const { pageId = '', title, items } of topics) {
+    const existing = survey.wiki.pages.get(pageId) ?? byTitle.get(titleKey(title));
+    let page = existing && opened.get(existing.id);
+    if (!page) {
+      page = existing
+        ? await PageWork.open(existing, room, survey)
+        : new PageWork(survey.wiki.create({ kind: 'topic', room: room.name, title }));
+      opened.set(page.page.id, page);
+      work.pages.push(page);
+    }
+    page.added = page.added.concat(items.flatMap((item) => item.sources));
+  }
+}

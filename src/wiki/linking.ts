@@ -1,0 +1,113 @@
+import type { Clock } from '../host';
+import { hash } from '../notes/hash';
+import { findLinks, mapLinks } from '../notes/links';
+import { createResolver } from '../notes/resolve';
+import { plainLine } from './inert';
+import { linkTo, titleOf } from './listings';
+import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
+import { mergeSection } from './merge';
+import { roomName } from './names';
+import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from './page';
+import { relatedPages } from './related';
+import { isEdited, plainSection } from './section';
+import { linkedPaths } from './state';
+import type { Wiki } from './wiki';
+
+/**
+ * Makes the links between topic pages: first mentions, and related pages. Only rewritten pages are
+ * looked at, unless the set of pages has changed. A page keeps its related pages until it gains a
+ * note or one of them goes, so that an edit elsewhere does not disturb it.
+ *
+ * While the wiki is `incomplete`, related pages are not chosen, since better ones may yet come.
+ */
+export async function linkPages(
+  wiki: Wiki,
+  clock: Clock,
+  incomplete: boolean,
+): Promise<{ pages: Page[]; subjects: string }> {
+  const all = wiki.ofKind('topic');
+  const targets = all.filter((page) => page.state.notes.length > 0);
+  const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
+  const unsettled = ({ state }: StoredPage) =>
+    !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
+  const moved = wiki.ofKind('index')[0]?.state.subjects !== digest;
+  const due = all.filter((page) => moved || !page.state.linked || unsettled(page));
+  if (due.length === 0) return { pages: [], subjects: digest };
+
+  const wanted = new Set(due.filter(unsettled).map((page) => page.id));
+  const related =
+    wanted.size > 0 ? await relatedPages(targets.map(profile), wanted, clock) : undefined;
+  const subjects = subjectsOf(
+    targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
+  );
+  const resolve = createResolver(all.map((page) => page.path));
+  const pages: Page[] = [];
+  for (const stored of due) {
+    const page = openPage(stored);
+    if (wanted.has(page.id)) page.state.related = related?.get(page.id) ?? [];
+    linkSubjects(page, subjects, (target) => resolve(target, page.path) !== undefined);
+    listRelated(
+      page,
+      (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []),
+    );
+    page.state.linked = true;
+    pages.push(page);
+    await clock.breathe();
+  }
+  return { pages, subjects: digest };
+}
+
+function profile({ id, text, state }: StoredPage) {
+  return {
+    id,
+    room: state.room,
+    // Its front matter, footnotes and related pages are no part of what it is about.
+    text: withoutStateLine(text).replace(
+      /^---\n[^]*?\n---\n|\n(?:## Related pages\n|\[\^\S+\]: )[^]*/g,
+      '',
+    ),
+    tags: [...new Set(state.notes.flatMap((note) => note.tags ?? []))],
+    notes: state.notes.map((note) => note.path),
+    links: state.notes.flatMap(linkedPaths),
+  };
+}
+
+/** Sections that the user edited get no new links, and lose only those that lead nowhere. */
+function linkSubjects(page: Page, subjects: Subjects, exists: (target: string) => boolean): void {
+  const { mentions } = page.state;
+  const sections = contentOf(page);
+  const ours = sections.filter((section) => !isEdited(section, mentions));
+  const kept = new Set<string>();
+  const theirLinks = page.sections
+    .filter((section) => section.role !== 'related' && !ours.includes(section))
+    .flatMap((section) => {
+      const text = mapLinks(section.text, ({ label = '', target }) => {
+        if (!mentions.includes(label)) return undefined;
+        if (exists(target)) kept.add(label);
+        return exists(target) ? undefined : label;
+      });
+      section.text = text;
+      return findLinks(text).map(({ from, to }) => text.slice(from, to));
+    });
+
+  const plain = ours.map((section) => unlinkMentions(section.text, mentions));
+  const { texts, labels } = linkMentions([...plain, theirLinks.join(' ')], subjects, page.path);
+  page.state.mentions = [...new Set([...kept, ...labels])].sort();
+  ours.forEach((section, i) => {
+    const linked = { ...section, text: texts[i] ?? '' };
+    // A link must never make a section look edited, as one across a sentence's end would.
+    section.text = isEdited(linked, page.state.mentions) ? (plain[i] ?? '') : linked.text;
+  });
+}
+
+function listRelated(page: Page, related: StoredPage[]): void {
+  const lines = related.map(
+    (other) => `- ${linkTo(other)} · ${plainLine(roomName(other.state.room))}`,
+  );
+  const text = lines.length > 0 ? `## Related pages\n\n${lines.join('\n')}` : '';
+  const fresh = plainSection(text, { role: text ? 'related' : 'user', heading: 'Related pages' });
+  const at = page.sections.findIndex((section) => section.role === 'related');
+  const old = page.sections[at];
+  if (old) page.sections[at] = mergeSection(old, fresh, page.state.mentions, true);
+  else if (text) page.sections.push(fresh);
+}

@@ -1,0 +1,120 @@
+import { hash } from '../notes/hash';
+import { wikilink } from '../notes/links';
+import { groupBy } from '../notes/lists';
+import { plainLine } from './inert';
+import { baseName, roomName, shortRoomName } from './names';
+import type { Page, StoredPage } from './page';
+import { regenerate } from './regenerate';
+import { plainSection, type Section } from './section';
+import { chunks, type RosterEntry } from './state';
+import type { Wiki } from './wiki';
+
+export const ROSTER_HASH_LENGTH = 6;
+/** With more pages than this, the index lists overviews in place of their pages. */
+const MAX_INDEXED = 150;
+
+/** What to call a page: its title, unless the user has renamed its file. */
+export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
+  return baseName(path) === baseName(state.home) ? state.title : plainLine(baseName(path));
+}
+
+export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {
+  return wikilink(page.path, { label: titleOf(page) });
+}
+
+/** The overview of each room with several pages. Overviews that are no longer needed come back empty. */
+export function overviews(wiki: Wiki): Page[] {
+  const rooms = pagesByRoom(wiki);
+  const existing = groupBy(wiki.ofKind('overview'), (page) => page.state.room);
+  return [...new Set([...rooms.keys(), ...existing.keys()])].flatMap((room) => {
+    const pages = rooms.get(room) ?? [];
+    const [stored] = existing.get(room) ?? [];
+    if (!stored && pages.length < 2) return [];
+    const title = `${plainLine(shortRoomName(room))} overview`;
+    const page = settleIn(wiki, wiki.obtain(stored, { kind: 'overview', room, title }));
+    const listed = pages.length < 2 ? [] : pages;
+    regenerate(page, listed.length > 0 ? [plainSection(listed.map(entry).join('\n'))] : []);
+    page.state.roster = listed.map(rosterEntry);
+    return page;
+  });
+}
+
+/** The index. It is listed after the overviews are published, so that it links only to what exists. */
+export function index(wiki: Wiki): Page {
+  const rooms = pagesByRoom(wiki);
+  const overviewOf = new Map(wiki.ofKind('overview').map((page) => [page.state.room, page]));
+  const names = [...new Set([...rooms.keys(), ...overviewOf.keys()])].sort();
+  const brief = [...rooms.values()].flat().length > MAX_INDEXED;
+  const sections: Section[] = [];
+  const list = (heading: string, lines: string[]) => {
+    const text = `## ${plainLine(heading)}\n\n${lines.join('\n')}`;
+    if (lines.length > 0) sections.push(plainSection(text, { heading }));
+  };
+
+  for (const [heading, own] of groupBy(names, (room) =>
+    brief ? room.split('/', 1).join() : room,
+  )) {
+    const lines = own.flatMap((room) => {
+      const pages = rooms.get(room) ?? [];
+      const overview = overviewOf.get(room);
+      if (!overview) return pages.map(entry);
+      if (brief && pages.length > 1) return `- ${linkTo(overview)}: ${pages.length} pages`;
+      return [...pages.map(entry), `- ${linkTo(overview)}`];
+    });
+    list(roomName(heading), lines);
+  }
+  list(
+    'Saved answers',
+    wiki.ofKind('answer').map((page) => `- ${linkTo(page)}`),
+  );
+  list(
+    'About this wiki',
+    wiki.ofKind('log').map((page) => `- ${linkTo(page)}: what each build did`),
+  );
+
+  const about = { kind: 'index', room: '', title: 'Index' } as const;
+  const page = settleIn(wiki, wiki.obtain(wiki.ofKind('index')[0], about));
+  regenerate(page, sections);
+  page.state.roster = [...rooms.values()].flatMap((pages) =>
+    pages.length < 2 ? pages.map(rosterEntry) : [],
+  );
+  return page;
+}
+
+/** Moves a page after the wiki folder, unless the user has put it somewhere. */
+export function settleIn(wiki: Wiki, page: Page): Page {
+  if (wiki.mustMove(page, page.state.room)) wiki.move(page, page.state.room);
+  return page;
+}
+
+/** The pages that the listings know of and the vault no longer has. */
+export function deletedPages(wiki: Wiki): RosterEntry[] {
+  const roster = wiki.ofKind('index', 'overview').flatMap((page) => page.state.roster ?? []);
+  return roster.filter(({ id }) => !wiki.has(id));
+}
+
+/** For each note of a deleted topic page, by the hash of its path: that page's title. */
+export function topicsOf(deleted: RosterEntry[]): Map<string, string> {
+  return new Map(
+    deleted.flatMap(({ notes, title }) =>
+      chunks(notes, ROSTER_HASH_LENGTH).map((note): [string, string] => [note, title]),
+    ),
+  );
+}
+
+function pagesByRoom(wiki: Wiki): Map<string, StoredPage[]> {
+  return groupBy([...wiki.ofKind('topic'), ...wiki.ofKind('merged')], (page) => page.state.room);
+}
+
+function entry(page: StoredPage): string {
+  const { kind, summary, notes } = page.state;
+  const about =
+    kind === 'merged' && notes.length > 0 ? 'Notes copied as they are, without a model.' : summary;
+  return `- ${linkTo(page)}${about ? `: ${about}` : ''}`;
+}
+
+function rosterEntry({ id, state }: StoredPage): RosterEntry {
+  const paths = state.kind === 'topic' ? state.notes.map((note) => note.path) : [];
+  const notes = paths.map((path) => hash(path, ROSTER_HASH_LENGTH)).join('');
+  return { id, room: state.room, title: state.title, notes };
+}

@@ -1,0 +1,104 @@
+import { headingLevel, type Piece, splitPieces } from './pieces';
+import { plainSection, type Section } from './section';
+import { markHash, type SectionRecord } from './state';
+
+/** How many pieces must agree before a section is taken to start at an unusual piece. */
+const LOOKAHEAD = 6;
+
+interface Sought {
+  record: SectionRecord;
+  /** The hashes of its pieces that have not been met yet, with their counts. */
+  unmet: Map<string, number>;
+  /** The hash of its first piece that still stands on the page. */
+  opener?: string;
+  /** The indexes of its first and last pieces, once found. */
+  range?: [number, number];
+}
+
+/**
+ * Finds the recorded sections in a page's body by their pieces, not by their headings, so that the
+ * user can rename, repeat, reorder and add headings. Text under a heading of the user's own becomes
+ * a section with the role `user`. A section that the user deleted comes back with no text.
+ */
+export function locateSections(
+  body: string,
+  records: SectionRecord[],
+  mentions: string[],
+): Section[] {
+  const pieces = splitPieces(body, mentions);
+  const all = seek(pieces, records);
+  const found = all.flatMap(({ range, record }) => (range ? [{ range, record }] : []));
+  found.sort((a, b) => a.range[0] - b.range[0]);
+
+  const starts: { at: number; record?: SectionRecord }[] = [{ at: 0 }];
+  let free = 0;
+  for (const next of [...found, undefined]) {
+    let at = next?.range[0] ?? pieces.length;
+    const headings = pieces
+      .slice(free, at)
+      .flatMap((piece, i) => ([1, 2].includes(headingLevel(piece)) ? free + i : []));
+    const lostHeading = next && pieces[at]?.hash !== markHash(next.record.marks[0] ?? '');
+    if (lostHeading && next.record.heading) at = headings.pop() ?? at;
+    else if (lostHeading && free === 0) at = 0;
+    // Words put before a section's first piece, on the same line, belong to it.
+    while (next && at > free && !pieces[at]?.breaks) at--;
+    if (headings[0] !== undefined && headings[0] < at) starts.push({ at: headings[0] });
+    if (next) starts.push({ at, record: next.record });
+    free = (next?.range[1] ?? 0) + 1;
+  }
+
+  const offset = (piece?: Piece) => (piece ? piece.from - piece.prefix.length : body.length);
+  const sections = starts.flatMap(({ at, record }, i) => {
+    const end = starts[i + 1]?.at ?? pieces.length;
+    const text = body.slice(offset(pieces[at]), offset(pieces[end])).trimEnd();
+    if (record) return { ...record, text };
+    return text ? { ...plainSection('', { role: 'user' }), text } : [];
+  });
+
+  all.forEach(({ range, record }, i) => {
+    if (range) return;
+    const previous = sections.findIndex((section) => section.marks === records[i - 1]?.marks);
+    sections.splice(previous + 1, 0, { ...record, text: '' });
+  });
+  return sections;
+}
+
+function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {
+  const present = new Set(pieces.map((piece) => piece.hash));
+  const holders = new Map<string, Set<Sought>>();
+  const all = records.map((record) => {
+    const hashes = record.marks.map(markHash);
+    const sought: Sought = { record, unmet: new Map(), opener: hashes.find((h) => present.has(h)) };
+    for (const hash of hashes) {
+      sought.unmet.set(hash, (sought.unmet.get(hash) ?? 0) + 1);
+      holders.set(hash, (holders.get(hash) ?? new Set()).add(sought));
+    }
+    return sought;
+  });
+
+  let current: Sought | undefined;
+  pieces.forEach(({ hash }, i) => {
+    if (!current?.unmet.get(hash)) {
+      const next = startingAt(pieces.slice(i, i + LOOKAHEAD), holders.get(hash) ?? []);
+      if (!next) return;
+      current = next;
+      for (const own of next.unmet.keys()) holders.get(own)?.delete(next);
+    }
+    current.unmet.set(hash, (current.unmet.get(hash) ?? 0) - 1);
+    current.range = [current.range?.[0] ?? i, i];
+  });
+  return all;
+}
+
+/** The section, among those not yet found, that the coming pieces fit best. */
+function startingAt(coming: Piece[], candidates: Iterable<Sought>): Sought | undefined {
+  let best: Sought | undefined;
+  let bestFit = 0;
+  for (const sought of candidates) {
+    const window = coming.slice(0, sought.record.marks.length);
+    const fit = window.filter((piece) => sought.unmet.has(piece.hash)).length / window.length;
+    if (fit === 1) return sought;
+    if (fit > bestFit && sought.opener === coming[0]?.hash) [best, bestFit] = [sought, fit];
+  }
+  return best;
+}

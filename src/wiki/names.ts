@@ -1,0 +1,94 @@
+/** Leaves room for a suffix within every file system's limit of 255 bytes. */
+const MAX_NAME_BYTES = 120;
+
+export function roomName(room: string): string {
+  return room || 'Top-level notes';
+}
+
+/** The room's last folder, for titles. */
+export function shortRoomName(room: string): string {
+  const parts = roomName(room).split('/');
+  // "03" says nothing without the "2026" above it.
+  return parts
+    .slice(
+      Math.max(
+        0,
+        parts.findLastIndex((part) => /\p{L}/u.test(part)),
+      ),
+    )
+    .join(' ');
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.md$/i, '');
+}
+
+/** Any text as a file or folder name that Obsidian can link to on every platform. */
+export function legalName(text: string): string {
+  const words = text
+    .normalize('NFC')
+    .replace(/[\\/:*?"<>|#^[\]%`$\p{Cc}\p{Cs}\u200b\u202a-\u202e\u2066-\u2069]/gu, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/^[. ]+/, '');
+  let name = '';
+  let bytes = 0;
+  for (const character of words) {
+    bytes += encodeURIComponent(character).replace(/%../g, '%').length;
+    if (bytes > MAX_NAME_BYTES) break;
+    name += character;
+  }
+  name = name.replace(/(?:[. ]|\.md)+$/i, '') || 'Untitled';
+  return name.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i, '$1_');
+}
+
+const fold = (path: string) => path.normalize('NFC').toLowerCase();
+
+/** Hands out paths under the wiki folder that collide with nothing, on any file system. */
+export class PagePaths {
+  private readonly taken = new Set<string>();
+  /** Folders by their folded path, in the spelling that they already have. */
+  private readonly folders = new Map<string, string>();
+  private readonly noteNames = new Set<string>();
+
+  constructor(
+    private readonly wikiFolder: string,
+    existing: Iterable<string>,
+    ours: Set<string>,
+  ) {
+    for (const path of existing) {
+      this.taken.add(fold(path));
+      if (!ours.has(path)) this.noteNames.add(fold(baseName(path)));
+      for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
+        if (this.folders.has(fold(folder))) break;
+        this.folders.set(fold(folder), folder);
+      }
+    }
+  }
+
+  /** The folder for a room's pages. */
+  folder(room: string): string {
+    const parts = room ? room.split('/').map(legalName) : [];
+    return [...this.wikiFolder.split('/'), ...parts].reduce((parent, part) => {
+      let path = parent ? `${parent}/${part}` : part;
+      while (this.taken.has(fold(path))) path += '_';
+      if (!this.folders.has(fold(path))) this.folders.set(fold(path), path);
+      return this.folders.get(fold(path)) ?? path;
+    }, '');
+  }
+
+  claim(folder: string, title: string): string {
+    // A page named like a note would capture the user's short links to that note.
+    const legal = legalName(title);
+    const name = this.noteNames.has(fold(legal)) ? `${legal} (wiki)` : legal;
+    for (let n = 1; ; n++) {
+      const path = `${folder}/${name}${n > 1 ? ` ${n}` : ''}.md`;
+      if (this.taken.has(fold(path)) || this.folders.has(fold(path))) continue;
+      this.taken.add(fold(path));
+      return path;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
+import { locateSections } from './locate';
+import { type FrontMatter, hasOwnProperties, printFrontMatter, splitPage } from './properties';
+import { isEdited, keysIn, type Section } from './section';
+import { findStateLine, type PageState, printState } from './state';
+
+/** Obsidian's tag pane drowns when every page carries all its notes' tags. */
+const MAX_TAGS = 20;
+
+/** One of our files. Only its state line has been read, which is all that most builds need. */
+export interface StoredPage {
+  id: string;
+  path: string;
+  text: string;
+  state: PageState;
+}
+
+/** A page opened for changing. `state.sections` is brought up to date when it is printed. */
+export interface Page {
+  id: string;
+  path: string;
+  front: FrontMatter;
+  state: PageState;
+  sections: Section[];
+  footnotes: Footnotes;
+  /** Set if its state line was damaged, so that its old text could not be told from the user's. */
+  reclaimed?: boolean;
+  /** What it was opened from, and how it would have printed then. Unset on a new page. */
+  origin?: { stored: StoredPage; body: string; stateLine: string };
+}
+
+export function newPage(
+  id: string,
+  path: string,
+  about: Pick<PageState, 'kind' | 'room' | 'title'>,
+): Page {
+  const empty = { tags: [], notes: [], sections: [], footnotes: [], mentions: [] };
+  const state = { ...about, home: path, ...empty };
+  return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
+}
+
+export function openPage(stored: StoredPage): Page {
+  const { id, path, state } = stored;
+  const { front, body: whole } = splitPage(stored.text.replace(/\r\n?/g, '\n'));
+  const { body, footnotes } = takeFootnotes(withoutStateLine(whole), state.footnotes);
+  const sections = locateSections(body, state.sections, state.mentions);
+  const notes = state.notes.map((note) => ({ ...note }));
+  const page: Page = { id, path, front, state: { ...state, notes }, sections, footnotes };
+  const printed = settle(page);
+  return { ...page, origin: { stored, body: printed.body, stateLine: printState(printed.state) } };
+}
+
+export function withoutStateLine(text: string): string {
+  const line = findStateLine(text);
+  const at = line?.index ?? 0;
+  return text.slice(0, at) + text.slice(at + (line?.[0].length ?? 0));
+}
+
+/** The page's text, or undefined if nothing about it has changed since it was opened. */
+export function printPage(
+  page: Page,
+  options: { today: string; tags: boolean },
+): string | undefined {
+  const { body, state } = settle(page);
+  state.tags = options.tags ? commonTags(state) : [];
+  const stateLine = printState(state);
+  const rewritten = body !== page.origin?.body;
+  if (!rewritten && stateLine === page.origin?.stateLine) return undefined;
+  const front = printFrontMatter({ ...page, state }, page.origin?.stored.state, {
+    updated: rewritten ? options.today : undefined,
+    tags: options.tags,
+  });
+  return `${front}\n${body}\n\n${stateLine}\n`;
+}
+
+export function commonTags(state: PageState): string[] {
+  const counts = new Map<string, number>();
+  for (const tag of state.notes.flatMap((note) => note.tags ?? [])) {
+    counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  }
+  const ranked = [...counts].sort((a, b) => b[1] - a[1]).map(([tag]) => tag);
+  return ranked.slice(0, MAX_TAGS).sort();
+}
+
+/** Derives what follows from the sections: the body, the footnotes in use and the notes recorded. */
+function settle(page: Page): { body: string; state: PageState } {
+  const text = page.sections.flatMap((section) => section.text || []).join('\n\n');
+  const footnotes = footnotesInUse(text, page.footnotes);
+  const definitions = [...footnotes].map(([id, source]) => `[^${id}]: ${source}`).join('\n');
+  const sections = page.sections.filter((section) => section.role !== 'user');
+  const keys = new Set(sections.flatMap((section) => [...keysIn(section)]));
+  const notes = page.state.notes.filter((note) => keys.has(note.key));
+  return {
+    body: definitions ? `${text}\n\n${definitions}` : text,
+    state: { ...page.state, notes, sections, footnotes: [...footnotes.keys()] },
+  };
+}
+
+/** The sections that hold the notes' content. */
+export function contentOf(page: Page): Section[] {
+  return page.sections.filter((section) => !section.role);
+}
+
+/** Whether the page holds anything of the user's. Such a page is never trashed. */
+export function isPageEdited(page: Page): boolean {
+  const written = page.origin?.stored.state;
+  return (
+    page.sections.some((section) => isEdited(section, page.state.mentions)) ||
+    [...page.footnotes.values()].some((text) => !isPlainFootnote(text)) ||
+    (written !== undefined && hasOwnProperties(page.id, page.front, written))
+  );
+}
