@@ -30,7 +30,7 @@ Shape
 - Sections have short ## headings that name a subject. Reuse the part's <headings> where they fit. Use ### within a long section. Write no title.
 - Arrange by subject, not note by note. Tell events in order, with their dates.
 - Write paragraphs, and lists for steps or parallel items.
-- State things directly, without "I" or "the note says". Keep who said, did or decided what, and keep opinions, plans and doubts as such.
+- State things directly, without "I" or "the note says". Keep who said, did or decided what, and keep opinions, plans, open tasks and doubts as such.
 - Write in the language of the notes, unless one is set below.
 
 Citations

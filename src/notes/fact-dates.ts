@@ -67,6 +67,7 @@ function form(pattern: string, read: Form['read']): Form {
 const YEAR = '([12]\\d{3})';
 const DAY = '(\\d{1,2})(?:st|nd|rd|th|er)?';
 const NAME = '([\\p{L}\\p{M}]{3,14})\\.?';
+const START = '(?:^|[^\\p{L}\\p{N}])';
 const END = '(?!\\d|[.,:]\\d)';
 
 export const DATE_FORMS: Form[] = [
@@ -81,8 +82,8 @@ export const DATE_FORMS: Form[] = [
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME},?\\s(?:de )?${YEAR}${END}`, (m) =>
     named(m[3], m[2], m[1]),
   ),
-  form(`${NAME}\\s${DAY}(?:,?\\s${YEAR})?${END}\\b`, (m) => named(m[3], m[1], m[2])),
+  form(`${START}${NAME}\\s${DAY}(?:,?\\s${YEAR})?${END}\\b`, (m) => named(m[3], m[1], m[2])),
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME}`, (m) => named(undefined, m[2], m[1])),
-  form(`${NAME},?\\s(?:of |de )?${YEAR}${END}`, (m) => named(m[2], m[1], undefined)),
+  form(`${START}${NAME},?\\s(?:of |de )?${YEAR}${END}`, (m) => named(m[2], m[1], undefined)),
   form(`\\b${YEAR}-(\\d\\d)\\b(?!-\\d)`, (m) => date(m[1], m[2], undefined)),
 ];

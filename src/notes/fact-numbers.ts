@@ -4,7 +4,11 @@ import type { Form, Reading } from './facts';
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 /** Writes digits and their separators in ASCII, and drops Markdown's escapes. */
-export function plainDigits(text: string): string {
+export function plainDigits(written: string): string {
+  const text = written
+    .replace(/\\(?=[.:-])/g, '')
+    .replace(/&#(\d{1,5}|x[\da-f]{1,4});/gi, (_, code) => String.fromCharCode(Number(`0${code}`)));
+  if (!/[\u00A0-\uDFFF\uF000-\uFFFF]/.test(text)) return text;
   return text
     .replace(/[¼-¾⅐-⅞²³¹⁰-₉]+/g, ' $&')
     .replace(/(\d)[\u00A0\u2009\u202F](?=\d{3}\b)/g, '$1,')
@@ -16,8 +20,7 @@ export function plainDigits(text: string): string {
     })
     .replaceAll('٫', '.')
     .replaceAll('٬', ',')
-    .replaceAll('−', '-')
-    .replace(/\\(?=[.:-])/g, '');
+    .replaceAll('−', '-');
 }
 
 function numbered(words: string, first: number, step = 1): [string, number][] {
@@ -137,11 +140,13 @@ function readTime([, hours, minutes = '00', half]: RegExpExecArray): Reading {
   return { meanings: [...keys.map((key) => [key]), written], gives: [...keys, ...written] };
 }
 
-function readWords([phrase]: RegExpExecArray): Reading {
+function readWords({ 0: phrase, index, input }: RegExpExecArray): Reading {
   const words = phrase.toLowerCase().split(/[\s-]+/);
   const value = sum(words, UNITS, SCALES);
-  // "One" is as often a pronoun, and "zero" an adjective.
-  return words.length === 1 && value <= 1 ? loosely(value) : anyOf([String(value)]);
+  // "One" and "the two" are as often pronouns, and "zero" an adjective.
+  const isPronoun =
+    value === 2 && /\b(?:the|these|those) $/i.test(input.slice(Math.max(0, index - 7), index));
+  return value <= 1 || isPronoun ? loosely(value) : anyOf([String(value)]);
 }
 
 function sum(words: string[], units: Map<string, number>, scales: Map<string, number>): number {
@@ -163,9 +168,9 @@ function loosely(value: number): Reading {
   return { meanings: [], gives: [String(value)] };
 }
 
-function readLooseWord([word]: RegExpExecArray): Reading | undefined {
+function readLooseWord({ 0: word, index, input }: RegExpExecArray): Reading | undefined {
   const value = LOOSE_WORDS.get(word.toLowerCase());
-  return value === undefined ? undefined : loosely(value);
+  return value === undefined || /\p{L}/u.test(input.charAt(index - 1)) ? undefined : loosely(value);
 }
 
 function form(pattern: RegExp, read: Form['read']): Form {
@@ -192,5 +197,8 @@ export const NUMBER_FORMS: Form[] = [
   form(/[〇零一二两兩三四五六七八九十百千万萬]{1,12}/g, ([run]) =>
     loosely(sum([...run], HAN_DIGITS, HAN_SCALES)),
   ),
-  form(/\p{L}+/gu, readLooseWord),
+  form(
+    new RegExp(`${oneOf(LOOSE_WORDS)}(?![a-z\\u00C0-\\u06FF\\uAC00-\\uD7AF])`, 'gi'),
+    readLooseWord,
+  ),
 ];

@@ -1,8 +1,9 @@
 import { DATE_FORMS } from './fact-dates';
 import { NUMBER_FORMS, plainDigits } from './fact-numbers';
-import { findLinks } from './links';
-import { literalRanges } from './markdown';
-import { findUrls, HIDDEN, mask, ZERO_WIDTH } from './mask';
+import type { Token } from './inline';
+import { linkOf } from './links';
+import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from './mask';
+import { fold, noteName, type Range } from './text';
 
 /** A number, date, URL, link or piece of code. */
 export interface Fact {
@@ -37,57 +38,69 @@ export interface Reading {
   gives: string[];
 }
 
-/** A list's own numbering, footnote marks and character references. */
-const MARKUP = /^[ \t>]*\d{1,3}[.)](?=[ \t])|\[\^[\w-]{1,40}\]|&#x?[\da-f]{1,6};/gim;
+/** A list's own numbering, and footnote marks. */
+const MARKUP = /^[ \t>]*\d{1,3}[.)](?=[ \t])|\[\^[\w-]{1,40}\]/gm;
 const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
-/** Whatever stands between `](` and `)` is a destination, be it a URL or not. */
-const DESTINATION = /(!?)\[[^[\]\n]{0,500}\]\(\s*<?((?:[^\s()<>]|\([^\s()]{0,200}\))+)/g;
+/** What another parser might take for a link's destination, even where ours does not. */
+const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
 
 /** The hard facts of a Markdown text. */
 export function factsOf(markdown: string): FactSet {
   const source = markdown.replaceAll(ZERO_WIDTH, '');
   const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
-  const state = (kind: Fact['kind'], text: string, key: string) => {
-    set.facts.push({ kind, text, meanings: [[key]] });
-    set.keys.add(key);
-  };
+  const taken = tokensOf(source).flatMap((token) => readToken(token, source, set));
 
-  const literals = literalRanges(source);
-  for (const { from, to, kind } of literals) {
-    const code = codeOf(source.slice(from, to), kind);
+  let prose = mask(source, taken);
+  for (const find of [findDestinations, findUrls]) {
+    const urls = find(prose);
+    for (const { from, to } of urls) state(set, 'url', prose.slice(from, to));
+    prose = mask(prose, urls);
+  }
+  readFigures(prose.replace(MARKUP, ' '), set.keys, set.facts);
+  return set;
+}
+
+/** Reads code and links, and answers with the ranges that are not prose. */
+function readToken(token: Token, source: string, set: FactSet): Range[] {
+  const text = source.slice(token.from, token.to);
+  if (token.kind === 'code-block' || token.kind === 'code-span' || token.kind === 'math') {
+    const code = codeOf(text, token.kind);
     if (code) set.facts.push({ kind: 'code', text: code, meanings: [] });
     // The code is a fact as a whole. What stands in it may still be put into words.
     const urls = findUrls(code);
-    for (const url of urls) set.keys.add(`url ${code.slice(url.from, url.to)}`);
+    for (const { from, to } of urls) set.keys.add(`url ${code.slice(from, to)}`);
     readFigures(mask(code, urls), set.keys, []);
+    return [token];
   }
+  if (token.kind !== 'link' && token.kind !== 'wikilink') return [];
 
-  const links = findLinks(source);
-  for (const { embed, target, subpath, label, from, to } of links) {
-    const file = target.replace(/\.md$/i, '').normalize().toLowerCase();
-    const key = `${file}${subpath.toLowerCase()}`;
-    state('link', source.slice(from, to), `${embed ? 'embed' : 'link'} ${key}`);
-    set.keys.add(`link ${key}`).add(`link ${file}`);
-    if (label === undefined) readFigures(target.slice(target.lastIndexOf('/') + 1), set.keys, []);
-    else readFigures(label, set.keys, embed ? [] : set.facts);
+  const link = linkOf(token, source.slice(token.label.from, token.label.to));
+  if (!link) {
+    const url = token.destination.replace(/^<(.*)>$/, '$1');
+    if (url) state(set, 'url', url, token.embed ? `image ${url}` : undefined);
+    set.keys.add(`url ${url}`);
+    return [{ from: token.label.to, to: token.to }];
   }
+  const { embed, target, subpath, label } = link;
+  const file = fold(target.replace(/\.md$/i, ''));
+  state(set, 'link', text, `${embed ? 'embed' : 'link'} ${file}${fold(subpath)}`);
+  set.keys.add(`link ${file}${fold(subpath)}`).add(`link ${file}`);
+  // A target is not the note's own words, so its numbers need not be kept.
+  if (label === undefined) readFigures(noteName(target) + subpath, set.keys, []);
+  else readFigures(label, set.keys, embed ? [] : set.facts);
+  return [token];
+}
 
-  let prose = mask(source, [...literals, ...links]);
-  const destinations = Array.from(
-    prose.matchAll(DESTINATION),
-    ({ 0: all, 1: image, 2: url = '', index }) => {
-      const to = index + all.length;
-      state('url', url, `${image ? 'image' : 'url'} ${url}`);
-      set.keys.add(`url ${url}`);
-      return { from: to - url.length, to };
-    },
-  );
-  prose = mask(prose, destinations);
-  const urls = findUrls(prose);
-  for (const { from, to } of urls)
-    state('url', prose.slice(from, to), `url ${prose.slice(from, to)}`);
-  readFigures(mask(prose, urls).replace(MARKUP, ' '), set.keys, set.facts);
-  return set;
+function state(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
+  set.facts.push({ kind, text, meanings: [[key]] });
+  set.keys.add(key);
+}
+
+function findDestinations(text: string): Range[] {
+  return Array.from(text.matchAll(DESTINATION), ({ 0: all, 1: url = '', index }) => ({
+    from: index + all.length - url.length,
+    to: index + all.length,
+  }));
 }
 
 /** The hard facts of `text` that `within` lacks. */

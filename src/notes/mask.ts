@@ -1,10 +1,6 @@
-import { findLinks } from './links';
-import { literalRanges } from './markdown';
-
-export interface Range {
-  from: number;
-  to: number;
-}
+import type { Token } from './inline';
+import { flatten, parseMarkdown } from './markdown';
+import type { Range } from './text';
 
 /** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
 export const HIDDEN = '\uE000';
@@ -25,14 +21,25 @@ export function mask(text: string, ranges: Range[]): string {
   return masked + text.slice(masked.length);
 }
 
-/** Hides code and math. */
-export function maskLiterals(markdown: string): string {
-  return mask(markdown, literalRanges(markdown));
+/** The code, math and links of a text, in order. Plain prose is not worth parsing. */
+export function tokensOf(markdown: string): Token[] {
+  return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseMarkdown(markdown).tokens) : [];
 }
 
-/** Hides code, math, links into the vault and URLs: all that must be taken whole. */
+export function isLiteral({ kind }: Token): boolean {
+  return kind === 'code-block' || kind === 'code-span' || kind === 'math';
+}
+
+/** Hides code and math. */
+export function maskLiterals(markdown: string): string {
+  return mask(markdown, tokensOf(markdown).filter(isLiteral));
+}
+
+/** Hides code, math, links and URLs: all that must be taken whole. */
 export function maskAtoms(markdown: string): string {
-  const masked = mask(markdown, [...literalRanges(markdown), ...findLinks(markdown)]);
+  const isAtom = (token: Token) =>
+    isLiteral(token) || token.kind === 'link' || token.kind === 'wikilink';
+  const masked = mask(markdown, tokensOf(markdown).filter(isAtom));
   return mask(masked, findUrls(masked));
 }
 
@@ -54,7 +61,8 @@ export function replaceMasked(
 }
 
 const URL_CHARACTER = '[^\\s<>"`()[\\]\\uE000\\u3000-\\u303F\\uFF00-\\uFF65]';
-const URL_START = '(?:[a-z][a-z\\d+]{1,19}://|www\\.(?=\\w)|(?:mailto|tel|data|javascript):)';
+const URL_START =
+  '(?:[a-z][a-z\\d+]{1,19}://(?:\\[[\\da-f:]+\\])?|www\\.(?=\\w)|(?:mailto|tel|data|javascript):)';
 const URL = new RegExp(
   `\\b${URL_START}(?:${URL_CHARACTER}|\\(${URL_CHARACTER}{0,200}\\))+` +
     '|\\b[\\w.+-]{1,64}@[a-z\\d-]{1,63}(?:\\.[a-z][a-z\\d-]{1,62})+',
@@ -63,6 +71,7 @@ const URL = new RegExp(
 
 /** URLs and mail addresses, without the punctuation that follows them. */
 export function findUrls(text: string): Range[] {
+  if (!/:\S|www\.|@/i.test(text)) return [];
   return Array.from(text.matchAll(URL), ({ 0: url, index: from }) => {
     let length = url.length;
     while (".,;:!?*_~'|\\،”’".includes(url.charAt(length - 1))) length--;

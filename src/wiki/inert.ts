@@ -1,14 +1,25 @@
-import { findLinks, mapLinks } from '../notes/links';
-import { literalRanges } from '../notes/markdown';
-import { findUrls, mask, maskLiterals, replaceMasked, ZERO_WIDTH } from '../notes/mask';
+import { mapLinks } from '../notes/links';
+
+import {
+  findUrls,
+  isLiteral,
+  mask,
+  maskLiterals,
+  replaceMasked,
+  tokensOf,
+  ZERO_WIDTH,
+} from '../notes/mask';
 
 /** Fences that Obsidian or a plugin runs, in place of showing them. */
 const QUERY_FENCE =
-  /^([^`~\n]*(?:`{3,}|~{3,}))[ \t]*(?:dataview(?:js)?|datacore\w*|tasks|query|base|js-engine\S*|meta-bind\S*|button|run-\S+)(?=\s|$)/i;
+  /^([^`~\n]*(?:`{3,}|~{3,}))[ \t]*(?:dataview(?:js)?|datacore\w*|tasks|query|base|js-engine\S*|meta-bind\S*|button|(?:ad|run)-\S+)(?=\s|$)/i;
 
 /** Dataview runs code that starts with `=` or `$=`, in a span or a block. */
 const INLINE_QUERY = /^(`+\s*)(?=\$?=)/;
 const BLOCK_QUERY = /^((?:(?:`{3,}|~{3,})[^\n]*\n)?[\s>]*)(?=\$?=)/;
+
+/** Templater also reads the rendered page, where escapes and references have become `<%`. */
+const SPELLED_TEMPLATE = /(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\\?%|&percnt;|&#0*37;|&#x0*25;)/gi;
 
 const VOID_TAGS = new Set(['br', 'hr']);
 const PLAIN_TAGS = new Set(
@@ -33,26 +44,21 @@ const MOST_PASSES = 8;
  */
 export function inert(markdown: string): string {
   let text = markdown;
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  for (let pass = 1; ; pass++) {
     const next = escapeProse(escapeHtml(defuseCode(closeFence(text))));
     if (next === text) return text;
-    text = next;
+    // Text that is built to keep shifting loses the characters that it does so with.
+    text =
+      pass === MOST_PASSES ? next.replace(/[<`~$]/g, (mark) => `&#${mark.charCodeAt(0)};`) : next;
   }
-  // Text built to keep shifting is shown as the code that it is.
-  const longest = (markdown.match(/`+/g) ?? []).reduce(
-    (most, run) => Math.max(most, run.length),
-    2,
-  );
-  const fence = '`'.repeat(longest + 1);
-  return defuseCode(`${fence}text\n${markdown}\n${fence}`);
 }
 
 /** The only changes that are ever made to code. */
 export function defuseCode(markdown: string): string {
   let result = '';
   let end = 0;
-  for (const { from, to, kind } of literalRanges(markdown)) {
-    if (kind === 'math') continue;
+  for (const { from, to, kind } of tokensOf(markdown)) {
+    if (kind !== 'code-span' && kind !== 'code-block') continue;
     const code = markdown.slice(from, to);
     result += markdown.slice(end, from);
     result +=
@@ -86,7 +92,7 @@ export function plainLine(text: string): string {
 /** A fence is open if it would swallow a paragraph that followed it. */
 function closeFence(text: string): string {
   if (!/```|~~~/.test(text)) return text;
-  const last = literalRanges(`${text}\n\nx`).at(-1);
+  const last = tokensOf(`${text}\n\nx`).at(-1);
   if (last?.kind !== 'code-block' || last.to <= text.length + 2) return text;
   return `${text}\n${/`{3,}|~{3,}/.exec(text.slice(last.from))?.[0] ?? ''}`;
 }
@@ -139,27 +145,31 @@ function escapeProse(markdown: string): string {
     (found) => `${found.slice(0, -1)}\\#`,
   );
   escape(/:(?=:)/g, 'words', () => ':\\');
+  escape(SPELLED_TEMPLATE, 'prose', (found) => found + ZERO_WIDTH);
   escape(/%(?=%)/g, 'prose', () => '%\\');
   escape(/\$(?=\$)/g, 'prose', () => '$\\');
   // The page's own structure is its headings of the first two levels.
-  escape(/^ {0,3}#{1,2}(?=[ \t]|$)/gm, 'text', () => '###');
+  escape(/^ {0,3}#{1,2}(?=[ \t]|$)/gm, 'prose', () => '###');
+// What is left is in math, which ignores a space.
+escape(/^(?=#{1,2}[ \t]|%%)/gm, 'text', () => ' ');
   escape(/(\S[ \t]*\n {0,3})(?=(?:=+|-{2,})[ \t]*$)/gm, 'prose', (found) => `${found}\\`);
   return text;
 }
 
-/** The text without code; also without math; and also without links and URLs. */
+/** The text without code blocks; without any code or math; and also without links and URLs. */
 function masksOf(markdown: string): Record<'text' | 'prose' | 'words', string> {
-  const literals = literalRanges(markdown);
-  const closed = literals.filter(
-    ({ kind, from, to }) => kind !== 'math' || /.\$\s*$/s.test(markdown.slice(from + 1, to)),
-  );
-  const prose = mask(markdown, closed);
+  const tokens = tokensOf(markdown);
+  const prose = mask(markdown, tokens.filter(isLiteral));
+  const targets = tokens.flatMap((token) => {
+    if (token.kind === 'wikilink') return token;
+    return token.kind === 'link' ? { from: token.label.to, to: token.to } : [];
+  });
   return {
     text: mask(
       markdown,
-      literals.filter(({ kind }) => kind === 'code-block'),
+      tokens.filter(({ kind }) => kind === 'code-block'),
     ),
     prose,
-    words: mask(prose, [...findLinks(markdown), ...findUrls(prose)]),
+    words: mask(prose, [...targets, ...findUrls(prose)]),
   };
 }

@@ -124,7 +124,7 @@ function gapAfter({ text }: Statement): string {
 
 /** Inert text that stays within its line: a word before it keeps it from being read as a block. */
 function inline(text: string): string {
-  return inert(`x ${text}`)
+  return inert(`x ${text.replace(/^\[ \] /, '☐ ').replace(/^\[x\] /i, '☑ ')}`)
     .slice(2)
     .replace(
       /^(\d+)(?=[.)](?: |$))|^(?=#+(?: |$)|>|[-*+](?: |$)|~~~|```[^`]*$|\[[^[\]]*\]:|\[.\](?: |$))/,

@@ -1,10 +1,11 @@
 import { introductionOf, positionOf } from '../../notes/neighbours';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { citesOf, type Block, type Draft, type SectionDraft } from '../../wiki/draft';
-import { plainLine } from '../../wiki/inert';
+
 import { coverageOf } from './coverage';
 import { folded } from './evidence';
 import { Homes } from './homes';
+import { headingFor } from './labels';
 import { feedersOf, Load, split } from './split';
 
 /** A section while it is being filled. What it has no room for goes into its `overflow`. */
@@ -51,11 +52,11 @@ export function arrange(
   const homes = new Homes(sections);
   const adopted = new Map<string, Section>();
   const homeOf = (source: Source): Section => {
-    const { path, title } = source.note;
+    const { path } = source.note;
     const near = homes.near(source)?.section;
     if (near) return near;
     let home = adopted.get(path) ?? homes.like(source);
-    if (!home) sections.push((home = sectionOf({ heading: plainLine(title) || '…', blocks: [] })));
+    if (!home) sections.push((home = sectionOf({ heading: headingFor(source), blocks: [] })));
     adopted.set(path, home);
     return home;
   };
@@ -89,7 +90,7 @@ export function arrange(
     .map(finished);
 }
 
-/** The lead comes first. Of several leads, the first is the page's. */
+/** Joins drafts of one name. The lead comes first. */
 function mergeByHeading(drafts: Draft[]): Draft[] {
   const byHeading = new Map<string, Draft>([['', { heading: '', blocks: [] }]]);
   for (const { heading, blocks, lenders = [] } of drafts) {

@@ -1,10 +1,10 @@
-import { factsOf, holds, type FactSet } from '../../notes/facts';
+import { holds, type FactSet } from '../../notes/facts';
 import { findLinks } from '../../notes/links';
 import { findUrls, mask } from '../../notes/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
-import { factsOfPassage } from './evidence';
+import { factsOfLine, factsOfPassage, factsOfStatement } from './evidence';
 import { lengthOf } from './language';
 
 /** The share of a passage's words that the statements citing it must keep, or at least one word. */
@@ -62,8 +62,8 @@ function factsOfSection({ blocks }: Draft): FactSet[] {
   return blocks.flatMap((block) => {
     if (block.kind === 'exhibit')
       return block.sources.map(({ passage }) => factsOfPassage(passage));
-    if (block.kind === 'subheading') return factsOf(block.text);
-    return [...(block.header ?? []), ...statementsOf(block).map(({ text }) => text)].map(factsOf);
+    if (block.kind === 'subheading') return factsOfLine(block.text);
+    return [...(block.header ?? []).map(factsOfLine), ...statementsOf(block).map(factsOfStatement)];
   });
 }
 

@@ -1,21 +1,16 @@
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
-import { citesOf, type Block, type Draft, type Line, type Statement } from '../../wiki/draft';
+import { citesOf, type Block, type Draft, type Statement } from '../../wiki/draft';
 import { plainLine } from '../../wiki/inert';
 import { folded } from './evidence';
-import type { Item } from './items';
-import type { Judge, Reason } from './judge';
+import type { Entry, Item } from './items';
+import type { Dropped, Judge, Reason } from './judge';
+import { withCheckedHeadings } from './labels';
+import { List } from './list';
 import { takeMarks } from './marks';
 import { remarkIn } from './remarks';
 import { Repeats } from './repeats';
 import { cellsOf, isFragment, sentencesOf } from './sentences';
-
-export interface Dropped {
-  text: string;
-  reason: Reason;
-}
-
-type Entry = Item & { kind: 'entry' };
 
 /** Builds one part's drafts from the items that the judge lets through. */
 export class Drafter {
@@ -23,11 +18,8 @@ export class Drafter {
   private current: Draft = { heading: '', blocks: [] };
   private readonly repeats = new Repeats();
   private readonly placed = new Set<Passage>();
-  /** The open list, and the entries that enclose the next one. Dropped ones have no prefix. */
-  private list?: {
-    lines: Line[];
-    open: { indent: number; ordered: boolean; count: number; prefix?: string }[];
-  };
+  private sectionLevel = 2;
+  private list?: List;
 
   constructor(
     private readonly judge: Judge,
@@ -39,7 +31,8 @@ export class Drafter {
     let fragment = '';
     for (const [index, item] of items.entries()) {
       const next = items[index + 1];
-      if (item.kind !== 'entry') this.list = undefined;
+      if (item.kind === 'entry' && items[index - 1]?.kind !== 'entry')
+        this.list = new List(item, this.list);
       if (item.kind === 'paragraph' && next?.kind === 'paragraph' && isLoose(item.text)) {
         fragment = `${item.text} `;
       } else {
@@ -47,7 +40,9 @@ export class Drafter {
         fragment = '';
       }
     }
-    return [...this.drafts, this.current].flatMap((draft) => this.labelled(draft));
+    return [...this.drafts, this.current].flatMap((draft) =>
+      withCheckedHeadings(draft, this.judge, this.dropped),
+    );
   }
 
   private add(item: Item, next: Item | undefined): void {
@@ -79,19 +74,17 @@ export class Drafter {
 
   private addHeading(text: string, level: number): void {
     const isFirst = this.drafts.length === 0 && this.current.blocks.length === 0;
+    if (level <= 2) this.repeats.heading(`${level} ${text}`);
     // The title is not the model's to write.
     if ((level === 1 && isFirst) || plainLine(text) === '') return;
     if (level > 2 && this.current.heading !== '' && this.sectionLevel < level) {
       this.current.blocks.push({ kind: 'subheading', text });
       return;
     }
-    this.repeats.heading(text);
     this.sectionLevel = level;
     this.drafts.push(this.current);
     this.current = { heading: text, blocks: [] };
   }
-
-  private sectionLevel = 2;
 
   private place(sources: Source[]): void {
     for (const source of sources) {
@@ -130,22 +123,12 @@ export class Drafter {
     else this.current.blocks.push({ ...block, lenders });
   }
 
-  /** Numbers and indents are worked out afresh, so that a dropped entry leaves no gap. */
-  private addEntry({ indent, ordered }: Entry, statements: Statement[]): void {
-    const { lines, open } = (this.list ??= { lines: [], open: [] });
-    let sibling;
-    while ((open.at(-1)?.indent ?? -1) >= indent) sibling = open.pop();
-    const count =
-      (sibling?.ordered === ordered ? sibling.count : 0) + Math.min(statements.length, 1);
-    if (statements.length === 0) {
-      open.push({ indent, ordered, count });
-      return;
-    }
-    const margin = ' '.repeat(open.findLast(({ prefix }) => prefix)?.prefix?.length ?? 0);
-    const prefix = margin + (ordered ? `${count}. ` : '- ');
-    open.push({ indent, ordered, count, prefix });
-    if (lines.length === 0) this.current.blocks.push({ kind: 'text', lines });
-    lines.push({ prefix, statements });
+  private addEntry(entry: Entry, statements: Statement[]): void {
+    if (!this.list) return;
+    const { lines } = this.list;
+    if (lines.length === 0 && statements.length > 0)
+      this.current.blocks.push({ kind: 'text', lines });
+    this.list.add(entry, statements);
   }
 
   private statements(item: Item, next: Item | undefined): Statement[] {
@@ -165,7 +148,7 @@ export class Drafter {
         announces,
         item.kind === 'entry' && item.indent > 0,
       );
-      const previous = isOpen ? statements.pop() : undefined;
+      const previous: Statement | undefined = isOpen ? statements.pop() : undefined;
       if (previous || first) statements.push(...joinStatements(previous, first), ...rest);
       isOpen = leadsOn && Boolean(previous ?? first);
     }
@@ -193,34 +176,6 @@ export class Drafter {
     return [];
   }
 
-  /** Checks the headings, now that it is known what stands under them. */
-  private labelled({ heading, blocks }: Draft): Draft[] {
-    const kept: Block[] = [];
-    let under: Source[][] = [];
-    for (const block of blocks.reverse()) {
-      if (block.kind !== 'subheading') {
-        kept.push(block);
-        under.push(citesOf(block));
-      } else if (under.length > 0) {
-        kept.push({ kind: 'subheading', ...this.label(block.text, under.reverse().flat()) });
-        under = [];
-      }
-    }
-    if (kept.length === 0) return [];
-    kept.reverse();
-    if (heading === '') return [{ heading, blocks: kept }];
-    const { text, lenders } = this.label(heading, kept.flatMap(citesOf));
-    return [{ heading: text, blocks: kept, lenders }];
-  }
-
-  /** A heading that fails gives way to the title of the first note under it. */
-  private label(text: string, under: Source[]): { text: string; lenders: Source[] } {
-    const lenders = this.judge.label(text, under);
-    if (typeof lenders !== 'string') return { text: plainLine(text), lenders };
-    this.drop(text, lenders);
-    return { text: plainLine(under[0]?.note.title ?? '') || '…', lenders: [] };
-  }
-
   private drop(text: string, reason: Reason): void {
     this.dropped.push({ text, reason });
   }
@@ -232,7 +187,8 @@ function announcedBy(item: Item, next: Item | undefined): string[] {
   if (item.kind === 'entry' && next.kind === 'entry') {
     return next.indent > item.indent ? takeMarks(next.text).ids : [];
   }
-  if (/[.!?。！？]$/.test(takeMarks(item.text).text)) return [];
+  const { text } = takeMarks(item.text);
+  if (!/[:：]$/.test(text)) return [];
   if (next.kind === 'placement') return next.ids;
   return next.kind === 'entry' || next.kind === 'table' ? takeMarks(next.text).ids : [];
 }

@@ -1,9 +1,10 @@
 import { factsOf, holds, joinFacts, type Fact, type FactSet } from '../../notes/facts';
 import { findLinks, type LinkRef } from '../../notes/links';
-import { maskAtoms } from '../../notes/mask';
+
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
-import { languageOf } from './language';
+import type { Statement } from '../../wiki/draft';
+import { remarkIn } from './remarks';
 
 function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
@@ -16,11 +17,22 @@ function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
 
 export const factsOfPassage = once(({ text }: Passage) => factsOf(text));
 
+export const factsOfStatement = once(({ text }: Statement) => factsOfLine(text));
+
+/** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
+export function factsOfLine(text: string): FactSet {
+  return factsOf(`¶ ${text}`);
+}
+
+const linksOf = once(({ text }: Passage) => findLinks(text));
+
 const factsWithHeadings = once((passage: Passage) =>
-  joinFacts([factsOfPassage(passage), ...passage.headings.map(factsOf)]),
+  passage.headings.length === 0
+    ? factsOfPassage(passage)
+    : joinFacts([factsOfPassage(passage), ...passage.headings.map(factsOfLine)]),
 );
 
-const factsOfContext = once((note: Note) => joinFacts(contextOf(note).map(factsOf)));
+const factsOfContext = once((note: Note) => joinFacts(contextOf(note).map(factsOfLine)));
 
 function contextOf({ title, date = '', properties }: Note): string[] {
   return [title, date, ...Object.entries(properties).map((entry) => entry.join(': '))];
@@ -40,7 +52,6 @@ export class Evidence {
   readonly text: string;
   readonly terms: Set<string>;
   private readonly facts: FactSet;
-  private prose?: string;
 
   constructor(
     readonly note: Note,
@@ -56,15 +67,13 @@ export class Evidence {
     ]);
   }
 
-  get language(): string | undefined {
-    this.prose ??= this.sources
-      .flatMap(({ passage }) => (isExhibit(passage) ? [] : maskAtoms(passage.text)))
-      .join('\n');
-    return languageOf(this.prose);
+  get prose(): string {
+    const passages = this.sources.map(({ passage }) => passage).filter((each) => !isExhibit(each));
+    return passages.map(({ text }) => proseOf(text)).join('\n');
   }
 
   get links(): LinkRef[] {
-    return this.sources.flatMap(({ passage }) => findLinks(passage.text));
+    return this.sources.flatMap(({ passage }) => linksOf(passage));
   }
 
   holds(fact: Fact): boolean {
@@ -111,4 +120,15 @@ export function trace(facts: Fact[], cites: Source[], notes: Evidence[]): Fact |
     for (const lender of note.lendersOf(fact)) lenders.add(lender);
   }
   return [...lenders];
+}
+
+/** Roughly the text without its code, links and marks: enough to tell its language by. */
+export function proseOf(text: string): string {
+  return text.replace(/`[^`]*`|\[[^[\]]*\]+|\bhttps?:\S+/g, ' ');
+}
+
+/** Whether a text reads as the model's refusal or remark, in words that these notes do not use. */
+export function isRemark(text: string, notes: Evidence[]): boolean {
+  const remark = remarkIn(text);
+  return remark !== undefined && !notes.some((note) => note.text.includes(folded(remark)));
 }

@@ -8,13 +8,21 @@ export type Item =
   | { kind: 'heading'; text: string; level: number }
   | { kind: 'placement'; text: string; ids: string[] }
   | { kind: 'paragraph'; text: string }
-  | { kind: 'entry'; text: string; indent: number; ordered: boolean }
+  | Entry
   /** Its first line is the header. */
   | { kind: 'table'; text: string }
   /** Typed code or display math, without its fences. */
   | { kind: 'fence'; text: string }
   /** A footnote's or a link's definition. */
   | { kind: 'definition'; text: string };
+
+/** A list's entry. It has a number if the list is ordered. */
+export interface Entry {
+  kind: 'entry';
+  text: string;
+  indent: number;
+  number?: number;
+}
 
 const PART = /^(?:#+ *|[=*-]+ *)?(?:<\/?part\b[^<>]*>|part \d+(?: *[:.])?[ =*-]*$)/i;
 const HEADING = /^(#{1,6})[ \t]+(.*)/;
@@ -79,14 +87,20 @@ function itemsOfLine(line: string, indent: number): Item[] {
     return [{ kind: 'part', text: part }, ...(rest ? withPlacements(rest) : [])];
   }
   const [, hashes, title = ''] = HEADING.exec(line) ?? [];
-  if (hashes) return [{ kind: 'heading', level: hashes.length, text: title.replace(/ #+$/, '') }];
+  if (hashes)
+    return [
+      { kind: 'heading', level: hashes.length, text: title.replace(/^\d\d?[.)] | #+$/g, '') },
+    ];
   if (DEFINITION.test(line)) return [{ kind: 'definition', text: line }];
 
   const entry = ENTRY.exec(line);
   const [first, ...others] = withPlacements(entry ? (entry[2] ?? '') : line);
   if (!first) return [];
   if (!entry || first.kind !== 'paragraph') return [first, ...others];
-  return [{ kind: 'entry', text: first.text, indent, ordered: Boolean(entry[1]) }, ...others];
+  return [
+    { kind: 'entry', text: first.text, indent, number: entry[1] ? Number(entry[1]) : undefined },
+    ...others,
+  ];
 }
 
 /** A placement belongs on a line of its own, but is also taken from within one. */

@@ -1,11 +1,20 @@
-import { factsOf, type Fact } from '../../notes/facts';
+import type { Fact } from '../../notes/facts';
 import { mapLinks } from '../../notes/links';
 import { maskAtoms, replaceMasked } from '../../notes/mask';
 import type { Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import type { Statement } from '../../wiki/draft';
-import { evidenceOf, folded, trace, type Evidence } from './evidence';
-import { remarkIn } from './remarks';
+import { plainLine } from '../../wiki/inert';
+import {
+  evidenceOf,
+  factsOfLine,
+  factsOfStatement,
+  folded,
+  isRemark,
+  trace,
+  type Evidence,
+} from './evidence';
+import { translatedAmong } from './language';
 import type { Clause } from './sentences';
 
 /** Why a text does not reach the page. */
@@ -17,22 +26,33 @@ export type Reason =
   | 'remark'
   | 'repeated';
 
+export interface Dropped {
+  text: string;
+  reason: Reason;
+}
+
 /** At least this share of a sentence's words stand in its notes. Paraphrase keeps far more. */
 const LEAST_SHARED = 0.2;
-/** "For example:" need not share a word with the code that it announces. */
-const MOST_CONNECTING_TERMS = 2;
+/** "For example:" need not share a word with the code or the list that it announces. */
+const CONNECTIVES = new Set(
+  termsOf(
+    'example instance following follows below shown output result steps options ways several',
+  ),
+);
 
 /** Decides what may stand on one page, given the passages that were sent for it. */
 export class Judge {
   private readonly notes: Map<string, Evidence>;
-  private readonly translated = new Map<Evidence, boolean>();
+  private readonly translated: Set<Evidence>;
 
+  /** `prose` is what the reply says of these passages, and `language` what the user asked for. */
   constructor(
     private readonly ids: Map<string, Source>,
-    /** The language of the reply, and whether the user asked for one. */
-    private readonly language: { name: string | undefined; isSet: boolean },
+    prose: string,
+    language: string,
   ) {
     this.notes = evidenceOf(ids.values());
+    this.translated = translatedAmong([...this.notes.values()], prose, language);
   }
 
   sourcesOf(ids: string[]): Source[] {
@@ -48,8 +68,7 @@ export class Judge {
     const texts = clauses.map(({ text }) => this.repaired(text, notes));
     const whole = texts.join(' ');
 
-    const remark = remarkIn(whole);
-    if (remark && !notes.some(({ text }) => text.includes(folded(remark)))) return 'remark';
+    if (isRemark(whole, notes)) return 'remark';
     if (hasForeignHtml(whole, notes)) return 'unsourced markup';
 
     const statements: Statement[] = [];
@@ -59,7 +78,8 @@ export class Judge {
       statements.push(statement);
     }
     const terms = new Set(termsOf(whole));
-    const connects = announces && terms.size <= MOST_CONNECTING_TERMS;
+    const connects =
+      announces && whole.endsWith(':') && [...terms].every((term) => CONNECTIVES.has(term));
     const isRelated =
       connects ||
       this.isDrawnFrom(notes, whole, terms) ||
@@ -70,16 +90,17 @@ export class Judge {
   /** Checks a heading against what stands under it. The answer is the passages that it draws on. */
   label(text: string, under: Source[]): Source[] | Reason {
     const notes = this.notesOf(under);
-    const remark = remarkIn(text);
-    if (remark && !notes.some((note) => note.text.includes(folded(remark)))) return 'remark';
+    if (isRemark(text, notes)) return 'remark';
     if (hasForeignHtml(text, notes)) return 'unsourced markup';
     // Its section may yet be split, so even a cited passage counts as a lender.
-    const traced = trace(factsOf(text).facts, [], notes);
+    const facts = [text, plainLine(text)].flatMap((form) => factsOfLine(form).facts);
+    const traced = trace(facts, [], notes);
     return Array.isArray(traced) ? traced : `unsourced ${traced.kind}`;
   }
 
   private statement(text: string, own: Source[], ofSentence: Source[]): Statement | Reason {
-    const { facts } = factsOf(text);
+    const statement: Statement = { text, cites: own };
+    const { facts } = factsOfStatement(statement);
     // A clause may name what the next one cites, and then cites that too.
     const isEnough = facts.every((fact) => this.notesOf(own).some((note) => note.holds(fact)));
     const cited = isEnough ? own : ofSentence;
@@ -93,12 +114,12 @@ export class Judge {
       (note) =>
         terms.some((term) => note.terms.has(term)) ||
         facts.some((fact) => note.holds(fact)) ||
-        this.isTranslated(note),
+        this.translated.has(note),
     );
     const paths = new Set((relevant.length > 0 ? relevant : notes).map(({ note }) => note.path));
-    const statement: Statement = { text, cites: cited.filter(({ note }) => paths.has(note.path)) };
+    statement.cites = cited.filter(({ note }) => paths.has(note.path));
     if (lenders.length > 0) statement.lenders = lenders;
-    if (notes.some((note) => this.isTranslated(note))) statement.translated = true;
+    if (notes.some((note) => this.translated.has(note))) statement.translated = true;
     return statement;
   }
 
@@ -109,24 +130,6 @@ export class Judge {
     }
     const shared = [...terms].filter((term) => notes.some((note) => note.terms.has(term)));
     return shared.length >= terms.size * LEAST_SHARED;
-  }
-
-  /** A note is translated for a set language, or to join notes in the language of the reply. */
-  private isTranslated(note: Evidence): boolean {
-    if (this.translated.size === 0) {
-      const { name, isSet } = this.language;
-      const languages = [...this.notes.values()].map((each) => [each, each.language] as const);
-      const isMixed = languages.some(([, language]) => language === name);
-      for (const [each, language] of languages) {
-        const differs = language !== name;
-        const mayDiffer = differs || name === undefined;
-        this.translated.set(
-          each,
-          isSet ? mayDiffer : isMixed && differs && Boolean(name && language),
-        );
-      }
-    }
-    return this.translated.get(note) ?? false;
   }
 
   /** Mends what can be mended without a guess: stray footnote marks, and links cut to a name. */
@@ -160,7 +163,7 @@ export class Judge {
 function hasForeignHtml(text: string, notes: Evidence[]): boolean {
   if (!text.includes('<')) return false;
   let found = false;
-  replaceMasked(text, maskAtoms(text), /<[a-z/!?%][^<>]*/gi, (tag) => {
+  replaceMasked(text, maskAtoms(text), /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi, (tag) => {
     found ||= !notes.some((note) => note.text.includes(folded(tag)));
     return tag;
   });

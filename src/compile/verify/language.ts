@@ -1,16 +1,13 @@
-const SCRIPTS = [
-  'Latin',
-  'Cyrillic',
-  'Greek',
-  'Arabic',
-  'Hebrew',
-  'Devanagari',
-  'Thai',
-  'Hangul',
-  'Han',
-].map((name) => ({ name, letters: new RegExp(`\\p{sc=${name}}`, 'gu') }));
+import { termsOf } from '../../notes/terms';
+
+/** Scripts that several languages share say only that two texts differ, never that they agree. */
+const SHARED_SCRIPTS = ['Latin', 'Cyrillic', 'Arabic', 'Devanagari', 'Han'];
+const SCRIPTS = [...SHARED_SCRIPTS, 'Greek', 'Hebrew', 'Thai', 'Hangul'].map((name) => ({
+  name,
+  letters: new RegExp(`\\p{sc=${name}}+`, 'gu'),
+}));
 const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
-/** One of their characters says about as much as three letters. */
+/** One of these characters says about as much as three letters. */
 const DENSE = /[\p{sc=Han}\p{sc=Hangul}]/gu;
 
 const COMMON_WORDS = Object.entries({
@@ -23,15 +20,57 @@ const COMMON_WORDS = Object.entries({
   Dutch: 'het een van niet op dat zijn voor wordt ook',
 }).map(([name, words]) => ({ name, words: new Set(words.split(' ')) }));
 
+const NOT_IN_LATIN =
+  /korean|japanese|chinese|arabic|russian|ukrainian|hindi|greek|hebrew|thai|한국|日本|中文|عرب/i;
 const SAMPLE = 4000;
+/** A reply with this share of its words in the notes is in their language. */
+const SAME_VOCABULARY = 0.4;
+
+interface Written {
+  /** Without code and links. */
+  prose: string;
+  terms: Set<string>;
+}
 
 /**
- * A rough name for the language of a text, good only for telling whether two texts are in the same
- * one: a script, or one of a few languages in Latin letters. Undefined if it cannot be told.
+ * The notes that a reply may have translated, and so need not share words with. `setting` is the
+ * language that the user asked for. With none, a note is translated only to join other notes, which
+ * are in the language of the reply.
  */
-export function languageOf(text: string): string | undefined {
+export function translatedAmong<T extends Written>(
+  notes: T[],
+  reply: string,
+  setting: string,
+): Set<T> {
+  const written = languageOf(reply);
+  const languages = notes.map(({ prose }) => languageOf(prose));
+  const differs = (language?: string) => Boolean(written && language && language !== written);
+  if (setting === '') {
+    return new Set(
+      languages.includes(written) ? notes.filter((_, at) => differs(languages[at])) : [],
+    );
+  }
+  if (NOT_IN_LATIN.test(setting) && !/[^\P{L}\p{sc=Latin}]/u.test(reply)) return new Set();
+
+  const terms = termsOf(reply.slice(0, SAMPLE));
+  const shared = terms.filter((term) => notes.some((note) => note.terms.has(term)));
+  return new Set(
+    notes.filter((_, at) => {
+      const language = languages[at];
+      if (language && !SHARED_SCRIPTS.includes(language)) {
+        if (language === written || setting.toLowerCase().includes(language.toLowerCase()))
+          return false;
+      }
+      return differs(language) || shared.length < terms.length * SAME_VOCABULARY;
+    }),
+  );
+}
+
+/** A script, or one of a few languages that common words give away. */
+function languageOf(text: string): string | undefined {
   const sample = text.slice(0, SAMPLE).toLowerCase();
   const script = best(SCRIPTS, ({ letters }) => lengthOf(sample.match(letters)?.join('') ?? ''));
+  if (script === 'Hangul') return 'Korean';
   if (script === 'Han' && KANA.test(sample)) return 'Japanese';
   if (script !== 'Latin') return script;
   const all = sample.match(/\p{L}+/gu) ?? [];

@@ -13,6 +13,7 @@ export class Repeats {
   private readonly said = new Map<string, Set<Passage>>();
   private readonly headings = new Set<string>();
   private readonly firstDraft = new Set<Passage>();
+  private readonly inBody = new Set<Passage>();
   private cited: Passage[] = [];
 
   startOver(): void {
@@ -29,18 +30,22 @@ export class Repeats {
     if (ANOTHER_TRY.test(text)) this.startOver();
   }
 
-  /** Whether this sentence is a repeat. The body may say again what the lead has said. */
+  /** Whether this sentence is a repeat. The body may open with what the lead has said. */
   has(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
     const passages = sentence.flatMap(({ cites }) => cites.map(({ passage }) => passage));
     if (passages.every((passage) => this.firstDraft.has(passage))) return true;
-    const key = `${inLead} ${folded(sentence.map(({ text }) => text).join(' '))}`;
-    const saidOf = this.said.get(key) ?? new Set();
-    if (!mayRecur && passages.every((passage) => saidOf.has(passage))) return true;
+    const text = folded(sentence.map((statement) => statement.text).join(' '));
+    const saidOf = this.said.get(text) ?? new Set();
+    const isSaid = (passage: Passage) =>
+      saidOf.has(passage) && (inLead || this.inBody.has(passage));
+    if (!mayRecur && passages.every(isSaid)) return true;
+    this.said.set(text, saidOf);
     for (const passage of passages) {
       saidOf.add(passage);
-      if (!inLead) this.cited.push(passage);
+      if (inLead || this.inBody.has(passage)) continue;
+      this.inBody.add(passage);
+      this.cited.push(passage);
     }
-    this.said.set(key, saidOf);
     return false;
   }
 }

@@ -1,11 +1,10 @@
-import { maskAtoms } from '../../notes/mask';
 import type { Source } from '../../notes/note';
 import type { Draft } from '../../wiki/draft';
-import { Drafter, type Dropped } from './drafter';
+import { Drafter } from './drafter';
 import { itemsOf, type Item } from './items';
-import { Judge } from './judge';
-import { languageOf } from './language';
-import { MARK, takeMarks } from './marks';
+import { Judge, type Dropped } from './judge';
+import { proseOf } from './evidence';
+import { takeMarks } from './marks';
 
 export type { Draft, Dropped };
 
@@ -24,12 +23,9 @@ export function verifyReply(
   const items = itemsOf(reply);
   const dropped: Dropped[] = [];
   const drafts = assign(items, ids).map((own, part) => {
-    const prose = own.flatMap(({ kind, text }) =>
-      kind === 'fence' || kind === 'part' ? [] : text,
-    );
-    const name = languageOf(maskAtoms(prose.join('\n\n').slice(0, 8000)).replace(MARK, ''));
+    const prose = own.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
     const sources = ids[part] ?? new Map<string, Source>();
-    const judge = new Judge(sources, { name, isSet: language !== '' });
+    const judge = new Judge(sources, prose.map(({ text }) => proseOf(text)).join('\n'), language);
     return new Drafter(judge, [...sources.values()], dropped).draft(own);
   });
   return { drafts, dropped };

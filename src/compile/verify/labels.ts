@@ -1,0 +1,40 @@
+import type { Source } from '../../notes/note';
+import { citesOf, type Block, type Draft } from '../../wiki/draft';
+import { plainLine } from '../../wiki/inert';
+import type { Dropped, Judge } from './judge';
+
+/** Checks a draft's headings against what stands under them. One over nothing is left out. */
+export function withCheckedHeadings(
+  { heading, blocks }: Draft,
+  judge: Judge,
+  dropped: Dropped[],
+): Draft[] {
+  const check = (text: string, under: Source[]) => {
+    const lenders = judge.label(text, under);
+    if (typeof lenders !== 'string') return { text: plainLine(text), lenders };
+    dropped.push({ text, reason: lenders });
+    return { text: headingFor(under[0]), lenders: [] };
+  };
+
+  const kept: Block[] = [];
+  let under: Source[][] = [];
+  for (const block of [...blocks].reverse()) {
+    if (block.kind !== 'subheading') {
+      kept.push(block);
+      under.push(citesOf(block));
+    } else if (under.length > 0) {
+      kept.push({ kind: 'subheading', ...check(block.text, under.reverse().flat()) });
+      under = [];
+    }
+  }
+  kept.reverse();
+  if (kept.length === 0) return [];
+  if (heading === '') return [{ heading, blocks: kept }];
+  const { text, lenders } = check(heading, kept.flatMap(citesOf));
+  return [{ heading: text, blocks: kept, lenders }];
+}
+
+/** Where the model gives no usable heading, the note's title serves. Only the lead has none. */
+export function headingFor(source: Source | undefined): string {
+  return plainLine(source?.note.title ?? '') || '…';
+}
