@@ -1,0 +1,120 @@
+import { building } from '../obsidian/scenarios/building';
+import { settings } from '../obsidian/scenarios/settings';
+import { updating } from '../obsidian/scenarios/updating';
+import { using } from '../obsidian/scenarios/using';
+import { findChromium, launchChromium } from '../support/obsidian/chromium';
+import { useStage } from '../support/obsidian/stage';
+import { eventually } from '../support/obsidian/user';
+import { listen } from '../support/stand-in/listen';
+
+const runs = findChromium() !== undefined || process.env.REQUIRE_BROWSER === '1';
+if (!runs) process.stderr.write('The browser suite was skipped: Chromium is not on PATH.\n');
+
+const CORS = {
+  'access-control-allow-origin': '*',
+  'access-control-allow-headers': '*, authorization',
+};
+
+(runs ? describe : describe.skip)('main.js in Chromium', () => {
+  let browser: Awaited<ReturnType<typeof launchChromium>>;
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser?.close());
+  const stage = useStage(() => browser.open());
+
+  describe('building', () => building(stage));
+  describe('using', () => using(stage));
+  describe('updating', () => updating(stage));
+  describe('settings', () => settings(stage));
+
+  describe('requests', () => {
+    const posts = () => stage.model.requests.filter(({ method }) => method === 'POST');
+
+    /** Lets the page's own fetch reach the model. */
+    function allowCors(answer = (_request, proceed) => proceed()) {
+      stage.model.intercept = async (request, proceed) => {
+        const reply = request.method === 'OPTIONS' ? {} : await answer(request, proceed);
+        return { ...reply, headers: { ...CORS, ...reply.headers } };
+      };
+    }
+
+    async function testConnection() {
+      const user = await stage.launch();
+      await user.call('openSettings');
+      await user.fill('API key', 'sk-secret');
+      await user.click('Test connection');
+      return user;
+    }
+
+    test('where CORS blocks fetch, a request goes once, through Obsidian', async () => {
+      await (await testConnection()).see('answered');
+      expect(posts().map(({ headers }) => headers.origin)).toEqual([undefined]);
+    });
+
+    test('where CORS allows it, a request goes once, through fetch', async () => {
+      allowCors();
+      await (await testConnection()).see('answered');
+      expect(posts().map(({ headers }) => headers.origin)).toEqual([expect.any(String)]);
+    });
+
+    test('a reply that CORS withholds is not paid for again', async () => {
+      allowCors(async ({ method }, proceed) => ({
+        ...(await proceed()),
+        headers: method === 'POST' ? { 'access-control-allow-origin': 'null' } : {},
+      }));
+      await (await testConnection()).see(/\w/, '.room-wiki-error');
+      expect(posts()).toHaveLength(1);
+    });
+
+    test('fetch follows no redirect', async () => {
+      const elsewhere = await listen(() => ({ headers: CORS }));
+      allowCors(() => ({ status: 307, headers: { location: elsewhere.origin } }));
+      await (await testConnection()).see(/\w/, '.room-wiki-error').finally(elsewhere.close);
+      expect(posts()).toHaveLength(1);
+      expect(elsewhere.requests).toEqual([]);
+    });
+  });
+
+  test('Live Preview hides the state line', async () => {
+    const user = await stage.launchBuilt();
+    const [[path, text]] = Object.entries(await user.pages('topic')).sort(
+      (a, b) => a[1].length - b[1].length,
+    );
+    await stage.driver.page.setViewportSize({ width: 1100, height: 6000 });
+    await user.call('open', path, true);
+    const footnote = text.split('\n').findLast((line) => line.startsWith('[^'))!;
+    expect(text).toContain('%% room-wiki');
+    expect(await user.see(footnote, '.cm-content')).not.toContain('%% room-wiki');
+  });
+
+  test('a build can be started by keyboard alone', async () => {
+    const { page } = stage.driver;
+    const user = await stage.launch();
+    await user.command('Build wiki');
+    await user.see('4 ticked rooms');
+    for (const key of ['Tab', 'Space', 'Tab', 'Tab', 'Tab', 'Tab']) await page.keyboard.press(key);
+    await user.see('3 ticked rooms');
+    await page.keyboard.press('Enter');
+    await user.see('Wiki built', '.status-bar');
+  });
+
+  test('nothing overflows at phone width', async () => {
+    const { page } = stage.driver;
+    await page.setViewportSize({ width: 360, height: 700 });
+    const overflowing = () =>
+      page.$$eval('.modal, .room-wiki-estimates, .room-wiki-diff, .room-wiki-panel', (all) =>
+        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className),
+      );
+    const user = await stage.launch({ inputPrice: 1, outputPrice: 4 });
+    await user.call('openSettings');
+    expect(await overflowing()).toEqual([]);
+    await user.click('Close');
+    await user.command('Build wiki');
+    await user.see('Estimated total');
+    expect(await overflowing()).toEqual([]);
+    await user.click('Build');
+    await user.finished();
+    await user.command('Open side panel');
+    await user.click('Diff');
+    await eventually(async () => expect(await overflowing()).toEqual([]));
+  });
+});

@@ -1,0 +1,147 @@
+import { windowClock } from '../../src/obsidian/host/clock';
+import { obsidianHost } from '../../src/obsidian/host/host';
+import { App } from '../support/obsidian/app';
+import { extendDom } from '../support/obsidian/dom';
+import { useWindow } from '../support/obsidian/jsdom';
+import { listen } from '../support/stand-in/listen';
+
+jest.mock('obsidian', () => jest.requireActual('../support/obsidian/api'), { virtual: true });
+
+let app, host;
+beforeEach(() => {
+  useWindow();
+  extendDom();
+  app = new App();
+  host = obsidianHost(app);
+});
+
+const onDisk = (path) => app.vault.adapter.entry(path)?.text;
+
+describe('files', () => {
+  test('a write goes through only if the file is as expected', async () => {
+    expect(await host.files.write('Wiki/A/Page.md', 'one', undefined)).toBe(true);
+    expect(await host.files.write('Wiki/A/Page.md', 'two', undefined)).toBe(false);
+    expect(await host.files.write('Wiki/A/PAGE.md', 'two', undefined)).toBe(false);
+    expect(await host.files.write('Wiki/A/Page.md', 'two', 'other')).toBe(false);
+    expect(await host.files.write('Wiki/A/Gone.md', 'two', 'one')).toBe(false);
+    expect(onDisk('Wiki/A/Page.md')).toBe('one');
+    app.vault.put('Wiki/A/Page.md', '\uFEFFone');
+    expect(await host.files.write('Wiki/A/Page.md', 'two', 'one')).toBe(true);
+    expect(onDisk('Wiki/A/Page.md')).toBe('two');
+  });
+
+  test('parallel writes share a new folder, and only one gets a path', async () => {
+    const paths = ['Wiki/A/1.md', 'Wiki/A/2.md', 'Wiki/A/2.md'];
+    const results = await Promise.all(paths.map((path) => host.files.write(path, path, undefined)));
+    expect(results.sort()).toEqual([false, true, true]);
+  });
+
+  test('moving and trashing remove emptied folders, but not one with a hidden file', async () => {
+    for (const path of ['Wiki/A/1.md', 'Wiki/B/2.md', 'Wiki/B/.keep']) app.vault.put(path, path);
+    expect(await host.files.move('Wiki/A/1.md', 'Wiki/B/2.md')).toBe(false);
+    expect(await host.files.move('Wiki/A/1.md', 'Wiki/C/1.md')).toBe(true);
+    await host.files.trash('Wiki/B/2.md');
+    expect(app.trashed).toEqual(['Wiki/A', 'Wiki/B/2.md']);
+    expect((await host.files.list()).files).toEqual([{ path: 'Wiki/C/1.md', size: 11 }]);
+  });
+
+  test("Obsidian's excluded files are read, and never guessed", async () => {
+    expect(await host.files.excludedByObsidian()).toEqual([]);
+    app.vault.put('.obsidian/app.json', '{"userIgnoreFilters": ["Private/"]}');
+    expect(await host.files.excludedByObsidian()).toEqual(['Private/']);
+    app.vault.put('.obsidian/app.json', '{"userIgnoreFilters": ["Priv');
+    await expect(host.files.excludedByObsidian()).rejects.toThrow('.obsidian/app.json');
+  });
+});
+
+describe('store', () => {
+  test('it creates once, replaces, lists and removes', async () => {
+    const { store } = host;
+    expect(await Promise.all([store.create('a/b', '1'), store.create('a/b', '2')])).toEqual([
+      true,
+      false,
+    ]);
+    await store.write('a/b', 'three');
+    expect(await store.read('a/b')).toBe('three');
+    expect(await store.list('a')).toEqual([{ name: 'a/b', size: 5, modified: expect.any(Number) }]);
+    await store.remove('a/b');
+    expect(await store.read('a/b')).toBeUndefined();
+    expect((await app.vault.adapter.list('.room-wiki/a')).files).toEqual([]);
+    expect(await store.list('missing')).toEqual([]);
+  });
+
+  test.each([1, 2])('a write that dies at rename %i leaves the old text', async (fatal) => {
+    await host.store.write('jobs/a', 'old');
+    const { adapter } = app.vault;
+    const rename = adapter.rename.bind(adapter);
+    let renames = 0;
+    adapter.rename = (from, to) =>
+      ++renames === fatal ? Promise.reject(new Error('Killed.')) : rename(from, to);
+
+    await expect(host.store.write('jobs/a', 'new')).rejects.toThrow('Killed.');
+    expect(await host.store.read('jobs/a')).toBe('old');
+    expect(await host.store.list('jobs')).toMatchObject([{ name: 'jobs/a' }]);
+    await host.store.write('jobs/a', 'newer');
+    expect(await host.store.read('jobs/a')).toBe('newer');
+  });
+});
+
+describe('http', () => {
+  let server;
+  afterEach(() => server.close());
+
+  const post = (body: any = 'paid') =>
+    host.http({
+      url: `${server.origin}/chat`,
+      method: 'POST',
+      headers: { authorization: 'Bearer key' },
+      body,
+      signal: new AbortController().signal,
+    });
+  const sent = () =>
+    server.requests.map(({ method, headers, text }) => [method, headers.authorization, text]);
+
+  test('without fetch, bytes go through Obsidian, and an error status is a reply', async () => {
+    server = await listen(() => ({ status: 429, headers: { 'Retry-After': '7' }, body: 'slow' }));
+    const response = await post(Buffer.from('[paid]').subarray(1, 5));
+    expect(response).toMatchObject({ status: 429, headers: { 'retry-after': '7' }, body: 'slow' });
+    expect(sent()).toEqual([['POST', 'Bearer key', 'paid']]);
+  });
+
+  test('fetch is probed once without the key, and its failure is never sent again', async () => {
+    window.fetch = fetch;
+    server = await listen(({ text }) => ({ body: 'reply', drop: text === 'lost' || undefined }));
+    await post();
+    await expect(post('lost')).rejects.toThrow();
+    expect(sent()).toEqual([
+      ['GET', '', ''],
+      ['POST', 'Bearer key', 'paid'],
+      ['POST', 'Bearer key', 'lost'],
+    ]);
+  });
+});
+
+describe('clock', () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  test('breathing is free within a slice, and after it every worker waits for a new task', async () => {
+    const now = jest.spyOn(Date, 'now').mockReturnValue(0);
+    const clock = windowClock();
+    const resumed = jest.fn();
+    const microtasks = async () => {
+      for (let turn = 0; turn < 50; turn++) await undefined;
+    };
+
+    now.mockReturnValue(19);
+    void clock.breathe().then(resumed);
+    await microtasks();
+    expect(resumed).toHaveBeenCalledTimes(1);
+
+    now.mockReturnValue(20);
+    const workers = [clock.breathe().then(resumed), clock.breathe().then(resumed)];
+    await microtasks();
+    expect(resumed).toHaveBeenCalledTimes(1);
+    await Promise.all(workers);
+    expect(resumed).toHaveBeenCalledTimes(3);
+  });
+});

@@ -1,0 +1,15 @@
+import { openSource } from '../support/obsidian/jsdom';
+import { useStage } from '../support/obsidian/stage';
+import { building } from './scenarios/building';
+import { settings } from './scenarios/settings';
+import { updating } from './scenarios/updating';
+import { using } from './scenarios/using';
+
+jest.mock('obsidian', () => jest.requireActual('../support/obsidian/api'), { virtual: true });
+
+const stage = useStage(openSource);
+
+describe('building', () => building(stage));
+describe('using', () => using(stage));
+describe('updating', () => updating(stage));
+describe('settings', () => settings(stage));

@@ -1,0 +1,83 @@
+import { settingsSchema } from '../../../src/compile/settings';
+import { strings } from '../../../src/obsidian/strings';
+import type { Stage } from '../../support/obsidian/stage';
+import { DATA } from '../../support/obsidian/user';
+
+export function settings(stage: Stage) {
+  test('every setting has a control, and changes are saved as they are made', async () => {
+    const user = await stage.launch({ fromNewerVersion: 1, timeout: 30 });
+    await user.call('openSettings');
+    for (const name of Object.keys(settingsSchema.shape)) {
+      expect(await user.call('value', strings.settings.fields[name][0])).toBeDefined();
+    }
+    await user.fill('Batch size', '5');
+    await user.fill('Timeout', '');
+    await user.fill('Style', 'Terse.');
+    await user.click('Copy tags');
+    await user.select('Planning', 'sample');
+    await user.fill('Source folders', 'gard');
+    await user.click('Garden');
+    await user.press('Source folders', 'Enter');
+    for (const pattern of ['a, b/**', 'Private']) {
+      await user.fill('Exclusions', pattern);
+      await user.press('Exclusions', 'Enter');
+    }
+    await user.click('Remove Private');
+
+    const saved = await user.settings();
+    expect(saved).toMatchObject({
+      batchSize: 5,
+      style: 'Terse.',
+      pageTags: false,
+      planning: 'sample',
+      sourceFolders: ['Garden'],
+      exclusions: ['a, b/**'],
+      fromNewerVersion: 1,
+    });
+    expect(saved).not.toHaveProperty('timeout');
+  });
+
+  test('a bad value is explained in place, and the earlier one stays', async () => {
+    const user = await stage.launch({ batchSize: 10 });
+    await user.call('openSettings');
+    await user.fill('Batch size', '3');
+    await user.fill('Batch size', '30');
+    await user.see('Batch size must be a whole number from 1 to 25.', '.room-wiki-error');
+    await user.fill('Wiki folder', '../Elsewhere');
+    await user.see('Wiki folder must be a folder inside the vault', '.room-wiki-error');
+    expect(await user.settings()).toMatchObject({ batchSize: 10, wikiFolder: 'Wiki' });
+  });
+
+  test('a key belongs to one host, and plain HTTP to another computer is warned of', async () => {
+    const user = await stage.launch();
+    await user.call('openSettings');
+    await user.fill('API key', 'sk-local');
+    expect(await user.call('text', '.room-wiki-warning')).toBe('');
+
+    await user.fill('Base URL', 'http://models.invalid/v1');
+    expect(await user.call('value', 'API key')).toBe('');
+    await user.fill('API key', 'sk-remote');
+    await user.see('plain HTTP', '.room-wiki-warning');
+
+    await user.fill('Base URL', stage.model.url);
+    stage.model.behave = () => ({ status: 401 });
+    await user.click('Test connection');
+    await user.see('key', '.room-wiki-error');
+    expect(stage.model.calls.map(({ headers }) => headers.authorization)).toEqual([
+      'Bearer sk-local',
+    ]);
+    expect(Object.values(await user.call('secrets'))).toEqual(['sk-local', 'sk-remote']);
+  });
+
+  test('damaged settings fall back field by field, also when they arrive by sync', async () => {
+    const user = await stage.launch({ batchSize: 99, wikiFolder: 'Pages' });
+    await user.see('The saved setting “Batch size” must be a whole number from 1 to 25', '.notice');
+    await user.call('openSettings');
+    expect(await user.call('value', 'Batch size')).toBe('25');
+    expect(await user.call('value', 'Wiki folder')).toBe('Pages');
+
+    await user.call('write', { [DATA]: '{"batchSize": ' });
+    await user.call('syncSettings');
+    await user.see('The saved settings could not be read', '.notice');
+  });
+}

@@ -1,0 +1,125 @@
+import { NOTES, TYRES, type Stage } from '../../support/obsidian/stage';
+import { eventually } from '../../support/obsidian/user';
+
+const pageWith = (pages, text) => Object.keys(pages).find((path) => pages[path].includes(text))!;
+const labelOf = (path) => path.replace(/\.md$/, '');
+
+export function using(stage: Stage) {
+  test('a small update skips the preview, shows its diff, and can be undone', async () => {
+    const user = await stage.launchBuilt();
+    const before = await user.pages('topic');
+    await user.command('Open side panel');
+    await user.see('Cycling Current');
+    await user.call('write', { [TYRES]: NOTES[TYRES].replace('38 psi', '36 psi') });
+    await user.call('skipTime', 3000);
+    await user.see('Cycling Changed');
+
+    await user.click('Build wiki');
+    await user.see('Cycling Current');
+    await user.finished();
+    await user.click(`Diff of ${pageWith(before, '38 psi')}`);
+    await user.see('38 psi', 'del');
+    await user.see('36 psi', 'ins');
+    expect(await user.call('text', '.modal')).not.toContain('%% room-wiki');
+    await user.click('Close');
+
+    await user.click('Undo');
+    expect(await user.finished()).toContain('Undid the changes');
+    expect(await user.pages('topic')).toEqual(before);
+  });
+
+  test('the check passes a fresh wiki, and links to what is broken', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Check wiki');
+    await user.see('No problems', '.room-wiki-check');
+
+    const page = pageWith(await user.pages('topic'), '38 psi');
+    await user.call('write', { [TYRES]: `${NOTES[TYRES]}\n\nThe pump reads 3 psi low.` });
+    await user.click('Check again');
+    await user.see(/\d problem/, '.room-wiki-check');
+    await user.click(labelOf(page));
+    expect(await user.call('activeFile')).toBe(page);
+    await user.click(labelOf(TYRES));
+    expect(await user.call('activeFile')).toBe(TYRES);
+  });
+
+  test('a question gets an answer with sources, a follow-up, and a saved page', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Ask your notes');
+    await user.fill('Question', 'When does the rear tyre get pinch flats?');
+    await user.press('Question', 'Enter');
+    await user.see('38 psi', '.room-wiki-turn .markdown-rendered');
+    await user.click('Tyre pressures');
+    expect(await user.call('activeFile')).toBe(TYRES);
+
+    await user.fill('Question', 'How much do they lose a week?');
+    await user.click('Send');
+    await user.see('5 psi a week', '.room-wiki-turn:last-child .markdown-rendered');
+    expect(stage.model.calls).toHaveLength(2);
+    expect(stage.model.calls[1].user).toContain('When does the rear tyre get pinch flats?');
+
+    await user.click('Save as page');
+    await user.see('Saved');
+    const saved = await user.call('activeFile');
+    expect(saved).toMatch(/^Wiki\//);
+    expect((await user.call('files'))[saved]).toContain('5 psi a week');
+  });
+
+  test('without a model, a question lists notes, and an opt-out counts at once', async () => {
+    const user = await stage.launch({ model: '' });
+    await user.command('Ask your notes');
+    await user.fill('Question', 'tyre pressure for the commute');
+    await user.click('Send');
+    await user.see(labelOf(TYRES), '.room-wiki-hit');
+
+    await user.click('New question');
+    await user.call('write', {
+      '.obsidian/app.json': JSON.stringify({ userIgnoreFilters: [TYRES] }),
+    });
+    await user.fill('Question', 'tyre pressure for the commute');
+    await user.click('Send');
+    expect(await user.see('Cycling/', '.room-wiki-hit')).not.toContain(labelOf(TYRES));
+  });
+
+  test('a question that is cancelled or fails stays in the field', async () => {
+    stage.model.behave = () => ({ hang: true });
+    const user = await stage.launch();
+    await user.command('Ask your notes');
+    await user.fill('Question', 'Which tyre pressure?');
+    await user.click('Send');
+    await eventually(() => expect(stage.model.calls).toHaveLength(1));
+    await user.click('Cancel');
+    await eventually(async () =>
+      expect(await user.call('value', 'Question')).toBe('Which tyre pressure?'),
+    );
+
+    stage.model.behave = () => ({ status: 401 });
+    await user.click('Send');
+    await user.see('key', '.room-wiki-turn .room-wiki-error');
+    expect(await user.call('value', 'Question')).toBe('Which tyre pressure?');
+  });
+
+  test('the wiki is opened, traced from a note, and removed but for an edited page', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Open wiki');
+    const [index] = Object.keys(await user.pages('index'));
+    await eventually(async () => expect(await user.call('activeFile')).toBe(index));
+
+    const pages = await user.pages('topic');
+    const page = pageWith(pages, '38 psi');
+    await user.call('open', TYRES);
+    await user.command('Show pages that use this note');
+    await user.see('Pages that use this note');
+    await user.click(labelOf(page));
+    expect(await user.call('activeFile')).toBe(page);
+
+    await user.call('write', { [page]: pages[page].replace('38 psi', '38 psi (I checked)') });
+    await user.command('Remove wiki');
+    await user.click('Remove wiki');
+    expect(await user.finished()).toContain(`Left alone, as you edited them: ${page}`);
+    expect(Object.keys(await user.pages())).toEqual([page]);
+    expect(await user.call('trashed')).toEqual(expect.arrayContaining([index, 'Wiki/Baking']));
+    await user.command('Open wiki');
+    await user.see('There is no wiki yet');
+  });
+}

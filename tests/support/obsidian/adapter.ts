@@ -1,0 +1,73 @@
+export const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** A disk like that of macOS or Windows: it ignores case, and creates no folder by itself. */
+export class Adapter {
+  /** By lower-cased path. A folder has no text. */
+  entries = new Map<string, { path: string; text?: string; mtime: number }>();
+  /** Writes to a path that holds this text fail, as on a full disk. */
+  failing?: string;
+  onChange: (path: string) => void = () => {};
+
+  entry(path) {
+    if (/^\/|\/$|\/\/|\\/.test(path)) throw new Error(`The path ${path} is not normalized.`);
+    return this.entries.get(path.toLowerCase());
+  }
+
+  put(path, text?) {
+    const parent = parentOf(path);
+    if (parent && !this.entry(parent)) throw new Error(`ENOENT: no such directory, ${parent}`);
+    if (this.failing && path.includes(this.failing)) throw new Error('ENOSPC: no space left');
+    const kept = this.entry(path)?.path ?? path;
+    this.entries.set(path.toLowerCase(), { path: kept, text, mtime: Date.now() });
+    this.onChange(kept);
+  }
+
+  delete(path) {
+    const entry = this.entry(path);
+    if (!entry) throw new Error(`ENOENT: no such file, ${path}`);
+    this.entries.delete(path.toLowerCase());
+    this.onChange(entry.path);
+  }
+
+  async exists(path) {
+    return this.entry(path) !== undefined;
+  }
+
+  async stat(path) {
+    const entry = this.entry(path);
+    return entry ? { size: entry.text?.length ?? 0, mtime: entry.mtime } : null;
+  }
+
+  async read(path) {
+    const text = this.entry(path)?.text;
+    if (text === undefined) throw new Error(`ENOENT: no such file, ${path}`);
+    return text;
+  }
+
+  async write(path, text) {
+    this.put(path, text);
+  }
+
+  async mkdir(path) {
+    this.put(path);
+  }
+
+  async remove(path) {
+    this.delete(path);
+  }
+
+  async rename(from, to) {
+    if (this.entry(to)) throw new Error('Destination file already exists!');
+    this.put(to, this.entry(from)!.text);
+    this.delete(from);
+  }
+
+  async list(folder) {
+    if (!this.entry(folder)) throw new Error(`ENOENT: no such directory, ${folder}`);
+    const inside = [...this.entries.values()].filter(({ path }) => parentOf(path) === folder);
+    return {
+      files: inside.filter(({ text }) => text !== undefined).map(({ path }) => path),
+      folders: inside.filter(({ text }) => text === undefined).map(({ path }) => path),
+    };
+  }
+}
