@@ -40,6 +40,8 @@ export interface Statement {
   cites: Source[];
   /** Passages of the cited notes that it takes a hard fact from, without citing them. */
   lenders?: Source[];
+  /** Cited passages that it cannot cover, because a sentence with more of them was dropped. */
+  torn?: Source[];
   /** It is in another language than its notes, and so cannot be expected to share their words. */
   translated?: boolean;
 }

@@ -150,8 +150,8 @@ function escapeProse(markdown: string): string {
   escape(/\$(?=\$)/g, 'prose', () => '$\\');
   // The page's own structure is its headings of the first two levels.
   escape(/^ {0,3}#{1,2}(?=[ \t]|$)/gm, 'prose', () => '###');
-// What is left is in math, which ignores a space.
-escape(/^(?=#{1,2}[ \t]|%%)/gm, 'text', () => ' ');
+  // What is left is in math, which ignores a space.
+  escape(/^(?=#{1,2}[ \t]|%%)/gm, 'text', () => ' ');
   escape(/(\S[ \t]*\n {0,3})(?=(?:=+|-{2,})[ \t]*$)/gm, 'prose', (found) => `${found}\\`);
   return text;
 }

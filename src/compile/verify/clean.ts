@@ -43,7 +43,7 @@ function closesSoon(masked: string, from: number): boolean {
   return next >= 0 && !masked.slice(from, next).includes('\n\n');
 }
 
+/** The sign before the line keeps it from being read as a code block. */
 function maskLine(line: string): string {
-  const indent = line.length - line.trimStart().length;
-  return line.slice(0, indent) + maskLiterals(line.slice(indent));
+  return maskLiterals(`¶ ${line}`).slice(2);
 }

@@ -7,10 +7,13 @@ import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
 import { factsOfLine, factsOfPassage, factsOfStatement } from './evidence';
 import { lengthOf } from './language';
 
-/** The share of a passage's words that the statements citing it must keep, or at least one word. */
+/** The share of a passage's words that the statements citing it must keep. */
 const LEAST_KEPT = 0.2;
 /** For a translation: the share of a passage's length that they must have. */
 const LEAST_LENGTH = 0.25;
+
+/** Each entry of a nested list is a point of its own, and must leave a trace. */
+const ENTRY_START = /\n[ \t>]*(?:[-*+]|\d+[.)]) /;
 
 /** The passages, other than exhibits, that these drafts do not cover. */
 export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
@@ -29,7 +32,9 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
   );
   for (const section of bodyFirst) {
     for (const statement of section.blocks.flatMap(statementsOf)) {
-      for (const { passage } of statement.cites) {
+      for (const { passage } of statement.cites.filter(
+        (source) => !statement.torn?.includes(source),
+      )) {
         const bySection = citing.get(passage) ?? new Map<T, Statement[]>();
         const statements = bySection.get(section) ?? [];
         statements.push(statement);
@@ -70,19 +75,23 @@ function factsOfSection({ blocks }: Draft): FactSet[] {
 /** Whether these statements say enough of a passage for a citation to mean something. */
 function retells(statements: Statement[], passage: Passage): boolean {
   const text = mask(passage.text, [...findLinks(passage.text), ...findUrls(passage.text)]);
-  const wanted = new Set(termsOf(text));
-  const kept = new Set(
-    statements.flatMap((statement) => termsOf(statement.text)).filter((term) => wanted.has(term)),
-  );
-  if (kept.size >= Math.max(Math.floor(wanted.size * LEAST_KEPT), Math.min(wanted.size, 1)))
-    return true;
+  const told = new Set(statements.flatMap((statement) => termsOf(statement.text)));
+  const { all, kept } = overlap(text, told);
+  // A single word may be no more than the subject of the whole page.
+  const needed = Math.max(Math.floor(all * LEAST_KEPT), Math.min(Math.ceil(all / 4), 2));
+  const entries = text.split(ENTRY_START).map((entry) => overlap(entry, told));
+  if (kept >= needed && entries.every((entry) => entry.kept > 0 || entry.all < 3)) return true;
   // A passage such as `[source](…)` has said all with its link.
-  if (wanted.size <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url'))
-    return true;
+  if (all <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url')) return true;
 
   // Each passage gets its share of a statement that cites several.
   const length = statements
     .filter(({ translated }) => translated)
     .reduce((sum, statement) => sum + lengthOf(statement.text) / statement.cites.length, 0);
   return length >= lengthOf(text) * LEAST_LENGTH;
+}
+
+function overlap(text: string, told: Set<string>): { all: number; kept: number } {
+  const terms = [...new Set(termsOf(text))];
+  return { all: terms.length, kept: terms.filter((term) => told.has(term)).length };
 }

@@ -1,6 +1,6 @@
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
-import { citesOf, type Block, type Draft, type Statement } from '../../wiki/draft';
+import { citesOf, statementsOf, type Block, type Draft, type Statement } from '../../wiki/draft';
 import { plainLine } from '../../wiki/inert';
 import { folded } from './evidence';
 import type { Entry, Item } from './items';
@@ -10,7 +10,8 @@ import { List } from './list';
 import { takeMarks } from './marks';
 import { remarkIn } from './remarks';
 import { Repeats } from './repeats';
-import { cellsOf, isFragment, sentencesOf } from './sentences';
+import { cellsOf, isFragment, sentencesOf, type Clause } from './sentences';
+import { markTorn } from './torn';
 
 /** Builds one part's drafts from the items that the judge lets through. */
 export class Drafter {
@@ -18,6 +19,7 @@ export class Drafter {
   private current: Draft = { heading: '', blocks: [] };
   private readonly repeats = new Repeats();
   private readonly placed = new Set<Passage>();
+  private readonly failed: { text: string; cites: Source[] }[] = [];
   private sectionLevel = 2;
   private list?: List;
 
@@ -40,9 +42,12 @@ export class Drafter {
         fragment = '';
       }
     }
-    return [...this.drafts, this.current].flatMap((draft) =>
-      withCheckedHeadings(draft, this.judge, this.dropped),
+    const drafts = [...this.drafts, this.current];
+    markTorn(
+      drafts.flatMap(({ blocks }) => blocks.flatMap(statementsOf)),
+      this.failed,
     );
+    return drafts.flatMap((draft) => withCheckedHeadings(draft, this.judge, this.dropped));
   }
 
   private add(item: Item, next: Item | undefined): void {
@@ -119,8 +124,12 @@ export class Drafter {
     const block: Block = { kind: 'text', header, lines: kept };
     const lenders = this.judge.label(header.join(' | '), citesOf(block));
     // Rows mean nothing without their header.
-    if (typeof lenders === 'string') this.drop(text, lenders);
-    else this.current.blocks.push({ ...block, lenders });
+    if (typeof lenders === 'string') {
+      this.drop(text, lenders);
+      this.failed.push({ text, cites: citesOf(block) });
+    } else {
+      this.current.blocks.push({ ...block, lenders });
+    }
   }
 
   private addEntry(entry: Entry, statements: Statement[]): void {
@@ -155,11 +164,7 @@ export class Drafter {
     return statements;
   }
 
-  private checked(
-    clauses: { text: string; ids: string[] }[],
-    announces: boolean,
-    isNested: boolean,
-  ): Statement[] {
+  private checked(clauses: Clause[], announces: boolean, isNested: boolean): Statement[] {
     const text = clauses.map((clause) => clause.text).join(' ');
     let verdict = this.judge.sentence(clauses, announces);
     if (verdict === 'no citation' && remarkIn(text)) verdict = 'remark';
@@ -173,6 +178,9 @@ export class Drafter {
     }
     if (typeof verdict !== 'string') return verdict;
     if (text) this.drop(text, verdict);
+    if (verdict !== 'repeated') {
+      this.failed.push({ text, cites: this.judge.sourcesOf(clauses.flatMap(({ ids }) => ids)) });
+    }
     return [];
   }
 

@@ -14,10 +14,12 @@ export interface Place<T> {
 export class Homes<T extends Draft> {
   private readonly places = new Map<string, Place<T>[]>();
   private readonly body: T[];
+  private readonly vacant?: T;
   private terms?: Set<string>[];
 
   constructor(sections: T[]) {
     this.body = sections.filter(({ heading }) => heading !== '');
+    this.vacant = this.body.find(({ blocks }) => blocks.length === 0);
     // The lead takes in nothing, unless it is the whole page.
     for (const section of this.body.length > 0 ? this.body : sections) {
       for (const block of section.blocks) {
@@ -44,7 +46,7 @@ export class Homes<T extends Draft> {
     return places[low - 1] ?? places[0];
   }
 
-  /** For a note that the page leaves out: an empty section that waits for it, or the most like it. */
+  /** For a note that the page leaves out: the section most like it, or else an empty one. */
   like({ note, passage }: Source): T | undefined {
     this.terms ??= this.body.map(({ heading, blocks }) => {
       const texts = blocks.flatMap(statementsOf).map(({ text }) => text);
@@ -53,6 +55,6 @@ export class Homes<T extends Draft> {
     const wanted = [...new Set(termsOf(`${note.title}\n${passage.text.slice(0, 2000)}`))];
     const scores = this.terms.map((terms) => wanted.filter((term) => terms.has(term)).length);
     const best = scores.reduce((most, score) => Math.max(most, score), 1);
-    return this.body[scores.indexOf(best)] ?? this.body.find(({ blocks }) => blocks.length === 0);
+    return this.body[scores.indexOf(best)] ?? this.vacant;
   }
 }
