@@ -15,6 +15,8 @@ export interface Relatable {
 const MOST_RELATED = 4;
 /** Below this score, pages have no more in common than chance gives them. */
 const FLOOR = 0.12;
+/** Under the floor, because one shared word is a coincidence, however short the pages are. */
+const MOST_PER_TERM = 0.1;
 /** A link that the user made relates two pages by itself. */
 const LINK_SCORE = 0.3;
 /** For a tag that only these two pages have. It thins out as more pages share it. */
@@ -49,7 +51,8 @@ export async function relatedPages(
     const add = (id: string, score: number) => scores.set(id, (scores.get(id) ?? 0) + score);
 
     for (const [term, weight] of vectors[i] ?? []) {
-      for (const [id, theirs] of byTerm.get(term) ?? []) add(id, weight * theirs);
+      for (const [id, theirs] of byTerm.get(term) ?? [])
+        add(id, Math.min(weight * theirs, MOST_PER_TERM));
     }
     for (const tag of tagsOf(page)) {
       const holders = byTag.get(tag) ?? [];

@@ -1,0 +1,35 @@
+/**
+ * How often the search finds the right note: `tsx bench/recall.ts <vault> <questions.json>`.
+ * The file holds `[{ "question": "…", "note": "vault/path.md" }]`. Nothing is written or sent.
+ */
+import { readFile } from 'node:fs/promises';
+import * as z from 'zod';
+import { nodeHost } from '../src/cli/host';
+import { openAsker } from '../src/compile/ask/ask';
+import { readSettings } from '../src/compile/settings';
+import { messageOf } from '../src/errors';
+
+const questionsSchema = z.array(z.object({ question: z.string(), note: z.string() })).min(1);
+
+async function main([vault, file]: string[]): Promise<void> {
+  if (!vault || !file) throw new Error('Usage: tsx bench/recall.ts <vault> <questions.json>');
+  const questions = questionsSchema.parse(JSON.parse(await readFile(file, 'utf8')));
+  const host = nodeHost(vault);
+  for (const { note } of questions) {
+    if (!(await host.files.read(note))) throw new Error(`The vault has no note ${note}.`);
+  }
+  const asker = await openAsker(host, { settings: readSettings({}).settings });
+  const ranks = questions.map(({ question, note }) =>
+    asker.search(question).findIndex((hit) => hit.note === note),
+  );
+  for (const top of [1, 3, 5]) {
+    const found = ranks.filter((rank) => rank >= 0 && rank < top).length;
+    const share = Math.round((100 * found) / ranks.length);
+    console.log(`Top ${top}: ${found} of ${ranks.length} (${share}%)`);
+  }
+}
+
+main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+});

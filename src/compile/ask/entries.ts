@@ -1,0 +1,40 @@
+import type { Note } from '../../notes/note';
+import { attribute } from '../../wiki/attribution';
+import { openPage } from '../../wiki/page';
+import type { Survey } from '../survey';
+
+/** What is searched of one note. */
+export interface Entry {
+  note: Note;
+  /** The path of a page that has the note. A topic page goes before a merged one. */
+  page?: string;
+  /** What its topic pages say on its authority, often in other words than its own. */
+  wiki: string;
+}
+
+/** The notes in scope, by path. */
+export async function entriesOf(survey: Survey): Promise<Map<string, Entry>> {
+  const entries = new Map<string, Entry>();
+  for (const file of survey.rooms.flatMap((room) => room.notes)) {
+    entries.set(file.path, { note: file.parse(), wiki: '' });
+    await survey.clock.breathe();
+  }
+
+  for (const stored of [...survey.wiki.ofKind('topic'), ...survey.wiki.ofKind('merged')]) {
+    const { kind, title, notes } = stored.state;
+    const byKey = new Map(notes.map(({ key, path }) => [key, entries.get(survey.pathNow(path))]));
+    for (const entry of byKey.values()) if (entry) entry.page ??= stored.path;
+    if (kind === 'merged') continue;
+
+    for (const entry of byKey.values()) if (entry) entry.wiki += `${title}\n`;
+    for (const { text, keys } of attribute(openPage(stored))) {
+      const sources = keys.flatMap((key) => byKey.get(key) ?? []);
+      // Until the next build, a page can still hold text from a note that is opted out.
+      if (sources.length < keys.length) continue;
+      const words = text.replace(/\[\^[\w-]+\]|\[\[[^[\]|]*\|/g, ' ');
+      for (const entry of sources) entry.wiki += `${words}\n`;
+    }
+    await survey.clock.breathe();
+  }
+  return entries;
+}

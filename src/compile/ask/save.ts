@@ -1,0 +1,46 @@
+import { RoomWikiError } from '../../errors';
+import type { Host } from '../../host';
+import { applyChange } from '../../wiki/changes';
+import { sectionOf } from '../../wiki/compose';
+import { plainLine } from '../../wiki/inert';
+import { printPage } from '../../wiki/page';
+import { timestamp } from '../../wiki/publisher';
+import { plainSection } from '../../wiki/section';
+import { openVault } from '../open-vault';
+import type { Settings } from '../settings';
+import { DRAFT, type Answer } from './answer';
+
+const FOLDER = 'Answers';
+
+/**
+ * Writes an answer as a new page, and answers with its path. It is no part of a build, so it
+ * neither waits for one nor takes the last one's place in the undo history.
+ */
+export async function saveAnswer(host: Host, settings: Settings, answer: Answer): Promise<string> {
+  const draft = answer[DRAFT];
+  if (!draft) throw new RoomWikiError('usage', 'There is no answer to save.');
+  const { vault, wiki } = await openVault(host, settings);
+  const usable = new Set(vault.notes.map((file) => file.path));
+  const gone = draft.echoes.find(({ note }) => !usable.has(note.path))?.note.path;
+  if (gone !== undefined) {
+    const message = `The answer cites ${gone}, which has been moved, deleted or opted out since. Ask again.`;
+    throw new RoomWikiError('usage', message);
+  }
+
+  const title = plainLine(answer.question) || 'Answer';
+  const page = wiki.create({ kind: 'answer', room: '', title }, FOLDER);
+  page.state.agent = answer.model;
+  page.sections = [
+    plainSection(`> [!question] ${title}`, { role: 'intro' }),
+    sectionOf(page, draft),
+  ];
+  const today = timestamp(host.clock).slice(0, 10);
+  const after = printPage(page, { today, tags: settings.pageTags });
+  if (!(await applyChange(host.files, { path: page.path, after }))) {
+    throw new RoomWikiError(
+      'storage',
+      `Another file has just taken the name ${page.path}. Save again.`,
+    );
+  }
+  return page.path;
+}

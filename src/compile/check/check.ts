@@ -1,0 +1,89 @@
+import type { Host } from '../../host';
+import { maskLiterals } from '../../notes/mask';
+import { createResolver } from '../../notes/resolve';
+import { COLLISION } from '../../wiki/merge';
+import { openPage, type Page } from '../../wiki/page';
+import { keysIn } from '../../wiki/section';
+import type { Settings } from '../settings';
+import { Survey } from '../survey';
+import { deadLinks } from './dead-links';
+import { finding, type Finding } from './findings';
+import { lagging, uncovered } from './lag';
+import { losses } from './losses';
+
+export type { Finding };
+
+/** The result of a check, and the CLI's `check --json` output. Fields are only ever added. */
+export interface CheckReport {
+  /** Whether there are no problems. Remarks and merged rooms do not count. */
+  ok: boolean;
+  /** Problems first. */
+  findings: Finding[];
+  /** The rooms that have notes in a merged page. */
+  mergedRooms: string[];
+}
+
+/** Holds the pages' text against the notes. It needs no model, and writes nothing. */
+export async function check(
+  host: Pick<Host, 'files' | 'clock'>,
+  settings: Settings,
+): Promise<CheckReport> {
+  const survey = await Survey.take(host, { settings });
+  const resolve = createResolver(survey.vault.paths);
+  const roomOf = new Map(
+    survey.rooms.flatMap((room) => [...room.pageIds].map((id) => [id, room.name] as const)),
+  );
+
+  const found = [fileFindings(survey)];
+  for (const room of survey.rooms) found.push(await uncovered(room, survey));
+  // The log is left out, as it tells of pages as they were.
+  for (const stored of survey.wiki.ofKind('topic', 'merged', 'answer', 'overview', 'index')) {
+    const page = openPage(stored);
+    found.push(
+      lagging(stored, roomOf.get(stored.id), survey),
+      collisions(page, survey),
+      deadLinks(page, survey, resolve),
+      roomOf.has(stored.id) ? await losses(page, survey, resolve) : [],
+    );
+    await host.clock.breathe();
+  }
+
+  const problems = found.flat().filter(({ severity }) => severity === 'problem');
+  const remarks = found.flat().filter(({ severity }) => severity === 'remark');
+  const merged = survey.rooms.filter((room) =>
+    survey.pagesOf(room, 'merged').some(({ state }) => state.notes.length > 0),
+  );
+  return {
+    ok: problems.length === 0,
+    findings: [...problems, ...remarks],
+    mergedRooms: merged.map((room) => room.name).sort(),
+  };
+}
+
+function fileFindings({ wiki, skipped }: Survey): Finding[] {
+  return [
+    ...wiki.damaged.map(({ path }) =>
+      finding('damaged-state', path, [], 'Its state line is missing or altered.'),
+    ),
+    ...wiki.copies.map(({ path, original }) =>
+      finding('duplicate', path, [], `It is a copy of ${original}, and is never updated.`),
+    ),
+    ...skipped
+      .filter(({ reason }) => reason === 'unreadable' || reason === 'past-limit')
+      .map(({ path, detail }) =>
+        finding('unreadable', undefined, [path], `Not checked: ${detail}`),
+      ),
+  ];
+}
+
+function collisions(page: Page, survey: Survey): Finding[] {
+  return page.sections
+    .filter(({ text }) => text.includes(COLLISION) && maskLiterals(text).includes(`> ${COLLISION}`))
+    .map((section) => {
+      const keys = keysIn(section);
+      const notes = page.state.notes.filter(({ key }) => keys.has(key));
+      const where = section.heading ? `under “${section.heading}”` : 'at the top';
+      const paths = notes.map(({ path }) => survey.pathNow(path));
+      return finding('collision', page.path, paths, `Your edit and the notes collide ${where}.`);
+    });
+}

@@ -1,0 +1,54 @@
+import { roomName } from '../../wiki/names';
+import type { StoredPage } from '../../wiki/page';
+import { keysIn } from '../../wiki/section';
+import type { NoteRecord } from '../../wiki/state';
+import { lags } from '../follow';
+import type { Room, Survey } from '../survey';
+import { finding, type Finding, type FindingKind } from './findings';
+
+/** Notes that no page answers for in full. Edited ones are left to their stale pages. */
+export async function uncovered(room: Room, survey: Survey): Promise<Finding[]> {
+  const merged = survey.pagesOf(room, 'merged');
+  const all = survey.coverage([...survey.pagesOf(room, 'topic'), ...merged]);
+  const copied = survey.coverage(merged);
+  const paths: string[] = [];
+  for (const file of room.notes) {
+    const isListed = copied.has(file.path) && copied.passagesOf(file.path).size === 0;
+    const hasGaps = !isListed && all.isCurrent(file) && all.missing(file.parse()).length > 0;
+    if (hasGaps || !all.has(file.path)) paths.push(file.path);
+    await survey.clock.breathe();
+  }
+  const message = `No page covers these notes of ${roomName(room.name)} in full.`;
+  return paths.length > 0 ? [finding('uncovered', undefined, paths, message)] : [];
+}
+
+/**
+ * What has happened to a page's notes since it was written. A page without a `room`, such as a
+ * saved answer, is not kept up to date and so is never stale.
+ */
+export function lagging(page: StoredPage, room: string | undefined, survey: Survey): Finding[] {
+  const { path, state } = page;
+  const staleKeys = new Set(state.sections.flatMap((s) => (s.stale ? [...keysIn(s)] : [])));
+  const about = (kind: FindingKind, message: string, test: (record: NoteRecord) => boolean) => {
+    const notes = state.notes.filter(test).map((record) => survey.pathNow(record.path));
+    return notes.length > 0 ? [finding(kind, path, notes, message)] : [];
+  };
+  const isGone = (record: NoteRecord) =>
+    survey.fate(record, undefined) === 'gone' && !survey.isOptedOut(record);
+  const hasChanged = (record: NoteRecord) => {
+    const now = survey.fate(record, undefined);
+    if (typeof now === 'string' || room === undefined) return false;
+    return now.hash !== record.hash || now.path !== record.path || staleKeys.has(record.key);
+  };
+
+  const findings = [
+    ...about('opted-out', 'It has text from notes that are opted out.', (r) =>
+      survey.isOptedOut(r),
+    ),
+    ...about('missing-source', 'It cites notes that are gone.', isGone),
+    ...about('stale', 'These notes have changed or moved since it was written.', hasChanged),
+  ];
+  if (findings.length > 0 || room === undefined) return findings;
+  const message = 'It lags behind its notes, the files that they link to, or the settings.';
+  return state.stale || lags(page, room, survey) ? [finding('stale', path, [], message)] : [];
+}

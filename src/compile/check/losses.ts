@@ -1,0 +1,97 @@
+import { factsOf, holds } from '../../notes/facts';
+import { groupBy } from '../../notes/lists';
+import { isExhibit, type Passage } from '../../notes/note';
+import { termsOf } from '../../notes/terms';
+import type { Vault } from '../../notes/vault';
+import { inert } from '../../wiki/inert';
+import type { Page } from '../../wiki/page';
+import type { Section } from '../../wiki/section';
+import { keyOf } from '../../wiki/state';
+import type { Survey } from '../survey';
+import { examples, finding, type Finding } from './findings';
+import { Standing } from './standing';
+
+const MESSAGES = {
+  'lost-text': 'Text of this note is no longer on the page',
+  'lost-exhibit': 'Code, a table, math or an embed of this note is missing or altered',
+  'lost-fact': 'Hard facts of this note are missing',
+};
+
+interface Loss {
+  kind: keyof typeof MESSAGES;
+  text: string;
+}
+
+/** Where text was deleted, a passage is still there if this share of its words is. */
+const LEAST_KEPT = 0.5;
+
+/** What a topic or merged page answers for and does not hold. Edited notes are left to `stale`. */
+export async function losses(
+  page: Page,
+  survey: Survey,
+  resolve: Vault['resolve'],
+): Promise<Finding[]> {
+  const standing = new Standing(page, resolve);
+  const isMerged = page.state.kind === 'merged';
+  const claims = groupBy(
+    page.sections.flatMap((section) => section.covers.map((ref) => ({ section, ref }))),
+    ({ ref }) => keyOf(ref),
+  );
+
+  const findings: Finding[] = [];
+  const listed: string[] = [];
+  for (const record of page.state.notes) {
+    const { key, path, hash } = record;
+    const file = survey.fate(record, undefined);
+    if (typeof file === 'string' || file.path !== path || file.hash !== hash) continue;
+    const own = claims.get(key) ?? [];
+    // A copy speaks for itself. A retelling, or a note that is only listed, needs its link.
+    const needsLink = isMerged ? own.length === 0 : own.length > 0;
+    if (needsLink && !standing.linked.has(path)) {
+      findings.push(finding('lost-text', page.path, [path], 'The page no longer cites this note.'));
+      continue;
+    }
+    if (needsLink && isMerged) listed.push(path);
+
+    const refs = new Set(own.map(({ ref }) => ref));
+    const lossesOf = inspector(standing, key, [...new Set(own.map(({ section }) => section))]);
+    const lost: Loss[][] = [];
+    for (const passage of file.parse().passages) {
+      if (refs.has(key + passage.hash)) lost.push(lossesOf(passage));
+      await survey.clock.breathe();
+    }
+    for (const [kind, group] of groupBy(lost.flat(), (loss) => loss.kind)) {
+      const message = `${MESSAGES[kind]}: ${examples(group.map(({ text }) => text))}.`;
+      findings.push(finding(kind, page.path, [path], message));
+    }
+  }
+  if (listed.length === 0) return findings;
+  const message = 'The page has reached its greatest size, so these notes are only linked.';
+  return [...findings, finding('listed', page.path, listed, message)];
+}
+
+/** Looks for passages of the note with this key in the sections that answer for them. */
+function inspector(standing: Standing, key: string, sections: Section[]) {
+  const { excerpts, shortened } = standing.of(key, sections);
+  const missing = (passage: Passage, markdown: string): Loss[] => {
+    const text = standing.plain(markdown);
+    if (isExhibit(passage)) {
+      const stands = excerpts.some((excerpt) => excerpt.has(text));
+      return stands ? [] : [{ kind: 'lost-exhibit', text: passage.text }];
+    }
+    return factsOf(text)
+      .facts.filter((fact) => !excerpts.some((excerpt) => holds(excerpt.facts, fact)))
+      .map((fact) => ({ kind: 'lost-fact', text: fact.text }));
+  };
+
+  return (passage: Passage): Loss[] => {
+    const { text } = passage;
+    if (shortened && !isExhibit(passage)) {
+      const terms = [...new Set(termsOf(text))];
+      const kept = terms.filter((term) => excerpts.some((excerpt) => excerpt.terms.has(term)));
+      if (kept.length < terms.length * LEAST_KEPT) return [{ kind: 'lost-text', text }];
+    }
+    // A page has the passage as it is, or as it was made harmless.
+    return missing(passage, text).length === 0 ? [] : missing(passage, inert(text));
+  };
+}
