@@ -11,7 +11,7 @@ export class Meter {
   readonly price: Price | undefined;
   /** US dollars: spent in this session, and spent by earlier runs of the same build. */
   spent = 0;
-  carried = 0;
+  carried: number | undefined;
   /** The most that the calls under way can cost. */
   private reserved = 0;
   private admitted = 0;
@@ -32,7 +32,7 @@ export class Meter {
     const { price } = this;
     let worst = 0;
     if (price && this.settings.spendingCap > 0) {
-      const left = this.settings.spendingCap - this.carried - this.spent - this.reserved;
+      const left = this.settings.spendingCap - (this.carried ?? 0) - this.spent - this.reserved;
       const cost = (outputTokens: number) =>
         costOf(price, { inputTokens: call.inputTokens, outputTokens }) * share;
       if (cost(call.cap) > left) {

@@ -22,7 +22,7 @@ export async function rig(overrides = {}, behave?: Behave, notes = {}) {
   const load = { now: 0, peak: 0, hanging: 0 };
   const starts: number[] = [];
   const sleeps: number[] = [];
-  const epoch = Date.now();
+  const epoch = new Date(2026, 2, 1, 1).getTime();
   let elapsed = 0;
   const ticker = setInterval(() => {
     if (load.now > load.hanging || timers.size === 0) return;
@@ -54,10 +54,15 @@ export async function rig(overrides = {}, behave?: Behave, notes = {}) {
       sleep: (ms, signal) =>
         new Promise((resolve) => {
           if (signal?.aborted) return resolve();
-          const timer = { at: elapsed + ms, wake: () => (timers.delete(timer), resolve()) };
+          const wake = () => {
+            timers.delete(timer);
+            signal?.removeEventListener('abort', wake);
+            resolve();
+          };
+          const timer = { at: elapsed + ms, wake };
           sleeps.push(ms);
           timers.add(timer);
-          signal?.addEventListener('abort', timer.wake);
+          signal?.addEventListener('abort', wake);
         }),
     },
   });

@@ -8,7 +8,7 @@ import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
 import type { Wire } from '../wire';
 import { unlessGone, type Protocol, type Status } from './protocol';
-import { updateRecord, type Job, type JobRecord, type Line } from './record';
+import { readRecord, updateRecord, type Job, type JobRecord, type Line } from './record';
 
 const MISSING: Outcome = {
   text: '',
@@ -44,6 +44,10 @@ export class Courier {
   /** The jobs at this session's endpoint. Its key is not shown to any other. */
   get jobs(): Job[] {
     return this.record.jobs.filter((job) => job.endpoint === this.endpoint);
+  }
+
+  async reload(): Promise<void> {
+    this.record = await readRecord(this.store);
   }
 
   async update(change: (record: JobRecord) => void): Promise<void> {
@@ -103,9 +107,16 @@ export class Courier {
     return this.update((record) => {
       const stored = record.jobs.find(({ tag }) => tag === job.tag);
       if (!stored) return;
+      const { queueLimit } = status;
+      if (queueLimit !== undefined) {
+        // If the job was within the limit by our count, the provider counts more than we do.
+        const tokens = Object.values(stored.lines).reduce((sum, line) => sum + line.inputTokens, 0);
+        record.queueLimit = tokens > queueLimit ? queueLimit : tokens / 2;
+      }
+      // Lines that were cancelled, or only came in too large a job, have not failed.
+      const blameless = stored.cancelled || (queueLimit !== undefined && stored.size > 1);
       for (const [id, { step, notes, sent, inputTokens }] of Object.entries(stored.lines)) {
-        // A line that the user cancelled has not failed, and is simply asked again.
-        const outcome = outcomes.get(id) ?? (stored.cancelled ? undefined : absent);
+        const outcome = outcomes.get(id) ?? (blameless ? undefined : absent);
         if (!outcome) continue;
         const tokens = tokensOf(outcome, inputTokens);
         if (tokens) record.spent += meter.charge(step, tokens, BATCH_SHARE);
@@ -117,7 +128,7 @@ export class Courier {
         };
         this.news.add(id);
       }
-      record.queueLimit = status.queueLimit ?? record.queueLimit;
+
       Object.assign(stored, { collected: true, lines: {} });
     });
   }

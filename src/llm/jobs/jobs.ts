@@ -11,7 +11,7 @@ import { callFor } from '../sizing';
 import { anthropicJobs } from './anthropic';
 import { Courier, type Parcel } from './courier';
 import { openAiJobs } from './openai';
-import { readRecord, sweep } from './record';
+import { readRecord, requestOf, sweep } from './record';
 import { splitJobs } from './split';
 import { Watcher } from './watcher';
 
@@ -55,8 +55,6 @@ export class Jobs {
     private readonly notices: string[],
   ) {
     this.watcher = new Watcher(context, courier, notices);
-    context.meter.carried = courier.record.spent;
-    this.recount();
   }
 
   /** Whether what a job failed to run may be sent at the full price. */
@@ -94,6 +92,9 @@ export class Jobs {
   }
 
   async collect(): Promise<void> {
+    // Another build may have run between the opening of this session and its turn at the lock.
+    await this.courier.reload();
+    this.context.meter.carried ??= this.courier.record.spent;
     await this.watcher.poll();
     this.recount();
   }
@@ -117,13 +118,18 @@ export class Jobs {
         return true;
       }
     }
-    if (this.watcher.pending.length > 0) return !this.watcher.stalled;
-    // A build that stopped short keeps its results, since the next one goes on from them.
+    const pending = this.watcher.pending.length > 0;
     await courier.update((record) => {
+      for (const [id, result] of Object.entries(record.results)) {
+        if (this.used.has(requestOf(id))) result.used = true;
+      }
+      if (pending) return;
       record.spent = 0;
-      if (answered) sweep(record, this.used, context.clock.now());
+      delete record.queueLimit;
+      // A build that stopped short keeps its results, since the next one goes on from them.
+      if (answered) sweep(record, context.clock.now());
     });
-    return false;
+    return pending && !this.watcher.stalled;
   }
 
   wait(onProgress: (progress: JobProgress) => void): Promise<void> {

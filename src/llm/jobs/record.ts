@@ -39,6 +39,8 @@ const resultSchema = z.object({
   sent: sentSchema,
   outcome: outcomeSchema,
   collected: z.number(),
+  /** A build has asked for it. */
+  used: z.boolean().optional(),
 });
 
 const recordSchema = z.object({
@@ -63,7 +65,7 @@ export async function updateRecord(store: Store, change: (record: JobRecord) => 
   const before = JSON.stringify(record);
   change(record);
   if (JSON.stringify(record) === before) return record;
-  const empty = record.jobs.length === 0 && Object.keys(record.results).length === 0;
+  const empty = record.jobs.length + Object.keys(record.results).length === 0 && !record.queueLimit;
   await (empty ? store.remove(NAME) : writeStored(store, NAME, record));
   return record;
 }
@@ -76,8 +78,12 @@ export async function hasPendingJobs(store: Store): Promise<boolean> {
 /** Drops results, and lines still to come, so that their replies are never stored. */
 export async function forgetJobLines(store: Store, keep: (notes: string[]) => boolean) {
   await updateRecord(store, ({ jobs, results }) => {
-    for (const byId of [results, ...jobs.map((job) => job.lines)]) {
-      for (const [id, { notes }] of Object.entries(byId)) if (!keep(notes)) delete byId[id];
+    const tables: Record<string, { notes: string[] }>[] = [
+      results,
+      ...jobs.map((job) => job.lines),
+    ];
+    for (const table of tables) {
+      for (const [id, { notes }] of Object.entries(table)) if (!keep(notes)) delete table[id];
     }
   });
 }
@@ -85,15 +91,21 @@ export async function forgetJobLines(store: Store, keep: (notes: string[]) => bo
 /** Providers keep results for about this long. */
 const LIFETIME = 30 * 24 * 3_600_000;
 
+/** The part of a `custom_id` that all calls for one request share. */
+export function requestOf(id: string): string {
+  return id.slice(0, id.lastIndexOf('-'));
+}
+
 /**
- * Ends a build. Failures are forgotten, so that the next build tries again. Replies that this
- * build did not ask for stay, since it may have covered only some rooms.
+ * Ends a build. Failures are forgotten, so that the next build tries again. Replies that no build
+ * has asked for stay, since this one may have covered only some rooms.
  */
-export function sweep(record: JobRecord, used: Set<string>, now: number): void {
-  const stem = (id: string) => id.slice(0, id.lastIndexOf('-'));
+export function sweep(record: JobRecord, now: number): void {
   const results = Object.entries(record.results);
-  const paid = results.filter(([, it]) => !it.outcome.fault && it.collected > now - LIFETIME);
-  const kept = new Set(paid.map(([id]) => stem(id)).filter((it) => !used.has(it)));
-  record.results = Object.fromEntries(results.filter(([id]) => kept.has(stem(id))));
+  const unread = results.filter(
+    ([, { used, outcome, collected }]) => !used && !outcome.fault && collected > now - LIFETIME,
+  );
+  const kept = new Set(unread.map(([id]) => requestOf(id)));
+  record.results = Object.fromEntries(results.filter(([id]) => kept.has(requestOf(id))));
   record.jobs = record.jobs.filter((job) => job.created > now - LIFETIME);
 }

@@ -1,0 +1,173 @@
+import { build } from '../../src/compile/build';
+import { hasPendingJobs } from '../../src/llm/jobs/record';
+import { EXAMPLES, readFolder } from '../support/building';
+import { answerTo } from '../support/stand-in/chat';
+import type { Behave } from '../support/stand-in/server';
+import { KEY, refuse, rig } from './rig';
+
+const NOTES = readFolder(EXAMPLES);
+
+async function vault(settings = {}, behave?: Behave) {
+  const made = await rig(settings, behave, NOTES);
+  const { host } = made;
+  return Object.assign(made, {
+    build: (run = {}) => build(host, { settings: made.settings, apiKey: KEY, ...run }),
+    /** The log is left out, since it tells what each build cost. */
+    pages: () =>
+      Object.fromEntries(
+        [...host.vault].filter(([path, text]) => !(path in NOTES) && !/^kind: log$/m.test(text)),
+      ),
+  });
+}
+
+let undisturbed;
+beforeAll(async () => {
+  const { build, pages, calls } = await vault();
+  expect((await build()).outcome).toBe('done');
+  expect(calls.map(({ step }) => step)).toEqual(expect.arrayContaining(['plan', 'write']));
+  undisturbed = { pages: pages(), calls: calls.length };
+});
+
+/** Misbehaves the first time that it sees each request. */
+function atFirst(quirk): Behave {
+  const seen = new Set();
+  return (call) => (seen.has(call.user) ? undefined : seen.add(call.user) && quirk(call));
+}
+const rejects =
+  (name): Behave =>
+  ({ body }) =>
+    name in body ? refuse(400, `Unsupported parameter: '${name}'`) : undefined;
+const cutInThree: Behave = (call) => {
+  const rest = answerTo(call);
+  const third = Math.ceil((call.soFar.length + rest.length) / 3);
+  if (call.step === 'plan') return undefined;
+  const text = call.soFar.slice(-20) + rest.slice(0, third);
+  return { text, finish: rest.length > third ? 'length' : undefined };
+};
+
+describe('the pages equal those of an undisturbed build', () => {
+  test.each<[string, object, Behave | undefined]>([
+    ['at Anthropic', { provider: 'anthropic' }, undefined],
+    ['at Ollama', { provider: 'ollama' }, undefined],
+    ['after cut replies', {}, cutInThree],
+    [
+      'after cut JSON',
+      {},
+      atFirst(
+        (call) => call.step === 'plan' && { text: answerTo(call).slice(0, 60), finish: 'length' },
+      ),
+    ],
+    ['after empty replies', {}, atFirst(() => ({ text: '' }))],
+    [
+      'after errors inside HTTP 200',
+      {},
+      atFirst(() => ({ body: { error: { code: 502, message: 'Upstream' } } })),
+    ],
+    ['after server errors', {}, atFirst(() => ({ status: 503 }))],
+    ['after dropped connections', {}, atFirst(() => ({ drop: true }))],
+    ['after rate limits', {}, atFirst(() => ({ status: 429, headers: { 'retry-after': '3' } }))],
+    ['after a timeout', {}, (_, index) => (index === 0 ? { hang: true } : undefined)],
+    ['without response_format', {}, rejects('response_format')],
+    ['without max_tokens', {}, rejects('max_tokens')],
+    ['without temperature', {}, rejects('temperature')],
+    ['without reasoning_effort', { reasoningEffort: 'low' }, rejects('reasoning_effort')],
+    [
+      'with think blocks and fences',
+      {},
+      (call) => ({
+        text: `<think>So {"notes":[]}</think>\n${call.step === 'plan' ? `Here:\n\`\`\`json\n${answerTo(call)}\n\`\`\`` : answerTo(call)}`,
+      }),
+    ],
+    ['through batch jobs with cut replies', { batchApi: true }, cutInThree],
+    ['through batch jobs with failed lines', { batchApi: true }, atFirst(() => ({ status: 500 }))],
+  ])('%s', async (_, settings, behave) => {
+    const { build, pages } = await vault(settings, behave);
+    expect((await build()).outcome).toBe('done');
+    expect(pages()).toEqual(undisturbed.pages);
+  });
+});
+
+test('an unchanged build makes no request of any kind, and stores nothing', async () => {
+  const { build, server, host } = await vault({ provider: 'ollama' });
+  await build();
+  const before = [server.requests.length, new Map(host.stored)];
+  await build();
+  expect([server.requests.length, host.stored]).toEqual(before);
+});
+
+test('a capped build resumes without paying twice', async () => {
+  const { build, pages, calls } = await vault();
+  expect((await build({ maxRequests: 2 })).outcome).toBe('capped');
+  await build();
+  expect([pages(), calls.length]).toEqual([undisturbed.pages, undisturbed.calls]);
+});
+
+test('a window smaller than assumed costs no content', async () => {
+  const { build } = await vault({}, ({ user }) =>
+    user.length > 2500 ? refuse(400, 'Too long', { code: 'context_length_exceeded' }) : undefined,
+  );
+  expect(await build()).toMatchObject({ outcome: 'done', total: { passages: { merged: 0 } } });
+});
+
+test('a bad key gives merged pages and one message, and is in no file', async () => {
+  const { build, host } = await vault({}, () => refuse(401, `Incorrect API key: ${KEY}`));
+  const report = await build();
+  expect(report).toMatchObject({ outcome: 'fell-back', total: { passages: { woven: 0 } } });
+  expect(new Set(report.rooms.map(({ failure }) => failure?.message)).size).toBe(1);
+  expect(JSON.stringify([report, [...host.vault], [...host.stored]])).not.toContain(KEY);
+});
+
+describe.each(['custom', 'anthropic'])('a batch build at %s', (provider) => {
+  const settings = { provider, batchApi: true };
+
+  test('takes a job for planning and a job for writing', async () => {
+    const { build, pages, server, calls } = await vault(settings);
+    const report = await build();
+    expect(pages()).toEqual(undisturbed.pages);
+    expect(server.batches.jobs).toHaveLength(2);
+    expect([calls.length, report.usage.total.requests]).toEqual([
+      undisturbed.calls,
+      undisturbed.calls,
+    ]);
+  });
+
+  test('survives a restart in every state, with merged pages meanwhile', async () => {
+    const { build, pages, server, calls, host } = await vault(settings);
+    server.batches.pollsNeeded = 2;
+    expect(await build({ noWait: true })).toMatchObject({
+      outcome: 'waiting',
+      total: { passages: { woven: 0 } },
+    });
+    expect(Object.values(pages()).join()).toContain('kind: merged');
+    while (await hasPendingJobs(host.store)) await build({ noWait: true });
+    expect([pages(), calls.length]).toEqual([undisturbed.pages, undisturbed.calls]);
+    expect(host.stored.has('jobs.json')).toBe(false);
+  });
+
+  test('that is cancelled resumes from what had finished', async () => {
+    const { build, pages, server, calls } = await vault(settings);
+    server.batches.pollsNeeded = 2;
+    const controller = new AbortController();
+    const onProgress = ({ job }) => job?.state === 'in-progress' && controller.abort();
+    expect((await build({ signal: controller.signal, onProgress })).outcome).toBe('cancelled');
+    expect(server.batches.jobs[0].state).toBe('cancelled');
+    await build();
+    expect([pages(), calls.length]).toEqual([undisturbed.pages, undisturbed.calls]);
+  });
+
+  test('never uses the reply for a note that was edited or opted out meanwhile', async () => {
+    const { build, pages, host } = await vault(settings);
+    host.vault.set('Desk/Lamp.md', 'The lamp takes a 40 W bulb.\n');
+    host.vault.set('Safe/Code.md', 'The combination is zanzibar.\n');
+    await build({ noWait: true });
+    host.vault.set('Desk/Lamp.md', 'The lamp takes a 60 W bulb.\n');
+    host.vault.set('Safe/Code.md', '---\nwiki: false\n---\nThe combination is zanzibar.\n');
+    expect((await build()).outcome).toBe('done');
+    const wiki = JSON.stringify(
+      Object.entries(pages()).filter(([path]) => path.startsWith('Wiki/')),
+    );
+    expect(wiki).toContain('60 W bulb');
+    expect(wiki).not.toContain('40 W bulb');
+    expect(wiki + JSON.stringify([...host.stored])).not.toContain('zanzibar');
+  });
+});
