@@ -13,7 +13,7 @@ export interface LinkRef {
 }
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)/i;
-const UNFIT_TARGET = /[#|^[\]\\`<>$\n\r]|%%|^\s|\s$/;
+const UNFIT_TARGET = /[#|^[\]\\`<>\n\r]|%%|^\s|\s$/;
 const UNFIT_LABEL = /[[\]|\\`\n]|%%|<[!%/a-z]/i;
 
 /** Wikilinks, and Markdown links and images into the vault, outside code, math and comments. */

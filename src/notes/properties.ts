@@ -6,7 +6,6 @@ export type NoteProperties = Map<string, string[]>;
 
 /** Longer front matter is not parsed, and stays in the note as text. */
 export const MAX_FRONT_MATTER = 100_000;
-const MAX_VALUE_DEPTH = 8;
 
 /**
  * Splits a note with `\n` line ends. Front matter that is broken, unclosed or really prose stays
@@ -36,22 +35,24 @@ function untagged(block: string): string {
 }
 
 function listed(parsed: Properties): NoteProperties {
-  return new Map(Object.entries(parsed).map(([name, value]) => [fold(name), valuesOf(value, 0)]));
+  return new Map(
+    Object.entries(parsed).map(([name, value]) => [fold(name), valuesOf(value, new Set())]),
+  );
 }
 
-function valuesOf(value: unknown, depth: number): string[] {
+function valuesOf(value: unknown, seen: Set<object>): string[] {
   if (typeof value === 'string') return value.trim() ? [oneLine(value)] : [];
   // An alias can make a value contain itself.
-  if (typeof value !== 'object' || value === null || depth > MAX_VALUE_DEPTH) return [];
+  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
+  seen.add(value);
   if (!Array.isArray(value)) {
     return Object.entries(value).map(
-      ([name, inner]) => `${name}: ${valuesOf(inner, depth + 1).join(', ')}`,
+      ([name, inner]) => `${name}: ${valuesOf(inner, seen).join(', ')}`,
     );
   }
   // YAML reads an unquoted [[link]] as a list in a list.
-  const [only] = value as unknown[];
-  const isLink = value.length === 1 && Array.isArray(only) && typeof only[0] === 'string';
-  return isLink ? [`[[${only.join(', ')}]]`] : value.flatMap((item) => valuesOf(item, depth + 1));
+  const values = value.flatMap((item) => valuesOf(item, seen));
+  return value.length === 1 && Array.isArray(value[0]) ? [`[[${values.join(', ')}]]`] : values;
 }
 
 /** Reads `name: value` lines, and the list items under them. */
