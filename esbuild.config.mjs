@@ -4,7 +4,7 @@ import { copyFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
-import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
+import { bundlePlugins } from './scripts/bundle-plugins.mjs';
 
 const root = import.meta.dirname;
 const { values: flags } = parseArgs({
@@ -33,7 +33,7 @@ const bundles = {
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [safeGrayMatter, copyAssets],
+    plugins: [...bundlePlugins, copyAssets],
   },
   cli: {
     entryPoints: ['src/cli/main.ts'],
@@ -41,7 +41,7 @@ const bundles = {
     platform: 'node',
     target: 'node20',
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [safeGrayMatter],
+    plugins: bundlePlugins,
   },
 };
 

@@ -1,6 +1,6 @@
 import { build } from '../../compile/build';
 import { preview } from '../../compile/preview';
-import type { BuildReport, Run } from '../../compile/report';
+import type { BuildReport, RoomStatus, Run } from '../../compile/report';
 import { summarize } from '../../compile/summary';
 import { estimateLines, previewLines } from '../preview';
 import { progressLine } from '../progress';
@@ -26,6 +26,7 @@ export async function buildCommand(context: Context): Promise<number> {
 
   if (flags.dryRun) {
     const planned = await preview(host, run);
+    planned.notices.push(...missedRooms(run, planned.rooms));
     const notices = [...configuration.notices, ...planned.notices];
     terminal.result({ ...planned, notices }, previewLines(planned));
     return EXIT.done;
@@ -52,9 +53,17 @@ export async function buildAndReport(
     ...run,
     onProgress: terminal.isLive ? (progress) => terminal.status(progressLine(progress)) : undefined,
   });
+  report.notices.push(...missedRooms(run, report.rooms));
   terminal.result({ ...report, notices: [...told, ...report.notices] }, [
     ...summarize(report),
     ...(report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : []),
   ]);
   return report;
+}
+
+/** A folder that holds only other folders is no room, and choosing it builds nothing. */
+function missedRooms({ scope }: Run, found: RoomStatus[]): string[] {
+  return (scope?.rooms ?? [])
+    .filter((name) => !found.some(({ room }) => room === name))
+    .map((name) => `--room ${name || '.'} has no notes in this run. --source takes in subfolders.`);
 }

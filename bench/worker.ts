@@ -1,0 +1,79 @@
+// Takes one measurement. It runs bundled, in a process of its own, and prints JSON.
+import { existsSync, readFileSync } from 'node:fs';
+import { nodeHost } from '../src/cli/host';
+import { openAsker } from '../src/compile/ask/ask';
+import { build } from '../src/compile/build';
+import { preview } from '../src/compile/preview';
+import { settingsSchema, type Settings } from '../src/compile/settings';
+import { cpuSeconds, modelledProvider } from './modelled-provider';
+import { VirtualClock } from './virtual-clock';
+
+export interface Task {
+  vault: string;
+  settings?: Partial<Settings>;
+  questions?: string[];
+}
+
+export type Measurements = typeof measurements;
+
+const measurements = {
+  async build(task: Task) {
+    const { host, clock, traffic, settings } = prepare(task);
+    const [startUp, began] = [cpuSeconds(), clock.now()];
+    const report = await clock.run(build(host, { settings }));
+    if (report.outcome !== 'done') {
+      const failure = report.rooms.find((room) => room.failure)?.failure?.message;
+      throw new Error(`The build ended as "${report.outcome}". ${failure ?? ''}`);
+    }
+    return {
+      report,
+      traffic,
+      seconds: (clock.now() - began) / 1000,
+      cpu: cpuSeconds() - startUp - traffic.cpu,
+      startUp,
+      megabytes: peakMegabytes(),
+    };
+  },
+
+  async preview(task: Task) {
+    const { host, clock, settings } = prepare(task);
+    return (await clock.run(preview(host, { settings }))).total;
+  },
+
+  async search(task: Task) {
+    const { host, settings } = prepare(task);
+    const began = performance.now();
+    const asker = await openAsker(host, { settings });
+    const indexing = performance.now() - began;
+    const milliseconds = (task.questions ?? []).map((question) => {
+      const start = performance.now();
+      if (asker.search(question).length === 0) throw new Error(`Nothing matches "${question}".`);
+      return performance.now() - start;
+    });
+    return { indexing, milliseconds };
+  },
+};
+
+function prepare({ vault, settings }: Task) {
+  const clock = new VirtualClock();
+  const { http, traffic } = modelledProvider(clock);
+  const model = { provider: 'custom', baseUrl: 'https://stand-in.invalid/v1', model: 'stand-in' };
+  return {
+    host: { ...nodeHost(vault), clock, http },
+    settings: settingsSchema.parse({ ...model, ...settings }),
+    clock,
+    traffic,
+  };
+}
+
+/** On Linux, `maxRSS` starts from the parent's, so the kernel's own mark is read. */
+function peakMegabytes(): number {
+  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
+  const kibibytes = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
+  return (kibibytes * 1024) / 1e6;
+}
+
+const [kind, task = ''] = process.argv.slice(2);
+void measurements[kind as keyof Measurements](JSON.parse(task) as Task).then((result) =>
+  console.log(JSON.stringify(result)),
+);
