@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { Token } from './inline';
-import { linkOf, replacementFor, visibleText, type LinkRef } from './links';
+import { decode, encode, linkOf, replacementFor, visibleText, type LinkRef } from './links';
 import { flatten, tokenEdits } from './markdown';
 import type { Link } from './note';
 import { applyEdits, fold, lineStart, noteName, type Edit, type Range } from './text';
@@ -33,6 +33,7 @@ export function blockText(
   }
   const links: Link[] = [];
   const shown = tokenEdits(markdown, tokens, (token, label) => {
+    if (token.kind === 'img') return withFullSource(markdown.slice(token.from, token.to), linker);
     const link = linkOf(token, label);
     if (!link) return defused(markdown, token);
     const path = linker.resolve(link.target);
@@ -54,7 +55,7 @@ export function blockText(
   return {
     text: finish(shown),
     // Numbers of another width indent an item's children differently.
-    essence: numbers.length > 0 ? withRankedIndents(essence) : essence,
+    essence: numbers.length > 0 ? dedent(essence, leastIndent(essence)) : essence,
     links,
   };
 }
@@ -70,10 +71,17 @@ function defused(markdown: string, { kind, from, to }: Token): string | undefine
 }
 
 function byFullPath(link: LinkRef, path: string, linker: Linker): LinkRef {
-  const target = path.replace(/\.md$/i, '');
   const embed = link.embed && linker.mayEmbed(path);
   const label = embed ? link.label : visibleText(link);
-  return { embed, target, subpath: link.subpath, label: label === target ? undefined : label };
+  const isPath = `${label}.md` === path;
+  return { embed, target: path, subpath: link.subpath, label: isPath ? undefined : label };
+}
+
+function withFullSource(tag: string, linker: Linker): string {
+  return tag.replace(/( src=["'])([^"']+)/, (whole, start: string, source: string) => {
+    const path = linker.resolve(decode(source));
+    return path === undefined ? whole : start + encode(path).replace(/'/g, '%27');
+  });
 }
 
 /** A label that repeats the file's name is part of the target: Obsidian renames both. */
@@ -118,10 +126,9 @@ function dedent(text: string, indent: number): string {
   return (indent ? text.replace(new RegExp(`\\n {1,${indent}}`, 'g'), '\n') : text).trim();
 }
 
-function withRankedIndents(text: string): string {
-  const widths = new Set(Array.from(text.matchAll(/\n +/g), ([indent]) => indent.length));
-  const ranks = new Map([...widths].sort((a, b) => a - b).map((width, rank) => [width, rank + 1]));
-  return text.replace(/\n +/g, (indent) => `\n${' '.repeat(ranks.get(indent.length) ?? 0)}`);
+function leastIndent(text: string): number {
+  const widths = Array.from(text.matchAll(/\n +/g), ([indent]) => indent.length - 1);
+  return widths.reduce((least, width) => Math.min(least, width), widths[0] ?? 0);
 }
 
 function fenced(markdown: string, node: SyntaxNode): string {

@@ -1,29 +1,26 @@
 import type { Tree } from '@lezer/common';
 import { parser as commonMark, Table } from '@lezer/markdown';
-import type {
-  BlockContext,
-  BlockParser,
-  InlineContext,
-  Line,
-  MarkdownParser,
-} from '@lezer/markdown';
+import type { BlockContext, BlockParser, Line } from '@lezer/markdown';
 import { finder } from './text';
 
-/** Lists and quotes nested deeper than this are read as plain text. */
-export const MAX_NESTING = 50;
+/** Lists nested deeper than this, and quotes twice as deep, are read as plain text. */
+const MAX_NESTING = 50;
 
 export const FOOTNOTE_DEFINITION = /^\[\^([^\s[\]]+)\]:[ \t]*/;
 /** Its groups are the label, the destination and the title. */
 export const LINK_DEFINITION =
-  /^\[([^[\]\n]{1,999})\]:[ \t]*(?:\n[ \t]+)?(<[^<>\n]*>|[^\s<]\S*)(?:(?:[ \t]+|[ \t]*\n[ \t]*)("[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*(?=\n|$)/;
+  /^\[([^[\]\n]{1,999})\]:[ \t]*(?:\n[ \t]*(?![#>`~$|[-]))?(<[^<>\n]*>|[^\s<]\S*)(?:(?:[ \t]+|[ \t]*\n[ \t]*)("[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*(?=\n|$)/;
 
-/** CommonMark with tables and footnotes. Lezer's link definitions can take quadratic time. */
+/**
+ * CommonMark's blocks, with tables and footnotes. Lezer's inline and link definition parsers take
+ * quadratic time on some input and know nothing of Obsidian's syntax, so they are left out.
+ */
 const dialect = commonMark.configure([
   Table,
   {
     remove: ['LinkReference'],
+    parseInline: [{ name: 'SkipInline', before: 'Escape', parse: (cx) => cx.end }],
     defineNodes: [
-      'Unparsed',
       { name: 'MathBlock', block: true },
       { name: 'LinkDefinition', block: true },
       { name: 'FootnoteDefinition', block: true, composite: continuesFootnote },
@@ -39,36 +36,16 @@ const dialect = commonMark.configure([
   },
 ]);
 
-/** Lezer's inline parsers take quadratic time on some input, so they only get this much at once. */
-const MAX_INLINE = 4000;
-const withInline = before((cx) => (cx.text.length > MAX_INLINE ? unparsed(cx) : -1));
-const blocksOnly = before((cx) => cx.end);
-
-/** The blocks of Markdown with `\n` line ends, without inline nodes. */
+/** The blocks of Markdown with `\n` line ends. The tree has no inline nodes. */
 export function parseBlocks(markdown: string): Tree {
-  return parseWith(blocksOnly, markdown);
-}
-
-/** Adds CommonMark's inline nodes, which know nothing of wikilinks, comments or inline math. */
-export const parser = { parse: (markdown: string): Tree => parseWith(withInline, markdown) };
-
-/** The dialect, with an inline parser that goes before all others. */
-function before(parse: InlineParser['parse']): MarkdownParser {
-  return dialect.configure({ parseInline: [{ name: 'Skip', before: 'Escape', parse }] });
-}
-
-/** One node for each line, since Lezer is slow to put many quote marks into one. */
-function unparsed(cx: InlineContext): number {
-  for (const { index, 0: line } of cx.text.matchAll(/\n?[^\n]+/g)) {
-    cx.addElement(cx.elt('Unparsed', cx.offset + index, cx.offset + index + line.length));
-  }
-  return cx.end;
-}
-
-/** These block parsers look ahead, which Lezer's context does not offer. */
-function parseWith(base: MarkdownParser, markdown: string): Tree {
+  // These parsers look ahead, which Lezer's context does not offer.
   const parseBlock = [comment(markdown), math(markdown), linkDefinition(markdown)];
-  return base.configure({ parseBlock }).parse(markdown);
+  return dialect.configure({ parseBlock }).parse(withTidyDelimiterRows(markdown));
+}
+
+/** Lezer misses a table whose delimiter row ends in a space. The space moves, so offsets hold. */
+function withTidyDelimiterRows(markdown: string): string {
+  return markdown.replace(/(-:?[ \t]*)\|([ \t]+)$/gm, '$1$2|');
 }
 
 function rest(line: Line): string {
@@ -107,17 +84,20 @@ function continuesFootnote(_: BlockContext, line: Line): boolean {
 /** A comment that opens a block hides all structure up to its end. Unclosed, it hides nothing. */
 function comment(markdown: string): BlockParser {
   const find = finder(markdown);
+  const endsLater = (cx: BlockContext, line: Line) =>
+    line.text.startsWith('%%', line.pos) &&
+    find('%%', cx.lineStart + line.pos + 2) > cx.lineStart + line.text.length;
   return {
     name: 'ObsidianComment',
     before: 'HTMLBlock',
     parse(cx, line) {
-      const from = cx.lineStart + line.pos;
-      const isHtml = markdown.startsWith('<!--', from);
-      if (!isHtml && !markdown.startsWith('%%', from)) return false;
-      const end = find(isHtml ? '-->' : '%%', from + 2);
-      const endsLater = end > cx.lineStart + line.text.length;
-      return (isHtml || endsLater) && takeLines(cx, line, 'Paragraph', end);
+      const isHtml = line.text.startsWith('<!--', line.pos);
+      if (!isHtml && !endsLater(cx, line)) return false;
+      const open = cx.lineStart + (isHtml ? line.text.lastIndexOf('<!--') : line.pos);
+      return takeLines(cx, line, 'Paragraph', find(isHtml ? '-->' : '%%', open + 2));
     },
+    endLeaf: (cx, line, leaf) =>
+      endsLater(cx, line) && markdown.lastIndexOf('%%', cx.lineStart - 1) < leaf.start,
   };
 }
 

@@ -15,6 +15,8 @@ const TEMPLATE_FOLDER =
   /(?:^|\/)(?:[^\p{L}/]*|[xz]+[ _.-]*)(?:(?:my|note|obsidian)[ _-])?(?:templates?|templater|vorlagen|plantillas|模板|шаблоны|テンプレート)[^\p{L}/]*(?:\/|$)/iu;
 const PLACEHOLDER =
   /<%(?:[^%<]|%(?!>)|<(?!%)){0,5000}%>|\{\{(?:title|date|time|value)\b[^{}\n]*\}\}/gi;
+const NESTED_KEYS = /:[ \t]*(?:\n[ \t]+\w[^:\n]*:.*){1,1000}/g;
+const IN_CODE = /^(?: {4}|\t).*(?:<%|\{\{)|^~~~/m;
 /** A heading, or a label or prompt that awaits its answer. */
 const FORM_LINE = /^#+ |[:?][*_]{0,3}$/;
 
@@ -27,8 +29,11 @@ export function marksOf(text: string): Marks {
   const { block = '', body } = findFrontMatter(text.trimStart()) ?? {};
   const lines = body === undefined ? (block.split(/^(?:```|~~~)/m, 1)[0] ?? '') : block;
   const wiki =
-    /(?:^ ?|[{,] ?)["']?wiki["']?[ \t]*[:=]{1,2}[\s"'[-]*(\w+)(?=[ \t"']*(?:$|[#,\]}]))/gim;
-  const answers = Array.from(lines.matchAll(wiki), ([, answer = '']) => answer);
+    /(?:^[ \t]*|[{,] ?)["']?wiki["']?[ \t]*[:=]{1,2}[\s"'[-]*(\w+)(?=[ \t"']*(?:$|[#,\]}]))/gim;
+  const answers = Array.from(
+    lines.replace(NESTED_KEYS, '').matchAll(wiki),
+    ([, answer = '']) => answer,
+  );
   const says = (pattern: RegExp) => answers.some((answer) => pattern.test(answer));
   return {
     isPage: /^["']?room-wiki-id["']?[ \t]*:/m.test(lines),
@@ -60,7 +65,7 @@ export function whySkipped(
 function isTemplate(path: string, text: string): boolean {
   if (!text.includes('<%') && !text.includes('{{')) return false;
   const form = text.replace(PLACEHOLDER, '');
-  if (form === text || form.includes('`') || /^(?: {4}|\t|~~~)/m.test(text)) return false;
+  if (form === text || form.includes('`') || IN_CODE.test(text)) return false;
   if (/(?:^|[ _-])template$/i.test(noteName(path))) return true;
   return (findFrontMatter(form)?.body ?? form)
     .split('\n')

@@ -12,6 +12,7 @@ export interface FrontMatter {
 }
 
 const MAX_DEPTH = 50;
+const MAX_ALIASES = 50;
 const OPENING = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/m;
 
@@ -59,13 +60,15 @@ export function parseProperties(block: string, schema: Schema): Properties | und
   }
 }
 
-/** Undefined for invalid YAML, and for nesting so deep that composing it would exhaust the stack. */
+/** Undefined if invalid. Deep nesting would exhaust the stack, and each alias walks the whole. */
 function parseYaml(source: string, schema: Schema): unknown {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
+  let aliases = 0;
   for (const lexeme of new Lexer().lex(source)) {
     tokens.push(...parser.next(lexeme));
-    if (parser.stack.length > MAX_DEPTH) return undefined;
+    if (lexeme.startsWith('*')) aliases++;
+    if (parser.stack.length > MAX_DEPTH || aliases > MAX_ALIASES) return undefined;
   }
   const composer = new Composer({ schema, uniqueKeys: false, logLevel: 'error' });
   const [first, second] = composer.compose([...tokens, ...parser.end()]);

@@ -1,3 +1,5 @@
+const { imul } = Math;
+
 /**
  * A fast hash of up to 12 characters in base 36, for noticing change. It is not cryptographic.
  * Pages record these, so its results are part of the page format.
@@ -7,13 +9,13 @@ export function hash(text: string, length = 12): string {
   let high = 0x9e3779b9;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
-    low = Math.imul(low ^ unit, 0x01000193);
-    high = Math.imul((high ^ unit) + (high >>> 13), 0x85ebca6b);
+    low = imul(low ^ unit, 0x01000193);
+    high = imul((high ^ unit) + (high >>> 13), 0x85ebca6b);
   }
-  return (digits(low + Math.imul(high, 3)) + digits(high ^ (low >>> 7))).slice(0, length);
+  return (digits(low + imul(high, 3)) + digits(high ^ (low >>> 7))).slice(0, length);
 }
 
 function digits(lane: number): string {
-  const mixed = Math.imul(lane ^ (lane >>> 16), 0xc2b2ae35);
+  const mixed = imul(lane ^ (lane >>> 16), 0xc2b2ae35);
   return ((mixed ^ (mixed >>> 15)) >>> 0).toString(36).padStart(6, '0').slice(-6);
 }

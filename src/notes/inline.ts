@@ -5,7 +5,16 @@ export type Token = PlainToken | LinkToken;
 
 export interface PlainToken extends Range {
   /** A `stray` opens a comment that never closes. A `footnote` is a reference to one. */
-  kind: 'code-block' | 'code-span' | 'math' | 'comment' | 'stray' | 'footnote' | 'tag' | 'block-id';
+  kind:
+    | 'code-block'
+    | 'code-span'
+    | 'math'
+    | 'comment'
+    | 'stray'
+    | 'footnote'
+    | 'tag'
+    | 'block-id'
+    | 'img';
   inTable?: boolean;
 }
 
@@ -19,6 +28,8 @@ export interface LinkToken extends Range {
   /** The tokens in the label. */
   children: Token[];
   inTable: boolean;
+  /** It stands in another link's label. */
+  nested?: boolean;
 }
 
 /** A block that holds text. */
@@ -32,7 +43,7 @@ const PERCENTS = /%+/y;
 const INLINE_MATH = /\$(?![\s$])(?:[^$`\\\n]|\\.){0,2000}(?:[^\s$`\\]|\\\S)\$(?!\d)/y;
 const HTML_OR_AUTOLINK =
   /<(?:[a-z][\w+.-]+:[^\s<>]*|[a-z][\w-]*(?:\s+[\w:.-]+(?:\s*=\s*(?:[^\s"'=<>`]+|'[^']*'|"[^"]*"))?){0,100}\s*\/?)>/iy;
-const WIKILINK = /!?\[\[(?:[^[\]\n]|\[[^[\]\n]*\]){1,1000}\]\]/y;
+const WIKILINK = /!?\[\[(?!\[)(?:(?!%%|<!--)[^[\]\n]|\[[^[\]\n]*\]){1,1000}\]\]/y;
 const FOOTNOTE = /\[\^[^\s[\]]+\]/y;
 const TAG = /#(?:[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]|\u200D){1,200}/uy;
 const BLOCK_ID = /\^[a-z\d-]+[ \t]*$/iy;
@@ -99,9 +110,9 @@ export class InlineScanner {
       case '%%':
         return this.comment(at);
       case '<':
-        return this.text.startsWith('<!--', at)
-          ? this.htmlComment(at)
-          : this.endOf(HTML_OR_AUTOLINK, at);
+        if (this.text.startsWith('<!--', at)) return this.htmlComment(at);
+        if (this.text.startsWith('<img ', at)) return this.take('img', HTML_OR_AUTOLINK, at);
+        return this.endOf(HTML_OR_AUTOLINK, at);
       case ']':
         return this.closeBracket(at);
       default:
@@ -208,7 +219,9 @@ export class InlineScanner {
     // An image may stand in a link. Nothing else nests.
     const outer = this.brackets.at(-1);
     this.brackets = open.embed && outer && !outer.embed ? [outer] : [];
-    const children = this.tokens.splice(open.firstToken);
+    const children = this.tokens
+      .splice(open.firstToken)
+      .map((token) => ({ ...token, nested: true }));
     const label = this.range(start, at);
     return this.addLink(tail.kind, open.at, tail.end, label, tail.destination, children);
   }
@@ -227,7 +240,8 @@ export class InlineScanner {
     const named = second?.[1]?.startsWith('^') ? null : second;
     const label = named?.[1] || (close - start < 1000 ? this.text.slice(start, close) : '');
     const destination = referenceKey(label);
-    if (!this.definitions.has(destination)) return undefined;
+    const isCheckbox = start === 1 && !named && destination === 'x';
+    if (isCheckbox || !this.definitions.has(destination)) return undefined;
     return { kind: 'reference' as const, destination, end: close + 1 + (named?.[0].length ?? 0) };
   }
 

@@ -44,12 +44,11 @@ export function mapLinks(
 export function wikilink(path: string, options: { heading?: string; label?: string } = {}): string {
   const heading = oneLine((options.heading ?? '').replace(/(?:[:#|^\\[\]\s]|%%)+/g, ' '));
   const subpath = heading && `#${heading}`;
-  const target = path.replace(/\.md$/i, '');
   const label = oneLine(options.label ?? '');
-  if (fitsWikilink(target, subpath)) {
-    return formatLink({ embed: false, target, subpath, label: fitLabel(label) });
+  if (fitsWikilink(path, subpath)) {
+    return formatLink({ embed: false, target: path, subpath, label: fitLabel(label) });
   }
-  const text = fitLabel(label || noteName(path)).replace(/[*_$#<]/g, '\\$&');
+  const text = fitLabel(label || oneLine(noteName(path))).replace(/[*_$#<]/g, '\\$&');
   return markdownLink({ embed: false, target: path, subpath, label: text });
 }
 
@@ -73,7 +72,8 @@ export function linkOf(token: Token, brackets: string): LinkRef | undefined {
 
 /** The text to put in a token's place. */
 export function replacementFor(token: Token, link: LinkRef | string): string {
-  const text = typeof link === 'string' ? link : formatLink(link, token.kind === 'link');
+  const format = token.kind === 'link' && token.nested ? markdownLink : formatLink;
+  const text = typeof link === 'string' ? link : format(link, token.kind === 'link');
   return token.inTable ? escapePipes(text) : text;
 }
 
@@ -92,11 +92,12 @@ function formatLink(link: LinkRef, labelIsMarkdown = false): string {
   if (!labelFits || !fitsWikilink(target, subpath)) {
     return markdownLink(embed ? link : { ...link, label: visibleText(link) });
   }
-  return `${embed ? '!' : ''}[[${target}${subpath}${label && `|${label}`}]]`;
+  const address = target.replace(/\.md$/i, '') + subpath;
+  return `${embed ? '!' : ''}[[${address}${label && `|${label}`}]]`;
 }
 
 function fitsWikilink(target: string, subpath: string): boolean {
-  return !UNFIT_TARGET.test(target) && !/[|[\]\n]|%%|\\$/.test(subpath);
+  return !UNFIT_TARGET.test(target.replace(/\.md$/i, '')) && !/[|[\]\n]|%%|<!--|\\$/.test(subpath);
 }
 
 function markdownLink({ embed, target, subpath, label = '' }: LinkRef): string {
@@ -121,7 +122,7 @@ function splitAt(text: string, mark: string): [string, string] {
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at)];
 }
 
-function encode(part: string): string {
+export function encode(part: string): string {
   return part.replace(/[\s%#|^:[\]()<>\\`$"]/g, (char) =>
     char === '(' ? '%28' : char === ')' ? '%29' : encodeURIComponent(char),
   );

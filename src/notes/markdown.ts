@@ -3,8 +3,6 @@ import { LINK_DEFINITION, parseBlocks } from './blocks';
 import { InlineScanner, referenceKey, type Leaf, type Token } from './inline';
 import { applyEdits, type Edit, type Range } from './text';
 
-export { parser } from './blocks';
-
 export interface Markdown {
   /** The blocks, as a Lezer tree without inline nodes. */
   tree: Tree;

@@ -26,7 +26,7 @@ interface Block extends BlockText {
 
 const BELOW_HEADINGS = 7;
 /** Each passage carries its headings, so a longer one is read as a paragraph. */
-export const MAX_HEADING = 500;
+const MAX_HEADING = 500;
 const KINDS: Record<string, PassageKind> = {
   ListItem: 'item',
   Blockquote: 'quote',

@@ -5,7 +5,7 @@ import { fold, oneLine } from './text';
 export type NoteProperties = Map<string, string[]>;
 
 /** Longer front matter is not parsed, and stays in the note as text. */
-export const MAX_FRONT_MATTER = 100_000;
+const MAX_FRONT_MATTER = 100_000;
 
 /**
  * Splits a note with `\n` line ends. Front matter that is broken, unclosed or really prose stays
@@ -20,6 +20,8 @@ export function readProperties(text: string): { properties: NoteProperties; body
   const parsed =
     block.length > MAX_FRONT_MATTER ? undefined : parseProperties(untagged(block), 'failsafe');
   if (parsed) return { properties: listed(parsed), body };
+  // A `---` after a fence may be part of the code.
+  if (/```|~~~/.test(block)) return { properties: salvage(block), body: text };
   // The closing line is left out, since it would make a heading of the line above it.
   return { properties: salvage(block), body: `${block}\n${body}` };
 }

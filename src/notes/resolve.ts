@@ -20,7 +20,10 @@ export function createResolver(paths: Iterable<string>): Vault['resolve'] {
       if (name.startsWith('/')) return at(join('', name));
       if (/^\.\.?\//.test(name)) return at(join(folder, name));
       const below = bySuffix.get(fold(name));
-      return at(name) ?? at(join(folder, name)) ?? below?.get(folder) ?? below?.get('');
+      const near = below?.get(folder) ?? below?.get('');
+      // Of names that differ only by case, the one that is spelled like the link wins.
+      const twin = near && near.slice(0, -name.length) + name;
+      return at(name) ?? at(join(folder, name)) ?? (twin && exact.has(twin) ? twin : near);
     };
     const withExtension = /\.[^./]+$/.test(target) ? find(target) : undefined;
     return withExtension ?? find(`${target}.md`) ?? find(target);
@@ -33,9 +36,6 @@ interface Index {
   bySuffix: Map<string, Map<string, string>>;
 }
 
-/** Longer endings are not indexed, so that the index stays small in deep vaults. */
-const MAX_SUFFIX_PARTS = 6;
-
 function indexOf(paths: Set<string>): Index {
   const index: Index = { byPath: new Map(), bySuffix: new Map() };
   // The longest go first, so that the shortest overwrite them.
@@ -44,7 +44,7 @@ function indexOf(paths: Set<string>): Index {
     const folders = [''];
     for (let up = folderOf(path); up; up = folderOf(up)) folders.push(up);
     index.byPath.set(parts.join('/'), path);
-    for (let size = 1; size < parts.length && size <= MAX_SUFFIX_PARTS; size++) {
+    for (let size = 1; size < parts.length; size++) {
       const suffix = parts.slice(-size).join('/');
       const below = index.bySuffix.get(suffix) ?? new Map<string, string>();
       for (const folder of folders) below.set(folder, path);

@@ -1,5 +1,5 @@
 import { findLinks, mapLinks, wikilink } from '../../src/notes/links';
-import { literalRanges, parser } from '../../src/notes/markdown';
+import { literalRanges } from '../../src/notes/markdown';
 
 describe('findLinks', () => {
   test.each([
@@ -63,9 +63,4 @@ test('literalRanges gives code and math with their delimiters', () => {
     ['code-block', '```\n> f\n> ```'],
     ['math', '$$g$$'],
   ]);
-});
-
-test('the parser leaves the inline syntax of an overlong block unparsed', () => {
-  expect(parser.parse('*a*').toString()).toContain('Emphasis');
-  expect(parser.parse('*a* '.repeat(2000)).toString()).toBe('Document(Paragraph(Unparsed))');
 });

@@ -20,6 +20,7 @@ describe('blocks', () => {
     ['code', '~~~\n<!-- kept -->\n\n# kept ^abc\n~~~'],
     ['table', '| a | b |\n|---|--:|\n| `x` | 2 |'],
     ['math', '$$\na\n=\nb\n\n- c\n$$'],
+    ['table', '| a | \n| --- |  \n| 1 |'],
     ['math', '$$x^2$$'],
     ['html', '<details>\n<summary>More</summary>\n</details>'],
     ['html', '<pre>\n%% kept %%\n</pre>'],
