@@ -55,6 +55,13 @@ function either(...readings: (Reading | undefined)[]): Reading | undefined {
   };
 }
 
+/** `3/16` is a day of the year, or just two numbers. */
+function dayOrFraction([, first, second]: RegExpExecArray): Reading | undefined {
+  const numbers = [first, second].map((digits) => String(Number(digits)));
+  const fraction = { meanings: [numbers], gives: numbers };
+  return either(fraction, date(undefined, first, second), date(undefined, second, first));
+}
+
 /** Without a year, "may" and "march" are verbs. */
 function named(year: Field, name: string | undefined, day: Field): Reading | undefined {
   return !year && /^ma(?:y|rch)$/.test(name ?? '') ? undefined : date(year, monthOf(name), day);
@@ -86,4 +93,5 @@ export const DATE_FORMS: Form[] = [
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME}`, (m) => named(undefined, m[2], m[1])),
   form(`${START}${NAME},?\\s(?:of |de )?${YEAR}${END}`, (m) => named(m[2], m[1], undefined)),
   form(`\\b${YEAR}-(\\d\\d)\\b(?!-\\d)`, (m) => date(m[1], m[2], undefined)),
+  form('(?:^|[^\\w/.,:])(\\d\\d?)/(\\d\\d?)(?![\\w/]|[.,:]\\d)', dayOrFraction),
 ];

@@ -1,4 +1,4 @@
-import { HIDDEN, maskLiterals } from '../notes/mask';
+import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../notes/mask';
 import { isExhibit, type Note, type Passage, type Source } from '../notes/note';
 import { introductionOf } from '../notes/neighbours';
 import {
@@ -13,6 +13,7 @@ import { defuseCode, inert, plainLine } from './inert';
 
 type Footnote = (source: Source) => string;
 
+const BLOCK_START = /^(\d+(?=[.)](?: |$))|(?=(?:#+|[-*+]|\[.\])(?: |$)|>|~~~|\[[^[\]]*\]:))/;
 const CALLOUT = '> [!quote]- Also in the notes';
 
 /** A section's text, without its heading and its footnotes' definitions. */
@@ -41,8 +42,10 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
       }
       const untraced = block.sources.filter(({ note }) => !traced.includes(note.path));
       paragraphs.push([spanOf(inert(block.sources[0]?.passage.text ?? ''), block.sources)]);
-      if (untraced.length > 0) paragraphs.push(sourceLine(untraced, footnote));
-      if (untraced.length > 0) traced = pathsOf(block.sources);
+      if (untraced.length > 0) {
+        paragraphs.push(sourceLine(untraced, footnote));
+        traced = pathsOf(untraced);
+      }
     }
   }
   if (verbatim.size > 0) paragraphs.push(renderCallout([...verbatim.values()], footnote));
@@ -122,14 +125,15 @@ function gapAfter({ text }: Statement): string {
   return /[。、，！？；：]$/.test(text) ? '' : ' ';
 }
 
-/** Inert text that stays within its line: a word before it keeps it from being read as a block. */
+/** Inert text that stays within its line, whatever it starts with. */
 function inline(text: string): string {
-  return inert(`x ${text.replace(/^\[ \] /, '☐ ').replace(/^\[x\] /i, '☑ ')}`)
+  const unboxed = text.replace(/^\[ \] /, '☐ ').replace(/^\[x\] /i, '☑ ');
+  // The sign before it keeps it from being read as a block. Backticks may open a code span, which
+  // a backslash would break.
+  return inert(`¶ ${unboxed}`)
     .slice(2)
-    .replace(
-      /^(\d+)(?=[.)](?: |$))|^(?=#+(?: |$)|>|[-*+](?: |$)|~~~|```[^`]*$|\[[^[\]]*\]:|\[.\](?: |$))/,
-      '$1\\',
-    );
+    .replace(BLOCK_START, '$1\\')
+    .replace(/^(?=```)/, ZERO_WIDTH);
 }
 
 function marked(text: string, sources: Source[], footnote: Footnote): string {

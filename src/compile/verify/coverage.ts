@@ -1,6 +1,6 @@
 import { holds, type FactSet } from '../../notes/facts';
 import { findLinks } from '../../notes/links';
-import { findUrls, mask } from '../../notes/mask';
+import { findUrls, mask, maskLiterals } from '../../notes/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
@@ -9,6 +9,8 @@ import { lengthOf } from './language';
 
 /** The share of a passage's words that the statements citing it must keep. */
 const LEAST_KEPT = 0.2;
+/** With fewer content words, a faithful retelling may well share none. */
+const LEAST_OWN_WORDS = 4;
 /** For a translation: the share of a passage's length that they must have. */
 const LEAST_LENGTH = 0.25;
 
@@ -79,8 +81,12 @@ function retells(statements: Statement[], passage: Passage): boolean {
   const { all, kept } = overlap(text, told);
   // A single word may be no more than the subject of the whole page.
   const needed = Math.max(Math.floor(all * LEAST_KEPT), Math.min(Math.ceil(all / 4), 2));
-  const entries = text.split(ENTRY_START).map((entry) => overlap(entry, told));
-  if (kept >= needed && entries.every((entry) => entry.kept > 0 || entry.all < 3)) return true;
+  const leavesTrace = (entry: string) => {
+    // Its code has to be kept anyway, and so says nothing of the words around it.
+    const words = overlap(maskLiterals(entry), told);
+    return words.kept > 0 || words.all < LEAST_OWN_WORDS;
+  };
+  if (kept >= needed && text.split(ENTRY_START).every(leavesTrace)) return true;
   // A passage such as `[source](…)` has said all with its link.
   if (all <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url')) return true;
 

@@ -1,0 +1,50 @@
+import { arrange } from '../../../src/compile/verify/arrange';
+import { verifyReply } from '../../../src/compile/verify/reply';
+import { writeRequest } from '../../../src/compile/write-request';
+import { sourcesOf, type Source } from '../../../src/notes/note';
+import { parseNote } from '../../../src/notes/parse';
+import { renderSection } from '../../../src/wiki/render';
+
+/** The passages of notes given by name. */
+export function sourcesIn(notes: Record<string, string>): Source[] {
+  return Object.entries(notes).flatMap(([name, text]) => sourcesOf(parseNote(`${name}.md`, text)));
+}
+
+export function requestFor(parts: Source[][], language = '') {
+  const pages = parts.map((sources) => ({
+    kind: 'page' as const,
+    title: 'Page',
+    headings: [],
+    sources,
+  }));
+  return writeRequest(pages, { language, style: '' });
+}
+
+/** Takes a reply all the way to a page, on which a footnote's id is its note's name. */
+export function pageFor(
+  notes: Record<string, string>,
+  reply: string,
+  { language = '', maxNotes = 25 } = {},
+) {
+  const sources = sourcesIn(notes);
+  const { drafts, dropped } = verifyReply(reply, requestFor([sources], language).ids, { language });
+  const sections = arrange(drafts[0], sources, { maxNotes });
+  const text = sections
+    .flatMap((section) => [
+      ...(section.heading ? [`## ${section.heading}`] : []),
+      renderSection(section, ({ note }) => note.path.slice(0, -3))
+        .map((span) => span.text)
+        .join(''),
+    ])
+    .join('\n\n');
+  return {
+    text,
+    sections,
+    reasons: dropped.map(({ reason }) => reason),
+    verbatim: textsOf(sections.flatMap((section) => section.verbatim)),
+  };
+}
+
+export function textsOf(sources: Source[]): string[] {
+  return sources.map(({ passage }) => passage.text);
+}

@@ -1,0 +1,78 @@
+import { factsOf, missingFacts } from '../../src/notes/facts';
+
+test.each([
+  ['1000', '1,000'],
+  ['1.000,5', '1,000.5'],
+  ['1\u202F000', '1000'],
+  ['3', 'three'],
+  ['twenty-one', '21'],
+  ['two hundred and five', '205'],
+  ['2 million', '2,000,000'],
+  ['10k', '10000'],
+  ['3万', '30,000'],
+  ['2.0', '2'],
+  ['١٢', '１２'],
+  ['1,2,3', '3, 2 and 1'],
+  ['2 pm', '14:00'],
+  ['09:30', '9:30'],
+  ['2026-03-02', 'March 2nd, 2026'],
+  ['2 Mar 2026', '2026/3/2'],
+  ['am 2. März 2026', '02.03.2026'],
+  ['2 de marzo de 2026', '3/2/2026'],
+  ['2026年3月2日', '2026년 3월 2일'],
+  ['٢ مارس ٢٠٢٦', '2026-03-02'],
+  ['March 2026', '2026-03'],
+  ['on 3/16', '16 March'],
+  ['1/2', '½'],
+  ['`git\nrm`', '``git rm``'],
+  ['`a \\| b`', '`a | b`'],
+  ['<https://example.com/a_(b)>', '[see](https://example.com/a_(b)).'],
+  ['[[Baking/Rye|rye]]', '[flour](baking/rye.md)'],
+])('%j and %j say the same', (a, b) => {
+  expect(factsOf(a).facts.length).toBeGreaterThan(0);
+  expect([...missingFacts(a, b), ...missingFacts(b, a)]).toEqual([]);
+});
+
+test.each([
+  ['in 2026, on March 2, the 2nd', '2026-03-02'],
+  ['March 5, 2026', 'Due March 5. Written 2026-01-01.'],
+  ['1 egg, 2 times, 3rd', 'one egg, twice, third'],
+  ['25', '二十五'],
+  ['`git clean` removes 4', '```\n$ git clean -n 4\n```'],
+  ['`psql`', 'Open psql.'],
+  ['[[Rye]]', '![[Rye#Flour]]'],
+])('%j follows from %j', (text, within) => {
+  expect(factsOf(text).facts.length).toBeGreaterThan(0);
+  expect(missingFacts(text, within)).toEqual([]);
+});
+
+test.each([
+  ['12', '120 or 1.2', 'number'],
+  ['3.10', '3.1', 'number'],
+  ['1.2.3', '1.2.4 and 3', 'number'],
+  ['at -5', '2-5', 'number'],
+  ['5 million', '5', 'number'],
+  ['3 eggs', '2026-03-03', 'number'],
+  ['42', '[a](https://example.com/42) [[Page 42|a]]', 'number'],
+  ['2 eggs', '1. Whisk\n2. Fry', 'number'],
+  ['2026-02-03', '2026-03-02', 'date'],
+  ['March 2, 2025', '2026-03-02, since 2025', 'date'],
+  ['`-D`', '`-d`', 'code'],
+  ['`rm`', 'format', 'code'],
+  ['$x^2$', '$x^3$', 'code'],
+  ['https://example.com/a', 'https://example.com/ab', 'url'],
+  ['me@example.com', 'you@example.com', 'url'],
+  ['![[Rye]]', '[[Rye]]', 'link'],
+  ['[[Rye]]', '`[[Rye]]`', 'link'],
+])('%j does not follow from %j', (text, within, kind) => {
+  expect(missingFacts(text, within).map((fact) => fact.kind)).toEqual([kind]);
+});
+
+test.each([
+  'No one knows which one.',
+  'The two differ.',
+  '1. First\n2. Second',
+  'A footnote.[^12]',
+])('%j has no hard fact', (text) => {
+  expect(factsOf(text).facts).toEqual([]);
+});
