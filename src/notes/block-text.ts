@@ -1,9 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
-import type { Token } from './inline';
 import { decode, encode, linkOf, replacementFor, visibleText, type LinkRef } from './links';
 import { flatten, tokenEdits } from './markdown';
 import type { Link } from './note';
 import { applyEdits, fold, lineStart, noteName, type Edit, type Range } from './text';
+import type { Token } from './tokens';
 
 /** How one note's links are resolved. */
 export interface Linker {

@@ -1,36 +1,7 @@
 import { finder, matchAt, type Range } from './text';
+import type { LinkToken, PlainToken, Token } from './tokens';
 
-/** Syntax that Room Wiki acts on. Emphasis and the like are simply text. */
-export type Token = PlainToken | LinkToken;
-
-export interface PlainToken extends Range {
-  /** A `stray` opens a comment that never closes. A `footnote` is a reference to one. */
-  kind:
-    | 'code-block'
-    | 'code-span'
-    | 'math'
-    | 'comment'
-    | 'stray'
-    | 'footnote'
-    | 'tag'
-    | 'block-id'
-    | 'img';
-  inTable?: boolean;
-}
-
-export interface LinkToken extends Range {
-  kind: 'wikilink' | 'link' | 'reference';
-  embed: boolean;
-  /** What stands in the (first) brackets. */
-  label: Range;
-  /** As written. For a reference, the key of its definition. Empty for a wikilink. */
-  destination: string;
-  /** The tokens in the label. */
-  children: Token[];
-  inTable: boolean;
-  /** It stands in another link's label. */
-  nested?: boolean;
-}
+export type { Token };
 
 /** A block that holds text. */
 export interface Leaf extends Range {

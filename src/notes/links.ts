@@ -1,6 +1,6 @@
-import type { Token } from './inline';
 import { flatten, parseMarkdown, tokenEdits } from './markdown';
 import { applyEdits, escapePipes, noteName, oneLine, type Range } from './text';
+import type { Token } from './tokens';
 
 /** A link or embed that leads into the vault. */
 export interface LinkRef {

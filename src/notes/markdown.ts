@@ -1,7 +1,8 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { LINK_DEFINITION, parseBlocks } from './blocks';
-import { InlineScanner, referenceKey, type Leaf, type Token } from './inline';
+import { InlineScanner, referenceKey, type Leaf } from './inline';
 import { applyEdits, type Edit, type Range } from './text';
+import type { Token } from './tokens';
 
 export interface Markdown {
   /** The blocks, as a Lezer tree without inline nodes. */

@@ -2,12 +2,12 @@ import type { SyntaxNode } from '@lezer/common';
 import { blockText, type BlockText, type Linker } from './block-text';
 import { withoutComments } from './comments';
 import { hash } from './hash';
-import type { Token } from './inline';
 import { linkOf, visibleText } from './links';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
 import type { Passage, PassageKind } from './note';
 import { withoutDefinitions } from './references';
 import { applyEdits, oneLine, type Range } from './text';
+import type { Token } from './tokens';
 
 export interface Body {
   /** The sole opening `#` heading: as a reader sees it, and as it is hashed. */

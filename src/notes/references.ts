@@ -1,8 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { FOOTNOTE_DEFINITION } from './blocks';
-import { referenceKey, type Token } from './inline';
+import { referenceKey } from './inline';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
 import { applyEdits, escapePipes, oneLine, type Edit } from './text';
+import type { Token } from './tokens';
 
 /** A long definition is written out only so often, since each use multiplies the text. */
 const LONG_TARGET = 300;
