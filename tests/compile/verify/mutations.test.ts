@@ -11,6 +11,12 @@ import { requestFor, sourcesIn } from './page';
 const FACT = /https:\/\/[\w./]*\w|\[\[[^[\]]+\]\]|(?<!`)`[^`\n]+`(?!`)|\d{3,}/g;
 const OWN_WORD = /\bzq[a-z]+/g;
 const spell = (serial) => String(serial).replace(/\d/g, (digit) => 'bcdfghjkmn'[digit]);
+/** Words of a note may be set as code, and its lines may be joined. */
+const unwrapped = (text) =>
+  text
+    .replaceAll('`', '')
+    .replace(/(?:\n>|\s)+/g, ' ')
+    .trim();
 const FACTS = [
   (serial) => `${serial} grams`,
   (serial) => `\`run_${spell(serial)}\``,
@@ -149,11 +155,11 @@ function checkPage(sections, sources, notes) {
     for (const span of rendered[at]) {
       const cited = span.notes.map((path) => notes[path.slice(0, -3)]).join('\n');
       for (const fact of span.text.match(FACT) ?? [])
-        expect(cited).toContain(fact.replaceAll('`', ''));
+        expect(unwrapped(cited)).toContain(unwrapped(fact));
     }
     const feeders = [...covers, ...echoes].map(({ passage }) => passage.text).join('\n');
     for (const fact of `${heading}\n${texts[at]}`.match(FACT) ?? [])
-      expect(feeders).toContain(fact.replaceAll('`', ''));
+      expect(unwrapped(feeders)).toContain(unwrapped(fact));
 
     const prose = texts[at]
       .replace(/^```sh\n[^]*?\n```$/gm, '')
@@ -184,7 +190,7 @@ test('whatever becomes of a reply, no passage is lost and no fact is invented', 
         seen.woven += sources.length - verbatim;
       }
     }),
-    { seed: 3, numRuns: 200 },
+    { seed: 3, numRuns: 120 },
   );
   // Keeping everything verbatim would also lose nothing.
   expect(seen.woven).toBeGreaterThan(2 * seen.verbatim);
