@@ -1,3 +1,4 @@
+import type { Failure } from '../llm/model';
 import { estimateTokens } from '../llm/tokens';
 import { groupBy, runsOf, sum } from '../notes/lists';
 import type { Source } from '../notes/note';
@@ -60,6 +61,11 @@ export function pack<P extends Part>(parts: P[], limits: BatchLimits): Unit<P>[]
     }
   }
   return batches.map((batch) => batch.units);
+}
+
+/** Whether a request failed for its size, and not for its content. */
+export function isTooLarge({ kind }: Failure): boolean {
+  return kind === 'overflow' || kind === 'cut';
 }
 
 function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {

@@ -12,11 +12,11 @@ import type { Survey } from './survey';
 /** Whether anything that a page was built from has changed. This needs no parsing. */
 export function lags(page: StoredPage, room: string | undefined, survey: Survey): boolean {
   const { state } = page;
-  const tags = survey.settings.pageTags ? commonTags(state) : [];
+  const tags = survey.settings.pageTags ? commonTags(state) : undefined;
   const misplaced = room !== undefined && (room !== state.room || survey.wiki.mustMove(page, room));
   return (
     misplaced ||
-    tags.join() !== state.tags.join() ||
+    tags?.join() !== state.tags?.join() ||
     state.notes.some((record) => {
       const now = survey.fate(record, room);
       if (now === 'frozen') return false;

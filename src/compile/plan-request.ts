@@ -68,7 +68,7 @@ export function readPlan(text: string, items: Item[]): Map<Item, string> {
     const title = topic.replace(/\s+/g, ' ').trim().slice(0, MAX_TITLE_LENGTH);
     if (item && title && !topics.has(item)) topics.set(item, title);
   }
-  return topics;
+  return new Map([...topics].sort(([a], [b]) => items.indexOf(a) - items.indexOf(b)));
 }
 
 function parseJson(text: string): unknown {

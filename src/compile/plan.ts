@@ -1,4 +1,4 @@
-import type { Failure, Model } from '../llm/model';
+import type { Model } from '../llm/model';
 import { estimateTokens } from '../llm/tokens';
 import { hash } from '../notes/hash';
 import { halves, runsOf, settleAll } from '../notes/lists';
@@ -8,6 +8,7 @@ import { plainLine } from '../wiki/inert';
 import { ROSTER_HASH_LENGTH } from '../wiki/listings';
 import { shortRoomName } from '../wiki/names';
 import { type StoredPage, withoutStateLine } from '../wiki/page';
+import { isTooLarge } from './batches';
 import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';
 import { planRequest, readPlan } from './plan-request';
 import { PLAN_PROMPT } from './prompts';
@@ -23,7 +24,6 @@ const SHARD_SIZE = 200;
 const MAX_OFFERED = 30;
 /** Plans go before all writing, since writing waits for them. */
 const PLAN_PRIORITY = 1e9;
-const SMALLER_HELPS: Failure['kind'][] = ['overflow', 'cut', 'timeout'];
 
 export interface Planning {
   room: Room;
@@ -113,8 +113,10 @@ async function planShard(
     const reply = await model.ask({ ...request, priority: PLAN_PRIORITY + room.notes.length });
     answered ||= reply.ok;
     if (reply.ok) return [...readPlan(reply.text, batch)];
-    const { halve, kind } = reply.failure;
-    if (!halve || !SMALLER_HELPS.includes(kind) || batch.length === 1) return [];
+    // For any other failure, similarity places these notes at no further cost.
+    const { failure } = reply;
+    const smallerHelps = failure.halve && (isTooLarge(failure) || failure.kind === 'timeout');
+    if (!smallerHelps || batch.length === 1) return [];
     return (await settleAll(halves(batch).map((half) => ask(half, offered)))).flat();
   };
   const offer = () => {
@@ -138,5 +140,10 @@ async function planShard(
     );
     for (const [item, title] of (await settleAll(replies)).flat()) titles.set(item, title);
   }
-  return { titles, left: items.filter((item) => !titles.has(item)) };
+  // Back in the order of similarity, so that related notes share a write request.
+  const placed = items.filter((item) => titles.has(item));
+  return {
+    titles: new Map(placed.map((item) => [item, titles.get(item) ?? ''])),
+    left: items.filter((item) => !titles.has(item)),
+  };
 }

@@ -36,10 +36,16 @@ export function revisionsOf(work: PageWork, rewritePageAt: number): Revision[] {
     wholePage(work);
 
   const single = due.filter((section) => !whole || !whole.replaces.includes(section));
-  const revisions = single.map((section) => sectionRevision(work, section));
+  const retried = !whole && due.length > 0 && wholePage(work) !== undefined;
+  const revisions = single.map((section): Revision => ({
+    ...sectionRevision(work, section),
+    retried,
+  }));
   if (whole) revisions.push(whole);
   if (work.added.length > 0) {
-    const kind = content.length === 0 ? 'page' : 'sections';
+    // A lead is written only from most of a page.
+    const leads = !whole && body.length === content.length && lengthOf(work.added) >= size(content);
+    const kind = leads ? 'page' : 'sections';
     revisions.push(revision(work, kind, [], work.added, headingsOf(content)));
   }
   return revisions;

@@ -6,6 +6,7 @@ import { roomName } from '../wiki/names';
 import type { BuildReport, Tally } from './report';
 
 const MAX_NAMED = 5;
+const MAX_ROOMS = 20;
 
 const OUTCOMES: Record<BuildReport['outcome'], string> = {
   done: '',
@@ -39,7 +40,7 @@ export function summarize(report: BuildReport): string[] {
       : '',
     ...report.notices,
     report.rooms.length > 0 ? `Passages: ${tally(total)}.` : '',
-    ...(report.rooms.length > 1 && report.rooms.length <= 20 && usage.total.requests > 0
+    ...(report.rooms.length > 1 && report.rooms.length <= MAX_ROOMS && usage.total.requests > 0
       ? report.rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`)
       : []),
     ...steps.map(
@@ -64,7 +65,7 @@ export function logEntry(report: BuildReport, time: string): string {
   const table = [
     '| Room | Woven in | Verbatim | Merged | Statements dropped |',
     '| --- | --- | --- | --- | --- |',
-    ...rooms.slice(0, 50).map((room) => row(roomName(room.room), room)),
+    ...rooms.slice(0, MAX_ROOMS).map((room) => row(roomName(room.room), room)),
     row('Total', report.total),
   ];
   const lines = [
@@ -90,13 +91,17 @@ function headline({ changes, rooms, seconds, usage }: BuildReport): string {
 /** One line for each cause, however many rooms it struck. */
 function failures({ rooms }: BuildReport): string[] {
   const failed = rooms.filter((room) => room.failure);
-  return [...groupBy(failed, (room) => room.failure?.message)].map(
-    ([message, own]) =>
-      `${some(
-        own.map(({ room }) => roomName(room)),
-        12,
-      )} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`,
-  );
+  return [...groupBy(failed, (room) => room.failure?.kind).values()].map((own) => {
+    const names = some(
+      own.map(({ room }) => roomName(room)),
+      MAX_ROOMS,
+    );
+    // The longest also says if the provider was given up on.
+    const [message] = own
+      .map((room) => room.failure?.message ?? '')
+      .sort((a, b) => b.length - a.length);
+    return `${names} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`;
+  });
 }
 
 function tally({ passages, dropped }: Tally): string {

@@ -3,7 +3,7 @@ import { estimateTokens } from '../llm/tokens';
 import { append, groupBy, halves, settleAll } from '../notes/lists';
 import { isExhibit, type Passage, type Source } from '../notes/note';
 import { citesOf, type Draft } from '../wiki/draft';
-import { pack, type Unit } from './batches';
+import { isTooLarge, pack, type Unit } from './batches';
 import type { Survey } from './survey';
 import { uncovered } from './verify/coverage';
 import { type Verified, verifyReply } from './verify/reply';
@@ -20,6 +20,8 @@ const MOSTLY_FAILED: Failure = {
 /** Text to be written. It must answer for `required`, and may draw on its other sources. */
 export interface Assignment extends Part {
   required: Set<Passage>;
+  /** If it fails, its whole page is tried next. */
+  retried?: boolean;
 }
 
 type Batch = Unit<Assignment>[];
@@ -63,6 +65,9 @@ export class Writer {
   private async send(batch: Batch): Promise<void> {
     const drafts: Drafts = new Map();
     let failure = await this.ask(batch, drafts);
+    // Halving a section first would use up the failures that the provider is allowed.
+    const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
+    if (failure && retried && !isTooLarge(failure)) return this.fail(batch, failure);
     const smaller = failure?.halve ? split(batch, failure) : [];
     if (smaller.length > 0) return void (await settleAll(smaller.map((half) => this.send(half))));
     if (failure?.halve && failure.kind === 'unusable') failure = await this.ask(batch, drafts);
@@ -169,10 +174,10 @@ function count(batch: Batch): number {
 }
 
 /** Halves a batch down to one note, and further only if that note is too large for the model. */
-function split(batch: Batch, { kind }: Failure): Batch[] {
+function split(batch: Batch, failure: Failure): Batch[] {
   const [only] = batch;
   if (batch.length > 1) return halves(batch);
-  if (!only || only.sources.length === 1 || (kind !== 'overflow' && kind !== 'cut')) return [];
+  if (!only || only.sources.length === 1 || !isTooLarge(failure)) return [];
   // Fractions keep the halves in order, between their neighbours.
   const step = only.sources.length / only.part.sources.length / 2;
   return halves(only.sources).map((sources, i) => [

@@ -6,8 +6,17 @@ import { markHash, markKeys } from './state';
 
 export const COLLISION = '[!warning] Updated from the notes';
 const ADVICE = 'Delete this callout once you have compared them.';
-const NEW_TEXT_FOLLOWS = `> ${COLLISION}\n> You edited this part, and it was rewritten since. Your version is above and the new one follows. ${ADVICE}`;
-const NO_NEW_TEXT = `> ${COLLISION}\n> You edited the text above, and the notes no longer say what it was based on. ${ADVICE}`;
+const NEW_TEXT_FOLLOWS = `You edited this part, and it was rewritten since. Your version is above and the new one follows. ${ADVICE}`;
+const NO_NEW_TEXT = `You edited the text above, and the notes no longer say what it was based on. ${ADVICE}`;
+
+/** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
+interface Edit {
+  start: number;
+  end: number;
+  words: Piece[];
+  /** The piece that the user left after them. */
+  following?: Piece;
+}
 
 /**
  * Carries the hand edits in `old` over to its replacement: a three-way merge whose base is known
@@ -25,67 +34,80 @@ export function mergeSection(
   if (!isEdited(old, mentions)) return fresh;
   const theirs = splitPieces(fresh.text);
   const base = old.marks.map(markHash);
-  const mine = setSurplusApart(splitPieces(old.text, mentions), base, theirs);
   const inBase = new Set(base);
   const places = placesIn(theirs, base);
-  const standing = new Set(theirs.map((piece) => piece.hash));
-  const sharesNotes = (marks: string[]) => {
-    const keys = new Set(marks.flatMap(markKeys));
-    return (mark: string) => markKeys(mark).some((key) => keys.has(key));
-  };
+  const kept = theirs.map((piece) => [piece]);
+  const inserted = new Map<number, Piece[][]>();
 
-  const inserted = new Map<number, Piece[]>();
-  const overruled = new Set<number | undefined>();
-  const hunks = diffIndices(
-    base,
-    mine.map((piece) => piece.hash),
-  );
-  for (const { buffer1: removed, buffer2: added } of hunks) {
-    const [start, end] = [removed[0], removed[0] + removed[1]];
-    const own = places.slice(start, end);
-    for (const place of own) overruled.add(place);
-    // Our own text that the user only moved is not theirs to keep once it is outdated.
-    const words = mine
-      .slice(added[0], added[0] + added[1])
-      .map((piece) =>
-        inBase.has(piece.hash) && !standing.has(piece.hash) ? hollow(piece) : piece,
-      );
+  for (const { start, end, words, following } of editsOf(old, theirs, mentions)) {
+    const own = places.slice(start, end).filter((place) => place !== undefined);
+    const contested = old.marks.slice(start, end).filter((_, i) => places[start + i] === undefined);
+    const isRival = sharesNoteWith(contested);
+    const rival = fresh.marks.findIndex((mark) => isRival(mark) && !inBase.has(markHash(mark)));
+    const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
 
-    const contested = old.marks.slice(start, end).filter((_, i) => own[i] === undefined);
-    const rivals = sharesNotes(contested);
-    const rival = fresh.marks.findIndex((mark) => rivals(mark) && !inBase.has(markHash(mark)));
-    const before = places[start - 1];
-    const kin = fresh.marks.findLastIndex(
-      sharesNotes(old.marks.slice(Math.max(0, start - 1), start)),
-    );
-    const at =
-      rival >= 0
-        ? rival
-        : (own.find((place) => place !== undefined) ??
-          (start === 0 ? 0 : before === undefined ? undefined : before + 1) ??
-          places[end] ??
-          (kin >= 0 && end < base.length ? kin + 1 : theirs.length));
-
-    const outdated =
-      !moved && words.some((word) => word.text) && contested.flatMap(markKeys).length > 0;
+    const speaks = words.some((word) => word.text);
+    for (const place of own) {
+      kept[place] = speaks && rival < 0 ? [] : (kept[place] ?? []).map(hollow);
+    }
+    const outdated = !moved && speaks && contested.flatMap(markKeys).length > 0;
     const marked = words.some((word) => word.text.startsWith(COLLISION));
-    const callout = rival >= 0 ? NEW_TEXT_FOLLOWS : outdated ? NO_NEW_TEXT : '';
-    // What followed the user's words decides how the next piece is parted from them.
-    const following = mine[added[0] + added[1]];
-    const run = [
-      ...words.map((word, i) => (i === 0 && added[0] === 0 ? apart(word) : word)),
-      ...(callout && !marked
-        ? splitPieces(`\n\n${callout}`).concat(gap('\n\n'))
-        : gap(words.length === 0 ? '' : (following?.breaks ?? '\n\n'))),
-    ];
-    inserted.set(at, [...(inserted.get(at) ?? []), ...run]);
+    const warning = marked ? '' : rival >= 0 ? NEW_TEXT_FOLLOWS : outdated ? NO_NEW_TEXT : '';
+    if (warning) {
+      append(inserted, at, [...words, ...splitPieces(`\n\n> ${COLLISION}\n> ${warning}`), BLANK]);
+    } else if (speaks) {
+      // The user decided how their words are parted from the next piece.
+      const next = places[end];
+      const adjoins =
+        next !== undefined && next === at + own.length && following?.hash === base[end];
+      if (adjoins && following) kept[next] = [{ ...following, text: theirs[next]?.text ?? '' }];
+      append(inserted, at, [...words, ...(adjoins ? [] : [following ? hollow(following) : BLANK])]);
+    }
   }
-
-  const merged = [...theirs, undefined].flatMap((piece, i) => [
-    ...(inserted.get(i) ?? []),
-    ...(piece ? [overruled.has(i) ? hollow(piece) : piece] : []),
-  ]);
+  const merged = [...kept, []].flatMap((own, i) => [...(inserted.get(i) ?? []).flat(), ...own]);
   return { ...fresh, text: joinPieces(merged) };
+}
+
+const BLANK: Piece = { breaks: '\n\n', prefix: '', text: '', from: 0, hash: '', whole: false };
+
+function editsOf(old: Section, theirs: Piece[], mentions: string[]): Edit[] {
+  const base = old.marks.map(markHash);
+  const mine = setSurplusApart(splitPieces(old.text, mentions), base, theirs);
+  const outdated = new Set(base);
+  for (const { hash } of theirs) outdated.delete(hash);
+  const hashes = mine.map((piece) => piece.hash);
+  return diffIndices(base, hashes).map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
+    start,
+    end: start + removed,
+    words: mine.slice(from, from + added).map((piece, i) => {
+      // Our own text that the user only moved is not theirs to keep once it is outdated.
+      if (outdated.has(piece.hash)) return hollow(piece);
+      return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
+    }),
+    following: mine[from + added],
+  }));
+}
+
+/** Where words go that stood between two pieces: by either of them, or else by their note's text. */
+function placeBetween(
+  start: number,
+  end: number,
+  places: (number | undefined)[],
+  old: Section,
+  fresh: Section,
+): number {
+  if (start === 0) return 0;
+  if (end === places.length) return fresh.marks.length;
+  const [before, after] = [places[start - 1], places[end]];
+  if (before !== undefined) return before + 1;
+  if (after !== undefined) return after;
+  const kin = fresh.marks.findLastIndex(sharesNoteWith(old.marks.slice(start - 1, start)));
+  return kin >= 0 ? kin + 1 : fresh.marks.length;
+}
+
+function sharesNoteWith(marks: string[]): (mark: string) => boolean {
+  const keys = new Set(marks.flatMap(markKeys));
+  return (mark) => markKeys(mark).some((key) => keys.has(key));
 }
 
 /**
@@ -111,17 +133,6 @@ function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[
 /** Where each piece of the base stands in the new text. Equal pieces pair up in order. */
 function placesIn(pieces: Piece[], base: string[]): (number | undefined)[] {
   const places = new Map<string, number[]>();
-  for (let i = pieces.length - 1; i >= 0; i--) {
-    const hash = pieces[i]?.hash ?? '';
-    append(places, hash, i);
-  }
+  for (const [i, { hash }] of [...pieces.entries()].reverse()) append(places, hash, i);
   return base.map((hash) => places.get(hash)?.pop());
-}
-
-function apart(piece: Piece): Piece {
-  return { ...piece, breaks: '\n\n' };
-}
-
-function gap(breaks: string): Piece[] {
-  return breaks ? [{ breaks, prefix: '', text: '', from: 0, hash: '' }] : [];
 }

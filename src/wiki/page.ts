@@ -34,7 +34,7 @@ export function newPage(
   path: string,
   about: Pick<PageState, 'kind' | 'room' | 'title'>,
 ): Page {
-  const empty = { tags: [], notes: [], sections: [], footnotes: [], mentions: [] };
+  const empty = { notes: [], sections: [], footnotes: [], mentions: [] };
   const state = { ...about, home: path, ...empty };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
@@ -62,14 +62,12 @@ export function printPage(
   options: { today: string; tags: boolean },
 ): string | undefined {
   const { body, state } = settle(page);
-  state.tags = options.tags ? commonTags(state) : [];
+  state.tags = options.tags ? commonTags(state) : undefined;
   const stateLine = printState(state);
   const rewritten = body !== page.origin?.body;
   if (!rewritten && stateLine === page.origin?.stateLine) return undefined;
-  const front = printFrontMatter({ ...page, state }, page.origin?.stored.state, {
-    updated: rewritten ? options.today : undefined,
-    tags: options.tags,
-  });
+  const was = page.origin?.stored.state;
+  const front = printFrontMatter({ ...page, state }, was, rewritten ? options.today : undefined);
   return `${front}\n${body}\n\n${stateLine}\n`;
 }
 

@@ -14,6 +14,8 @@ export interface Piece {
   /** Where `text` starts. */
   from: number;
   hash: string;
+  /** Whether it needs its line to itself, as a heading or a code block does. */
+  whole: boolean;
 }
 
 const LINE_PREFIX = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?/;
@@ -31,7 +33,7 @@ export function splitPieces(text: string, mentions: string[] = []): Piece[] {
   const unclosed = new Set<string>();
   const pieces: Piece[] = [];
   let end = 0;
-  const add = (from: number, to: number) => {
+  const add = (from: number, to: number, whole = false) => {
     const gap = text.slice(end, from);
     const lineStart = gap.lastIndexOf('\n') + 1;
     const own = text.slice(from, to).trimEnd();
@@ -41,6 +43,7 @@ export function splitPieces(text: string, mentions: string[] = []): Piece[] {
       text: own,
       from,
       hash: hashPiece(own, mentions),
+      whole,
     });
     end = from + own.length;
   };
@@ -53,7 +56,7 @@ export function splitPieces(text: string, mentions: string[] = []): Piece[] {
     const whole = lastRow > row || WHOLE_LINE.test(content);
     offset += line.length + 1;
     while (row < lastRow) offset += (lines[++row] ?? '').length + 1;
-    if (whole) add(from, offset - 1);
+    if (whole) add(from, offset - 1, true);
     else for (const [start, stop] of sentences(content)) add(from + start, from + stop);
   }
   return pieces;
@@ -113,10 +116,13 @@ export function joinPieces(pieces: Piece[]): string {
   let text = '';
   let breaks = '';
   let prefix: string | undefined;
+  let afterWhole = false;
   for (const piece of pieces) {
     if (piece.breaks || prefix === undefined) prefix = piece.prefix;
     if (width(piece.breaks) > width(breaks)) breaks = piece.breaks;
     if (!piece.text) continue;
+    if (!breaks && (piece.whole || afterWhole)) [breaks, prefix] = ['\n\n', ''];
+    afterWhole = piece.whole;
     text += (text ? breaks + prefix : prefix.replace(/^ $/, '')) + piece.text;
     breaks = '';
     prefix = undefined;

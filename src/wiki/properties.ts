@@ -46,21 +46,19 @@ export function pageId(text: string): string {
 export function printFrontMatter(
   page: { id: string; front: FrontMatter; state: PageState },
   was: PageState | undefined,
-  options: { updated?: string; tags: boolean },
+  updated: string | undefined,
 ): string {
   const front = new Map(page.front);
   const before = was ? propertiesOf(page.id, was) : {};
   const now = propertiesOf(page.id, page.state);
-  if (!was) now.created = options.updated;
-  now.updated = options.updated;
+  if (!was) now.created = updated;
+  now.updated = updated;
   for (const [name, value] of Object.entries(now)) {
     if (same(value, before[name])) continue;
-    const merged = name === 'tags' ? mergeTags(front, was?.tags ?? [], page.state.tags) : value;
-    const omitted = merged === undefined || (name === 'tags' && !options.tags && !merged.length);
-    if (omitted) front.delete(name);
+    const merged = name === 'tags' ? mergeTags(front, was?.tags, page.state.tags) : value;
+    if (merged === undefined) front.delete(name);
     else front.set(name, `${name}:${printValue(name, merged)}`);
   }
-  if (!options.tags && front.get('tags') === 'tags: []') front.delete('tags');
   return `---\n${[...front.values()].join('\n')}\n---\n`;
 }
 
@@ -69,7 +67,7 @@ export function hasOwnProperties(id: string, front: FrontMatter, state: PageStat
   const ours = propertiesOf(id, state);
   return [...front.keys()].some((name) => {
     if (!Object.hasOwn(ours, name)) return true;
-    if (name === 'tags') return !same(listOf(front, name), state.tags);
+    if (name === 'tags') return !same(listOf(front, name), state.tags ?? []);
     const value = ours[name];
     return typeof value === 'string' && listOf(front, name).join() !== value;
   });
@@ -83,10 +81,11 @@ export function listOf(front: FrontMatter, name: string): string[] {
     .flatMap((item) => (['string', 'number'].includes(typeof item) ? String(item) : []));
 }
 
-function mergeTags(front: FrontMatter, was: string[], now: string[]): string[] {
+function mergeTags(front: FrontMatter, was: string[] = [], now?: string[]): Value {
   const standing = listOf(front, 'tags');
   const added = standing.filter((tag) => !was.includes(tag));
-  const kept = now.filter((tag) => standing.includes(tag) || !was.includes(tag));
+  if (!now && added.length === 0) return undefined;
+  const kept = (now ?? []).filter((tag) => standing.includes(tag) || !was.includes(tag));
   return [...new Set([...kept, ...added])];
 }
 

@@ -84,8 +84,8 @@ const pageState = z.object({
   summary: z.string().optional(),
   agent: z.string().optional(),
   stale: z.boolean().optional(),
-  /** The tags that we put in the front matter. */
-  tags: z.array(z.string()),
+  /** The tags that we put in the front matter. Unset while that property is switched off. */
+  tags: z.array(z.string()).optional(),
   notes: z.array(noteRecord),
   sections: z.array(sectionRecord),
   /** The ids of the footnotes that we defined. */

@@ -1,0 +1,122 @@
+import fc from 'fast-check';
+import { workshop } from '../support/building';
+import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
+
+const ACTIONS = [
+  'edit', 'append', 'trim', 'add', 'delete', 'opt out', 'rename', 'change room',
+  'insert by hand', 'extend by hand', 'add a section', 'move a page',
+  'build', 'build', 'build', 'outage', 'bad replies', 'no model', 'crash', 'cancel', 'rebuild',
+]; // prettier-ignore
+
+/** Years with a wiki in a few steps. `pick` chooses what each action falls on. */
+async function live(steps: [string, number][], batchSize) {
+  const shop = workshop(madeUpVault({ Shed: 14, Loft: 4 }), { batchSize });
+  const handEdits: string[] = [];
+  let next = 500;
+  const notes = () =>
+    [...shop.vault]
+      .filter(([, text]) => !/^(room-wiki-id|wiki): /m.test(text))
+      .map(([path]) => path);
+  const fresh = () => `A ${word(next++ * 10)} was seen.`;
+  const byHand = (pick, pattern, place) => {
+    const pages = shop.pages('topic', 'merged');
+    const [path, text] = pages[pick % pages.length];
+    const spots = [...text.matchAll(pattern)];
+    const spot = spots[pick % spots.length];
+    if (!spot) return;
+    const own = `Remark number ${handEdits.length} is mine.`;
+    const at = spot.index + spot[0].length;
+    shop.vault.set(path, text.slice(0, at) + place(own) + text.slice(at));
+    handEdits.push(own);
+  };
+  const build = (run = {}) => shop.build({ confirmRemoval: true, ...run });
+
+  await build();
+  for (const [action, pick] of steps) {
+    const note = notes()[pick % notes().length];
+    const text = shop.vault.get(note);
+    if (action === 'edit') shop.edit(note, /^.*/, fresh());
+    if (action === 'append') shop.vault.set(note, `${text}\n\n## More\n\n${fresh()}`);
+    if (action === 'trim') shop.vault.set(note, text.replace(/\n\nKeep .*/, ''));
+    if (action === 'add') shop.vault.set(`Shed/Added ${next}.md`, madeUpNote(next++).text);
+    if (action === 'delete') shop.vault.delete(note);
+    if (action === 'opt out') shop.edit(note, /^/, '---\nwiki: false\n---\n');
+    if (action === 'rename') shop.move(note, note.replace('.md', ' again.md'));
+    if (action === 'change room')
+      shop.move(
+        note,
+        note.replace(/^\w+/, pick % 2 ? 'Attic' : 'Cellar').replace('.md', ' moved.md'),
+      );
+    if (action === 'insert by hand') byHand(pick, /^## .*\n\n|^```\n\n/gm, (own) => `${own}\n\n`);
+    if (action === 'extend by hand')
+      byHand(pick, /(care|seen)\.(\[\^[\w-]+\])*/g, (own) => ` ${own}`);
+    if (action === 'add a section') byHand(pick, /\n(?=## )/g, (own) => `## Mine\n\n${own}\n\n`);
+    if (action === 'move a page') {
+      const pages = shop.pages();
+      shop.move(pages[pick % pages.length][0], `Mine/Page ${next++}.md`);
+    }
+    if (action === 'build') await build();
+    if (action === 'rebuild') await build({ rebuild: true });
+    if (action === 'no model') await build({ settings: { model: '' } });
+    if (action === 'outage' || action === 'bad replies') {
+      shop.reply = ({ user }, answer) =>
+        action === 'outage' ? 401 : (user.length + pick) % 3 ? answer().slice(0, pick) : 'No.';
+      await build();
+    }
+    if (action === 'cancel') {
+      const controller = new AbortController();
+      shop.reply = () => void (shop.calls.length > pick % 3 && controller.abort());
+      await build({ signal: controller.signal });
+    }
+    if (action === 'crash') await crash(shop, pick % 14, build);
+    shop.reply = undefined;
+  }
+
+  expect((await build()).outcome).toBe('done');
+  // A page may go on calling a note by a word of its name.
+  const inText = (text) => new Set(wordsIn(text).filter((own) => !own.endsWith('ru')));
+  const wiki = shop.text('topic', 'merged');
+  expect(inText(wiki)).toEqual(
+    inText(
+      notes()
+        .map((path) => shop.vault.get(path))
+        .join('\n'),
+    ),
+  );
+  expect(handEdits.filter((own) => wiki.split(own).length !== 2)).toEqual([]);
+  expect(wiki).not.toContain('status: stale');
+  const targets = [...shop.text().matchAll(/\[\[([^\]|#]+)/g)].map((link) => `${link[1]}.md`);
+  expect(targets.filter((target) => !shop.vault.has(target))).toEqual([]);
+  await build();
+  expect([shop.calls, shop.writes]).toEqual([[], []]);
+}
+
+/** Builds on a disk that goes dead after some writes, so that no clean-up can run either. */
+async function crash(shop, writes, build) {
+  const sound = [{ ...shop.files }, { ...shop.store }];
+  for (const disk of [shop.files, shop.store]) {
+    for (const name of ['write', 'trash', 'move', 'remove'].filter((own) => own in disk)) {
+      const act = disk[name];
+      disk[name] = (...args) =>
+        writes-- > 0 ? act(...args) : Promise.reject(new Error('Killed.'));
+    }
+  }
+  await build().catch((error) => expect(error.message).toContain('Killed.'));
+  Object.assign(shop.files, sound[0]);
+  Object.assign(shop.store, sound[1]);
+  shop.stored.delete('lock.json');
+}
+
+test('whatever happens, a healthy build covers the notes, keeps the edits and then rests', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(fc.constantFrom(...ACTIONS), fc.nat(999)), {
+        minLength: 2,
+        maxLength: 14,
+        size: 'max',
+      }),
+      fc.constantFrom(25, 4),
+      live,
+    ),
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 30) },
+  ));

@@ -1,0 +1,13 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Where the reply to a request is recorded. Any change to the request gives another name. */
+export function recordingName({ step, system, user }) {
+  return `${step}-${createHash('sha256').update(`${system}\n${user}`).digest('hex').slice(0, 8)}`;
+}
+
+export function recordedReply(folder, call): string | undefined {
+  const path = join(folder, `${recordingName(call)}.reply.txt`);
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
