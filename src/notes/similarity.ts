@@ -10,8 +10,12 @@ const TERMS_PER_VECTOR = 48;
 /** A term that only one text has would be the strongest, yet relates that text to nothing. */
 const UNSHARED_WEIGHT = 0.6;
 
-/** The tf-idf vector of each text. Only vectors from one call are comparable. */
-export async function vectorsOf(texts: string[], clock: Pick<Clock, 'breathe'>): Promise<Vector[]> {
+/** Each text's `size` strongest terms by tf-idf. Only vectors from one call are comparable. */
+export async function vectorsOf(
+  texts: string[],
+  clock: Pick<Clock, 'breathe'>,
+  size = TERMS_PER_VECTOR,
+): Promise<Vector[]> {
   const counts: Map<string, number>[] = [];
   const holders = new Map<string, number>();
   for (const text of texts) {
@@ -27,7 +31,7 @@ export async function vectorsOf(texts: string[], clock: Pick<Clock, 'breathe'>):
       const rarity = Math.log(1 + texts.length / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
       return [term, (1 + Math.log(times)) * rarity];
     });
-    vectors.push(unit(strongest(weights, TERMS_PER_VECTOR)));
+    vectors.push(unit(strongest(weights, size)));
     await clock.breathe();
   }
   return vectors;
@@ -76,7 +80,7 @@ export function keywords(texts: string[], others: string[], count: number): stri
 
 /** The `count` entries of most weight. Ties go by key, so that the result is the same everywhere. */
 export function strongest(entries: [string, number][], count: number): [string, number][] {
-  return entries.sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1)).slice(0, count);
+  return entries.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).slice(0, count);
 }
 
 function tally(keys: Iterable<string>, counts = new Map<string, number>()): Map<string, number> {

@@ -1,4 +1,5 @@
 import type { Clock } from '../host';
+import { append } from '../notes/lists';
 import { strongest, vectorsOf, type Vector } from '../notes/similarity';
 
 export interface Relatable {
@@ -13,8 +14,10 @@ export interface Relatable {
 }
 
 const MOST_RELATED = 4;
+/** A page's few strongest terms are those of its examples. Its subject shows further down. */
+const TERMS_PER_PAGE = 300;
 /** Below this score, pages have no more in common than chance gives them. */
-const FLOOR = 0.12;
+const FLOOR = 0.18;
 /** Under the floor, because one shared word is a coincidence, however short the pages are. */
 const MOST_PER_TERM = 0.1;
 /** A link that the user made relates two pages by itself. */
@@ -25,6 +28,18 @@ const TAG_SCORE = 0.3;
 const SAME_ROOM_FACTOR = 1.2;
 /** Only this many holders of a term or tag are followed, which keeps the work linear. */
 const MOST_HOLDERS = 50;
+
+/** A page with its score against the page in hand. A map of scores would be many times slower. */
+interface Candidate {
+  page: Relatable;
+  vector: Vector;
+  score: number;
+}
+
+interface Holder {
+  candidate: Candidate;
+  weight: number;
+}
 
 /** For each wanted page, the few pages that have most to do with it, best first. */
 export async function relatedPages(
@@ -38,63 +53,74 @@ export async function relatedPages(
   const vectors = await vectorsOf(
     pages.map(({ text }) => text),
     clock,
+    TERMS_PER_PAGE,
   );
-  const byTerm = await holdersOf(pages, (_, i) => vectors[i] ?? [], clock);
-  const byTag = await holdersOf(pages, (page) => evenly(tagsOf(page)), clock);
-  const byNote = await holdersOf(pages, (page) => evenly(page.notes), clock);
-  const byLink = await holdersOf(pages, (page) => evenly(page.links), clock);
-  const rooms = new Map(pages.map(({ id, room }) => [id, room]));
+  const all = pages.map((page, i): Candidate => ({
+    page,
+    vector: vectors[i] ?? evenly([]),
+    score: 0,
+  }));
+  const byTerm = await holdersOf(all, ({ vector }) => vector, clock);
+  const byTag = await holdersOf(all, ({ page }) => evenly(tagsOf(page)), clock);
+  const byNote = await holdersOf(all, ({ page }) => evenly(page.notes), clock);
+  const byLink = await holdersOf(all, ({ page }) => evenly(page.links), clock);
 
-  for (const [i, page] of pages.entries()) {
+  for (const { page, vector } of all) {
     if (!wanted.has(page.id)) continue;
-    const scores = new Map<string, number>();
-    const add = (id: string, score: number) => scores.set(id, (scores.get(id) ?? 0) + score);
+    const scored: Candidate[] = [];
+    const add = (candidate: Candidate, score: number) => {
+      if (candidate.score === 0) scored.push(candidate);
+      candidate.score += score;
+    };
 
-    for (const [term, weight] of vectors[i] ?? []) {
-      for (const [id, theirs] of byTerm.get(term) ?? [])
-        add(id, Math.min(weight * theirs, MOST_PER_TERM));
+    for (const [term, own] of vector) {
+      for (const { candidate, weight } of byTerm.get(term) ?? []) {
+        add(candidate, Math.min(own * weight, MOST_PER_TERM));
+      }
     }
     for (const tag of tagsOf(page)) {
       const holders = byTag.get(tag) ?? [];
-      for (const [id] of holders) add(id, TAG_SCORE / Math.max(1, holders.length - 1));
+      for (const { candidate } of holders)
+        add(candidate, TAG_SCORE / Math.max(1, holders.length - 1));
     }
     const linked = [
       ...page.links.flatMap((path) => byNote.get(path) ?? []),
       ...page.notes.flatMap((path) => byLink.get(path) ?? []),
     ];
-    for (const id of new Set(linked.map(([id]) => id))) add(id, LINK_SCORE);
+    for (const other of new Set(linked.map(({ candidate }) => candidate))) add(other, LINK_SCORE);
 
-    const candidates = [...scores]
-      .filter(([id, score]) => id !== page.id && score >= FLOOR)
-      .map(([id, score]): [string, number] => [
-        id,
-        rooms.get(id) === page.room ? score * SAME_ROOM_FACTOR : score,
-      ]);
-    related.set(
-      page.id,
-      strongest(candidates, MOST_RELATED).map(([id]) => id),
-    );
+    related.set(page.id, best(scored, page));
+    for (const candidate of scored) candidate.score = 0;
     await clock.breathe();
   }
   return related;
 }
 
-/** For each key, the ids of the pages that give it most weight, with that weight. */
+function best(scored: Candidate[], self: Relatable): string[] {
+  const scores = scored
+    .filter(({ page, score }) => page !== self && score >= FLOOR)
+    .map(({ page, score }): [string, number] => [
+      page.id,
+      page.room === self.room ? score * SAME_ROOM_FACTOR : score,
+    ]);
+  return strongest(scores, MOST_RELATED).map(([id]) => id);
+}
+
+/** For each key, the pages that give it most weight. */
 async function holdersOf(
-  pages: Relatable[],
-  weightsOf: (page: Relatable, index: number) => Iterable<[string, number]>,
+  candidates: Candidate[],
+  weightsOf: (candidate: Candidate) => Vector,
   clock: Pick<Clock, 'breathe'>,
-): Promise<Map<string, [string, number][]>> {
-  const holders = new Map<string, [string, number][]>();
-  for (const [i, page] of pages.entries()) {
-    for (const [key, weight] of weightsOf(page, i)) {
-      if (!holders.has(key)) holders.set(key, []);
-      holders.get(key)?.push([page.id, weight]);
-    }
+): Promise<Map<string, Holder[]>> {
+  const holders = new Map<string, Holder[]>();
+  for (const candidate of candidates) {
+    for (const [key, weight] of weightsOf(candidate)) append(holders, key, { candidate, weight });
     await clock.breathe();
   }
-  for (const [key, all] of holders) {
-    if (all.length > MOST_HOLDERS) holders.set(key, strongest(all, MOST_HOLDERS));
+  for (const list of holders.values()) {
+    if (list.length <= MOST_HOLDERS) continue;
+    list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
+    await clock.breathe();
   }
   return holders;
 }

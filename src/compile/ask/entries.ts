@@ -12,6 +12,8 @@ export interface Entry {
   wiki: string;
 }
 
+const MARKS_AND_TARGETS = /\[\^[\w-]+\]|\[\[[^[\]|]*\|/g;
+
 /** The notes in scope, by path. */
 export async function entriesOf(survey: Survey): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
@@ -28,11 +30,9 @@ export async function entriesOf(survey: Survey): Promise<Map<string, Entry>> {
 
     for (const entry of byKey.values()) if (entry) entry.wiki += `${title}\n`;
     for (const { text, keys } of attribute(openPage(stored))) {
-      const sources = keys.flatMap((key) => byKey.get(key) ?? []);
-      // Until the next build, a page can still hold text from a note that is opted out.
-      if (sources.length < keys.length) continue;
-      const words = text.replace(/\[\^[\w-]+\]|\[\[[^[\]|]*\|/g, ' ');
-      for (const entry of sources) entry.wiki += `${words}\n`;
+      // A statement with several sources would lend each the others' words, opted out or not.
+      const entry = keys.length === 1 ? byKey.get(keys.join()) : undefined;
+      if (entry) entry.wiki += `${text.replace(MARKS_AND_TARGETS, ' ')}\n`;
     }
     await survey.clock.breathe();
   }
