@@ -53,7 +53,8 @@ export class Conversation {
         next = fault ? (this.recover(fault, exchange) ?? this.conclude(fault)) : verdict;
         this.account(exchange, fault !== undefined, 'fault' in next);
         // A rejection that we have an answer to says nothing about the provider's health.
-        if (fault?.kind !== 'rejected' || 'fault' in next) report = fault ?? 'success';
+        const adaptable = fault?.kind === 'rejected' || fault?.kind === 'overflow';
+        if (!adaptable || 'fault' in next) report = fault ?? 'success';
       } finally {
         exchange.settle(report);
       }

@@ -6,8 +6,8 @@ import { ProviderError } from './faults';
 import { tokensOf, type Meter } from './meter';
 import { Postponed } from './model';
 import { Pace } from './pace';
-import type { Profile } from './profile';
-import { callFor, inputOf } from './sizing';
+import { SMALLEST_WINDOW, type Profile } from './profile';
+import { callFor, isOversized } from './sizing';
 import type { OpenWire } from './wire';
 
 /** Until the provider has shown that it works. With the look-up, a bad key costs 8 calls at most. */
@@ -153,7 +153,14 @@ export class DirectSender implements Sender {
     const { wave } = this;
     const api = apiOf(profile.settings);
     const started = clock.now();
-    const settle = (report: Report) => this.settle(report, notes, wave);
+    const settle = (report: Report) => {
+      const tooLarge =
+        typeof report === 'object' &&
+        report.kind === 'overflow' &&
+        call.inputTokens > SMALLEST_WINDOW;
+      // That is no fault of the provider's. Finding even a small request too large is.
+      this.settle(tooLarge ? 'neutral' : report, notes, wave);
+    };
     this.running++;
     meter.countCall(step, turn.purpose);
     let outcome: Outcome;
@@ -184,7 +191,7 @@ export class DirectSender implements Sender {
       this.pauses = 0;
       const grown = this.concurrency + 1 / this.concurrency;
       this.concurrency = Math.min(grown, profile.settings.concurrency);
-    } else if (report !== 'neutral' && report.kind !== 'overflow') {
+    } else if (report !== 'neutral') {
       // Calls that were under way together meet the same limit, which counts once.
       const limited = report.kind === 'rate-limit';
       if (!limited || wave === this.wave) breaker.strike(report, notes);
@@ -214,12 +221,6 @@ const OVERSIZED: Fault = {
   kind: 'overflow',
   message: "The request would not fit the model's context window.",
 };
-
-/** The window has turned out smaller than the build assumed, so this is halved without a call. */
-function isOversized({ request, index }: Turn, profile: Profile): boolean {
-  const shrunk = profile.window / 2 < profile.budget;
-  return shrunk && index === 0 && request.notes.length > 1 && inputOf(request) > profile.window / 2;
-}
 
 /** Runs `work` with a signal of its own, which can be aborted through `group` meanwhile. */
 async function stoppable<T>(

@@ -73,10 +73,19 @@ export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault 
   const retryAfter = retryAfterOf(response, now);
   if (status === 429)
     return fault('rate-limit', `${host} limits the rate of requests`, { retryAfter });
-  if (refused && status !== 401 && NO_MODEL.test(body)) {
+  const param = /"param":\s*"([^"]*)"/.exec(body)?.[1] ?? '';
+  const words = `${model.length > 3 ? detail.replaceAll(model, '') : detail} ${param}`;
+  const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
+  if (refused && status !== 401 && names.length === 0 && NO_MODEL.test(body)) {
     return fault('model', `${host} does not offer the model "${model}"`);
   }
-  if (refused && FILTERED.test(body)) return fault('refusal', `${host} refused the content`);
+  // A firewall in front of an API answers with a web page when it dislikes a note's text.
+  if (
+    (refused && status !== 401 && FILTERED.test(body)) ||
+    (status === 403 && /^\s*</.test(body))
+  ) {
+    return fault('refusal', `${host} refused the content`);
+  }
   if (status === 401 || status === 403 || (refused && BAD_KEY.test(body))) {
     return fault('key', `${host} ${origin.apiKey ? 'did not accept the' : 'needs an'} API key`);
   }
@@ -88,8 +97,6 @@ export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault 
   }
   if (status < 400) return fault('model', `${host} redirects elsewhere, so check the address`);
 
-  const words = `${detail} ${/"param":\s*"([^"]*)"/.exec(body)?.[1] ?? ''}`;
-  const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
   if (names.length === 0 && (status === 404 || status === 405)) {
     return fault(
       'model',

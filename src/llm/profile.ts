@@ -10,7 +10,7 @@ import { readStored, writeStored } from './stored';
 import type { Wire } from './wire';
 
 const UNKNOWN_WINDOW = 32_000;
-const SMALLEST_WINDOW = 2048;
+export const SMALLEST_WINDOW = 2048;
 /** Beyond this, models skip more of their input, and a failure costs more. */
 const LARGEST_BUDGET = 24_000;
 /** A reply is about half as long as its request. This leaves room to spare. */

@@ -59,6 +59,12 @@ export function inputOf({ system, user }: Request): number {
   return estimateTokens(system) + estimateTokens(user);
 }
 
+/** The window has turned out smaller than the build assumed, so this is halved without a call. */
+export function isOversized({ request, index }: Turn, { window, budget }: Profile): boolean {
+  if (index > 0 || window / 2 >= budget) return false;
+  return inputOf(request) > (request.notes.length > 1 ? window / 2 : window);
+}
+
 /** Milliseconds for one whole reply. */
 export function timeoutFor(request: Request, { settings, reasons }: Profile): number {
   if (settings.timeout !== undefined) return settings.timeout * 1000;

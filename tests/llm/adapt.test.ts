@@ -44,6 +44,7 @@ describe('parameters', () => {
     ],
     ['temperature', "Unsupported value: 'temperature' does not support 0.2 with this model."],
     ['reasoning_effort', 'Unrecognized request argument supplied: reasoning_effort'],
+    ['reasoning_effort', 'For this model, reasoning_effort is not available'],
     ['max_tokens', 'Bad request'],
     ['temperature', 'Bad request'],
     ['reasoning_effort', 'Bad request'],

@@ -135,6 +135,7 @@ describe('a dead provider', () => {
       ['server', { status: 500 }],
       ['refusal', { refusal: 'No.' }],
       ['empty', { text: '' }],
+      ['overflow', { status: 413 }],
       ['timeout', { hang: true as const }],
     ])('opens the breaker after failures of kind %s', async (kind, quirk) => {
       const { open, calls, sleeps, timers } = await rig({ concurrency, timeout: 100 }, () => quirk);
@@ -149,17 +150,20 @@ describe('a dead provider', () => {
       expect(timers.size).toBe(0);
     });
 
-    test.each([{ refusal: 'No.' }, { status: 500 }, { status: 400 }, { text: '' }])(
-      'is not assumed while halving closes in on one bad note (%j)',
-      async (quirk) => {
-        const { open } = await rig({ concurrency }, ({ user }) =>
-          /\bn0\b/.test(user) ? quirk : { delay: 15 },
-        );
-        const session = await open();
-        expect(await askHalving(session, notes(25))).toEqual(['n0']);
-        expect(await session.ask(request())).toEqual(OK);
-      },
-    );
+    test.each([
+      { refusal: 'No.' },
+      { status: 403, body: '<html>Blocked</html>' },
+      { status: 500 },
+      { status: 400 },
+      { text: '' },
+    ])('is not assumed while halving closes in on one bad note (%j)', async (quirk) => {
+      const { open } = await rig({ concurrency }, ({ user }) =>
+        /\bn0\b/.test(user) ? quirk : { delay: 15 },
+      );
+      const session = await open();
+      expect(await askHalving(session, notes(25))).toEqual(['n0']);
+      expect(await session.ask(request())).toEqual(OK);
+    });
   });
 
   test('is given up also when it dies in the middle of a build', async () => {
