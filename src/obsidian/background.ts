@@ -1,6 +1,7 @@
 import type { Plugin } from 'obsidian';
 import * as z from 'zod';
 import { autoUpdater } from '../compile/auto-update';
+import { RoomWikiError } from '../errors';
 import { hasPendingJobs } from '../llm/jobs/record';
 import { start, usualScope } from './build-flow';
 import type { Context } from './context';
@@ -15,18 +16,30 @@ const lastBuildSchema = z.object({
   confirmRemoval: z.boolean().optional(),
 });
 
+const LOCKED_RETRY_MS = 15_000;
+
 /** Collects the batch jobs that were pending when Obsidian closed. */
 export async function resumeJobs(context: Context): Promise<void> {
-  const { app, host, builder, preferences, unloaded } = context;
-  if (!preferences.settings.model || !(await hasPendingJobs(host.store))) return;
-  await builder.next(async (signal) => {
-    if (!(await ensureKey(context, signal))) return;
-    const order = lastBuildSchema.parse(JSON.parse(preferences.onDevice('last-build') ?? '{}'));
-    // Whatever the setting says now, nobody has agreed to the full price.
-    const settings = { ...preferences.settings, batchApi: true };
-    const report = await builder.build({ ...order, settings, signal });
-    if (!unloaded.aborted) showSummary(app, report);
-  });
+  const { host, builder, preferences, unloaded } = context;
+  while (!unloaded.aborted && preferences.settings.model && (await hasPendingJobs(host.store))) {
+    try {
+      return await builder.next((signal) => resume(context, signal));
+    } catch (error) {
+      // After a quick restart, the lock of the build that was cut off has yet to expire.
+      if (!(error instanceof RoomWikiError && error.code === 'locked')) throw error;
+      await host.clock.sleep(LOCKED_RETRY_MS, unloaded);
+    }
+  }
+}
+
+async function resume(context: Context, signal: AbortSignal): Promise<void> {
+  const { app, builder, preferences, unloaded } = context;
+  if (!(await ensureKey(context, signal))) return;
+  const order = lastBuildSchema.parse(JSON.parse(preferences.onDevice('last-build') ?? '{}'));
+  // Whatever the setting says now, nobody has agreed to the full price.
+  const settings = { ...preferences.settings, batchApi: true };
+  const report = await builder.build({ ...order, settings, signal });
+  if (!unloaded.aborted) showSummary(app, report);
 }
 
 /** Keeps the wiki current while this device's setting is on. */

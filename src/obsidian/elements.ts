@@ -37,8 +37,12 @@ export function link(parent: HTMLElement, text: string, action: () => unknown): 
   return element;
 }
 
+export function labelOf(path: string): string {
+  return path.replace(/\.md$/, '');
+}
+
 export function fileLink(app: App, parent: HTMLElement, path: string): HTMLElement {
-  return link(parent, path.replace(/\.md$/, ''), () => openFile(app, path));
+  return link(parent, labelOf(path), () => openFile(app, path));
 }
 
 /** Unlike `openLinkText`, this never creates a note. */

@@ -170,7 +170,7 @@ export const strings = {
     rebuildTitle: 'Rebuild rooms',
     rebuildNote: 'They are planned and written afresh, with the current model, language and style.',
     destination: (rooms: number, host: string, model: string) =>
-      `Notes from ${count(rooms, 'ticked room')} will be sent to ${host}, for the model ${model}.`,
+      `Notes from ${count(rooms, 'ticked room')} will be sent to ${host} (${model}).`,
     nothingSent: 'No model is set, so nothing is sent. Each room gets one merged page.',
     allRooms: 'All rooms',
     columns: {

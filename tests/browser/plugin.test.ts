@@ -101,7 +101,7 @@ const CORS = {
     const { page } = stage.driver;
     await page.setViewportSize({ width: 360, height: 700 });
     const overflowing = () =>
-      page.$$eval('.modal, .room-wiki-estimates, .room-wiki-diff, .room-wiki-panel', (all) =>
+      page.$$eval('.modal, .room-wiki-dialog-body, .room-wiki-panel', (all) =>
         all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className),
       );
     const user = await stage.launch({ inputPrice: 1, outputPrice: 4 });

@@ -28,7 +28,7 @@ export function showDialog<T>(
     modal.setTitle(title);
     modal.modalEl.addClass('room-wiki-dialog');
     draw({
-      body: modal.contentEl.createDiv(),
+      body: modal.contentEl.createDiv({ cls: 'room-wiki-dialog-body' }),
       buttons: modal.contentEl.createDiv({ cls: 'modal-button-container' }),
       finish(result) {
         resolve(result);

@@ -2,7 +2,7 @@ import { summarize } from '../../compile/summary';
 import { undoBuild } from '../actions';
 import type { Context } from '../context';
 import { showDiff, type PageChange } from '../dialogs/diff';
-import { button, fileLink, pagedList } from '../elements';
+import { button, fileLink, labelOf, pagedList } from '../elements';
 import { strings } from '../strings';
 
 const words = strings.changes;
@@ -16,15 +16,18 @@ export function drawChanges(context: Context, parent: HTMLElement, changes: Page
   const heading = parent.createDiv({ cls: 'room-wiki-heading' });
   heading.createEl('h4', { text: words.title });
   if (changes.length > 0) button(heading, words.undo, () => undoBuild(context));
-  for (const text of builder.report ? summarize(builder.report) : []) {
-    parent.createDiv({ text, cls: 'room-wiki-muted' });
+  if (builder.report) {
+    const [headline, ...rest] = summarize(builder.report);
+    const details = parent.createEl('details', { cls: 'room-wiki-muted' });
+    details.createEl('summary', { text: headline });
+    for (const text of rest) details.createEl('p', { text });
   }
 
   pagedList(parent, changes, (row, change) => {
     const { path, before, after } = change;
     const kind = before === undefined ? 'created' : after === undefined ? 'removed' : 'updated';
     row.addClass('room-wiki-change');
-    if (kind === 'removed') row.createSpan({ text: path });
+    if (kind === 'removed') row.createSpan({ text: labelOf(path) });
     else fileLink(app, row, path);
     row.createSpan({ text: words.kinds[kind], cls: 'room-wiki-badge' });
     const diff = button(row, words.diff, () => showDiff(context, change));

@@ -106,7 +106,8 @@ export class RoomsTab extends Component {
     this.rowUpdates = [];
     this.list.empty();
     if (rooms.length === 0) return this.list.setText(words.none);
-    pagedList(this.list, rooms, (row, room) => this.drawRoom(row, room));
+    const byName = [...rooms].sort((a, b) => a.room.localeCompare(b.room));
+    pagedList(this.list, byName, (row, room) => this.drawRoom(row, room));
   }
 
   private drawRoom(row: HTMLElement, { room, state, notes, pages, passages }: RoomStatus): void {

@@ -13,7 +13,7 @@ type Control = (field: {
   row: Setting;
   name: Name;
   save: (value: unknown) => boolean;
-}) => void;
+}) => unknown;
 
 const text =
   (

@@ -38,7 +38,7 @@ export function building(stage: Stage) {
 
     await user.command('Build wiki');
     expect(await user.finished()).toContain('Leaving out 1 room');
-    expect(stage.model.calls.map((call) => call.user).join()).not.toContain('Tomato varieties');
+    expect(stage.model.calls.map((call) => call.user).join()).not.toContain('name="Compost"');
   });
 
   test('merging without a model is one click, and avoids a folder that holds notes', async () => {

@@ -38,7 +38,7 @@ export function updating(stage: Stage) {
     await user.finished();
     const sent = stage.model.calls.map((call) => call.user).join();
     expect(sent).toContain('38 psi');
-    expect(sent).not.toContain('Tomato varieties');
+    expect(sent).not.toContain('name="Compost"');
   });
 
   test('the text of many vanished notes goes only once that is confirmed', async () => {

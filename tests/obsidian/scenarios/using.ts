@@ -78,7 +78,7 @@ export function using(stage: Stage) {
     });
     await user.fill('Question', 'tyre pressure for the commute');
     await user.click('Send');
-    expect(await user.see('Cycling/', '.room-wiki-hit')).not.toContain(labelOf(TYRES));
+    expect(await user.see('Cycling/', '.room-wiki-hit > a')).not.toContain(labelOf(TYRES));
   });
 
   test('a question that is cancelled or fails stays in the field', async () => {

@@ -1,3 +1,4 @@
+import { protectProperties } from 'jest-util';
 import { JSDOM, VirtualConsole } from 'jsdom';
 import { bundles } from './bundles';
 import { nativeRequest, type Driver } from './user';
@@ -15,7 +16,10 @@ function openWindow() {
 /** Makes a window this test file's own, for code that jest loads itself. */
 export function useWindow() {
   const { window, errors } = openWindow();
-  Object.assign(globalThis, { window, document: window.document, Event: window.Event });
+  const globals = { window, document: window.document, Event: window.Event };
+  // After a test file, jest takes its globals apart, while jsdom still uses them.
+  for (const value of Object.values(globals)) protectProperties(value, [], 0);
+  Object.assign(globalThis, globals);
   return { window, errors };
 }
 

@@ -36,8 +36,8 @@ export function useStage<D extends Driver>(open: () => Promise<D>) {
   };
 
   beforeEach(async () => {
-    stage.model = await startStandIn();
     stage.driver = await open();
+    stage.model = await startStandIn();
   });
   afterEach(async () => {
     const errors = [...stage.driver.errors];

@@ -1,0 +1,89 @@
+// Usage: npx tsx tests/browser/screenshots.ts FOLDER
+// Pictures each part of the plugin in the test host. docs/images holds two of them.
+import { launchChromium } from '../support/obsidian/chromium';
+import { readNotes } from '../support/obsidian/notes';
+import { DATA, userOf } from '../support/obsidian/user';
+import { startStandIn } from '../support/stand-in/server';
+
+const LOOKS = {
+  light: { theme: 'theme-light', width: 1000, height: 680 },
+  dark: { theme: 'theme-dark', width: 1000, height: 680 },
+  phone: { theme: 'theme-dark is-mobile', width: 375, height: 680 },
+};
+
+async function tour(browser, folder, look, { theme, ...viewport }) {
+  const model = await startStandIn();
+  const driver = await browser.open(viewport);
+  const user = userOf(driver);
+  const shoot = (name, part = 'html') =>
+    driver.page.locator(part).screenshot({ path: `${folder}/${name}-${look}.png` });
+  const notes = readNotes();
+  const tyres = 'Cycling/Tyre pressures.md';
+  await driver.page.evaluate(`document.body.className = '${theme}'`);
+  await user.call('write', { ...notes, [DATA]: '{"inputPrice": 2, "outputPrice": 8}' });
+  await user.call('enable');
+
+  await user.command('Build wiki');
+  await user.select('Provider', 'custom');
+  await user.fill('Base URL', model.url);
+  await user.fill('Model', 'stand-in');
+  await user.click('stand-in');
+  await user.click('Test connection');
+  await user.see('answered');
+  await shoot('first-run');
+  await user.click('Choose rooms');
+  await user.see('Estimated total');
+  await shoot('preview', '.modal');
+
+  model.behave = (call) => ({
+    delay: 1000,
+    ...(call.user.includes('name="Compost"') && { refusal: 'No.' }),
+  });
+  await user.click('Build');
+  await user.command('Open side panel');
+  await user.see('Baking Building');
+  await shoot('building');
+  await user.see('Retry');
+  await shoot('summary');
+  await user.finished();
+
+  model.behave = undefined;
+  await user.call('write', { [tyres]: notes[tyres].replace('38 psi', '36 psi') });
+  await user.click('Build wiki');
+  await user.see('Updated', '.room-wiki-change');
+  await user.finished();
+  const [page] = Object.keys(await user.pages('topic')).filter((it) => it.includes('Cycling'));
+  await user.call('open', page);
+  await shoot('panel');
+  await user.click(`Diff of ${page}`);
+  await shoot('diff');
+  await user.click('Close');
+
+  await user.command('Ask your notes');
+  await user.fill('Question', 'When does the rear tyre get pinch flats?');
+  await user.click('Send');
+  await user.see('Save as page');
+  await shoot('ask');
+  await user.call('write', { [tyres]: 'Pump them up.' });
+  await user.command('Check wiki');
+  await user.see('problem');
+  await shoot('check');
+  await user.call('openSettings');
+  await user.fill('Exclusions', 'Journal/**');
+  await user.press('Exclusions', 'Enter');
+  await user.fill('Batch size', '30');
+  await shoot('settings');
+  await driver.close();
+  await model.close();
+}
+
+async function main(folder = 'screenshots') {
+  const browser = await launchChromium();
+  try {
+    for (const [look, options] of Object.entries(LOOKS)) await tour(browser, folder, look, options);
+  } finally {
+    await browser.close();
+  }
+}
+
+void main(process.argv[2]);
