@@ -18,7 +18,7 @@ if (!installed) {
   // The flags overrule what npm passes down from NODE_ENV=production or from `npm install -g`.
   const { status } = spawnSync(
     'npm install --include=dev --global=false --location=project --prefix=. --dry-run=false ' +
-      '--no-save --ignore-scripts --no-audit --no-fund',
+      '--no-save --prefer-offline --ignore-scripts --no-audit --no-fund',
     { cwd: root, shell: true, stdio: ['ignore', process.stderr, process.stderr] },
   );
   process.exitCode = status ?? 1;
