@@ -1,15 +1,17 @@
 import { factsOf, holds } from '../../notes/facts';
 import { groupBy } from '../../notes/lists';
+import { maskAtoms } from '../../notes/mask';
 import { isExhibit, type Passage } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import type { Vault } from '../../notes/vault';
 import { inert } from '../../wiki/inert';
 import type { Page } from '../../wiki/page';
+import { splitPieces } from '../../wiki/pieces';
 import type { Section } from '../../wiki/section';
 import { keyOf } from '../../wiki/state';
 import type { Survey } from '../survey';
 import { examples, finding, type Finding } from './findings';
-import { Standing } from './standing';
+import { Standing, type Excerpt } from './standing';
 
 const MESSAGES = {
   'lost-text': 'Text of this note is no longer on the page',
@@ -22,8 +24,8 @@ interface Loss {
   text: string;
 }
 
-/** Where text was deleted, a passage is still there if this share of its words is. */
-const LEAST_KEPT = 0.5;
+/** A text says a sentence if it has this share of its terms. */
+const LEAST_KEPT = 0.75;
 
 /** What a topic or merged page answers for and does not hold. Edited notes are left to `stale`. */
 export async function losses(
@@ -72,26 +74,40 @@ export async function losses(
 
 /** Looks for passages of the note with this key in the sections that answer for them. */
 function inspector(standing: Standing, key: string, sections: Section[]) {
-  const { excerpts, shortened } = standing.of(key, sections);
-  const missing = (passage: Passage, markdown: string): Loss[] => {
-    const text = standing.plain(markdown);
-    if (isExhibit(passage)) {
-      const stands = excerpts.some((excerpt) => excerpt.has(text));
-      return stands ? [] : [{ kind: 'lost-exhibit', text: passage.text }];
-    }
-    return factsOf(text)
-      .facts.filter((fact) => !excerpts.some((excerpt) => holds(excerpt.facts, fact)))
-      .map((fact) => ({ kind: 'lost-fact', text: fact.text }));
-  };
-
+  const { excerpts, touched, shortened } = standing.of(key, sections);
   return (passage: Passage): Loss[] => {
-    const { text } = passage;
-    if (shortened && !isExhibit(passage)) {
-      const terms = [...new Set(termsOf(text))];
-      const kept = terms.filter((term) => excerpts.some((excerpt) => excerpt.terms.has(term)));
-      if (kept.length < terms.length * LEAST_KEPT) return [{ kind: 'lost-text', text }];
-    }
+    const sentences = touched && !isExhibit(passage) ? splitPieces(passage.text) : [];
+    const deleted = shortened && sentences.find(({ text }) => !isSaid(text, excerpts));
+    if (deleted) return [{ kind: 'lost-text', text: deleted.text }];
+
+    // A number that the user took out of a sentence is lost, even if some code has it too.
+    const reworded = sentences.some(
+      ({ text }) => ownTerms(text).length > 0 && isSaid(text, [standing.byHand]),
+    );
+    const holdsCode = sentences.some(({ text }) => text.includes('\n'));
+    const within = reworded && !holdsCode ? excerpts.map((excerpt) => excerpt.prose) : excerpts;
+    const missingAs = (text: string) => missing(passage, standing.plain(text), within);
     // A page has the passage as it is, or as it was made harmless.
-    return missing(passage, text).length === 0 ? [] : missing(passage, inert(text));
+    return missingAs(passage.text).length === 0 ? [] : missingAs(inert(passage.text));
   };
+}
+
+function missing(passage: Passage, text: string, excerpts: Excerpt[]): Loss[] {
+  if (isExhibit(passage)) {
+    const stands = excerpts.some((excerpt) => excerpt.has(text));
+    return stands ? [] : [{ kind: 'lost-exhibit', text: passage.text }];
+  }
+  return factsOf(text)
+    .facts.filter((fact) => !excerpts.some((excerpt) => holds(excerpt.facts, fact)))
+    .map((fact) => ({ kind: 'lost-fact', text: fact.text }));
+}
+
+function isSaid(sentence: string, excerpts: Excerpt[]): boolean {
+  const words = ownTerms(sentence);
+  const kept = words.filter((word) => excerpts.some((excerpt) => excerpt.terms.has(word)));
+  return kept.length >= words.length * LEAST_KEPT;
+}
+
+function ownTerms(sentence: string): string[] {
+  return [...new Set(termsOf(maskAtoms(sentence)))];
 }

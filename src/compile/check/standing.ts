@@ -1,7 +1,8 @@
 import { factsOf, type FactSet } from '../../notes/facts';
 import { findLinks, mapLinks } from '../../notes/links';
 import { groupBy } from '../../notes/lists';
-import { ZERO_WIDTH } from '../../notes/mask';
+import { literalRanges } from '../../notes/markdown';
+import { mask, maskLiterals, ZERO_WIDTH } from '../../notes/mask';
 import { termsOf } from '../../notes/terms';
 import type { Vault } from '../../notes/vault';
 import { attribute, type Attributed } from '../../wiki/attribution';
@@ -14,7 +15,8 @@ import { markHash, markKeys } from '../../wiki/state';
 
 /** Some of a page's text, in the forms in which passages are looked for. Each is made once. */
 export class Excerpt {
-  private readonly forms: { facts?: FactSet; bare?: string; terms?: Set<string> } = {};
+  private readonly forms: { facts?: FactSet; bare?: string; terms?: Set<string>; prose?: Excerpt } =
+    {};
 
   constructor(private readonly text: string) {}
 
@@ -22,8 +24,19 @@ export class Excerpt {
     return (this.forms.facts ??= factsOf(this.text));
   }
 
+  /** Of its prose. Code repeats the words of a sentence without saying it. */
   get terms(): Set<string> {
-    return (this.forms.terms ??= new Set(termsOf(this.text)));
+    return (this.forms.terms ??= new Set(termsOf(maskLiterals(this.text))));
+  }
+
+  /** The same without its code blocks. */
+  get prose(): Excerpt {
+    return (this.forms.prose ??= new Excerpt(
+      mask(
+        this.text,
+        literalRanges(this.text).filter(({ kind }) => kind === 'code-block'),
+      ),
+    ));
   }
 
   /** Whether this text stands here, however it is indented, quoted or escaped. */
@@ -36,11 +49,11 @@ export class Excerpt {
 export class Standing {
   /** The paths of the files that its text and its footnotes in use link to. */
   readonly linked: Set<string>;
+  /** What the user wrote, changed or moved. It may stand in for any section's text. */
+  readonly byHand: Excerpt;
   private readonly pieces: Map<Section, Attributed[]>;
   private readonly hashes: Set<string>;
-  /** What the user wrote, changed or moved. It may stand in for any section's text. */
   private readonly handwritten: Set<Attributed>;
-  private readonly byHand: Excerpt;
   private readonly wholes: Map<Section, Excerpt>;
 
   constructor(
@@ -75,10 +88,13 @@ export class Standing {
 
   /**
    * Where a note's passages should be, given the sections that answer for them. Once any of the
-   * note's own text has changed, other notes' text no longer counts for it. `shortened` says that
+   * note's own text is `touched`, other notes' text no longer counts for it. `shortened` says that
    * more of it went than was put in its place.
    */
-  of(key: string, sections: Section[]): { excerpts: Excerpt[]; shortened: boolean } {
+  of(
+    key: string,
+    sections: Section[],
+  ): { excerpts: Excerpt[]; touched: boolean; shortened: boolean } {
     const missing = sections
       .flatMap((section) => section.marks)
       .filter((mark) => !this.hashes.has(markHash(mark)) && markKeys(mark).includes(key));
@@ -89,7 +105,11 @@ export class Standing {
         ? pieces.map((each) => this.excerpt(each, isOwn))
         : sections.flatMap((section) => this.wholes.get(section) ?? []);
     const added = pieces.flat().filter((piece) => this.handwritten.has(piece));
-    return { excerpts: [...excerpts, this.byHand], shortened: missing.length > added.length };
+    return {
+      excerpts: [...excerpts, this.byHand],
+      touched: missing.length > 0,
+      shortened: missing.length > added.length,
+    };
   }
 
   private excerpt(pieces: Attributed[], wanted: (piece: Attributed) => boolean): Excerpt {

@@ -130,6 +130,21 @@ test('a state line that vouches for altered text is not believed', async () => {
   expect(await findings()).toEqual([{ kind: 'lost-exhibit', page, notes: [BOILER] }]);
 });
 
+test("a deleted sentence is found, though the note's code has its words", async () => {
+  const text = `It is in the cellar. Bleed the boiler.\n\n${CODE}\n`;
+  const { shop, report } = await built({ [BOILER]: text }, { model: '' });
+  shop.edit(shop.pageWith(CODE), ' Bleed the boiler.', '');
+  const message = expect.stringContaining('“Bleed the boiler.”');
+  expect((await report()).findings).toMatchObject([{ kind: 'lost-text', message }]);
+});
+
+test("a number taken out of a sentence is found, though the note's code has it", async () => {
+  const text = 'Let the cellar boiler rest for 5 minutes.\n\n```sh\nrest 5\n```\n';
+  const { shop, report } = await built({ [BOILER]: text });
+  shop.edit(shop.pageWith('rest 5'), /for 5 minutes/g, 'for minutes');
+  expect((await report()).findings).toMatchObject([{ kind: 'lost-fact', notes: [BOILER] }]);
+});
+
 test('a deleted footnote leaves its note uncited', async () => {
   const { shop, findings } = await built();
   const page = shop.pageWith(CODE);
