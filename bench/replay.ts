@@ -31,6 +31,9 @@ async function main([vault, folder, settings = '{}']: string[]) {
   const report = await shop.build({ signal: waiting.signal });
   if (waiting.signal.aborted) return void (process.exitCode = 1);
   console.log(summarize(report).join('\n'));
+  for (const { text, reason } of report.rooms.flatMap((room) => room.droppedStatements)) {
+    console.log(`Dropped (${reason}): ${text}`);
+  }
   rmSync(join(folder, 'built'), { recursive: true, force: true });
   for (const [path, text] of shop.pages()) {
     mkdirSync(dirname(join(folder, 'built', path)), { recursive: true });

@@ -4,7 +4,7 @@ import { forgetReplies } from '../llm/cache';
 import { Postponed } from '../llm/model';
 import { openSession, type Session } from '../llm/session';
 import { noUsage } from '../llm/usage';
-import { settleAll } from '../notes/lists';
+import { groupBy, settleAll } from '../notes/lists';
 import { combine } from '../wiki/changes';
 import { Journal, recover } from '../wiki/journal';
 import { withLock } from '../wiki/lock';
@@ -16,11 +16,14 @@ import { finish } from './finish';
 import { forget } from './forget';
 import { noticesAbout, restoredNotices, vanishedNotice } from './notices';
 import { Tracker } from './progress';
-import type { BuildReport, RoomReport, Run } from './report';
+import type { BuildReport, RoomReport, RoomStatus, Run } from './report';
 import { changedNotes, statusOf, totalOf } from './status';
 import { logEntry } from './summary';
 import { type Room, Survey } from './survey';
 import { weave, type Woven } from './weave';
+
+/** How many of a room's dropped statements the report quotes. */
+const MAX_QUOTED = 50;
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
@@ -45,7 +48,7 @@ class Build {
   private readonly tracker: Tracker;
   private readonly notices = new Set<string>();
   /** The rooms that are through, with what they have to report. */
-  private readonly results = new Map<string, Pick<RoomReport, 'failure' | 'dropped' | 'defused'>>();
+  private readonly results = new Map<string, Omit<RoomReport, keyof RoomStatus>>();
   private postponed = new Set<Postponed['reason']>();
 
   constructor(
@@ -127,9 +130,11 @@ class Build {
     // A failure that a second attempt made good is of no concern.
     const failure =
       statusOf(room, survey).state === 'current' && !run.rebuild ? undefined : woven.failure;
+    const reasons = [...groupBy(woven.dropped, (statement) => statement.reason)];
     this.results.set(room.name, {
       failure: failure && { kind: failure.kind, message: failure.message },
-      dropped: woven.dropped,
+      dropped: Object.fromEntries(reasons.map(([reason, own]) => [reason, own.length])),
+      droppedStatements: woven.dropped.slice(0, MAX_QUOTED),
       defused,
     });
     tracker.finish(room.name);
@@ -154,7 +159,11 @@ class Build {
   private report(survey: Survey): BuildReport {
     const { publisher, session } = this;
     const rooms = survey.rooms.map((room): RoomReport => {
-      const result = this.results.get(room.name) ?? { dropped: {}, defused: [] };
+      const result = this.results.get(room.name) ?? {
+        dropped: {},
+        droppedStatements: [],
+        defused: [],
+      };
       return { ...statusOf(room, survey), ...result, ...(result.failure && { state: 'failed' }) };
     });
     const changes = combine(publisher.applied);

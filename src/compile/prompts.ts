@@ -26,11 +26,11 @@ Each <part> holds notes, split into passages with ids such as [a1]. For each, wr
 - lead: only the lead, which need not use every passage
 
 Shape
-- The lead is one to three sentences with no heading. Its first sentence says what the subject covers, and can stand alone.
+- The lead is one or two short sentences with no heading: the main point, or where things now stand. It is no list of contents. Its first sentence can stand alone.
 - Sections have short ## headings that name a subject. Reuse the part's <headings> where they fit. Use ### within a long section. Write no title.
-- Arrange by subject, not note by note. Tell events in order, with their dates.
+- Arrange by subject, not note by note. Tell events in order, with their dates. Where a figure or decision changed, make clear which holds now.
 - Write paragraphs, and lists for steps or parallel items.
-- State things directly, without "I" or "the note says". Keep who said, did or decided what, and keep opinions, plans, open tasks and doubts as such.
+- State things directly, never "the note says" or "the author". Use "I" only for what the owner did, felt or decided. Keep who said, did or decided what, and keep opinions, plans, open tasks and doubts as such.
 - Write in the language of the notes, unless one is set below.
 
 Citations
@@ -41,7 +41,7 @@ Citations
 
 Facts
 - Keep every number, date, URL, link, image and \`code span\` of each passage, written exactly as it is there. A passage that is only a link goes, as that link, into a sentence on its subject.
-- Add nothing: no outside knowledge, and no number, date, link or code that the cited notes lack. Do not count, convert or calculate. Put in backticks only what stands in the notes, character for character.
+- Add nothing: no outside knowledge, and no number, date, link or code that the cited notes lack. Do not count, convert, calculate or complete a date. Put in backticks only what stands in the notes, character for character.
 - A sentence that breaks these rules is deleted.
 
 Exhibits

@@ -54,6 +54,8 @@ export interface BuildReport {
 
 export interface RoomReport extends RoomStatus, Tally {
   failure?: Pick<Failure, 'kind' | 'message'>;
+  /** The first of the statements that `dropped` counts. */
+  droppedStatements: { text: string; reason: string }[];
 }
 
 export interface RoomStatus {

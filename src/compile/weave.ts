@@ -8,13 +8,14 @@ import { plan } from './plan';
 import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './revise';
 import type { Room, Survey } from './survey';
 import { titleKey } from './topics';
+import type { Dropped } from './verify/reply';
 import { Writer } from './write';
 
 /** A room's topic pages as they should now be. Nothing has been written yet. */
 export interface Woven {
   pages: Page[];
   failure?: Failure;
-  dropped: Record<string, number>;
+  dropped: Dropped[];
   /** The notes that were written from. */
   notes: Note[];
 }
@@ -35,7 +36,7 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
   const rebuild = weaving.rebuild && model !== undefined;
   const work = await compare(room, survey, rebuild);
   const written = new Set<PageWork>();
-  const woven: Woven = { pages: [], dropped: {}, notes: [] };
+  const woven: Woven = { pages: [], dropped: [], notes: [] };
 
   if (model && needsModel(work)) {
     await model.prepare();

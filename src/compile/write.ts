@@ -6,7 +6,7 @@ import { citesOf, type Draft } from '../wiki/draft';
 import { isTooLarge, pack, type Unit } from './batches';
 import type { Survey } from './survey';
 import { uncovered } from './verify/coverage';
-import { type Verified, verifyReply } from './verify/reply';
+import { type Dropped, type Verified, verifyReply } from './verify/reply';
 import { type Part, writeRequest } from './write-request';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
@@ -31,8 +31,7 @@ type Drafts = Map<Assignment, Draft[]>;
 export class Writer {
   /** Why passages were left unwritten. */
   failure?: Failure;
-  /** Statements dropped, by reason. */
-  readonly dropped: Record<string, number> = {};
+  readonly dropped: Dropped[] = [];
   private readonly written = new Map<Assignment, { order: number; drafts: Draft[] }[]>();
   private readonly failed = new Map<Assignment, Source[]>();
 
@@ -128,9 +127,7 @@ export class Writer {
     });
     await clock.breathe();
     const result = reply.ok ? verify(reply.text) : last?.result;
-    for (const { reason } of result?.dropped ?? []) {
-      this.dropped[reason] = (this.dropped[reason] ?? 0) + 1;
-    }
+    for (const statement of result?.dropped ?? []) this.dropped.push(statement);
     if (!reply.ok) return reply.failure;
     groups.forEach(([assignment], i) => {
       const fresh = withHeadings(result?.drafts[i] ?? [], parts[i]);

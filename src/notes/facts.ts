@@ -39,7 +39,7 @@ export interface Reading {
 }
 
 /** A list's own numbering, and footnote marks. */
-const MARKUP = /^[ \t>]*\d{1,3}[.)](?=[ \t])|\[\^[\w-]{1,40}\]/gm;
+const MARKUP = /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]/gmu;
 const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
 /** What another parser might take for a link's destination, even where ours does not. */
 const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;

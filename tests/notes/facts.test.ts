@@ -72,6 +72,8 @@ test.each([
   'No one knows which one.',
   'The two differ.',
   '1. First\n2. Second',
+  '①払う\n②洗う',
+  '١- مسقط\n٢- صور',
   'A footnote.[^12]',
 ])('%j has no hard fact', (text) => {
   expect(factsOf(text).facts).toEqual([]);

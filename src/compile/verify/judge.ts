@@ -33,12 +33,8 @@ export interface Dropped {
 
 /** At least this share of a sentence's words stand in its notes. Paraphrase keeps far more. */
 const LEAST_SHARED = 0.2;
-/** "For example:" need not share a word with the code or the list that it announces. */
-const CONNECTIVES = new Set(
-  termsOf(
-    'example instance following follows below shown output result steps options ways several',
-  ),
-);
+/** A short line such as "These problems arose:" need not share a word with what it announces. */
+const LEAD_IN_WORDS = 3;
 
 /** Decides what may stand on one page, given the passages that were sent for it. */
 export class Judge {
@@ -78,8 +74,7 @@ export class Judge {
       statements.push(statement);
     }
     const terms = new Set(termsOf(whole));
-    const connects =
-      announces && whole.endsWith(':') && [...terms].every((term) => CONNECTIVES.has(term));
+    const connects = announces && /[:：]$/.test(whole) && terms.size <= LEAD_IN_WORDS;
     const isRelated =
       connects ||
       this.isDrawnFrom(notes, whole, terms) ||

@@ -78,6 +78,8 @@ export function sentencesOf(line: string): Sentence[] {
 
 function endsSentence(masked: string, from: number, end: number): boolean {
   if (/^ +\p{Ll}/u.test(masked.slice(end, end + 4))) return false;
+  // The year of a date such as 2025. 4. 25.
+  if (/\d\. \d\d?\./.test(masked.slice(end - 2, end + 4))) return false;
   if (ABBREVIATION.test(masked.slice(Math.max(from, end - 9), end))) return false;
   if (end - from > LONGEST_ASIDE) return true;
   const count = (pattern: RegExp) => masked.slice(from, end).match(pattern)?.length ?? 0;

@@ -297,3 +297,14 @@ test.each([
 ])('the title %j becomes %j', (text, title) => {
   expect(verifyTitle(text, sourcesIn(notes))).toBe(title);
 });
+
+test('a date with dots and spaces does not end its sentence', () => {
+  const text = '잔금일은 2025. 4. 25.이다.';
+  expect(pageFor({ lease: text }, `${text} [a1]`).text).toBe(`${text}[^lease]`);
+});
+
+test('a short line that announces a list needs no word from the notes, but a long one does', () => {
+  const list = (opening) => pageFor({ feed: FEED }, `${opening} [a1]\n\n- ${FEED} [a1]`).text;
+  expect(list('These problems arose:')).toContain('These problems arose:');
+  expect(list('Jupiter has many large icy moons:')).not.toContain('Jupiter');
+});
