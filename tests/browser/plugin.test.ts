@@ -46,13 +46,13 @@ const CORS = {
     }
 
     test('where CORS blocks fetch, a request goes once, through Obsidian', async () => {
-      await (await testConnection()).see('answered');
+      await (await testConnection()).see('answered', '.room-wiki-success');
       expect(posts().map(({ headers }) => headers.origin)).toEqual([undefined]);
     });
 
     test('where CORS allows it, a request goes once, through fetch', async () => {
       allowCors();
-      await (await testConnection()).see('answered');
+      await (await testConnection()).see('answered', '.room-wiki-success');
       expect(posts().map(({ headers }) => headers.origin)).toEqual([expect.any(String)]);
     });
 

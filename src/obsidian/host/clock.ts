@@ -5,8 +5,6 @@ const SLICE_MS = 20;
 
 export function windowClock(): Clock {
   let sliceStart = Date.now();
-  // Shared, or rooms that run in parallel would take turns and never let go of the thread.
-  let pause: Promise<void> | undefined;
 
   return {
     now: () => Date.now(),
@@ -24,13 +22,10 @@ export function windowClock(): Clock {
       }),
 
     async breathe() {
-      while (pause || Date.now() - sliceStart >= SLICE_MS) {
-        pause ??= nextTask().then(() => {
-          pause = undefined;
-          sliceStart = Date.now();
-        });
-        await pause;
-      }
+      if (Date.now() - sliceStart < SLICE_MS) return;
+      // A task for each caller: in a shared one, the work of parallel rooms would add up.
+      await nextTask();
+      sliceStart = Date.now();
     },
   };
 }

@@ -4,7 +4,15 @@ import { bundles } from './bundles';
 import { nativeRequest, type Driver } from './user';
 
 /** What every web view has and jsdom lacks. `fetch` stays missing, as if CORS blocked every call. */
-const WEB_GLOBALS = { TextEncoder, TextDecoder, Headers, Request, Response, ReadableStream };
+const WEB_GLOBALS = {
+  TextEncoder,
+  TextDecoder,
+  Headers,
+  Request,
+  Response,
+  ReadableStream,
+  structuredClone,
+};
 
 function openWindow() {
   const errors: unknown[] = [];
