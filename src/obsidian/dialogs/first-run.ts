@@ -17,11 +17,12 @@ export async function firstRun(context: Context, signal: AbortSignal): Promise<b
 
   const choice = await showDialog<'model' | 'merge'>(app, words.title, signal, (dialog) => {
     dialog.body.createEl('p', { text: words.intro });
+    if (wikiFolder !== taken) {
+      settingField(context, dialog.body, 'wikiFolder').setDesc(words.folderTaken(taken));
+    }
     connectionFields(context, dialog.body.createDiv());
-    const folder = settingField(context, dialog.body, 'wikiFolder');
-    if (wikiFolder !== taken) folder.setDesc(words.folderTaken(taken));
 
-    const problem = dialog.body.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+    const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
     const proceed = () => {
       if (!endpointOf(preferences.settings).host) problem.setText(words.needsAddress);
       else if (!preferences.settings.model) problem.setText(words.needsModel);
