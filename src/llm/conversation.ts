@@ -79,6 +79,9 @@ export class Conversation {
     if (request.schema) return this.readJson(piece, outcome);
     const text = turn.soFar ? joinAtSeam(turn.soFar, piece) : piece;
     if (!outcome.cut) return this.accept([text.trim()], text);
+    // Small models run on in the wrong form. More of that is not worth waiting for.
+    const overdue = estimateTokens(text) > request.expectedTokens;
+    if (overdue && !request.usable(text)) return this.accept([], text);
     const advancing = text.length > turn.soFar.length;
     const rambling = estimateTokens(text) > request.expectedTokens * RAMBLING + 500;
     if (advancing && !rambling && this.may('continue', MOST_CONTINUATIONS)) {

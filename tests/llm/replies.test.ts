@@ -64,6 +64,16 @@ describe('a reply that is cut for length', () => {
     expect(calls).toHaveLength(1);
   });
 
+  test('is not continued if it has run its expected length to no use', async () => {
+    const { open, calls } = await rig({}, () => ({
+      text: 'No marks here. '.repeat(40),
+      finish: 'length',
+    }));
+    const reply = await (await open()).ask(request('notes', { usable: () => false }));
+    expect(reply).toMatchObject({ failure: { kind: 'unusable' } });
+    expect(calls).toHaveLength(1);
+  });
+
   test('is asked again with more room if it is JSON, and never repaired', async () => {
     const { open, calls } = await rig({}, () => ({
       text: '{"all":[{"a":1},{"a":',
