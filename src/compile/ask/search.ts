@@ -1,6 +1,7 @@
 import MiniSearch from 'minisearch';
 import type { Clock } from '../../host';
-import type { Note, Passage } from '../../notes/note';
+import { isExhibit, type Note, type Passage } from '../../notes/note';
+import { termsOf } from '../../notes/terms';
 import type { Entry } from './entries';
 import { isIdea, searchTermsOf } from './synonyms';
 
@@ -10,10 +11,22 @@ export type Query = Map<string, number>;
 /** The notes that match a query, best first. */
 export type Search = (query: Query, count: number) => Note[];
 
-const BM25 = { k: 1.2, b: 0.85, d: 0 };
+const BM25 = { k: 1.2, b: 1, d: 0 };
 const WIKI_WEIGHT = 0.3;
 /** A word that has synonyms already counts through its idea, so this is a bonus for the very word. */
-const EXACT_WEIGHT = 0.5;
+const EXACT_WEIGHT = 0.3;
+/** A longer word that starts alike, or one that is a letter off, is often another word. */
+const NEAR_WEIGHTS = { prefix: 0.15, fuzzy: 0.45 };
+/** Words that carry a question along, and seldom say what it is about. */
+const FILLER = new Set(
+  termsOf(`something someone thing instead actually really need possible please know try without
+  up out over off give put take go make`),
+);
+const FILLER_WEIGHT = 0.4;
+/** A question that names a room is mostly after a note in it, however common the name is. */
+const ROOM_WEIGHT = 1.5;
+/** A note tends to open with what it is for, so this many terms of its prose count twice. */
+const OPENING_TERMS = 30;
 /** How much a question counts, against the one that followed it. */
 const EARLIER_WEIGHT = 0.6;
 /** A pasted essay is searched by its opening, which keeps a search quick. */
@@ -27,12 +40,14 @@ export async function indexNotes(entries: Entry[], clock: Pick<Clock, 'breathe'>
     processTerm: (term) => term,
   });
   for (const [id, { note, wiki }] of entries.entries()) {
-    const terms = searchTermsOf(textOf(note));
+    const terms = [...searchTermsOf(textOf(note)), ...openingOf(note)];
     const own = new Set(terms);
     const added = searchTermsOf(wiki).filter((term) => !own.has(term));
     index.add({ id, note: terms.join(' '), wiki: added.join(' ') });
     await clock.breathe();
   }
+
+  const rooms = entries.map(({ note }) => termsOf(note.room.split('/').at(-1) ?? ''));
 
   return (query, count) =>
     index
@@ -40,12 +55,17 @@ export async function indexNotes(entries: Entry[], clock: Pick<Clock, 'breathe'>
         bm25: BM25,
         boost: { wiki: WIKI_WEIGHT },
         boostTerm: (term) => query.get(term) ?? 1,
+        weights: NEAR_WEIGHTS,
         // Pairs of Han characters are indexed, and a single one can be a word.
         prefix: (term) => !isIdea(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
         fuzzy: (term) => (!isIdea(term) && /^\D{6,}$/.test(term) ? 1 : false),
       })
       // MiniSearch multiplies by the number of matching terms, which favours long notes.
       .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
+      .map(({ id, score }) => ({
+        id,
+        score: names(query, rooms[id]) ? score * ROOM_WEIGHT : score,
+      }))
       .sort((a, b) => b.score - a.score || a.id - b.id)
       .slice(0, count)
       .flatMap(({ id }) => entries[id]?.note ?? []);
@@ -58,7 +78,10 @@ export function queryOf(questions: string[]): Query {
     const terms = searchTermsOf(question);
     for (const [i, term] of terms.entries()) {
       if (query.has(term) || query.size === MOST_TERMS) continue;
-      query.set(term, EARLIER_WEIGHT ** age * (isIdea(terms[i + 1] ?? '') ? EXACT_WEIGHT : 1));
+      const word = isIdea(term) ? terms[i - 1] : term;
+      const filler = FILLER.has(word ?? '') ? FILLER_WEIGHT : 1;
+      const exact = isIdea(terms[i + 1] ?? '') ? EXACT_WEIGHT : 1;
+      query.set(term, EARLIER_WEIGHT ** age * filler * exact);
     }
   }
   return query;
@@ -78,6 +101,19 @@ export function rankPassages(note: Note, query: Query): Passage[] {
     .map(({ passage, terms }) => ({ passage, score: terms.reduce((sum, t) => sum + worth(t), 0) }))
     .sort((a, b) => b.score - a.score)
     .map(({ passage }) => passage);
+}
+
+function names(query: Query, room: string[] = []): boolean {
+  return room.length > 0 && room.every((term) => query.has(term));
+}
+
+function openingOf({ passages }: Note): string[] {
+  const terms: string[] = [];
+  for (const passage of passages) {
+    if (terms.length >= OPENING_TERMS) break;
+    if (!isExhibit(passage)) terms.push(...searchTermsOf(passage.text).slice(0, OPENING_TERMS));
+  }
+  return terms.slice(0, OPENING_TERMS);
 }
 
 /** The title mostly stands in the path as well, and so counts twice. */
