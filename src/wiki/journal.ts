@@ -14,7 +14,7 @@ const stepSchema = z.object({
 });
 const departedSchema = z.object({ notes: z.array(z.string()) });
 
-type Disk = Pick<Host, 'files' | 'store'>;
+type Disk = Pick<Host, 'files' | 'store' | 'clock'>;
 
 /**
  * Applies one build's changes in steps. A step is saved before it is applied, so that the next
@@ -57,7 +57,7 @@ export class Journal {
 }
 
 async function finishStep(
-  { files, store }: Disk,
+  { files, store, clock }: Disk,
   changes: Change[],
   number: number,
   onResult?: (change: Change, applied: boolean) => void,
@@ -68,6 +68,7 @@ async function finishStep(
       const done = await applyChange(files, change);
       if (done) applied.push(change);
       onResult?.(change, done);
+      await clock.breathe();
     }
   } finally {
     await store.write(`${UNDO}/${number}.json`, versioned({ changes: applied }));
