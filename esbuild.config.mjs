@@ -30,6 +30,8 @@ const bundles = {
     outfile: join(out, 'main.js'),
     platform: 'browser',
     target: 'es2021',
+    // One such literal, as the openai package has, stops the whole file from loading before iOS 16.4.
+    supported: { 'regexp-lookbehind-assertions': false },
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
     sourcemap: flags.watch ? 'inline' : false,

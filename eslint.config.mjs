@@ -48,6 +48,8 @@ export default defineConfig(
     files: ['src/**/*.ts'],
     ignores: ['src/cli/**'],
     extends: [obsidian.configs.recommended],
+    // Setting definitions need Obsidian 1.13, which is past our minAppVersion.
+    rules: { 'obsidianmd/settings-tab/prefer-setting-definitions': 'off' },
   },
   {
     files: ['src/{notes,llm,wiki,compile}/**/*.ts'],

@@ -1,6 +1,7 @@
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { forgetReplies } from '../llm/cache';
+import { hasPendingJobs } from '../llm/jobs/record';
 import { Postponed } from '../llm/model';
 import { openSession, type Session } from '../llm/session';
 import { noUsage } from '../llm/usage';
@@ -32,13 +33,15 @@ export async function build(host: Host, run: Run): Promise<BuildReport> {
   const session = settings.model
     ? await openSession(host, settings, { apiKey, signal, fresh, maxRequests })
     : undefined;
-  return withLock(host, async () => {
+  const report = await withLock(host, async () => {
     try {
       return await new Build(host, run, session).perform();
     } finally {
       await session?.close();
     }
   });
+  // Closing can add to them, as when a job could not be cancelled.
+  return { ...report, notices: [...(session?.notices ?? []), ...report.notices] };
 }
 
 class Build {
@@ -71,7 +74,8 @@ class Build {
       await session?.collect();
       const survey = await this.round();
       const pending = !run.signal?.aborted && (await session?.submit());
-      const last = !pending || run.noWait;
+      // A submission that was refused leaves nothing to wait for, and the next round reports it.
+      const last = !pending || (run.noWait && (await hasPendingJobs(this.host.store)));
       // An app that is closing has no time left, and the next build catches up.
       if (run.signal?.reason !== 'detach') await this.finish(survey, last);
       if (last) return this.report(survey);
@@ -182,7 +186,6 @@ class Build {
       seconds: (this.host.clock.now() - this.started) / 1000,
       skipped: survey.skipped,
       notices: [
-        ...(session?.notices ?? []),
         ...this.notices,
         ...noticesAbout(survey),
         ...[...publisher.skipped].map(

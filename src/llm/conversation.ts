@@ -54,7 +54,9 @@ export class Conversation {
         this.account(exchange, fault !== undefined, 'fault' in next);
         // A rejection that we have an answer to says nothing about the provider's health.
         const adaptable = fault?.kind === 'rejected' || fault?.kind === 'overflow';
-        if (!adaptable || 'fault' in next) report = fault ?? 'success';
+        // Nor does bad JSON: a model that cannot plan may still write.
+        const badJson = fault?.kind === 'unusable' && this.request.schema !== undefined;
+        if ((!adaptable || 'fault' in next) && !badJson) report = fault ?? 'success';
       } finally {
         exchange.settle(report);
       }

@@ -184,7 +184,8 @@ class ProviderSession implements Session {
   }
 
   usage(): UsageByStep {
-    return structuredClone(this.context.meter.usage);
+    const { plan, write, ask, total } = this.context.meter.usage;
+    return { plan: { ...plan }, write: { ...write }, ask: { ...ask }, total: { ...total } };
   }
 
   cost(): number | undefined {

@@ -144,6 +144,12 @@ describe.each(['custom', 'anthropic'])('a batch build at %s', (provider) => {
     expect(host.stored.has('jobs.json')).toBe(false);
   });
 
+  test('whose submission is refused reports that, also when it does not wait', async () => {
+    const { build, server } = await vault(settings);
+    server.intercept = ({ method }) => (method === 'POST' ? refuse(401, 'Bad key') : undefined);
+    expect((await build({ noWait: true })).outcome).toBe('fell-back');
+  });
+
   test('that is cancelled resumes from what had finished', async () => {
     const { build, pages, server, calls } = await vault(settings);
     server.batches.pollsNeeded = 2;

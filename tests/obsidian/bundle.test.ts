@@ -19,6 +19,7 @@ describe('main.js', () => {
 
   test.each([
     ['eval', /\beval\s*\(|\bnew Function\b|[^\w$.]Function\(/g],
+    ['lookbehind in a regex literal', /(?<!RegExp\(["`][^"`]*)\(\?<[!=]/g],
     ['innerHTML', /\b(inner|outer)HTML\b/g],
   ])('holds no %s', (_, pattern) => {
     expect(bundles().plugin.match(pattern)).toBeNull();

@@ -11,7 +11,6 @@ const WEB_GLOBALS = {
   Request,
   Response,
   ReadableStream,
-  structuredClone,
 };
 
 function openWindow() {
