@@ -52,7 +52,7 @@ export class PageWork {
 
   /** Whether a section can be thrown away and written anew: nothing in it is the user's. */
   isReplaceable(section: Section): boolean {
-    return this.isWritable(section) && !isEdited(section, this.page.state.mentions);
+    return this.isWritable(section) && !isEdited(section);
   }
 
   /** Finds sections for the new passages of a note that this page already has. */

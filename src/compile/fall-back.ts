@@ -3,7 +3,8 @@ import type { NoteFile } from '../notes/vault';
 import { fillMergedPage, mergedTitle } from '../wiki/merged';
 import { contentOf, openPage, type Page } from '../wiki/page';
 import { keysIn } from '../wiki/section';
-import { follow, lags, relink } from './follow';
+import { follow, lags } from './follow';
+import { relink } from './relink';
 import type { Room, Survey } from './survey';
 
 /**

@@ -53,7 +53,7 @@ function withEntry(wiki: Wiki, entry: string): Page {
   const heading = entry.slice('## '.length, entry.indexOf('\n'));
   const expired = contentOf(page)
     .slice(LOG_ENTRIES - 1)
-    .filter((section) => !isEdited(section, []));
+    .filter((section) => !isEdited(section));
   const older = page.sections.filter((section) => !expired.includes(section));
   page.sections = [plainSection(entry, { heading }), ...older];
   return page;

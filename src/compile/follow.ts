@@ -1,12 +1,12 @@
-import { type LinkRef, mapLinks } from '../notes/links';
+import { groupBy } from '../notes/lists';
 import { type Note, sourcesOf } from '../notes/note';
 import { describeNote } from '../wiki/compose';
 import { footnoteId, footnoteText, isPlainFootnote } from '../wiki/footnotes';
 import { mergedTitle } from '../wiki/merged';
-import { baseName } from '../wiki/names';
 import { commonTags, type Page, type StoredPage } from '../wiki/page';
-import { scrubPage } from '../wiki/scrub';
-import { keyOf, linkedPaths, type NoteRecord } from '../wiki/state';
+import { chunks, keyOf, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../wiki/state';
+import { removeNotes } from './labels';
+import { compareLinks, relink } from './relink';
 import type { Survey } from './survey';
 
 /** Whether anything that a page was built from has changed. This needs no parsing. */
@@ -43,6 +43,7 @@ export async function follow(
   const moves = new Map<string, string>();
   const changedNotes = new Set<string>();
   const changedPassages = new Set<string>();
+  const displaced = new Set<string>();
   for (const record of page.state.notes) {
     const file = survey.fate(record, room);
     if (file === 'gone') gone.add(record.key);
@@ -51,17 +52,20 @@ export async function follow(
     if (note.context !== record.context) changedNotes.add(record.key);
     for (const hash of compareLinks(record, note, moves, survey))
       changedPassages.add(record.key + hash);
+    for (const hash of reordered(record, note)) displaced.add(record.key + hash);
     Object.assign(record, describeNote(note));
     notes.set(record.key, note);
     await survey.clock.breathe();
   }
 
-  scrubPage(page, gone);
+  removeNotes(page, gone, survey);
   for (const section of page.sections) {
     const refs = [...section.covers, ...section.echoes];
-    if (refs.some((ref) => changedNotes.has(keyOf(ref)) || changedPassages.has(ref))) {
-      section.stale = true;
-    }
+    const changed = (ref: string) =>
+      changedNotes.has(keyOf(ref)) || changedPassages.has(ref) || displaced.has(ref);
+    if (refs.some(changed)) section.stale = true;
+    // Like a new passage, it goes to the section of the one that it now follows.
+    section.covers = section.covers.filter((ref) => !displaced.has(ref));
   }
   await relink(page, survey, moves);
   for (const [key, note] of notes) {
@@ -75,51 +79,18 @@ export async function follow(
   return notes;
 }
 
-/**
- * Passage hashes ignore link targets. A link whose file is gone is added to `moves`, which is free;
- * one that was pointed elsewhere is an edit, and its passage's hash is returned.
- */
-function compareLinks(
-  record: NoteRecord,
-  note: Note,
-  moves: Map<string, string>,
-  survey: Survey,
-): string[] {
-  return note.passages.flatMap(({ hash, links }) =>
-    links.flatMap(({ target, path }, i) => {
-      const was = record.links?.[hash]?.[i];
-      if (was === undefined || was === path || was === `?${target}`) return [];
-      if (was.startsWith('?') || survey.vault.paths.has(was)) return hash;
-      moves.set(was, path ?? survey.renames.get(was) ?? target);
-      return [];
-    }),
-  );
-}
-
-/** Points links at renamed files, and turns embeds of opted-out notes into links. */
-export async function relink(
-  page: Page,
-  { renames, vault, clock }: Survey,
-  moves = new Map<string, string>(),
-): Promise<void> {
-  const follow = (link: LinkRef): LinkRef | undefined => {
-    const names = [link.target, `${link.target}.md`];
-    const path = names.flatMap((name) => moves.get(name) ?? renames.get(name) ?? [])[0];
-    const hidden =
-      link.embed && vault.optedOut.has(path ?? vault.resolve(link.target, page.path) ?? '');
-    if (path === undefined && !hidden) return undefined;
-    const target = path?.replace(/\.md$/i, '') ?? link.target;
-    const label = link.label === baseName(link.target) ? baseName(target) : link.label;
-    return { ...link, target, label, embed: link.embed && !hidden };
-  };
-  const moved = moves.size + renames.size > 0;
-  const mend = (text: string) =>
-    moved || (vault.optedOut.size > 0 && text.includes('![')) ? mapLinks(text, follow) : text;
-  for (const section of page.sections) {
-    section.text = mend(section.text);
-    await clock.breathe();
-  }
-  for (const [id, text] of page.footnotes) page.footnotes.set(id, mend(text));
+/** The hashes of the passages that follow another than they did. Order can be meaning, as in steps. */
+function reordered(record: NoteRecord, note: Note): string[] {
+  const before = chunks(record.order, ORDER_LENGTH);
+  const was = groupBy(before, (start) => start);
+  const now = groupBy(note.passages, ({ hash }) => hash.slice(0, ORDER_LENGTH));
+  const survives = (start: string) => was.get(start)?.length === 1 && now.get(start)?.length === 1;
+  const order = before.filter(survives);
+  const previous = new Map(order.map((start, i) => [start, order[i - 1]]));
+  return [...now.keys()]
+    .filter(survives)
+    .filter((start, i, all) => previous.get(start) !== all[i - 1])
+    .flatMap((start) => now.get(start)?.[0]?.hash ?? []);
 }
 
 function moveToRoom(page: Page, room: string, { wiki }: Survey): void {

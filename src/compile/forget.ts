@@ -2,15 +2,17 @@ import type { Host } from '../host';
 import { findLinks } from '../notes/links';
 import type { Change } from '../wiki/changes';
 import { departedNotes, type Journal } from '../wiki/journal';
+import { baseName } from '../wiki/names';
 import { openPage, type Page, type StoredPage } from '../wiki/page';
 import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/pieces';
 import type { Publisher } from '../wiki/publisher';
+import { redactEdits } from '../wiki/redact';
 import { renderCopy } from '../wiki/render';
-import { scrubPage } from '../wiki/scrub';
 import { hasOwnWords, keysIn } from '../wiki/section';
 import { linkedPaths } from '../wiki/state';
 import { finish } from './finish';
-import { relink } from './follow';
+import { removeNotes } from './labels';
+import { relink } from './relink';
 import type { Survey } from './survey';
 
 /**
@@ -63,20 +65,36 @@ async function scrubAll(
     if (leaving.length === 0 && !embeds(stored)) continue;
     const gone = new Set(leaving.map((record) => record.key));
     const page = openPage(stored);
+    for (const { key, path } of leaving) {
+      const note = await vault.peek(survey.pathNow(path));
+      if (note) redactEdits(page, key, note);
+    }
     const affected = page.sections.filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
-    if (affected.some((section) => hasOwnWords(section, page.state.mentions))) kept.push(page.path);
-    scrubPage(page, gone);
+    if (affected.some((section) => hasOwnWords(section))) kept.push(page.path);
+    removeNotes(page, gone, survey);
     await relink(page, survey);
     if (page.state.kind === 'topic' && page.sections.some((s) => s.stale)) page.state.stale = true;
     pages.push(page);
   }
 
   const changes: Change[] = [];
-  for (const { path, text } of wiki.damaged) {
-    const after = await scrubDamaged(path, text, survey);
+  const listings = wiki.copies.filter(({ state }) => state.roster);
+  for (const file of [...wiki.damaged, ...listings]) {
+    const { path, text } = file;
+    const rest = withoutSummaries(text, pages);
+    const after = 'state' in file ? rest : await scrubDamaged(path, rest, survey);
     if (after !== text) changes.push({ path, before: text, after });
   }
   return { pages, changes, kept };
+}
+
+/** A listing that is no longer kept up still quotes the leads of these pages. */
+function withoutSummaries(text: string, pages: Page[]): string {
+  const names = new Set(pages.map((page) => baseName(page.path)));
+  return text.replace(
+    /^(- \[\[([^[\]|]*)[^[\]]*\]\]): .*$/gm,
+    (line, link: string, target: string) => (names.has(baseName(target)) ? link : line),
+  );
 }
 
 /** With no state to go by, text is known by its footnotes, or by being a copy of the note's. */

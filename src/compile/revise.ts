@@ -2,12 +2,13 @@ import { groupBy } from '../notes/lists';
 import { positionOf } from '../notes/neighbours';
 import { isExhibit, type Source, sourcesOf } from '../notes/note';
 import { addSections, mendHeadings, mergeDrafts, replaceSections } from '../wiki/compose';
-import type { SectionDraft } from '../wiki/draft';
+import type { Draft, SectionDraft } from '../wiki/draft';
 import { contentOf } from '../wiki/page';
 import { keysIn, type Section } from '../wiki/section';
 import { summaryOf } from '../wiki/summary';
 import type { PageWork } from './compare';
 import { lengthOf } from './digests';
+import { mendTitle } from './labels';
 import { arrange } from './verify/arrange';
 import { verifyTitle } from './verify/title';
 import type { Assignment, Writer } from './write';
@@ -131,7 +132,7 @@ export function applyRevision(revision: Revision, writer: Writer, maxNotes: numb
   }
 
   const [only] = replaces.length === 1 ? replaces : [];
-  const heading = revision.kind === 'lead' ? '' : only && revision.headings[0];
+  const heading = only && headingFor(revision, only, drafts);
   const named = <T extends Pick<SectionDraft, 'heading'>>(draft: T): T => ({
     ...draft,
     heading: heading ?? draft.heading,
@@ -146,6 +147,17 @@ export function applyRevision(revision: Revision, writer: Writer, maxNotes: numb
   return true;
 }
 
+/** One section stays one. It keeps its heading if the model did, so that links to it hold. */
+function headingFor(
+  { kind, headings: [offered] }: Revision,
+  old: Section,
+  drafts: Draft[],
+): string {
+  if (kind === 'lead') return '';
+  const written = drafts.flatMap((draft) => draft.heading || []);
+  return written.find((heading) => heading === offered) ?? written[0] ?? old.heading;
+}
+
 /** Records how far a page has caught up with its notes, once the model's part is over. */
 export function finishPage({ page, due, notes }: PageWork, agent: string | undefined): void {
   const { state } = page;
@@ -156,6 +168,8 @@ export function finishPage({ page, due, notes }: PageWork, agent: string | undef
   state.stale = due.size > 0 || undefined;
   mendHeadings(page);
   if (agent === undefined) return;
+  // Only a page whose notes are all at hand can tell what they no longer say.
+  if (state.notes.every((record) => notes.has(record.key))) mendTitle(page, [...notes.values()]);
   const known = page.origin?.stored.state.notes.map((record) => record.key).join();
   if (known !== state.notes.map((record) => record.key).join()) state.related = undefined;
   Object.assign(state, { agent, summary: summaryOf(page), linked: undefined });

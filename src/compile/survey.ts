@@ -1,6 +1,7 @@
 import type { Clock, Host } from '../host';
 import { pathMatcher } from '../notes/globs';
 import { groupBy } from '../notes/lists';
+import { createResolver } from '../notes/resolve';
 import type { NoteFile, Skipped, Vault } from '../notes/vault';
 import { Coverage } from '../wiki/coverage';
 import { deletedPages } from '../wiki/listings';
@@ -31,6 +32,8 @@ export class Survey {
   skipped: Skipped[] = [];
   /** The pages that the user has deleted since the last build. */
   readonly deleted: RosterEntry[];
+  /** Where a link led before the renames, if to a renamed note. */
+  readonly formerPath: Vault['resolve'];
   readonly files: Map<string, NoteFile>;
   private readonly inScope: (path: string, room: string) => boolean;
   private readonly unreadable: Set<string>;
@@ -52,6 +55,7 @@ export class Survey {
       (sources.length === 0 || sources.some((folder) => isWithin(path.normalize(), folder))) &&
       !excluded(path) &&
       (rooms?.has(room) ?? true);
+    this.formerPath = createResolver(renames.keys());
     this.deleted = deletedPages(wiki);
     this.files = new Map(vault.notes.map((file) => [file.path, file]));
     const unread = vault.skipped.filter((s) => ['unreadable', 'past-limit'].includes(s.reason));
@@ -137,9 +141,8 @@ export class Survey {
       await this.clock.breathe();
     }
 
-    const inhabited = new Set([...this.files.values()].map((file) => file.room));
     const notesByRoom = groupBy(notes, (file) => file.room);
-    const pagesByRoom = groupBy(pages, (page) => this.roomOf(page, inhabited));
+    const pagesByRoom = groupBy(pages, (page) => this.roomOf(page));
     this.rooms = [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys()])]
       .filter(
         (name) =>
@@ -156,9 +159,8 @@ export class Survey {
       .sort((a, b) => b.notes.length - a.notes.length || (a.name < b.name ? -1 : 1));
   }
 
-  /** When a room is no more, a page follows its notes if they all went to one other room. */
-  private roomOf({ state }: StoredPage, inhabited: Set<string>): string {
-    if (inhabited.has(state.room)) return state.room;
+  /** A page follows its notes if they all went to one other room. */
+  private roomOf({ state }: StoredPage): string {
     const rooms = state.notes.flatMap(({ path }) => this.files.get(this.pathNow(path))?.room ?? []);
     return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
   }

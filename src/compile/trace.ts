@@ -6,9 +6,13 @@ import { Coverage } from '../wiki/coverage';
 import { baseName } from '../wiki/names';
 import type { Wiki } from '../wiki/wiki';
 
+const RENAMED_SHARE = 1 / 2;
+/** Lower, since taking a deleted note for an opted-out one costs only its undo. */
+const OPTED_OUT_SHARE = 1 / 4;
+
 /**
  * Finds where the notes that the pages record have gone, as old path to new. A note is recognised
- * by its text, or by over half of its passages, also where it has been opted out by moving it.
+ * by its text, or by a share of its passages, also where it has been opted out by moving it.
  */
 export async function traceRenames(
   vault: Vault,
@@ -47,20 +51,20 @@ export async function traceRenames(
   for (const path of lost.keys()) {
     for (const passage of written.passagesOf(path)) append(holders, passage, path);
   }
-  const formerPath = (note: Note | undefined) => {
+  const formerPath = (note: Note | undefined, share: number) => {
     const votes = new Map<string, number>();
     for (const path of note?.passages.flatMap(({ hash }) => holders.get(hash) ?? []) ?? []) {
       if (lost.has(path)) votes.set(path, (votes.get(path) ?? 0) + 1);
     }
     const [path = '', shared = 0] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
-    return shared * 2 > written.passagesOf(path).size ? path : undefined;
+    return shared > written.passagesOf(path).size * share ? path : undefined;
   };
   for (const file of strangers) {
-    if (lost.size > 0) match(formerPath(file.parse()), file.path);
+    if (lost.size > 0) match(formerPath(file.parse(), RENAMED_SHARE), file.path);
     await clock.breathe();
   }
   for (const path of vault.optedOut) {
-    if (lost.size > 0) match(formerPath(await vault.peek(path)), path);
+    if (lost.size > 0) match(formerPath(await vault.peek(path), OPTED_OUT_SHARE), path);
     await clock.breathe();
   }
   return renames;

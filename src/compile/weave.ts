@@ -3,7 +3,7 @@ import type { Note } from '../notes/note';
 import { topicsOf } from '../wiki/listings';
 import { contentOf, type Page } from '../wiki/page';
 import { compare, PageWork, type RoomWork } from './compare';
-import { relink } from './follow';
+import { relink } from './relink';
 import { plan } from './plan';
 import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './revise';
 import type { Room, Survey } from './survey';
@@ -102,9 +102,7 @@ async function place(
     survey,
     model,
     pages: rebuild ? stored.filter((page) => !isEmpty(page.id)) : stored,
-    deleted: rebuild
-      ? new Map()
-      : topicsOf(survey.deleted.filter((page) => page.room === room.name)),
+    deleted: topicsOf(rebuild ? [] : survey.deleted.filter((page) => page.room === room.name)),
   });
 
   // A topic that comes up again gets its old page, so that the page's name stays.

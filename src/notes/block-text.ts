@@ -85,12 +85,12 @@ function withFullSource(tag: string, linker: Linker): string {
 }
 
 /** A label that repeats the file's name is part of the target: Obsidian renames both. */
-function withoutTarget({ embed, target, label = '' }: LinkRef, linker: Linker): string {
+function withoutTarget({ embed, target, subpath, label = '' }: LinkRef, linker: Linker): string {
   const path = embed ? linker.resolve(target) : undefined;
   const shows = embed && (path === undefined || linker.mayEmbed(path));
   const name = fold(noteName(target));
   const names = [name, `${name}.md`, name.replace(/\.\w+$/, ''), fold(target).replace(/\.md$/, '')];
-  return `${shows ? '!' : ''}[[${names.includes(fold(label.trim())) ? '' : label}]]`;
+  return `${shows ? '!' : ''}[[${subpath}|${names.includes(fold(label.trim())) ? '' : label}]]`;
 }
 
 function blockIdEdit(markdown: string, { from, to }: Range, block: Range): Edit {

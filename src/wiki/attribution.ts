@@ -18,7 +18,7 @@ export function attribute(page: Page): Attributed[] {
     keysByHash.set(markHash(mark), keys);
   }
   return page.sections.flatMap((section) =>
-    splitPieces(section.text, page.state.mentions).map((piece) => ({
+    splitPieces(section.text).map((piece) => ({
       ...piece,
       section,
       keys: [...(keysByHash.get(piece.hash) ?? [])],

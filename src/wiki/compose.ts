@@ -7,8 +7,8 @@ import { mergeSection } from './merge';
 import { contentOf, type Page } from './page';
 import { splitPieces } from './pieces';
 import { renderSection } from './render';
-import { plainSection, sealSection, type Section } from './section';
-import { KEY_LENGTH, type NoteRecord } from './state';
+import { plainSection, removeStrays, retouch, sealSection, type Section } from './section';
+import { KEY_LENGTH, markHash, type NoteRecord, ORDER_LENGTH } from './state';
 
 /** What a page records of a note, apart from its key. */
 export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
@@ -21,7 +21,7 @@ export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
     path: note.path,
     hash: note.hash,
     context: note.context,
-    count: note.passages.length,
+    order: note.passages.map((passage) => passage.hash.slice(0, ORDER_LENGTH)).join(''),
     tags: note.tags.length > 0 ? note.tags : undefined,
     links: links.length > 0 ? Object.fromEntries(links) : undefined,
   };
@@ -73,19 +73,37 @@ export function replaceSections(page: Page, old: Section[], drafts: SectionDraft
 
 /** Rewrites a section that the user edited, keeping their edits. */
 export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): void {
-  const parts = drafts.map((draft, i) =>
-    sectionOf(page, { ...draft, heading: old.heading }, i === 0 && isHeaded(old)),
-  );
+  const parts = drafts.map((draft, i) => sectionOf(page, draft, i === 0 && isHeaded(old)));
   const fresh: Section = {
     role: parts.length > 0 ? undefined : 'user',
-    heading: old.heading,
+    heading: drafts[0]?.heading ?? '',
     covers: parts.flatMap((part) => part.covers),
     echoes: parts.flatMap((part) => part.echoes),
     verbatim: sum(parts, (part) => part.verbatim ?? 0) || undefined,
     marks: parts.flatMap((part) => part.marks),
     text: parts.map((part) => part.text).join('\n\n'),
   };
-  page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh, page.state.mentions);
+  const standing = new Set(fresh.marks.map(markHash));
+  const others = page.sections.filter((section) => section !== old);
+  removeStrays(others, [old], (mark) => !standing.has(markHash(mark)));
+  if (fresh.heading) renameSection(old, fresh.heading);
+  page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh);
+}
+
+/** Gives a section another heading. One that the user renamed keeps showing theirs. */
+export function renameSection(section: Section, heading: string): void {
+  const [was, now] = [`## ${section.heading}`, `## ${heading}`];
+  if (isHeaded(section)) {
+    retouch(
+      section,
+      section.text
+        .split('\n')
+        .map((line) => (line === was ? now : line))
+        .join('\n'),
+    );
+    section.marks = [...plainSection(now).marks, ...section.marks.slice(1)];
+  }
+  section.heading = heading;
 }
 
 /** Adds each draft after the section of its name, or else after the last. A lead goes first. */

@@ -1,6 +1,6 @@
 import type { Note, Source } from '../notes/note';
 import type { NoteFile } from '../notes/vault';
-import { keyOf, type NoteRecord, type PageState, passageHashOf } from './state';
+import { keyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
 
 /** Which passages of which notes some pages answer for, by the pages' own records. */
 export class Coverage {
@@ -44,7 +44,7 @@ export class Coverage {
 
   /** Whether they answer for all of it. This needs no parsing. */
   isWhole(file: Pick<NoteFile, 'path' | 'hash'>): boolean {
-    const count = this.notes.get(file.path)?.records[0]?.count ?? Infinity;
+    const count = (this.notes.get(file.path)?.records[0]?.order.length ?? 0) / ORDER_LENGTH;
     return this.isCurrent(file) && this.passagesOf(file.path).size >= count;
   }
 

@@ -6,17 +6,20 @@ import { plainLine } from './inert';
 /** A page's footnote definitions by id. */
 export type Footnotes = Map<string, string>;
 
+const HEADING_HASH_LENGTH = 4;
+
 export const REMOVED_SOURCE = 'A note that is no longer in the wiki.';
 
-/** Made of the note's key and the heading, so it is the same in every build. */
+/** Made of the note's key and the headings, so it is the same in every build. */
 export function footnoteId(key: string, { passage }: Source): string {
-  const heading = passage.headings.at(-1);
-  return heading === undefined ? key : `${key}-${hash(heading, 3)}`;
+  const headings = passage.headings.join('\n');
+  return headings ? `${key}-${hash(headings, HEADING_HASH_LENGTH)}` : key;
 }
 
 export function footnoteText({ note, passage }: Source): string {
   const heading = passage.headings.at(-1);
-  const label = plainLine(heading === undefined ? note.title : `${note.title} › ${heading}`);
+  // Outer headings often hold a date or a number that the passage itself does not repeat.
+  const label = plainLine([note.title, ...passage.headings].join(' › '));
   const date = note.date && !label.includes(note.date) ? ` (${plainLine(note.date)})` : '';
   return wikilink(note.path, { heading, label }) + date;
 }

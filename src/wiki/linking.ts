@@ -9,7 +9,7 @@ import { mergeSection } from './merge';
 import { roomName } from './names';
 import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from './page';
 import { relatedPages } from './related';
-import { isEdited, plainSection } from './section';
+import { isEdited, plainSection, retouch } from './section';
 import { linkedPaths } from './state';
 import type { Wiki } from './wiki';
 
@@ -74,29 +74,26 @@ function profile({ id, text, state }: StoredPage) {
 
 /** Sections that the user edited get no new links, and lose only those that lead nowhere. */
 function linkSubjects(page: Page, subjects: Subjects, exists: (target: string) => boolean): void {
-  const { mentions } = page.state;
-  const sections = contentOf(page);
-  const ours = sections.filter((section) => !isEdited(section, mentions));
-  const kept = new Set<string>();
-  const theirLinks = page.sections
-    .filter((section) => section.role !== 'related' && !ours.includes(section))
-    .flatMap((section) => {
-      const text = mapLinks(section.text, ({ label = '', target }) => {
-        if (!mentions.includes(label)) return undefined;
-        if (exists(target)) kept.add(label);
-        return exists(target) ? undefined : label;
-      });
-      section.text = text;
-      return findLinks(text).map(({ from, to }) => text.slice(from, to));
-    });
+  const ours = contentOf(page).filter((section) => !isEdited(section));
+  const theirs = page.sections.filter((s) => s.role !== 'related' && !ours.includes(s));
+  for (const section of theirs) {
+    const unlinked = mapLinks(section.text, ({ label = '', target }) =>
+      section.mentions?.includes(label) && !exists(target) ? label : undefined,
+    );
+    retouch(section, unlinked);
+  }
+  const theirLinks = theirs.flatMap(({ text }) =>
+    findLinks(text).map(({ from, to }) => text.slice(from, to)),
+  );
 
-  const plain = ours.map((section) => unlinkMentions(section.text, mentions));
-  const { texts, labels } = linkMentions([...plain, theirLinks.join(' ')], subjects, page.path);
-  page.state.mentions = [...new Set([...kept, ...labels])].sort();
+  for (const section of ours)
+    retouch(section, unlinkMentions(section.text, section.mentions ?? []));
+  const plain = [...ours.map((section) => section.text), theirLinks.join(' ')];
+  const { texts, labels } = linkMentions(plain, subjects, page.path);
   ours.forEach((section, i) => {
-    const linked = { ...section, text: texts[i] ?? '' };
-    // A link must never make a section look edited, as one across a sentence's end would.
-    section.text = isEdited(linked, page.state.mentions) ? (plain[i] ?? '') : linked.text;
+    retouch(section, texts[i] ?? '');
+    const own = labels.filter((label) => section.text.includes(`|${label}]]`));
+    section.mentions = own.length > 0 ? own : undefined;
   });
 }
 
@@ -108,6 +105,6 @@ function listRelated(page: Page, related: StoredPage[]): void {
   const fresh = plainSection(text, { role: text ? 'related' : 'user', heading: 'Related pages' });
   const at = page.sections.findIndex((section) => section.role === 'related');
   const old = page.sections[at];
-  if (old) page.sections[at] = mergeSection(old, fresh, page.state.mentions, true);
+  if (old) page.sections[at] = mergeSection(old, fresh, true);
   else if (text) page.sections.push(fresh);
 }

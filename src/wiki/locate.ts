@@ -1,9 +1,12 @@
+import { groupBy } from '../notes/lists';
 import { headingLevel, type Piece, splitPieces } from './pieces';
 import { plainSection, type Section } from './section';
 import { markHash, type SectionRecord } from './state';
 
 /** How many pieces must agree before a section is taken to start at an unusual piece. */
 const LOOKAHEAD = 6;
+/** How many equal pieces are tried as a section's start, which keeps the search linear. */
+const MAX_PLACES = 50;
 
 interface Sought {
   record: SectionRecord;
@@ -11,6 +14,8 @@ interface Sought {
   unmet: Map<string, number>;
   /** The hash of its first piece that still stands on the page. */
   opener?: string;
+  /** How well the page fits it at the best of the places where that piece stands. */
+  bestFit: number;
   /** The indexes of its first and last pieces, once found. */
   range?: [number, number];
 }
@@ -20,12 +25,8 @@ interface Sought {
  * user can rename, repeat, reorder and add headings. Text under a heading of the user's own becomes
  * a section with the role `user`. A section that the user deleted comes back with no text.
  */
-export function locateSections(
-  body: string,
-  records: SectionRecord[],
-  mentions: string[],
-): Section[] {
-  const pieces = splitPieces(body, mentions);
+export function locateSections(body: string, records: SectionRecord[]): Section[] {
+  const pieces = splitPieces(body);
   const all = seek(pieces, records);
   const found = all.flatMap(({ range, record }) => (range ? [{ range, record }] : []));
   found.sort((a, b) => a.range[0] - b.range[0]);
@@ -64,15 +65,24 @@ export function locateSections(
 }
 
 function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {
-  const present = new Set(pieces.map((piece) => piece.hash));
+  const present = groupBy(pieces.keys(), (i) => pieces[i]?.hash);
   const holders = new Map<string, Set<Sought>>();
   const all = records.map((record) => {
     const hashes = record.marks.map(markHash);
-    const sought: Sought = { record, unmet: new Map(), opener: hashes.find((h) => present.has(h)) };
+    const sought: Sought = {
+      record,
+      unmet: new Map(),
+      opener: hashes.find((h) => present.has(h)),
+      bestFit: 0,
+    };
     for (const hash of hashes) {
       sought.unmet.set(hash, (sought.unmet.get(hash) ?? 0) + 1);
       holders.set(hash, (holders.get(hash) ?? new Set()).add(sought));
     }
+    const places = present.get(sought.opener)?.slice(0, MAX_PLACES) ?? [];
+    sought.bestFit = Math.max(
+      ...places.map((at) => fitOf(pieces.slice(at, at + LOOKAHEAD), sought)),
+    );
     return sought;
   });
 
@@ -95,10 +105,15 @@ function startingAt(coming: Piece[], candidates: Iterable<Sought>): Sought | und
   let best: Sought | undefined;
   let bestFit = 0;
   for (const sought of candidates) {
-    const window = coming.slice(0, sought.record.marks.length);
-    const fit = window.filter((piece) => sought.unmet.has(piece.hash)).length / window.length;
+    const fit = fitOf(coming, sought);
     if (fit === 1) return sought;
-    if (fit > bestFit && sought.opener === coming[0]?.hash) [best, bestFit] = [sought, fit];
+    const opens = sought.opener === coming[0]?.hash && fit >= sought.bestFit;
+    if (opens && fit > bestFit) [best, bestFit] = [sought, fit];
   }
   return best;
+}
+
+function fitOf(coming: Piece[], sought: Sought): number {
+  const window = coming.slice(0, sought.record.marks.length);
+  return window.filter((piece) => sought.unmet.has(piece.hash)).length / window.length;
 }

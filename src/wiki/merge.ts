@@ -1,12 +1,14 @@
 import { diffIndices } from 'node-diff3';
 import { append } from '../notes/lists';
-import { hollow, joinPieces, type Piece, splitPieces } from './pieces';
+import { hashPiece, hollow, joinPieces, type Piece, splitPieces } from './pieces';
 import { isEdited, type Section } from './section';
 import { markHash, markKeys } from './state';
 
 export const COLLISION = '[!warning] Updated from the notes';
 const ADVICE = 'Delete this callout once you have compared them.';
 const NEW_TEXT_FOLLOWS = `You edited this part, and it was rewritten since. Your version is above and the new one follows. ${ADVICE}`;
+const DELETED_TEXT =
+  'You deleted text here, and this part was rewritten since, so it may be back below. Delete this callout once you have looked.';
 const NO_NEW_TEXT = `You edited the text above, and the notes no longer say what it was based on. ${ADVICE}`;
 
 /** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
@@ -25,25 +27,28 @@ interface Edit {
  *
  * `moved` says that text missing from `fresh` went to another page, and so is not outdated.
  */
-export function mergeSection(
-  old: Section,
-  fresh: Section,
-  mentions: string[],
-  moved = false,
-): Section {
-  if (!isEdited(old, mentions)) return fresh;
+export function mergeSection(edited: Section, fresh: Section, moved = false): Section {
+  if (!isEdited(edited)) return fresh;
   const theirs = splitPieces(fresh.text);
+  const old = withoutMentions(edited, theirs);
   const base = old.marks.map(markHash);
   const inBase = new Set(base);
   const places = placesIn(theirs, base);
   const kept = theirs.map((piece) => [piece]);
   const inserted = new Map<number, Piece[][]>();
 
-  for (const { start, end, words, following } of editsOf(old, theirs, mentions)) {
+  for (const { start, end, words, following } of editsOf(old, theirs)) {
     const own = places.slice(start, end).filter((place) => place !== undefined);
     const contested = old.marks.slice(start, end).filter((_, i) => places[start + i] === undefined);
     const isRival = sharesNoteWith(contested);
-    const rival = fresh.marks.findIndex((mark) => isRival(mark) && !inBase.has(markHash(mark)));
+    const rivals = fresh.marks.flatMap((mark, i) =>
+      isRival(mark) && !inBase.has(markHash(mark)) ? i : [],
+    );
+    // A note's nth reworded piece most likely became its nth new one.
+    const rank = old.marks
+      .slice(0, start)
+      .filter((mark, i) => isRival(mark) && places[i] === undefined).length;
+    const rival = rivals[rank] ?? rivals.at(-1) ?? -1;
     const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
 
     const speaks = words.some((word) => word.text);
@@ -52,7 +57,8 @@ export function mergeSection(
     }
     const outdated = !moved && speaks && contested.flatMap(markKeys).length > 0;
     const marked = words.some((word) => word.text.startsWith(COLLISION));
-    const warning = marked ? '' : rival >= 0 ? NEW_TEXT_FOLLOWS : outdated ? NO_NEW_TEXT : '';
+    const rivalry = speaks ? NEW_TEXT_FOLLOWS : DELETED_TEXT;
+    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? NO_NEW_TEXT : '';
     if (warning) {
       append(inserted, at, [...words, ...splitPieces(`\n\n> ${COLLISION}\n> ${warning}`), BLANK]);
     } else if (speaks) {
@@ -65,14 +71,40 @@ export function mergeSection(
     }
   }
   const merged = [...kept, []].flatMap((own, i) => [...(inserted.get(i) ?? []).flat(), ...own]);
-  return { ...fresh, text: joinPieces(merged) };
+  const text = joinPieces(merged);
+  const mentions = old.mentions?.filter(
+    (label) => !fresh.text.includes(`|${label}]]`) && text.includes(`|${label}]]`),
+  );
+  return { ...fresh, text, mentions: mentions?.length ? mentions : undefined };
 }
 
 const BLANK: Piece = { breaks: '\n\n', prefix: '', text: '', from: 0, hash: '', whole: false };
 
-function editsOf(old: Section, theirs: Piece[], mentions: string[]): Edit[] {
+/** The new text has no links to other pages yet, so the base is compared with it without them. */
+function withoutMentions(section: Section, theirs: Piece[]): Section {
+  const { mentions = [] } = section;
+  const unlinked = new Map<string, Piece>();
+  for (const piece of theirs) {
+    const own = mentions.filter((label) => piece.text.includes(label));
+    for (const labels of [own, ...own.map((label) => [label])]) {
+      const linked = labels.reduce((text, label) => text.replace(label, '[[]]'), piece.text);
+      if (linked !== piece.text) unlinked.set(hashPiece(linked), piece);
+    }
+  }
+  if (unlinked.size === 0) return section;
+  const pieces = splitPieces(section.text).map((piece) => ({
+    ...piece,
+    text: unlinked.get(piece.hash)?.text ?? piece.text,
+  }));
+  const marks = section.marks.map(
+    (mark) => markKeys(mark).join('') + (unlinked.get(markHash(mark))?.hash ?? markHash(mark)),
+  );
+  return { ...section, text: joinPieces(pieces), marks };
+}
+
+function editsOf(old: Section, theirs: Piece[]): Edit[] {
   const base = old.marks.map(markHash);
-  const mine = setSurplusApart(splitPieces(old.text, mentions), base, theirs);
+  const mine = setSurplusApart(splitPieces(old.text), base, theirs);
   const outdated = new Set(base);
   for (const { hash } of theirs) outdated.delete(hash);
   const hashes = mine.map((piece) => piece.hash);

@@ -34,7 +34,7 @@ export function newPage(
   path: string,
   about: Pick<PageState, 'kind' | 'room' | 'title'>,
 ): Page {
-  const empty = { notes: [], sections: [], footnotes: [], mentions: [] };
+  const empty = { notes: [], sections: [], footnotes: [] };
   const state = { ...about, home: path, ...empty };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
@@ -43,7 +43,7 @@ export function openPage(stored: StoredPage): Page {
   const { id, path, state } = stored;
   const { front, body: whole } = splitPage(stored.text.replace(/\r\n?/g, '\n'));
   const { body, footnotes } = takeFootnotes(withoutStateLine(whole), state.footnotes);
-  const sections = locateSections(body, state.sections, state.mentions);
+  const sections = locateSections(body, state.sections);
   const notes = state.notes.map((note) => ({ ...note }));
   const page: Page = { id, path, front, state: { ...state, notes }, sections, footnotes };
   const printed = settle(page);
@@ -103,7 +103,7 @@ export function contentOf(page: Page): Section[] {
 export function isPageEdited(page: Page): boolean {
   const written = page.origin?.stored.state;
   return (
-    page.sections.some((section) => isEdited(section, page.state.mentions)) ||
+    page.sections.some((section) => isEdited(section)) ||
     [...page.footnotes.values()].some((text) => !isPlainFootnote(text)) ||
     (written !== undefined && hasOwnProperties(page.id, page.front, written))
   );

@@ -27,8 +27,7 @@ const PIECE_END = /`[^`]*`|\[\[[^[\]]*\]\]|((?:\[\^[^[\]\s]+\])+|[.!?](?=\s)|[�
 /** The hash of every piece that is only a link or an embed. */
 export const BARE_LINK = hash('[[]]', PIECE_HASH_LENGTH);
 
-/** `mentions` are the words that we linked on this page; they hash as plain text. */
-export function splitPieces(text: string, mentions: string[] = []): Piece[] {
+export function splitPieces(text: string): Piece[] {
   const lines = text.split('\n');
   const unclosed = new Set<string>();
   const pieces: Piece[] = [];
@@ -42,7 +41,7 @@ export function splitPieces(text: string, mentions: string[] = []): Piece[] {
       prefix: gap.slice(lineStart),
       text: own,
       from,
-      hash: hashPiece(own, mentions),
+      hash: hashPiece(own),
       whole,
     });
     end = from + own.length;
@@ -88,17 +87,13 @@ function fenceEnd(lines: string[], row: number, unclosed: Set<string>): number {
   return row;
 }
 
-/** Ignores links' targets and labels, which Obsidian rewrites when a file is renamed. */
-function hashPiece(text: string, mentions: string[]): string {
-  // A link that opens a piece and is followed by ` · ` is an entry in a list of pages, no mention.
+/** Ignores links, which Obsidian rewrites when a file is renamed, and a table editor's padding. */
+export function hashPiece(text: string): string {
   const plain = text
-    .replace(/^\[\[[^[\]]*\]\](?= · )/, '[[]]')
-    .replace(/!?\[\[([^[\]]*)\]\]/g, (_, inside: string) => {
-      const label = inside.slice(inside.indexOf('|') + 1);
-      return inside.includes('|') && mentions.includes(label) ? label : '[[]]';
-    })
+    .replace(/!?\[\[[^[\]]*\]\]/g, '[[]]')
     .replace(/!?\[[^[\]]*\]\((?![a-z]+:)[^()\n]*\)/gi, '[[]]');
-  return hash(plain, PIECE_HASH_LENGTH);
+  const row = text.startsWith('|') ? plain.replace(/\s+/g, '').replace(/-+/g, '-') : plain;
+  return hash(row, PIECE_HASH_LENGTH);
 }
 
 /** The level of a heading, or 0 for any other piece. */

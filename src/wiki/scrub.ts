@@ -1,50 +1,34 @@
+import { mapLinks } from '../notes/links';
 import { mendHeadings } from './compose';
 import { isPlainFootnote, REMOVED_SOURCE } from './footnotes';
-import { mapLinks } from '../notes/links';
 import type { Page } from './page';
-import { BARE_LINK, hollow, joinPieces, splitPieces } from './pieces';
-import { keysIn, type Section } from './section';
+import { hollow, joinPieces, splitPieces } from './pieces';
+import { keysIn, marksOf, removeStrays, type Section } from './section';
 import { KEY_LENGTH, keyOf, markHash, markKeys } from './state';
-import { summaryOf } from './summary';
-import { append } from '../notes/lists';
 
 /** Removes, with no model, the text that came from the notes with these keys. The user's words stay. */
 export function scrubPage(page: Page, gone: Set<string>): void {
   if (gone.size === 0) return;
-  const marks = page.sections.flatMap((section) => section.marks);
-  const theirs = marks.filter((mark) => markKeys(mark).some((key) => gone.has(key)));
-  // The user may have moved or copied a piece. A bare link's hash does not tell whose it is.
-  const strays = new Set(theirs.map(markHash).filter((hash) => hash !== BARE_LINK));
-  page.sections = page.sections.map((s) => scrubSection(s, gone, strays, page.state.mentions));
+  const leaves = (mark: string) => markKeys(mark).some((key) => gone.has(key));
+  removeStrays(page.sections, page.sections, leaves);
+  page.sections = page.sections.map((section) => scrubSection(section, gone));
   page.state.notes = page.state.notes.filter((record) => !gone.has(record.key));
   for (const [id, text] of page.footnotes) {
     if (!gone.has(id.slice(0, KEY_LENGTH))) continue;
     page.footnotes.set(id, isPlainFootnote(text) ? REMOVED_SOURCE : mapLinks(text, () => ''));
   }
+  page.state.linked = undefined;
   mendHeadings(page);
-  if (page.state.kind === 'topic')
-    Object.assign(page.state, { summary: summaryOf(page), linked: undefined });
 }
 
-function scrubSection(
-  section: Section,
-  gone: Set<string>,
-  strays: Set<string>,
-  mentions: string[],
-): Section {
+function scrubSection(section: Section, gone: Set<string>): Section {
   const keys = [...keysIn(section)];
-  const affected = keys.some((key) => gone.has(key));
-  const emptied = affected && keys.every((key) => gone.has(key));
+  if (!keys.some((key) => gone.has(key))) return section;
+  const emptied = keys.every((key) => gone.has(key));
   const leaves = (mark: string) => emptied || markKeys(mark).some((key) => gone.has(key));
-
-  // Equal pieces can come from different notes, so each takes the next mark with its hash.
-  const marksByHash = new Map<string, string[]>();
-  for (const mark of section.marks.toReversed()) append(marksByHash, markHash(mark), mark);
-  const pieces = splitPieces(section.text, mentions).map((piece) => {
-    const mark = marksByHash.get(piece.hash)?.pop();
-    return (mark ? leaves(mark) : strays.has(piece.hash)) ? hollow(piece) : piece;
-  });
-  if (!affected && pieces.every((piece) => piece.text)) return section;
+  const pieces = marksOf(section).map(({ piece, mark }) =>
+    mark && leaves(mark) ? hollow(piece) : piece,
+  );
 
   // A statement that cited several notes takes the others' content with it.
   const shaken = new Set(section.marks.filter(leaves).flatMap(markKeys));
@@ -58,13 +42,13 @@ function scrubSection(
     echoes: [...section.echoes, ...uncovered].filter(stays),
   };
   if (emptied) return { ...scrubbed, role: 'user', heading: '' };
-  return affected ? withoutEmptyCallout({ ...scrubbed, stale: true }, mentions) : scrubbed;
+  return withoutEmptyCallout({ ...scrubbed, stale: true });
 }
 
 /** Our callout comes last in a section, so it is empty once its first line is our last piece. */
-function withoutEmptyCallout(section: Section, mentions: string[]): Section {
+function withoutEmptyCallout(section: Section): Section {
   const last = markHash(section.marks.at(-1) ?? '');
-  const pieces = splitPieces(section.text, mentions);
+  const pieces = splitPieces(section.text);
   const at = pieces.findIndex((piece) => piece.hash === last && piece.text.startsWith('[!'));
   if (at < 0 || pieces[at + 1]?.prefix.includes('>')) return section;
   const text = joinPieces(pieces.map((piece, i) => (i === at ? hollow(piece) : piece)));

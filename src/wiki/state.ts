@@ -8,6 +8,7 @@ export const STATE_LINE = /^%% room-wiki (\d+) (\S+) (\S+) %%[ \t]*$/m;
 
 export const KEY_LENGTH = 4;
 export const PIECE_HASH_LENGTH = 5;
+export const ORDER_LENGTH = 3;
 const PASSAGE_HASH_LENGTH = 8;
 
 /**
@@ -45,8 +46,8 @@ const noteRecord = z.object({
   /** Empty while the page lags behind the note. */
   hash: z.string(),
   context: z.string(),
-  /** How many passages the note has, here or elsewhere. */
-  count: z.number(),
+  /** The start of each of its passages' hashes, in order, whether they are here or elsewhere. */
+  order: z.string(),
   tags: z.array(z.string()).optional(),
   /** By passage hash: the path that each link led to, or `?` and the target of a dead one. */
   links: z.record(z.string(), z.array(z.string())).optional(),
@@ -65,6 +66,8 @@ const sectionRecord = z.object({
   stale: z.boolean().optional(),
   /** Its pieces as written: the keys of the notes that each came from, then its hash. */
   marks: runs(PIECE_HASH_LENGTH),
+  /** The words in it that we turned into links to other pages. */
+  mentions: z.array(z.string()).optional(),
 });
 
 const rosterEntry = z.object({
@@ -90,8 +93,6 @@ const pageState = z.object({
   sections: z.array(sectionRecord),
   /** The ids of the footnotes that we defined. */
   footnotes: z.array(z.string()),
-  /** The words that we turned into links to other pages. */
-  mentions: z.array(z.string()),
   /** Ids of related pages. Unset until they are chosen. */
   related: z.array(z.string()).optional(),
   /** Unset from when the text is rewritten until its links are made. */

@@ -64,7 +64,6 @@ test('whatever the user made of a page, its sections hold all of it', () =>
       const sections = locateSections(
         body,
         texts.map((text) => plainSection(text)),
-        [],
       );
       expect(bare(sections.map((section) => section.text).join('\n'))).toBe(bare(body));
     }),
@@ -79,7 +78,7 @@ test('a merge keeps what the user typed, whatever we wrote before and after', ()
         ...plainSection(before),
         text: `${before.slice(0, cut)}MINE${before.slice(cut)}`,
       };
-      const merged = mergeSection(old, plainSection(after), []).text;
+      const merged = mergeSection(old, plainSection(after)).text;
       // Words typed inside a link's brackets are not noticed.
       fc.pre(!/\[\[[^[\]]*MINE[^[\]]*\]\]/.test(old.text));
       expect(merged.split('MINE')).toHaveLength(2);

@@ -80,10 +80,16 @@ export class Standing {
 
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
   plain(text: string): string {
-    return mapLinks(unlinkMentions(text, this.page.state.mentions), (link) => {
-      const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
-      return { ...link, embed: false, target: target ?? link.target };
-    });
+    return mapLinks(
+      unlinkMentions(
+        text,
+        this.page.sections.flatMap((section) => section.mentions ?? []),
+      ),
+      (link) => {
+        const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
+        return { ...link, embed: false, target: target ?? link.target };
+      },
+    );
   }
 
   /**

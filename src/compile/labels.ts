@@ -1,0 +1,45 @@
+import { type Note, sourcesOf } from '../notes/note';
+import { termsOf } from '../notes/terms';
+import { mendHeadings, renameSection } from '../wiki/compose';
+import { plainLine } from '../wiki/inert';
+import { contentOf, type Page } from '../wiki/page';
+import { scrubPage } from '../wiki/scrub';
+import { keysIn } from '../wiki/section';
+import { summaryOf } from '../wiki/summary';
+import type { Survey } from './survey';
+import { verifyTitle } from './verify/title';
+
+/** Takes notes off a page, and with them any heading that may speak of them. */
+export function removeNotes(page: Page, gone: Set<string>, survey: Survey): void {
+  if (gone.size === 0) return;
+  const shared = contentOf(page).filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
+  const headings = new Set(shared.map((section) => section.heading).filter(Boolean));
+  scrubPage(page, gone);
+  if (page.state.kind !== 'topic') return;
+
+  for (const heading of headings) {
+    const sections = contentOf(page).filter((section) => section.heading === heading);
+    const keys = new Set(sections.flatMap((section) => [...keysIn(section)]));
+    const notes = page.state.notes
+      .filter((record) => keys.has(record.key))
+      .flatMap((record) => survey.files.get(survey.pathNow(record.path))?.parse() ?? []);
+    const terms = new Set(notes.flatMap((note) => termsOf(textOf(note))));
+    if (termsOf(heading).every((term) => terms.has(term))) continue;
+    for (const section of sections) renameSection(section, plainLine(notes[0]?.title ?? '') || '…');
+  }
+  mendHeadings(page);
+  page.state.summary = summaryOf(page);
+}
+
+/** Drops from a title the hard facts that its notes no longer have. The file keeps its name. */
+export function mendTitle({ state }: Page, notes: Note[]): void {
+  const sources = notes.flatMap(sourcesOf);
+  const isRoomName = state.room.replaceAll('/', ' ').endsWith(state.title);
+  if (isRoomName || verifyTitle(state.title, sources) !== undefined) return;
+  const words = state.title.split(' ').filter((word) => verifyTitle(word, sources) !== undefined);
+  state.title = words.join(' ') || state.title;
+}
+
+function textOf({ title, passages }: Note): string {
+  return [title, ...passages.flatMap(({ headings, text }) => [...headings, text])].join('\n');
+}
