@@ -5,6 +5,7 @@ const SLICE_MS = 20;
 
 export function windowClock(): Clock {
   let sliceStart = Date.now();
+  let queue = Promise.resolve();
 
   return {
     now: () => Date.now(),
@@ -21,11 +22,16 @@ export function windowClock(): Clock {
         signal?.addEventListener('abort', wake);
       }),
 
-    async breathe() {
-      if (Date.now() - sliceStart < SLICE_MS) return;
-      // A task for each caller: in a shared one, the work of parallel rooms would add up.
-      await nextTask();
-      sliceStart = Date.now();
+    breathe() {
+      const turn = queue.then(async () => {
+        if (Date.now() - sliceStart < SLICE_MS) return;
+        await nextTask();
+        sliceStart = Date.now();
+      });
+      // Each caller's work runs before the next one looks at the time. Otherwise parallel rooms
+      // would all find time left, and their work would add up in one task.
+      queue = turn.then(() => Promise.resolve());
+      return turn;
     },
   };
 }
