@@ -1,7 +1,9 @@
+import { count, duration, number } from '../compile/format';
 import type { Estimate, Preview } from '../compile/report';
+import { sum } from '../notes/lists';
 import type { Skipped } from '../notes/vault';
 import { roomName } from '../wiki/names';
-import { count, dollars, duration, number, table } from './format';
+import { dollars, table } from './format';
 
 const SKIPPED_SHOWN = 10;
 
@@ -16,7 +18,7 @@ export function previewLines(preview: Preview): string[] {
     estimate.cost === undefined ? '' : dollars(estimate.cost),
   ];
   const heads = ['Room', 'Notes', 'Changed', 'Requests', 'Tokens in', 'Tokens out', 'Time'];
-  const allNotes = rooms.reduce((sum, room) => sum + room.notes, 0);
+  const allNotes = sum(rooms, (room) => room.notes);
   return [
     ...table([
       total.cost === undefined ? heads : [...heads, 'Cost'],

@@ -1,7 +1,7 @@
+import { count, duration } from '../compile/format';
 import type { Progress } from '../compile/report';
 import type { JobProgress } from '../llm/model';
 import { roomName } from '../wiki/names';
-import { count, duration } from './format';
 
 const BAR_WIDTH = 20;
 

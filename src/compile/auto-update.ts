@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { messageOf, RoomWikiError } from '../errors';
 import type { Clock } from '../host';
+import { parseJson } from '../llm/json';
+import { LOCKED_RETRY_MS } from '../wiki/lock';
 import type { BuildReport } from './report';
 
 export interface AutoUpdateOptions {
@@ -24,8 +26,6 @@ export interface AutoUpdater {
   /** Starts no further build. Cancelling a running one is up to the host. */
   stop(): void;
 }
-
-const LOCKED_RETRY_MS = 15_000;
 
 const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
 
@@ -120,7 +120,8 @@ function dailyAllowance({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
   let known = { day: '', requests: 0 };
 
   async function used(): Promise<number> {
-    const entries = [known, parseEntry(await ledger.load())];
+    const saved = entrySchema.safeParse(parseJson((await ledger.load()) ?? '')).data;
+    const entries = [known, saved];
     return Math.max(...entries.map((entry) => (entry?.day === today() ? entry.requests : 0)));
   }
 
@@ -132,12 +133,4 @@ function dailyAllowance({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
       await ledger.save(JSON.stringify(known));
     },
   };
-}
-
-function parseEntry(text = ''): z.infer<typeof entrySchema> | undefined {
-  try {
-    return entrySchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

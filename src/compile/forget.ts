@@ -1,8 +1,8 @@
 import type { Host } from '../host';
 import { findLinks } from '../notes/links';
+import { noteName } from '../notes/text';
 import type { Change } from '../wiki/changes';
 import { departedNotes, type Journal } from '../wiki/journal';
-import { baseName } from '../wiki/names';
 import { openPage, type Page, type StoredPage } from '../wiki/page';
 import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/pieces';
 import type { Publisher } from '../wiki/publisher';
@@ -90,10 +90,10 @@ async function scrubAll(
 
 /** A listing that is no longer kept up still quotes the leads of these pages. */
 function withoutSummaries(text: string, pages: Page[]): string {
-  const names = new Set(pages.map((page) => baseName(page.path)));
+  const names = new Set(pages.map((page) => noteName(page.path)));
   return text.replace(
     /^(- \[\[([^[\]|]*)[^[\]]*\]\]): .*$/gm,
-    (line, link: string, target: string) => (names.has(baseName(target)) ? link : line),
+    (line, link: string, target: string) => (names.has(noteName(target)) ? link : line),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { type Change } from '../wiki/changes';
+import type { Change } from '../wiki/changes';
 import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/journal';
 import { withLock } from '../wiki/lock';
 import { isPageEdited, openPage } from '../wiki/page';

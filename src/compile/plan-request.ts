@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../llm/json';
 import type { Request } from '../llm/model';
 import { roomName } from '../wiki/names';
 import type { Item } from './digests';
@@ -69,12 +70,4 @@ export function readPlan(text: string, items: Item[]): Map<Item, string> {
     if (item && title && !topics.has(item)) topics.set(item, title);
   }
   return new Map([...topics].sort(([a], [b]) => items.indexOf(a) - items.indexOf(b)));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import type { Host } from '../host';
 import { dryModel } from '../llm/dry';
 import { type Model, Postponed, type Request } from '../llm/model';
-import { costOf, priceOf } from '../llm/prices';
+import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { sum } from '../notes/lists';
@@ -93,6 +93,6 @@ function estimate(sizes: Size[], changed: number, settings: Settings): Estimate 
     ...tokens,
     seconds: Math.ceil(seconds),
     cost,
-    batchCost: cost !== undefined && endpointOf(settings).batch ? cost / 2 : undefined,
+    batchCost: cost !== undefined && endpointOf(settings).batch ? cost * BATCH_SHARE : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { type LinkRef, mapLinks } from '../notes/links';
 import type { Note } from '../notes/note';
 import { createResolver } from '../notes/resolve';
-import { baseName } from '../wiki/names';
+import { noteName } from '../notes/text';
 import type { Page } from '../wiki/page';
 import type { NoteRecord } from '../wiki/state';
 import type { Survey } from './survey';
@@ -46,7 +46,7 @@ export async function relink(
     const hidden = link.embed && vault.optedOut.has(path ?? standing ?? '');
     if (path === undefined && !hidden) return undefined;
     const target = path?.replace(/\.md$/i, '') ?? link.target;
-    const label = link.label === baseName(link.target) ? baseName(target) : link.label;
+    const label = link.label === noteName(link.target) ? noteName(target) : link.label;
     return { ...link, target, label, embed: link.embed && !hidden };
   };
   const moved = moves.size + renames.size > 0;

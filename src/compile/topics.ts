@@ -1,6 +1,7 @@
 import type { Clock } from '../host';
 import { sum } from '../notes/lists';
 import { centroid, cluster, keywords, similarity, type Vector } from '../notes/similarity';
+import { fold } from '../notes/text';
 import type { Item } from './digests';
 import { verifyTitle } from './verify/title';
 
@@ -22,7 +23,7 @@ export interface Topic {
 }
 
 export function titleKey(title: string): string {
-  return title.normalize().toLowerCase().trim();
+  return fold(title).trim();
 }
 
 /** A room's topics while it is planned, and what code does for them without a model. */

@@ -1,9 +1,9 @@
 import type { Clock } from '../host';
 import { append } from '../notes/lists';
 import type { Note } from '../notes/note';
+import { noteName } from '../notes/text';
 import type { Vault } from '../notes/vault';
 import { Coverage } from '../wiki/coverage';
-import { baseName } from '../wiki/names';
 import type { Wiki } from '../wiki/wiki';
 
 const RENAMED_SHARE = 1 / 2;
@@ -38,7 +38,7 @@ export async function traceRenames(
   };
 
   // Equal notes are told apart by their names, where those stayed.
-  for (const name of [baseName, () => '']) {
+  for (const name of [noteName, () => '']) {
     const byText = new Map<string, string[]>();
     for (const { path, hash } of lost.values()) append(byText, hash + name(path), path);
     for (const file of strangers) {

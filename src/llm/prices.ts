@@ -8,14 +8,12 @@ export interface Price {
   cached?: number;
 }
 
-/** When the table below was last compared with published prices. */
-export const PRICES_DATE = '2026-12-25';
-
 /** Batch jobs cost this share of the price. */
 export const BATCH_SHARE = 0.5;
 
 type Row = [input: number, cached: number, output: number, window: number, longestReply: number];
 
+/** Compared with the published prices on 2026-12-25. */
 const MODELS: Partial<Record<ProviderId, Record<string, Row>>> = {
   openai: {
     'gpt-4o': [2.5, 1.25, 10, 128_000, 16_384],

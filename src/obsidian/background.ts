@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { autoUpdater } from '../compile/auto-update';
 import { RoomWikiError } from '../errors';
 import { hasPendingJobs } from '../llm/jobs/record';
+import { LOCKED_RETRY_MS } from '../wiki/lock';
 import { start, usualScope } from './build-flow';
 import type { Context } from './context';
 import { ensureKey } from './dialogs/key';
@@ -15,8 +16,6 @@ const lastBuildSchema = z.object({
   rebuild: z.boolean().optional(),
   confirmRemoval: z.boolean().optional(),
 });
-
-const LOCKED_RETRY_MS = 15_000;
 
 /** Collects the batch jobs that were pending when Obsidian closed. */
 export async function resumeJobs(context: Context): Promise<void> {

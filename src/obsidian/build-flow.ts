@@ -1,4 +1,5 @@
 import type { BuildReport, Preview, RoomPreview } from '../compile/report';
+import { sum } from '../notes/lists';
 import type { Order } from './builder';
 import type { Context } from './context';
 import { confirmed } from './dialogs/dialog';
@@ -68,7 +69,7 @@ async function agreeOnOrder(
 
   const { untickedRooms } = preferences.choices;
   const ticked = isWanted ? rooms : rooms.filter(({ room }) => !untickedRooms.includes(room));
-  const requests = ticked.reduce((sum, room) => sum + room.requests, 0);
+  const requests = sum(ticked, (room) => room.requests);
   const asks =
     rooms.length > 0 && (alwaysAsk || rebuild || requests > preferences.settings.previewAbove);
   // A rebuild pays again for finished pages, so there the user ticks what they want.

@@ -1,18 +1,12 @@
+import { count, duration, number } from '../compile/format';
 import type { BuildReport, Progress } from '../compile/report';
 import type { Settings } from '../compile/settings';
 import { PROVIDER_IDS, PROVIDERS } from '../llm/providers';
 
-const number = (value: number) => Math.round(value).toLocaleString('en-US');
-const count = (value: number, noun: string) => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
 const andMore = (rest: number) => `and ${number(rest)} more`;
 const money = (dollars: number) =>
   dollars > 0 && dollars < 0.005 ? '< $0.01' : `$${dollars.toFixed(2)}`;
-
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
 
 function some(names: string[], most = 5): string {
   const listed = names.slice(0, most).join(', ');

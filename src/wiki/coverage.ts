@@ -1,4 +1,4 @@
-import type { Note, Source } from '../notes/note';
+import { type Note, type Source, sourcesOf } from '../notes/note';
 import type { NoteFile } from '../notes/vault';
 import { keyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
 
@@ -53,6 +53,6 @@ export class Coverage {
   }
 
   missing(note: Note): Source[] {
-    return note.passages.map((passage) => ({ note, passage })).filter((s) => !this.covers(s));
+    return sourcesOf(note).filter((source) => !this.covers(source));
   }
 }

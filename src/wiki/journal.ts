@@ -1,7 +1,7 @@
 import { merge } from 'node-diff3';
 import * as z from 'zod';
 import type { Host, Store } from '../host';
-import { applyChange, type Change, combine, invert, readText } from './changes';
+import { applyChange, type Change, combine, invert, readText, removalsLast } from './changes';
 import { readStored, versioned } from './stored';
 
 const PENDING = 'pending.json';
@@ -40,8 +40,10 @@ export class Journal {
         for (const change of changes) onResult(change, await applyChange(files, change));
         return;
       }
-      if (this.steps === 0) await clearUndo(store);
-      if (this.steps === 0) await store.write(DEPARTED, versioned({ notes: this.departed }));
+      if (this.steps === 0) {
+        await clearUndo(store);
+        await store.write(DEPARTED, versioned({ notes: this.departed }));
+      }
       await store.write(PENDING, versioned({ changes }));
       await finishStep(this.disk, changes, this.steps++, onResult);
     });
@@ -110,10 +112,8 @@ export async function undoLastBuild(disk: Disk): Promise<{ restored: string[]; k
   await recover(disk);
   const restored: string[] = [];
   const kept: string[] = [];
-  // Pages come back before any is trashed, so that a failure midway leaves no note uncovered.
   const reversals = (await lastBuild(disk.store)).map(invert);
-  reversals.sort((a, b) => Number(a.after === undefined) - Number(b.after === undefined));
-  for (const reversal of reversals) {
+  for (const reversal of removalsLast(reversals)) {
     const standing = await readText(disk.files, reversal.from ?? reversal.path);
     const applied = await applyChange(disk.files, aroundEdits(reversal, standing));
     (applied ? restored : kept).push(reversal.path);

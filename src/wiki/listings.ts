@@ -1,8 +1,9 @@
 import { hash } from '../notes/hash';
 import { wikilink } from '../notes/links';
 import { groupBy } from '../notes/lists';
+import { noteName } from '../notes/text';
 import { plainLine } from './inert';
-import { baseName, roomName, shortRoomName } from './names';
+import { roomName, shortRoomName } from './names';
 import type { Page, StoredPage } from './page';
 import { regenerate } from './regenerate';
 import { plainSection, type Section } from './section';
@@ -15,7 +16,7 @@ const MAX_INDEXED = 150;
 
 /** What to call a page: its title, unless the user has renamed its file. */
 export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
-  return baseName(path) === baseName(state.home) ? state.title : plainLine(baseName(path));
+  return noteName(path) === noteName(state.home) ? state.title : plainLine(noteName(path));
 }
 
 export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {

@@ -1,5 +1,5 @@
 import { UNSPACED, wordsOf } from '../notes/terms';
-import { applyEdits, type Edit, type Range } from '../notes/text';
+import { applyEdits, type Edit, fold, type Range } from '../notes/text';
 import { proseOf } from './prose';
 
 interface Subject {
@@ -137,7 +137,7 @@ function tokensOf(text: string, offset = 0): Token[] {
 
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
 function keyOf(token: string): string {
-  const word = token.normalize().toLowerCase();
+  const word = fold(token);
   if (word.length < 4 || word === 'news') return word;
   return word
     .replace(/ies?$/, 'y')

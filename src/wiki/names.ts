@@ -1,3 +1,5 @@
+import { fold, folderOf, noteName } from '../notes/text';
+
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
 
@@ -9,26 +11,12 @@ export function roomName(room: string): string {
 export function shortRoomName(room: string): string {
   const parts = roomName(room).split('/');
   // "03" says nothing without the "2026" above it.
-  return parts
-    .slice(
-      Math.max(
-        0,
-        parts.findLastIndex((part) => /\p{L}/u.test(part)),
-      ),
-    )
-    .join(' ');
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).replace(/\.md$/i, '');
+  const named = parts.findLastIndex((part) => /\p{L}/u.test(part));
+  return parts.slice(Math.max(0, named)).join(' ');
 }
 
 /** Any text as a file or folder name that Obsidian can link to on every platform. */
-export function legalName(text: string): string {
+function legalName(text: string): string {
   const words = text
     .normalize('NFC')
     .replace(/[\\/:*?"<>|#^[\]%`$\p{Cc}\p{Cs}\u200b\u202a-\u202e\u2066-\u2069]/gu, ' ')
@@ -45,8 +33,6 @@ export function legalName(text: string): string {
   return name.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i, '$1_');
 }
 
-const fold = (path: string) => path.normalize('NFC').toLowerCase();
-
 /** Hands out paths under the wiki folder that collide with nothing, on any file system. */
 export class PagePaths {
   private readonly taken = new Set<string>();
@@ -61,7 +47,7 @@ export class PagePaths {
   ) {
     for (const path of existing) {
       this.taken.add(fold(path));
-      if (!ours.has(path)) this.noteNames.add(fold(baseName(path)));
+      if (!ours.has(path)) this.noteNames.add(fold(noteName(path)));
       for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
         if (this.folders.has(fold(folder))) break;
         this.folders.set(fold(folder), folder);

@@ -1,8 +1,9 @@
 import type { Clock } from '../host';
-import type { Change } from './changes';
+import { type Change, removalsLast } from './changes';
 import type { Journal } from './journal';
 import { contentOf, isPageEdited, type Page, printPage } from './page';
 import { regenerate } from './regenerate';
+import { today } from './timestamp';
 import type { Wiki } from './wiki';
 
 /** The apply step: turns pages into changes, applies them, and keeps `wiki` in step. */
@@ -25,9 +26,7 @@ export class Publisher {
       changes.push(...this.changesOf(page));
       await this.clock.breathe();
     }
-    // Text is in its new place before it leaves the old one.
-    changes.sort((a, b) => Number(a.after === undefined) - Number(b.after === undefined));
-    await this.apply(wiki, changes);
+    await this.apply(wiki, removalsLast(changes));
   }
 
   apply(wiki: Wiki, changes: Change[]): Promise<void> {
@@ -57,15 +56,4 @@ export class Publisher {
     const from = stored?.path === page.path ? undefined : stored?.path;
     return [{ path: page.path, from, before: stored?.text, after }];
   }
-}
-
-/** The local date and time, as `YYYY-MM-DD HH:mm`. */
-export function timestamp(clock: Clock): string {
-  const now = new Date(clock.now());
-  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
-  return local.toISOString().slice(0, 16).replace('T', ' ');
-}
-
-function today(clock: Clock): string {
-  return timestamp(clock).slice(0, 10);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { hash } from '../notes/hash';
 
 /** The version of the state line. docs/page-format.md describes it. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 export const STATE_LINE = /^%% room-wiki (\d+) (\S+) (\S+) %%[ \t]*$/m;
 

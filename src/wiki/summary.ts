@@ -1,6 +1,6 @@
 import { mapLinks } from '../notes/links';
+import { noteName } from '../notes/text';
 import { plainLine } from './inert';
-import { baseName } from './names';
 import { contentOf, type Page } from './page';
 
 const MAX_LENGTH = 240;
@@ -15,7 +15,7 @@ export function summaryOf(page: Page): string {
   const opening = sections[0]?.heading === '' ? (sections[0].text.split('\n', 1)[0] ?? '') : '';
   const plain = mapLinks(
     opening.replace(/\[\^[^[\]\s]+\]/g, ''),
-    (link) => link.label ?? baseName(link.target),
+    (link) => link.label ?? noteName(link.target),
   );
   const sentence = /^.*?(?:[.!?](?=\s\p{Lu}|$)|[。！？]|$)/u.exec(plain)?.[0] ?? '';
   if (/^[\p{L}\p{N}`*"]/u.test(sentence) && sentence.length <= MAX_LENGTH)

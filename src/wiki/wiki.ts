@@ -1,8 +1,9 @@
 import { RoomWikiError } from '../errors';
 import { hash } from '../notes/hash';
+import { folderOf, noteName } from '../notes/text';
 import type { Vault } from '../notes/vault';
 import type { Change } from './changes';
-import { baseName, folderOf, PagePaths } from './names';
+import { PagePaths } from './names';
 import { newPage, openPage, type Page, type StoredPage } from './page';
 import { listOf, pageId, splitPage } from './properties';
 import { type PageKind, type PageState, readState } from './state';
@@ -87,7 +88,7 @@ export class Wiki {
     return folderOf(path) === folder && folder !== this.paths.folder(room);
   }
 
-  move(page: Page, room: string, name = baseName(page.path)): void {
+  move(page: Page, room: string, name = noteName(page.path)): void {
     page.path = this.paths.claim(this.paths.folder(room), name);
     page.state.home = page.path;
   }

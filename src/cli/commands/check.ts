@@ -1,7 +1,7 @@
 import { check } from '../../compile/check/check';
+import { count } from '../../compile/format';
 import { roomName } from '../../wiki/names';
-import { count } from '../format';
-import { configured, EXIT, type Context } from './context';
+import { configured, type Context, EXIT } from './context';
 
 const NOTES_SHOWN = 5;
 

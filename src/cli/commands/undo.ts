@@ -1,6 +1,6 @@
+import { count } from '../../compile/format';
 import { undo } from '../../compile/manage';
-import { count } from '../format';
-import { configured, EXIT, type Context } from './context';
+import { configured, type Context, EXIT } from './context';
 
 export async function undoCommand(context: Context): Promise<number> {
   const report = await undo(context.host, configured(context).run.settings);

@@ -4,11 +4,11 @@ import { applyChange } from '../../wiki/changes';
 import { sectionOf } from '../../wiki/compose';
 import { plainLine } from '../../wiki/inert';
 import { printPage } from '../../wiki/page';
-import { timestamp } from '../../wiki/publisher';
 import { plainSection } from '../../wiki/section';
+import { today } from '../../wiki/timestamp';
 import { openVault } from '../open-vault';
 import type { Settings } from '../settings';
-import { DRAFT, type Answer } from './answer';
+import { type Answer, DRAFT } from './answer';
 
 const FOLDER = 'Answers';
 
@@ -34,8 +34,7 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
     plainSection(`> [!question] ${title}`, { role: 'intro' }),
     sectionOf(page, draft),
   ];
-  const today = timestamp(host.clock).slice(0, 10);
-  const after = printPage(page, { today, tags: settings.pageTags });
+  const after = printPage(page, { today: today(host.clock), tags: settings.pageTags });
   if (!(await applyChange(host.files, { path: page.path, after }))) {
     throw new RoomWikiError(
       'storage',

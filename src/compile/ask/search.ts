@@ -1,5 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { Clock } from '../../host';
+import { sum } from '../../notes/lists';
 import { isExhibit, type Note, type Passage } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import type { Entry } from './entries';
@@ -98,7 +99,7 @@ export function rankPassages(note: Note, query: Query): Passage[] {
   });
   const worth = (term: string) => (query.get(term) ?? 0) / Math.sqrt(holders.get(term) ?? 1);
   return matches
-    .map(({ passage, terms }) => ({ passage, score: terms.reduce((sum, t) => sum + worth(t), 0) }))
+    .map(({ passage, terms }) => ({ passage, score: sum(terms, worth) }))
     .sort((a, b) => b.score - a.score)
     .map(({ passage }) => passage);
 }

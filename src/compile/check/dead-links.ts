@@ -1,5 +1,6 @@
 import { findLinks } from '../../notes/links';
 import { append } from '../../notes/lists';
+import { fold } from '../../notes/text';
 import type { Vault } from '../../notes/vault';
 import type { Page } from '../../wiki/page';
 import type { Survey } from '../survey';
@@ -37,5 +38,5 @@ export function deadLinks(page: Page, survey: Survey, resolve: Vault['resolve'])
 }
 
 function folded(target: string): string {
-  return target.replace(/\.md$/i, '').normalize().toLowerCase();
+  return fold(target.replace(/\.md$/i, ''));
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sum } from '../../notes/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
 import { count, expectShape } from '../apis/api';
 import type { Outcome } from '../exchange';
@@ -92,7 +93,7 @@ function pathOf(id: string): string {
 }
 
 function sizeOf(batch: z.infer<typeof batchSchema>): number {
-  return Object.values(batch.request_counts).reduce((sum, lines) => sum + lines, 0);
+  return sum(Object.values(batch.request_counts), (lines) => lines);
 }
 
 /** This is the job's `results_url`, built here so that the key goes to no other host. */

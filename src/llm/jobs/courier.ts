@@ -1,5 +1,6 @@
 import type { Store } from '../../host';
 import { hash } from '../../notes/hash';
+import { sum } from '../../notes/lists';
 import type { Context } from '../direct';
 import type { Outcome } from '../exchange';
 import { ProviderError } from '../faults';
@@ -7,8 +8,8 @@ import { tokensOf } from '../meter';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
 import type { Wire } from '../wire';
-import { unlessGone, type Protocol, type Status } from './protocol';
-import { readRecord, updateRecord, type Job, type JobRecord, type Line } from './record';
+import { type Protocol, type Status, unlessGone } from './protocol';
+import { type Job, type JobRecord, type Line, readRecord, updateRecord } from './record';
 
 const MISSING: Outcome = {
   text: '',
@@ -110,7 +111,7 @@ export class Courier {
       const { queueLimit } = status;
       if (queueLimit !== undefined) {
         // If the job was within the limit by our count, the provider counts more than we do.
-        const tokens = Object.values(stored.lines).reduce((sum, line) => sum + line.inputTokens, 0);
+        const tokens = sum(Object.values(stored.lines), (line) => line.inputTokens);
         record.queueLimit = tokens > queueLimit ? queueLimit : tokens / 2;
       }
       // Lines that were cancelled, or only came in too large a job, have not failed.

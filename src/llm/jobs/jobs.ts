@@ -1,10 +1,11 @@
 import type { Store } from '../../host';
+import { sum } from '../../notes/lists';
 import { apiOf } from '../apis';
 import { isFatal } from '../breaker';
 import type { Context } from '../direct';
 import type { Exchange, Fault, Report, Sender, Turn } from '../exchange';
 import { ProviderError } from '../faults';
-import { Postponed, type JobProgress } from '../model';
+import { type JobProgress, Postponed } from '../model';
 import { BATCH_SHARE } from '../prices';
 import { PROVIDERS } from '../providers';
 import { callFor } from '../sizing';
@@ -182,10 +183,10 @@ export class Jobs {
 
   private recount(): void {
     const lines = this.watcher.pending.flatMap((job) => Object.values(job.lines));
-    const reserved = lines.reduce((sum, line) => sum + line.reserved, 0);
+    const reserved = sum(lines, (line) => line.reserved);
     this.context.meter.reserve(reserved - this.reserved);
     this.reserved = reserved;
-    this.queuedTokens = lines.reduce((sum, line) => sum + line.inputTokens, 0);
+    this.queuedTokens = sum(lines, (line) => line.inputTokens);
   }
 
   /** The next round gathers the same lines again, or reports the refusal room by room. */

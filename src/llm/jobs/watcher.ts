@@ -1,7 +1,8 @@
+import { sum } from '../../notes/lists';
 import { isFatal } from '../breaker';
 import type { Context } from '../direct';
 import { ProviderError } from '../faults';
-import { Postponed, type JobProgress } from '../model';
+import { type JobProgress, Postponed } from '../model';
 import type { Courier } from './courier';
 import type { Job } from './record';
 
@@ -58,7 +59,7 @@ export class Watcher {
   /** With `pause`, it waits one interval even if nothing is pending. */
   async wait(onProgress: (progress: JobProgress) => void, pause: boolean): Promise<void> {
     const { clock, signal } = this.context;
-    const total = this.pending.reduce((sum, job) => sum + job.size, 0);
+    const total = sum(this.pending, (job) => job.size);
     if (total > 0) onProgress({ state: 'submitted', done: 0, total });
     else if (pause) await clock.sleep(POLL.first, signal);
     let interval = POLL.first;

@@ -1,4 +1,5 @@
 import type { Estimate, Preview, RoomPreview } from '../../compile/report';
+import { sum } from '../../notes/lists';
 import { roomName } from '../../wiki/names';
 import type { Context } from '../context';
 import { button } from '../elements';
@@ -118,8 +119,7 @@ function columnsOf(preview: Preview, inBatches: boolean) {
 }
 
 function sumOf(rooms: RoomPreview[], { total, rooms: every }: Preview): Estimate {
-  const add = (of: keyof Estimate, over = rooms) =>
-    over.reduce((sum, room) => sum + (room[of] ?? 0), 0);
+  const add = (of: keyof Estimate, over = rooms) => sum(over, (room) => room[of] ?? 0);
   // Rooms run in parallel, so their times do not add up: the whole is scaled by their share.
   const share = add('seconds') / (add('seconds', every) || 1);
   return {
