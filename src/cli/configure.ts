@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import type { Run } from '../compile/report';
-import { settingsSchema, type Settings } from '../compile/settings';
+import type { Run } from '../compile/run';
+import { type Settings, settingsSchema } from '../compile/settings';
 import { RoomWikiError } from '../errors';
 import { endpointOf, PROVIDERS } from '../llm/providers';
 import { pathWithin } from './disk/walk';
-import { FLAGS, givenSettings, variableOf, type Flags } from './flags';
+import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import { savedSettings } from './saved-settings';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';

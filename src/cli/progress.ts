@@ -1,5 +1,5 @@
 import { count, duration } from '../compile/format';
-import type { Progress } from '../compile/report';
+import type { Progress } from '../compile/run';
 import type { JobProgress } from '../llm/model';
 import { roomName } from '../wiki/names';
 

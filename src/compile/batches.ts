@@ -80,10 +80,10 @@ function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {
     const pieces = [...groupBy(sources, ({ passage }) => passage.headings.join('\n'))].flatMap(
       ([headings, under]) => {
         const label = headings ? ID_TOKENS + estimateTokens(headings) : 0;
-        const room = space - header - label;
+        const free = space - header - label;
         return runsOf(
-          under.filter((s) => size([s]) <= room),
-          room,
+          under.filter((s) => size([s]) <= free),
+          free,
           (source) => size([source]),
         ).map((run) => ({ run, tokens: label + size(run) }));
       },

@@ -1,14 +1,11 @@
 import { messageOf, RoomWikiError } from '../errors';
 import { linkPages } from '../wiki/linking';
-import { index, overviews, settleIn } from '../wiki/listings';
-import { contentOf, openPage, type Page } from '../wiki/page';
+import { index, overviews } from '../wiki/listings';
+import { logWith } from '../wiki/log';
+import { openPage, type Page } from '../wiki/page';
 import type { Publisher } from '../wiki/publisher';
-import { isEdited, plainSection } from '../wiki/section';
-import type { Wiki } from '../wiki/wiki';
 import { follow, lags } from './follow';
 import type { Survey } from './survey';
-
-const LOG_ENTRIES = 30;
 
 /**
  * All that depends on the wiki as a whole: links between pages, overviews, the log and the index.
@@ -26,7 +23,7 @@ export async function finish(
     await publisher.publish(wiki, [...pages, ...(await followAnswers(survey))]);
     await publisher.publish(wiki, overviews(wiki));
     const entry = options.logEntry?.();
-    if (entry) await publisher.publish(wiki, [withEntry(wiki, entry)]);
+    if (entry) await publisher.publish(wiki, [logWith(wiki, entry)]);
     const page = index(wiki);
     page.state.subjects = subjects;
     await publisher.publish(wiki, [page]);
@@ -45,16 +42,4 @@ async function followAnswers(survey: Survey): Promise<Page[]> {
     .map(openPage);
   for (const page of pages) await follow(page, undefined, survey);
   return pages;
-}
-
-function withEntry(wiki: Wiki, entry: string): Page {
-  const about = { kind: 'log', room: '', title: 'Log' } as const;
-  const page = settleIn(wiki, wiki.obtain(wiki.ofKind('log')[0], about));
-  const heading = entry.slice('## '.length, entry.indexOf('\n'));
-  const expired = contentOf(page)
-    .slice(LOG_ENTRIES - 1)
-    .filter((section) => !isEdited(section));
-  const older = page.sections.filter((section) => !expired.includes(section));
-  page.sections = [plainSection(entry, { heading }), ...older];
-  return page;
 }

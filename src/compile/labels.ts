@@ -1,4 +1,4 @@
-import { type Note, sourcesOf } from '../notes/note';
+import type { Note } from '../notes/note';
 import { termsOf } from '../notes/terms';
 import { mendHeadings, renameSection } from '../wiki/compose';
 import { plainLine } from '../wiki/inert';
@@ -7,7 +7,6 @@ import { scrubPage } from '../wiki/scrub';
 import { keysIn } from '../wiki/section';
 import { summaryOf } from '../wiki/summary';
 import type { Survey } from './survey';
-import { verifyTitle } from './verify/title';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */
 export function removeNotes(page: Page, gone: Set<string>, survey: Survey): void {
@@ -29,15 +28,6 @@ export function removeNotes(page: Page, gone: Set<string>, survey: Survey): void
   }
   mendHeadings(page);
   page.state.summary = summaryOf(page);
-}
-
-/** Drops from a title the hard facts that its notes no longer have. The file keeps its name. */
-export function mendTitle({ state }: Page, notes: Note[]): void {
-  const sources = notes.flatMap(sourcesOf);
-  const isRoomName = state.room.replaceAll('/', ' ').endsWith(state.title);
-  if (isRoomName || verifyTitle(state.title, sources) !== undefined) return;
-  const words = state.title.split(' ').filter((word) => verifyTitle(word, sources) !== undefined);
-  state.title = words.join(' ') || state.title;
 }
 
 function textOf({ title, passages }: Note): string {

@@ -1,3 +1,5 @@
+import type { Change } from '../wiki/changes';
+import { COLLISION } from '../wiki/merge';
 import { roomName } from '../wiki/names';
 import type { Survey } from './survey';
 
@@ -32,4 +34,18 @@ export function restoredNotices({ wiki, deleted }: Survey): string[] {
 
 export function vanishedNotice(count: number): string {
   return `${count} notes that the wiki was built from have vanished, as in a vault that is only half synced. Their text is removed only once you confirm that they are meant to be gone.`;
+}
+
+export function skippedNotice(path: string): string {
+  return `${path} was edited during the build, so it was not overwritten. Build again to update it.`;
+}
+
+/** One line for each page that has gained a collision. */
+export function collisionNotices(changes: Change[]): string[] {
+  const collisions = (text = '') => text.split(COLLISION).length;
+  return changes
+    .filter(({ before, after }) => collisions(after) > collisions(before))
+    .map(
+      ({ path }) => `Your edit and the notes collide in ${path}. Both versions are there, marked.`,
+    );
 }

@@ -1,13 +1,12 @@
 import type { Model } from '../llm/model';
 import { estimateTokens } from '../llm/tokens';
-import { hash } from '../notes/hash';
 import { halves, runsOf, settleAll } from '../notes/lists';
 import { type Note, sourcesOf } from '../notes/note';
 import { cluster, vectorsOf } from '../notes/similarity';
 import { plainLine } from '../wiki/inert';
-import { ROSTER_HASH_LENGTH } from '../wiki/listings';
 import { shortRoomName } from '../wiki/names';
 import { type StoredPage, withoutStateLine } from '../wiki/page';
+import { rosterHash } from '../wiki/roster';
 import { isTooLarge } from './batches';
 import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';
 import { planRequest, readPlan } from './plan-request';
@@ -59,7 +58,7 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
 
   const restored = new Topics([], byItem, clock);
   const open = items.filter((item) => {
-    const title = deleted.get(hash(item.path, ROSTER_HASH_LENGTH));
+    const title = deleted.get(rosterHash(item.path));
     return title === undefined || !restored.place(item, title);
   });
   const shards = await cluster(topics.vectorsOf(open), SHARD_SIZE, clock);
@@ -126,18 +125,14 @@ async function planShard(
   const batches = (list: Item[]) =>
     runsOf(list, space * 0.7, (item) => estimateTokens(item.name + item.digest) + 16, batchSize);
 
-  // Similar items are neighbours, so every nth is a fair sample.
-  const step = Math.max(1, items.length / SAMPLE_SIZE);
-  const sampled = (i: number) => Math.floor(i / step) !== Math.floor((i - 1) / step);
-  for (const batch of batches(items.filter((_, i) => sampled(i)))) {
+  const { sample, rest } = spreadSample(items);
+  for (const batch of batches(sample)) {
     for (const [item, title] of await ask(batch, offer())) titles.set(item, title);
   }
   // A model that could not plan the sample is not asked to plan more.
   if (mode === 'all' && answered) {
     const offered = offer();
-    const replies = batches(items.filter((_, i) => !sampled(i))).map((batch) =>
-      ask(batch, offered),
-    );
+    const replies = batches(rest).map((batch) => ask(batch, offered));
     for (const [item, title] of (await settleAll(replies)).flat()) titles.set(item, title);
   }
   // Back in the order of similarity, so that related notes share a write request.
@@ -146,4 +141,11 @@ async function planShard(
     titles: new Map(placed.map((item) => [item, titles.get(item) ?? ''])),
     left: items.filter((item) => !titles.has(item)),
   };
+}
+
+/** Similar items are neighbours, so every nth is a fair sample. */
+function spreadSample(items: Item[]): { sample: Item[]; rest: Item[] } {
+  const step = Math.max(1, items.length / SAMPLE_SIZE);
+  const sampled = (i: number) => Math.floor(i / step) !== Math.floor((i - 1) / step);
+  return { sample: items.filter((_, i) => sampled(i)), rest: items.filter((_, i) => !sampled(i)) };
 }

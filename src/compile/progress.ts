@@ -1,7 +1,7 @@
 import type { Clock } from '../host';
 import type { JobProgress } from '../llm/model';
 import { sum } from '../notes/lists';
-import type { Progress } from './report';
+import type { Progress } from './run';
 
 /** Tells the host how far a build is. Each room counts by its number of changed notes. */
 export class Tracker {

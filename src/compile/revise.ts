@@ -1,14 +1,13 @@
 import { groupBy } from '../notes/lists';
 import { positionOf } from '../notes/neighbours';
-import { isExhibit, type Source, sourcesOf } from '../notes/note';
+import { isExhibit, type Note, type Source, sourcesOf } from '../notes/note';
 import { addSections, mendHeadings, mergeDrafts, replaceSections } from '../wiki/compose';
 import type { Draft, SectionDraft } from '../wiki/draft';
-import { contentOf } from '../wiki/page';
+import { contentOf, type Page } from '../wiki/page';
 import { keysIn, type Section } from '../wiki/section';
 import { summaryOf } from '../wiki/summary';
 import type { PageWork } from './compare';
 import { lengthOf } from './digests';
-import { mendTitle } from './labels';
 import { arrange } from './verify/arrange';
 import { verifyTitle } from './verify/title';
 import type { Assignment, Writer } from './write';
@@ -173,4 +172,13 @@ export function finishPage({ page, due, notes }: PageWork, agent: string | undef
   const known = page.origin?.stored.state.notes.map((record) => record.key).join();
   if (known !== state.notes.map((record) => record.key).join()) state.related = undefined;
   Object.assign(state, { agent, summary: summaryOf(page), linked: undefined });
+}
+
+/** Drops from a title the hard facts that its notes no longer have. The file keeps its name. */
+function mendTitle({ state }: Page, notes: Note[]): void {
+  const sources = notes.flatMap(sourcesOf);
+  const isRoomName = state.room.replaceAll('/', ' ').endsWith(state.title);
+  if (isRoomName || verifyTitle(state.title, sources) !== undefined) return;
+  const words = state.title.split(' ').filter((word) => verifyTitle(word, sources) !== undefined);
+  state.title = words.join(' ') || state.title;
 }

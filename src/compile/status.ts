@@ -13,17 +13,14 @@ export function statusOf(room: Room, survey: Survey): RoomStatus {
   const changed =
     room.notes.some((file) => !recorded.has(file.path)) ||
     pages.some((page) => page.state.stale || lags(page, room.name, survey));
+  const hasCopies = merged.some((page) => page.state.notes.length > 0);
   const verbatim = sum(
     topics.flatMap((page) => page.state.sections),
     (section) => Math.min(section.verbatim ?? 0, section.covers.length),
   );
   return {
     room: room.name,
-    state: changed
-      ? 'changed'
-      : merged.some((p) => p.state.notes.length > 0)
-        ? 'merged'
-        : 'current',
+    state: changed ? 'changed' : hasCopies ? 'merged' : 'current',
     notes: room.notes.length,
     pages: pages.map((page) => page.path).sort(),
     passages: { woven: covered(topics) - verbatim, verbatim, merged: covered(merged) },

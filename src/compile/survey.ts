@@ -4,12 +4,12 @@ import { groupBy } from '../notes/lists';
 import { createResolver } from '../notes/resolve';
 import type { NoteFile, Skipped, Vault } from '../notes/vault';
 import { Coverage } from '../wiki/coverage';
-import { deletedPages } from '../wiki/listings';
 import type { StoredPage } from '../wiki/page';
+import { deletedPages } from '../wiki/roster';
 import type { NoteRecord, PageKind, RosterEntry } from '../wiki/state';
 import type { Wiki } from '../wiki/wiki';
 import { openVault } from './open-vault';
-import type { Run } from './report';
+import type { Run } from './run';
 import type { Settings } from './settings';
 import { traceRenames } from './trace';
 
@@ -143,14 +143,12 @@ export class Survey {
 
     const notesByRoom = groupBy(notes, (file) => file.room);
     const pagesByRoom = groupBy(pages, (page) => this.roomOf(page));
+    const hasLostNotes = (room: string) =>
+      (pagesByRoom.get(room) ?? []).some(({ state }) =>
+        state.notes.some((record) => this.fate(record, room) === 'gone'),
+      );
     this.rooms = [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys()])]
-      .filter(
-        (name) =>
-          notesByRoom.has(name) ||
-          pagesByRoom
-            .get(name)
-            ?.some((p) => p.state.notes.some((r) => this.fate(r, name) === 'gone')),
-      )
+      .filter((name) => notesByRoom.has(name) || hasLostNotes(name))
       .map((name) => ({
         name,
         notes: notesByRoom.get(name) ?? [],

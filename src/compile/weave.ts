@@ -1,10 +1,10 @@
 import type { Failure, Model } from '../llm/model';
 import type { Note } from '../notes/note';
-import { topicsOf } from '../wiki/listings';
 import { contentOf, type Page } from '../wiki/page';
+import { topicsOf } from '../wiki/roster';
 import { compare, PageWork, type RoomWork } from './compare';
-import { relink } from './relink';
 import { plan } from './plan';
+import { relink } from './relink';
 import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './revise';
 import type { Room, Survey } from './survey';
 import { titleKey } from './topics';

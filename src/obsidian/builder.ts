@@ -1,6 +1,7 @@
 import { build } from '../compile/build';
 import { preview } from '../compile/preview';
-import type { BuildReport, Preview, Progress, Run } from '../compile/report';
+import type { BuildReport, Preview } from '../compile/report';
+import type { Progress, Run } from '../compile/run';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Observable } from './observable';

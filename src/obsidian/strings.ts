@@ -1,5 +1,6 @@
 import { count, duration, number } from '../compile/format';
-import type { BuildReport, Progress } from '../compile/report';
+import type { BuildReport } from '../compile/report';
+import type { Progress } from '../compile/run';
 import type { Settings } from '../compile/settings';
 import { PROVIDER_IDS, PROVIDERS } from '../llm/providers';
 

@@ -1,4 +1,3 @@
-import { hash } from '../notes/hash';
 import { wikilink } from '../notes/links';
 import { groupBy } from '../notes/lists';
 import { noteName } from '../notes/text';
@@ -6,11 +5,10 @@ import { plainLine } from './inert';
 import { roomName, shortRoomName } from './names';
 import type { Page, StoredPage } from './page';
 import { regenerate } from './regenerate';
+import { rosterEntry } from './roster';
 import { plainSection, type Section } from './section';
-import { chunks, type RosterEntry } from './state';
 import type { Wiki } from './wiki';
 
-export const ROSTER_HASH_LENGTH = 6;
 /** With more pages than this, the index lists overviews in place of their pages. */
 const MAX_INDEXED = 150;
 
@@ -88,21 +86,6 @@ export function settleIn(wiki: Wiki, page: Page): Page {
   return page;
 }
 
-/** The pages that the listings know of and the vault no longer has. */
-export function deletedPages(wiki: Wiki): RosterEntry[] {
-  const roster = wiki.ofKind('index', 'overview').flatMap((page) => page.state.roster ?? []);
-  return roster.filter(({ id }) => !wiki.has(id));
-}
-
-/** For each note of a deleted topic page, by the hash of its path: that page's title. */
-export function topicsOf(deleted: RosterEntry[]): Map<string, string> {
-  return new Map(
-    deleted.flatMap(({ notes, title }) =>
-      chunks(notes, ROSTER_HASH_LENGTH).map((note): [string, string] => [note, title]),
-    ),
-  );
-}
-
 function pagesByRoom(wiki: Wiki): Map<string, StoredPage[]> {
   return groupBy([...wiki.ofKind('topic'), ...wiki.ofKind('merged')], (page) => page.state.room);
 }
@@ -112,10 +95,4 @@ function entry(page: StoredPage): string {
   const about =
     kind === 'merged' && notes.length > 0 ? 'Notes copied as they are, without a model.' : summary;
   return `- ${linkTo(page)}${about ? `: ${about}` : ''}`;
-}
-
-function rosterEntry({ id, state }: StoredPage): RosterEntry {
-  const paths = state.kind === 'topic' ? state.notes.map((note) => note.path) : [];
-  const notes = paths.map((path) => hash(path, ROSTER_HASH_LENGTH)).join('');
-  return { id, room: state.room, title: state.title, notes };
 }

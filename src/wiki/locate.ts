@@ -8,6 +8,12 @@ const LOOKAHEAD = 6;
 /** How many equal pieces are tried as a section's start, which keeps the search linear. */
 const MAX_PLACES = 50;
 
+interface Start {
+  /** The index of its first piece. */
+  at: number;
+  record?: SectionRecord;
+}
+
 interface Sought {
   record: SectionRecord;
   /** The hashes of its pieces that have not been met yet, with their counts. */
@@ -28,10 +34,29 @@ interface Sought {
 export function locateSections(body: string, records: SectionRecord[]): Section[] {
   const pieces = splitPieces(body);
   const all = seek(pieces, records);
+  const starts = startsOf(pieces, all);
+  const offset = (piece?: Piece) => (piece ? piece.from - piece.prefix.length : body.length);
+  const sections = starts.flatMap(({ at, record }, i) => {
+    const end = starts[i + 1]?.at ?? pieces.length;
+    const text = body.slice(offset(pieces[at]), offset(pieces[end])).trimEnd();
+    if (record) return { ...record, text };
+    return text ? { ...plainSection('', { role: 'user' }), text } : [];
+  });
+
+  all.forEach(({ range, record }, i) => {
+    if (range) return;
+    const previous = sections.findIndex((section) => section.marks === records[i - 1]?.marks);
+    sections.splice(previous + 1, 0, { ...record, text: '' });
+  });
+  return sections;
+}
+
+/** Where each section begins. One without a record is the user's. */
+function startsOf(pieces: Piece[], all: Sought[]): Start[] {
   const found = all.flatMap(({ range, record }) => (range ? [{ range, record }] : []));
   found.sort((a, b) => a.range[0] - b.range[0]);
 
-  const starts: { at: number; record?: SectionRecord }[] = [{ at: 0 }];
+  const starts: Start[] = [{ at: 0 }];
   let free = 0;
   for (const next of [...found, undefined]) {
     let at = next?.range[0] ?? pieces.length;
@@ -47,21 +72,7 @@ export function locateSections(body: string, records: SectionRecord[]): Section[
     if (next) starts.push({ at, record: next.record });
     free = (next?.range[1] ?? 0) + 1;
   }
-
-  const offset = (piece?: Piece) => (piece ? piece.from - piece.prefix.length : body.length);
-  const sections = starts.flatMap(({ at, record }, i) => {
-    const end = starts[i + 1]?.at ?? pieces.length;
-    const text = body.slice(offset(pieces[at]), offset(pieces[end])).trimEnd();
-    if (record) return { ...record, text };
-    return text ? { ...plainSection('', { role: 'user' }), text } : [];
-  });
-
-  all.forEach(({ range, record }, i) => {
-    if (range) return;
-    const previous = sections.findIndex((section) => section.marks === records[i - 1]?.marks);
-    sections.splice(previous + 1, 0, { ...record, text: '' });
-  });
-  return sections;
+  return starts;
 }
 
 function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {

@@ -32,23 +32,17 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
   const theirs = splitPieces(fresh.text);
   const old = withoutMentions(edited, theirs);
   const base = old.marks.map(markHash);
-  const inBase = new Set(base);
   const places = placesIn(theirs, base);
+  const inBase = new Set(base);
+  const novel = [...fresh.marks.entries()].filter(([, mark]) => !inBase.has(markHash(mark)));
   const kept = theirs.map((piece) => [piece]);
   const inserted = new Map<number, Piece[][]>();
 
   for (const { start, end, words, following } of editsOf(old, theirs)) {
     const own = places.slice(start, end).filter((place) => place !== undefined);
     const contested = old.marks.slice(start, end).filter((_, i) => places[start + i] === undefined);
-    const isRival = sharesNoteWith(contested);
-    const rivals = fresh.marks.flatMap((mark, i) =>
-      isRival(mark) && !inBase.has(markHash(mark)) ? i : [],
-    );
-    // A note's nth reworded piece most likely became its nth new one.
-    const rank = old.marks
-      .slice(0, start)
-      .filter((mark, i) => isRival(mark) && places[i] === undefined).length;
-    const rival = rivals[rank] ?? rivals.at(-1) ?? -1;
+    const reworded = old.marks.slice(0, start).filter((_, i) => places[i] === undefined);
+    const rival = rivalOf(contested, reworded, novel);
     const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
 
     const speaks = words.some((word) => word.text);
@@ -118,6 +112,16 @@ function editsOf(old: Section, theirs: Piece[]): Edit[] {
     }),
     following: mine[from + added],
   }));
+}
+
+/**
+ * The place of the new piece that competes with an edit of the `contested` marks, or -1. A note's
+ * nth reworded piece most likely became its nth new one, so those `reworded` before it are counted.
+ */
+function rivalOf(contested: string[], reworded: string[], novel: [number, string][]): number {
+  const isRival = sharesNoteWith(contested);
+  const rivals = novel.flatMap(([place, mark]) => (isRival(mark) ? place : []));
+  return rivals[reworded.filter(isRival).length] ?? rivals.at(-1) ?? -1;
 }
 
 /** Where words go that stood between two pieces: by either of them, or else by their note's text. */

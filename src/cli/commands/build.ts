@@ -1,10 +1,11 @@
 import { build } from '../../compile/build';
 import { preview } from '../../compile/preview';
-import type { BuildReport, RoomStatus, Run } from '../../compile/report';
+import type { BuildReport, RoomStatus } from '../../compile/report';
+import type { Run } from '../../compile/run';
 import { summarize } from '../../compile/summary';
 import { estimateLines, previewLines } from '../preview';
 import { progressLine } from '../progress';
-import { configured, EXIT, type Context } from './context';
+import { configured, type Context, EXIT } from './context';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   done: EXIT.done,

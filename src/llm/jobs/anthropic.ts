@@ -5,10 +5,9 @@ import { count, expectShape } from '../apis/api';
 import type { Outcome } from '../exchange';
 import { faultOf } from '../faults';
 import type { Wire } from '../wire';
-import { EXPIRED, linesOf, type Protocol } from './protocol';
+import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol } from './protocol';
 
 const BATCHES = '/messages/batches';
-const CLOCK_SKEW = 3_600_000;
 const STATUS_OF: Record<string, number> = {
   invalid_request_error: 400,
   authentication_error: 401,
@@ -54,7 +53,7 @@ export const anthropicJobs: Protocol = {
       const body = await callAnthropic(wire, 'GET', `${BATCHES}?limit=100${after}`);
       const page = expectShape(batchPage, body, wire);
       const recent = page.data.filter(
-        (it) => !(Date.parse(it.created_at) < job.created - CLOCK_SKEW),
+        (it) => !(Date.parse(it.created_at) < job.created - CLOCK_SKEW_MS),
       );
       for (const batch of recent.filter((it) => sizeOf(it) === job.size)) {
         if (batch.processing_status !== 'ended') undecided = true;

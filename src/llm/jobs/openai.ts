@@ -4,12 +4,11 @@ import { openAiApi, viaClient } from '../apis/openai';
 import type { Outcome } from '../exchange';
 import { faultOf } from '../faults';
 import type { Wire } from '../wire';
-import { EXPIRED, linesOf, unlessGone, type Protocol } from './protocol';
+import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol, unlessGone } from './protocol';
 import type { Job } from './record';
 
 const ENDPOINT = '/v1/chat/completions';
 const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
-const CLOCK_SKEW = 3_600_000;
 
 const identified = z.object({ id: z.string() });
 const errorSchema = z.object({ code: z.string().nullish(), message: z.string().nullish() });
@@ -63,7 +62,7 @@ export const openAiJobs: Protocol = {
       if (ours) return ours;
       const oldest = data.at(-1);
       if (!has_more || !oldest || oldest.id === after) return 'absent';
-      if (oldest.created_at * 1000 < job.created - CLOCK_SKEW) return 'absent';
+      if (oldest.created_at * 1000 < job.created - CLOCK_SKEW_MS) return 'absent';
       after = oldest.id;
     }
   },

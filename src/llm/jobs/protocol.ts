@@ -5,6 +5,9 @@ import { parseJson } from '../json';
 import type { Wire } from '../wire';
 import type { Job } from './record';
 
+/** How far the provider's clock may be behind ours, when a job is looked for by its age. */
+export const CLOCK_SKEW_MS = 3_600_000;
+
 /** One vendor's batch protocol. Every call rejects as the wire does. */
 export interface Protocol {
   mostLines: number;

@@ -1,0 +1,32 @@
+import type { JobProgress } from '../llm/model';
+import type { Settings } from './settings';
+
+/** What a host asks of one build or preview. */
+export interface Run {
+  settings: Settings;
+  apiKey?: string;
+  /** Limits this run, and removes nothing. `sources` takes the place of the saved source folders. */
+  scope?: { sources?: string[]; exclude?: string[]; rooms?: string[] };
+  /** Plans and writes the rooms in scope afresh, bypassing the cache. */
+  rebuild?: boolean;
+  /** Allows removing the text of very many vanished notes. */
+  confirmRemoval?: boolean;
+  /** Returns once batch jobs are submitted. */
+  noWait?: boolean;
+  /** Stops cleanly after this many requests. */
+  maxRequests?: number;
+  /** Aborting cancels the build and its batch jobs. With the reason `'detach'`, jobs run on. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Progress {
+  phase: 'reading' | 'building' | 'waiting' | 'linking';
+  /** The rooms that have work to do. */
+  rooms: { room: string; state: 'building' | 'done' }[];
+  /** The share of the work that is done, from 0 to 1. */
+  done: number;
+  requests: number;
+  secondsLeft?: number;
+  job?: JobProgress;
+}
