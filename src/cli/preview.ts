@@ -1,5 +1,5 @@
-import { count, duration, number } from '../compile/format';
-import type { Estimate, Preview } from '../compile/report';
+import { count, duration, number } from '../compile/report/amounts';
+import type { Estimate, Preview } from '../compile/report/report';
 import { sum } from '../notes/lists';
 import type { Skipped } from '../notes/vault';
 import { roomName } from '../wiki/names';

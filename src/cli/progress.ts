@@ -1,4 +1,4 @@
-import { count, duration } from '../compile/format';
+import { count, duration } from '../compile/report/amounts';
 import type { Progress } from '../compile/run';
 import type { JobProgress } from '../llm/model';
 import { roomName } from '../wiki/names';

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { messageOf, RoomWikiError } from '../errors';
 import type { Clock } from '../host';
 import { parseJson } from '../llm/json';
-import { LOCKED_RETRY_MS } from '../wiki/lock';
-import type { BuildReport } from './report';
+import { LOCKED_RETRY_MS } from '../wiki/apply/lock';
+import type { BuildReport } from './report/report';
 
 export interface AutoUpdateOptions {
   clock: Clock;

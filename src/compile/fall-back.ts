@@ -1,11 +1,11 @@
 import type { Note } from '../notes/note';
 import type { NoteFile } from '../notes/vault';
-import { fillMergedPage, mergedTitle } from '../wiki/merged';
-import { contentOf, openPage, type Page } from '../wiki/page';
-import { keysIn } from '../wiki/section';
-import { follow, lags } from './follow';
-import { relink } from './relink';
-import type { Room, Survey } from './survey';
+import { fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
+import { contentOf, openPage, type Page } from '../wiki/page/page';
+import { keysIn } from '../wiki/page/section';
+import { follow, lags } from './compare/follow';
+import { relink } from './compare/relink';
+import type { Room, Survey } from './compare/survey';
 
 /**
  * The room's merged page, made to hold whatever its topic pages, as they stand on disk, do not

@@ -1,11 +1,11 @@
 import { messageOf, RoomWikiError } from '../errors';
-import { linkPages } from '../wiki/linking';
-import { index, overviews } from '../wiki/listings';
-import { logWith } from '../wiki/log';
-import { openPage, type Page } from '../wiki/page';
-import type { Publisher } from '../wiki/publisher';
-import { follow, lags } from './follow';
-import type { Survey } from './survey';
+import type { Publisher } from '../wiki/apply/publisher';
+import { index, overviews } from '../wiki/compose/listings';
+import { logWith } from '../wiki/compose/log';
+import { linkPages } from '../wiki/links/linking';
+import { openPage, type Page } from '../wiki/page/page';
+import { follow, lags } from './compare/follow';
+import type { Survey } from './compare/survey';
 
 /**
  * All that depends on the wiki as a whole: links between pages, overviews, the log and the index.

@@ -1,19 +1,19 @@
 import type { Host } from '../host';
 import { findLinks } from '../notes/links';
 import { noteName } from '../notes/text';
-import type { Change } from '../wiki/changes';
-import { departedNotes, type Journal } from '../wiki/journal';
-import { openPage, type Page, type StoredPage } from '../wiki/page';
-import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/pieces';
-import type { Publisher } from '../wiki/publisher';
-import { redactEdits } from '../wiki/redact';
+import type { Change } from '../wiki/apply/changes';
+import { departedNotes, type Journal } from '../wiki/apply/journal';
+import type { Publisher } from '../wiki/apply/publisher';
+import { redactEdits } from '../wiki/edits/redact';
+import { openPage, type Page, type StoredPage } from '../wiki/page/page';
+import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/page/pieces';
+import { hasOwnWords, keysIn } from '../wiki/page/section';
+import { linkedPaths } from '../wiki/page/state';
 import { renderCopy } from '../wiki/render';
-import { hasOwnWords, keysIn } from '../wiki/section';
-import { linkedPaths } from '../wiki/state';
+import { relink } from './compare/relink';
+import { removeNotes } from './compare/remove-notes';
+import type { Survey } from './compare/survey';
 import { finish } from './finish';
-import { removeNotes } from './labels';
-import { relink } from './relink';
-import type { Survey } from './survey';
 
 /**
  * Takes the text of opted-out notes out of every file of ours, in scope or not, with no model.

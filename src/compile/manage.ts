@@ -1,14 +1,14 @@
 import type { Host } from '../host';
-import type { Change } from '../wiki/changes';
-import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/journal';
-import { withLock } from '../wiki/lock';
-import { isPageEdited, openPage } from '../wiki/page';
-import { Publisher } from '../wiki/publisher';
+import type { Change } from '../wiki/apply/changes';
+import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/apply/journal';
+import { withLock } from '../wiki/apply/lock';
+import { Publisher } from '../wiki/apply/publisher';
+import { isPageEdited, openPage } from '../wiki/page/page';
+import { Survey } from './compare/survey';
 import { forget } from './forget';
 import { openVault } from './open-vault';
-import type { UndoReport } from './report';
+import type { UndoReport } from './report/report';
 import type { Settings } from './settings';
-import { Survey } from './survey';
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */
 export function undo(host: Host, settings: Settings): Promise<UndoReport> {

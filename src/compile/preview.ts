@@ -5,12 +5,12 @@ import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { sum } from '../notes/lists';
-import { noticesAbout, vanishedNotice } from './notices';
-import type { Estimate, Preview, RoomPreview } from './report';
+import { Survey } from './compare/survey';
+import { noticesAbout, vanishedNotice } from './report/notices';
+import type { Estimate, Preview, RoomPreview } from './report/report';
+import { changedNotes, statusOf } from './report/status';
 import type { Run } from './run';
 import type { Settings } from './settings';
-import { changedNotes, statusOf } from './status';
-import { Survey } from './survey';
 import { weave } from './weave';
 
 /** A typical hosted model, for the estimate of time. */

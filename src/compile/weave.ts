@@ -1,15 +1,15 @@
 import type { Failure, Model } from '../llm/model';
 import type { Note } from '../notes/note';
-import { contentOf, type Page } from '../wiki/page';
-import { topicsOf } from '../wiki/roster';
-import { compare, PageWork, type RoomWork } from './compare';
-import { plan } from './plan';
-import { relink } from './relink';
-import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './revise';
-import type { Room, Survey } from './survey';
-import { titleKey } from './topics';
+import { topicsOf } from '../wiki/compose/roster';
+import { contentOf, type Page } from '../wiki/page/page';
+import { compare, PageWork, type RoomWork } from './compare/compare';
+import { relink } from './compare/relink';
+import type { Room, Survey } from './compare/survey';
+import { plan } from './plan/plan';
+import { titleKey } from './plan/topics';
 import type { Dropped } from './verify/reply';
-import { Writer } from './write';
+import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './write/revise';
+import { Writer } from './write/write';
 
 /** A room's topic pages as they should now be. Nothing has been written yet. */
 export interface Woven {

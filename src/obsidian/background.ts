@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { autoUpdater } from '../compile/auto-update';
 import { RoomWikiError } from '../errors';
 import { hasPendingJobs } from '../llm/jobs/record';
-import { LOCKED_RETRY_MS } from '../wiki/lock';
+import { LOCKED_RETRY_MS } from '../wiki/apply/lock';
 import { start, usualScope } from './build-flow';
 import type { Context } from './context';
 import { ensureKey } from './dialogs/key';

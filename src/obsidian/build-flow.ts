@@ -1,4 +1,4 @@
-import type { BuildReport, Preview, RoomPreview } from '../compile/report';
+import type { BuildReport, Preview, RoomPreview } from '../compile/report/report';
 import { sum } from '../notes/lists';
 import type { Order } from './builder';
 import type { Context } from './context';

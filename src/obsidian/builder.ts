@@ -1,6 +1,6 @@
 import { build } from '../compile/build';
 import { preview } from '../compile/preview';
-import type { BuildReport, Preview } from '../compile/report';
+import type { BuildReport, Preview } from '../compile/report/report';
 import type { Progress, Run } from '../compile/run';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';

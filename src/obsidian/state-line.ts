@@ -1,7 +1,7 @@
-import { StateField, type EditorState } from '@codemirror/state';
-import { Decoration, EditorView, type DecorationSet } from '@codemirror/view';
+import { type EditorState, StateField } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
 import { editorLivePreviewField } from 'obsidian';
-import { STATE_LINE } from '../wiki/state';
+import { STATE_LINE } from '../wiki/page/state';
 
 /** How far from the end the state line is looked for, as people do add text below it. */
 const LAST_LINES = 200;

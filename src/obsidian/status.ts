@@ -1,6 +1,6 @@
-import { Notice, type App, type Plugin } from 'obsidian';
-import type { BuildReport } from '../compile/report';
-import { summarize } from '../compile/summary';
+import { type App, Notice, type Plugin } from 'obsidian';
+import type { BuildReport } from '../compile/report/report';
+import { summarize } from '../compile/report/summarize';
 import type { Context } from './context';
 import { attempt, link, openFile, READING_MS } from './elements';
 import { isPanelShown, openPanel } from './panel/leaf';

@@ -1,5 +1,5 @@
-import { count, duration, number } from '../compile/format';
-import type { BuildReport } from '../compile/report';
+import { count, duration, number } from '../compile/report/amounts';
+import type { BuildReport } from '../compile/report/report';
 import type { Progress } from '../compile/run';
 import type { Settings } from '../compile/settings';
 import { PROVIDER_IDS, PROVIDERS } from '../llm/providers';

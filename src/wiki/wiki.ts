@@ -2,11 +2,11 @@ import { RoomWikiError } from '../errors';
 import { hash } from '../notes/hash';
 import { folderOf, noteName } from '../notes/text';
 import type { Vault } from '../notes/vault';
-import type { Change } from './changes';
+import type { Change } from './apply/changes';
 import { PagePaths } from './names';
-import { newPage, openPage, type Page, type StoredPage } from './page';
-import { listOf, pageId, splitPage } from './properties';
-import { type PageKind, type PageState, readState } from './state';
+import { newPage, openPage, type Page, type StoredPage } from './page/page';
+import { listOf, pageId, splitPage } from './page/properties';
+import { type PageKind, type PageState, readState } from './page/state';
 
 type About = Pick<PageState, 'kind' | 'room' | 'title'>;
 

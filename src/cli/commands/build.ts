@@ -1,8 +1,8 @@
 import { build } from '../../compile/build';
 import { preview } from '../../compile/preview';
-import type { BuildReport, RoomStatus } from '../../compile/report';
+import type { BuildReport, RoomStatus } from '../../compile/report/report';
+import { summarize } from '../../compile/report/summarize';
 import type { Run } from '../../compile/run';
-import { summarize } from '../../compile/summary';
 import { estimateLines, previewLines } from '../preview';
 import { progressLine } from '../progress';
 import { configured, type Context, EXIT } from './context';

@@ -1,5 +1,5 @@
 import { check } from '../../compile/check/check';
-import { count } from '../../compile/format';
+import { count } from '../../compile/report/amounts';
 import { roomName } from '../../wiki/names';
 import { configured, type Context, EXIT } from './context';
 

@@ -1,5 +1,5 @@
-import { count } from '../../compile/format';
 import { undo } from '../../compile/manage';
+import { count } from '../../compile/report/amounts';
 import { configured, type Context, EXIT } from './context';
 
 export async function undoCommand(context: Context): Promise<number> {

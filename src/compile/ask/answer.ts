@@ -1,6 +1,6 @@
 import type { Source } from '../../notes/note';
-import { citesOf, type Block, type SectionDraft } from '../../wiki/draft';
-import { footnoteText } from '../../wiki/footnotes';
+import { type Block, citesOf, type SectionDraft } from '../../wiki/draft';
+import { footnoteText } from '../../wiki/page/footnotes';
 import { renderSection } from '../../wiki/render';
 import { NOT_IN_NOTES } from '../prompts';
 import { verifyReply } from '../verify/reply';

@@ -1,7 +1,7 @@
 import type { Note } from '../../notes/note';
-import { attribute } from '../../wiki/attribution';
-import { openPage } from '../../wiki/page';
-import type { Survey } from '../survey';
+import { attribute } from '../../wiki/page/attribution';
+import { openPage } from '../../wiki/page/page';
+import type { Survey } from '../compare/survey';
 
 /** What is searched of one note. */
 export interface Entry {

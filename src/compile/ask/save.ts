@@ -1,11 +1,11 @@
 import { RoomWikiError } from '../../errors';
 import type { Host } from '../../host';
-import { applyChange } from '../../wiki/changes';
-import { sectionOf } from '../../wiki/compose';
+import { applyChange } from '../../wiki/apply/changes';
+import { today } from '../../wiki/apply/timestamp';
+import { sectionOf } from '../../wiki/compose/compose';
 import { plainLine } from '../../wiki/inert';
-import { printPage } from '../../wiki/page';
-import { plainSection } from '../../wiki/section';
-import { today } from '../../wiki/timestamp';
+import { printPage } from '../../wiki/page/page';
+import { plainSection } from '../../wiki/page/section';
 import { openVault } from '../open-vault';
 import type { Settings } from '../settings';
 import { type Answer, DRAFT } from './answer';

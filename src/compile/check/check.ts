@@ -1,11 +1,11 @@
 import type { Host } from '../../host';
 import { maskLiterals } from '../../notes/mask';
 import { createResolver } from '../../notes/resolve';
-import { COLLISION } from '../../wiki/merge';
-import { openPage, type Page } from '../../wiki/page';
-import { keysIn } from '../../wiki/section';
+import { COLLISION } from '../../wiki/edits/merge';
+import { openPage, type Page } from '../../wiki/page/page';
+import { keysIn } from '../../wiki/page/section';
+import { Survey } from '../compare/survey';
 import type { Settings } from '../settings';
-import { Survey } from '../survey';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
 import { lagging, uncovered } from './lag';

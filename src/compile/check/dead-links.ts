@@ -2,8 +2,8 @@ import { findLinks } from '../../notes/links';
 import { append } from '../../notes/lists';
 import { fold } from '../../notes/text';
 import type { Vault } from '../../notes/vault';
-import type { Page } from '../../wiki/page';
-import type { Survey } from '../survey';
+import type { Page } from '../../wiki/page/page';
+import type { Survey } from '../compare/survey';
 import { examples, finding, type Finding } from './findings';
 
 /** The links on a page that lead to no file. `resolve` must know our own pages too. */

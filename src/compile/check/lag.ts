@@ -1,9 +1,9 @@
 import { roomName } from '../../wiki/names';
-import type { StoredPage } from '../../wiki/page';
-import { keysIn } from '../../wiki/section';
-import type { NoteRecord } from '../../wiki/state';
-import { lags } from '../follow';
-import type { Room, Survey } from '../survey';
+import type { StoredPage } from '../../wiki/page/page';
+import { keysIn } from '../../wiki/page/section';
+import type { NoteRecord } from '../../wiki/page/state';
+import { lags } from '../compare/follow';
+import type { Room, Survey } from '../compare/survey';
 import { finding, type Finding, type FindingKind } from './findings';
 
 /** Notes that no page answers for in full. Edited ones are left to their stale pages. */

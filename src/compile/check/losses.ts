@@ -5,13 +5,13 @@ import { isExhibit, type Passage } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import type { Vault } from '../../notes/vault';
 import { inert } from '../../wiki/inert';
-import type { Page } from '../../wiki/page';
-import { splitPieces } from '../../wiki/pieces';
-import type { Section } from '../../wiki/section';
-import { keyOf } from '../../wiki/state';
-import type { Survey } from '../survey';
+import type { Page } from '../../wiki/page/page';
+import { splitPieces } from '../../wiki/page/pieces';
+import type { Section } from '../../wiki/page/section';
+import { keyOf } from '../../wiki/page/state';
+import type { Survey } from '../compare/survey';
 import { examples, finding, type Finding } from './findings';
-import { Standing, type Excerpt } from './standing';
+import { type Excerpt, Standing } from './standing';
 
 const MESSAGES = {
   'lost-text': 'Text of this note is no longer on the page',

@@ -1,17 +1,17 @@
-import { factsOf, type FactSet } from '../../notes/facts';
+import { type FactSet, factsOf } from '../../notes/facts';
 import { findLinks, mapLinks } from '../../notes/links';
 import { groupBy } from '../../notes/lists';
 import { literalRanges } from '../../notes/markdown';
 import { mask, maskLiterals, ZERO_WIDTH } from '../../notes/mask';
 import { termsOf } from '../../notes/terms';
 import type { Vault } from '../../notes/vault';
-import { attribute, type Attributed } from '../../wiki/attribution';
-import { footnotesInUse } from '../../wiki/footnotes';
-import { unlinkMentions } from '../../wiki/mentions';
-import type { Page } from '../../wiki/page';
-import { hollow, joinPieces } from '../../wiki/pieces';
-import type { Section } from '../../wiki/section';
-import { markHash, markKeys } from '../../wiki/state';
+import { unlinkMentions } from '../../wiki/links/mentions';
+import { attribute, type Attributed } from '../../wiki/page/attribution';
+import { footnotesInUse } from '../../wiki/page/footnotes';
+import type { Page } from '../../wiki/page/page';
+import { hollow, joinPieces } from '../../wiki/page/pieces';
+import type { Section } from '../../wiki/page/section';
+import { markHash, markKeys } from '../../wiki/page/state';
 
 /** Some of a page's text, in the forms in which passages are looked for. Each is made once. */
 export class Excerpt {

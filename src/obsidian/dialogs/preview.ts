@@ -1,4 +1,4 @@
-import type { Estimate, Preview, RoomPreview } from '../../compile/report';
+import type { Estimate, Preview, RoomPreview } from '../../compile/report/report';
 import { sum } from '../../notes/lists';
 import { roomName } from '../../wiki/names';
 import type { Context } from '../context';

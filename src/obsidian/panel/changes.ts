@@ -1,7 +1,7 @@
-import { summarize } from '../../compile/summary';
+import { summarize } from '../../compile/report/summarize';
 import { undoBuild } from '../actions';
 import type { Context } from '../context';
-import { showDiff, type PageChange } from '../dialogs/diff';
+import { type PageChange, showDiff } from '../dialogs/diff';
 import { button, fileLink, labelOf, pagedList } from '../elements';
 import { strings } from '../strings';
 

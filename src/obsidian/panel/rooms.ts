@@ -1,6 +1,6 @@
 import { Component } from 'obsidian';
 import { lastChanges } from '../../compile/manage';
-import type { RoomStatus } from '../../compile/report';
+import type { RoomStatus } from '../../compile/report/report';
 import { messageOf } from '../../errors';
 import { roomName } from '../../wiki/names';
 import { openWiki } from '../actions';

@@ -1,5 +1,5 @@
 import { check } from '../../../src/compile/check/check';
-import { printState, readState, STATE_LINE } from '../../../src/wiki/state';
+import { printState, readState, STATE_LINE } from '../../../src/wiki/page/state';
 import { EXAMPLES, readFolder, workshop } from '../../support/building';
 import { madeUpVault } from '../../support/made-up-notes';
 

@@ -1,0 +1,35 @@
+import type { Note } from '../../notes/note';
+import { termsOf } from '../../notes/terms';
+import { mendHeadings, renameSection } from '../../wiki/compose/compose';
+import { summaryOf } from '../../wiki/compose/summary';
+import { scrubPage } from '../../wiki/edits/scrub';
+import { plainLine } from '../../wiki/inert';
+import { contentOf, type Page } from '../../wiki/page/page';
+import { keysIn } from '../../wiki/page/section';
+import type { Survey } from './survey';
+
+/** Takes notes off a page, and with them any heading that may speak of them. */
+export function removeNotes(page: Page, gone: Set<string>, survey: Survey): void {
+  if (gone.size === 0) return;
+  const shared = contentOf(page).filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
+  const headings = new Set(shared.map((section) => section.heading).filter(Boolean));
+  scrubPage(page, gone);
+  if (page.state.kind !== 'topic') return;
+
+  for (const heading of headings) {
+    const sections = contentOf(page).filter((section) => section.heading === heading);
+    const keys = new Set(sections.flatMap((section) => [...keysIn(section)]));
+    const notes = page.state.notes
+      .filter((record) => keys.has(record.key))
+      .flatMap((record) => survey.files.get(survey.pathNow(record.path))?.parse() ?? []);
+    const terms = new Set(notes.flatMap((note) => termsOf(textOf(note))));
+    if (termsOf(heading).every((term) => terms.has(term))) continue;
+    for (const section of sections) renameSection(section, plainLine(notes[0]?.title ?? '') || '…');
+  }
+  mendHeadings(page);
+  page.state.summary = summaryOf(page);
+}
+
+function textOf({ title, passages }: Note): string {
+  return [title, ...passages.flatMap(({ headings, text }) => [...headings, text])].join('\n');
+}

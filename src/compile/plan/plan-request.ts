@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { parseJson } from '../../llm/json';
+import type { Request } from '../../llm/model';
+import { roomName } from '../../wiki/names';
+import { PLAN_PROMPT } from '../prompts';
+import { quoted } from '../write-request';
+import type { Item } from './digests';
+
+const TOKENS_PER_ENTRY = 16;
+const MAX_TITLE_LENGTH = 100;
+
+const entry = z.object({ id: z.string(), topic: z.string() });
+const { $schema: _dialect, ...SCHEMA } = z.toJSONSchema(z.object({ notes: z.array(entry) }));
+
+export interface PlanQuestion {
+  room: string;
+  language: string;
+  /** How many topics the items should use, the offered ones included. */
+  wanted: number;
+  offered: string[];
+  items: Item[];
+}
+
+export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
+  const { room, language, wanted, offered, items } = question;
+  const lines = [
+    `Room: ${quoted(roomName(room))}`,
+    `Topics wanted: about ${wanted}`,
+    ...(language ? [`Language: ${language}`] : []),
+    '<topics>',
+    ...offered.map((title) => `- ${quoted(title)}`),
+    '</topics>',
+    ...items.map(
+      ({ name, digest }, i) =>
+        `<note id="n${i + 1}" name="${quoted(name).replaceAll('"', "'")}">${quoted(digest)}</note>`,
+    ),
+  ];
+  return {
+    step: 'plan',
+    room,
+    system: PLAN_PROMPT,
+    user: lines.join('\n'),
+    schema: SCHEMA,
+    expectedTokens: TOKENS_PER_ENTRY * items.length,
+    notes: [...new Set(items.map((item) => item.path))],
+    usable: (text) => readPlan(text, items).size > 0,
+  };
+}
+
+// Models that are not held to the schema also send the bare list, or an object keyed by id.
+const entries = z.union([
+  z.object({ notes: z.array(z.unknown()) }).transform((reply) => reply.notes),
+  z.array(z.unknown()),
+  z
+    .record(
+      z.string(),
+      z.union([z.string(), entry.pick({ topic: true }).transform((e) => e.topic)]),
+    )
+    .transform((reply) => Object.entries(reply).map(([id, topic]) => ({ id, topic }))),
+]);
+
+/** The topic of each item that the reply places. A bad entry costs only its own note. */
+export function readPlan(text: string, items: Item[]): Map<Item, string> {
+  const byId = new Map(items.map((item, i) => [`n${i + 1}`, item]));
+  const topics = new Map<Item, string>();
+  for (const candidate of entries.safeParse(parseJson(text)).data ?? []) {
+    const { id = '', topic = '' } = entry.safeParse(candidate).data ?? {};
+    const item = byId.get(id.trim().toLowerCase());
+    const title = topic.replace(/\s+/g, ' ').trim().slice(0, MAX_TITLE_LENGTH);
+    if (item && title && !topics.has(item)) topics.set(item, title);
+  }
+  return new Map([...topics].sort(([a], [b]) => items.indexOf(a) - items.indexOf(b)));
+}

@@ -1,0 +1,151 @@
+import type { Model } from '../../llm/model';
+import { estimateTokens } from '../../llm/tokens';
+import { halves, runsOf, settleAll } from '../../notes/lists';
+import { type Note, sourcesOf } from '../../notes/note';
+import { cluster, vectorsOf } from '../../notes/similarity';
+import { rosterHash } from '../../wiki/compose/roster';
+import { plainLine } from '../../wiki/inert';
+import { shortRoomName } from '../../wiki/names';
+import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
+import type { Room, Survey } from '../compare/survey';
+import { PLAN_PROMPT } from '../prompts';
+import { isTooLarge } from '../write/batches';
+import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';
+import { planRequest, readPlan } from './plan-request';
+import { NOTES_PER_PAGE, type Topic, Topics, weightOf } from './topics';
+
+/** A room of fewer notes is one page. */
+const SMALL_ROOM = 8;
+const SAMPLE_SIZE = 25;
+/** One sample cannot show the subjects of more notes than this, so larger rooms are cut up first. */
+const SHARD_SIZE = 200;
+/** Keeps the prompt from growing with the room. */
+const MAX_OFFERED = 30;
+/** Plans go before all writing, since writing waits for them. */
+const PLAN_PRIORITY = 1e9;
+
+export interface Planning {
+  room: Room;
+  survey: Survey;
+  model: Model;
+  /** The pages that new notes may join. */
+  pages: StoredPage[];
+  /** The titles of pages that the user deleted, by the hashes of their notes' paths. */
+  deleted: Map<string, string>;
+}
+
+/** The plan step: a topic for each of these notes. It never fails; at worst, code does the grouping. */
+export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> {
+  const { room, survey, pages, deleted } = planning;
+  const { clock } = survey;
+  const items = notes.flatMap(itemsOf);
+  const existing = pages.map(({ id, state }): Topic => ({
+    title: state.title,
+    pageId: id,
+    items: [],
+  }));
+  const small =
+    room.notes.length < SMALL_ROOM &&
+    pages.length <= 1 &&
+    notes.every((note) => lengthOf(sourcesOf(note)) <= LONG_NOTE);
+  if (small) return [{ title: plainLine(shortRoomName(room.name)), ...existing[0], items }];
+
+  const texts = [...items.map((item) => item.text), ...pages.map((p) => withoutStateLine(p.text))];
+  const vectors = await vectorsOf(texts, clock);
+  existing.forEach((topic, i) => (topic.vector = vectors[items.length + i]));
+  const byItem = new Map(items.map((item, i) => [item, vectors[i] ?? new Map<string, number>()]));
+  const topics = new Topics(existing, byItem, clock);
+
+  const restored = new Topics([], byItem, clock);
+  const open = items.filter((item) => {
+    const title = deleted.get(rosterHash(item.path));
+    return title === undefined || !restored.place(item, title);
+  });
+  const shards = await cluster(topics.vectorsOf(open), SHARD_SIZE, clock);
+  const plans = await settleAll(
+    shards.map((shard) =>
+      planShard(
+        shard.flatMap((i) => open[i] ?? []),
+        existing,
+        topics,
+        planning,
+      ),
+    ),
+  );
+  // Placing only now, in a fixed order, keeps the result independent of which reply came first.
+  const own = plans.map(({ titles }) =>
+    [...titles].map(([item, title]) => topics.place(item, title)),
+  );
+  for (const [i, { left }] of plans.entries()) {
+    const planned = [...new Set(own[i])];
+    const tooManyToGuess = planned.length === 0 && left.length >= SMALL_ROOM;
+    await topics.placeBySimilarity(
+      left,
+      tooManyToGuess ? [] : [...new Set([...existing, ...planned])],
+    );
+  }
+  return [...restored.all, ...(await topics.tidy())];
+}
+
+/** Plans a spread sample, and then the other items in parallel against its topics. */
+async function planShard(
+  items: Item[],
+  existing: Topic[],
+  topics: Topics,
+  planning: Planning,
+): Promise<{ titles: Map<Item, string>; left: Item[] }> {
+  const { room, model, survey } = planning;
+  const { batchSize, language, planning: mode } = survey.settings;
+  const space = model.budget - estimateTokens(PLAN_PROMPT);
+  const known = topics.nearest(items, existing).map((topic) => topic.title);
+  const wanted =
+    Math.min(known.length, MAX_OFFERED) + Math.round(weightOf({ items }) / NOTES_PER_PAGE);
+  const titles = new Map<Item, string>();
+  let answered = false;
+
+  const ask = async (batch: Item[], offered: string[]): Promise<[Item, string][]> => {
+    const question = { room: room.name, language, offered, items: batch };
+    const request = planRequest({
+      ...question,
+      wanted: Math.max(wanted, known.length > 0 ? 1 : 2),
+    });
+    const reply = await model.ask({ ...request, priority: PLAN_PRIORITY + room.notes.length });
+    answered ||= reply.ok;
+    if (reply.ok) return [...readPlan(reply.text, batch)];
+    // For any other failure, similarity places these notes at no further cost.
+    const { failure } = reply;
+    const smallerHelps = failure.halve && (isTooLarge(failure) || failure.kind === 'timeout');
+    if (!smallerHelps || batch.length === 1) return [];
+    return (await settleAll(halves(batch).map((half) => ask(half, offered)))).flat();
+  };
+  const offer = () => {
+    const all = [...new Set([...titles.values(), ...known])];
+    return runsOf(all, space / 4, (title) => estimateTokens(title) + 2, MAX_OFFERED)[0] ?? [];
+  };
+  const batches = (list: Item[]) =>
+    runsOf(list, space * 0.7, (item) => estimateTokens(item.name + item.digest) + 16, batchSize);
+
+  const { sample, rest } = spreadSample(items);
+  for (const batch of batches(sample)) {
+    for (const [item, title] of await ask(batch, offer())) titles.set(item, title);
+  }
+  // A model that could not plan the sample is not asked to plan more.
+  if (mode === 'all' && answered) {
+    const offered = offer();
+    const replies = batches(rest).map((batch) => ask(batch, offered));
+    for (const [item, title] of (await settleAll(replies)).flat()) titles.set(item, title);
+  }
+  // Back in the order of similarity, so that related notes share a write request.
+  const placed = items.filter((item) => titles.has(item));
+  return {
+    titles: new Map(placed.map((item) => [item, titles.get(item) ?? ''])),
+    left: items.filter((item) => !titles.has(item)),
+  };
+}
+
+/** Similar items are neighbours, so every nth is a fair sample. */
+function spreadSample(items: Item[]): { sample: Item[]; rest: Item[] } {
+  const step = Math.max(1, items.length / SAMPLE_SIZE);
+  const sampled = (i: number) => Math.floor(i / step) !== Math.floor((i - 1) / step);
+  return { sample: items.filter((_, i) => sampled(i)), rest: items.filter((_, i) => !sampled(i)) };
+}

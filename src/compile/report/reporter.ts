@@ -1,0 +1,110 @@
+import type { Clock } from '../../host';
+import type { Postponed } from '../../llm/model';
+import type { Session } from '../../llm/session';
+import { noUsage } from '../../llm/usage';
+import { groupBy } from '../../notes/lists';
+import type { Note } from '../../notes/note';
+import { combine } from '../../wiki/apply/changes';
+import type { Publisher } from '../../wiki/apply/publisher';
+import { isDefused } from '../../wiki/render';
+import type { Room, Survey } from '../compare/survey';
+import type { Run } from '../run';
+import type { Woven } from '../weave';
+import { collisionNotices, noticesAbout, skippedNotice } from './notices';
+import type { BuildReport, RoomReport, RoomStatus } from './report';
+import { statusOf, totalOf } from './status';
+
+/** How many of a room's dropped statements the report quotes. */
+const MAX_QUOTED = 50;
+
+/** Gathers what happens in one build, and makes its report. */
+export class Reporter {
+  /** Why requests of the latest round were put off. */
+  readonly postponed = new Set<Postponed['reason']>();
+  private readonly started: number;
+  private readonly notices = new Set<string>();
+  /** The rooms that are through, with what they have to report. */
+  private readonly results = new Map<string, Omit<RoomReport, keyof RoomStatus>>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly run: Run,
+    private readonly session: Session | undefined,
+    private readonly publisher: Publisher,
+  ) {
+    this.started = clock.now();
+  }
+
+  addNotices(notices: string[]): void {
+    for (const notice of notices) this.notices.add(notice);
+  }
+
+  /** Records a room that is through. `copied` are the notes that went to its merged page. */
+  addRoom(room: Room, survey: Survey, woven: Woven, copied: Note[]): void {
+    const notes = [...new Set([...woven.notes, ...copied])];
+    const defused = notes.filter((note) => note.passages.some(isDefused)).map((note) => note.path);
+    // A failure that a second attempt made good is of no concern.
+    const madeGood = statusOf(room, survey).state === 'current' && !this.run.rebuild;
+    const failure = madeGood ? undefined : woven.failure;
+    const reasons = [...groupBy(woven.dropped, (statement) => statement.reason)];
+    this.results.set(room.name, {
+      failure: failure && { kind: failure.kind, message: failure.message },
+      dropped: Object.fromEntries(reasons.map(([reason, own]) => [reason, own.length])),
+      droppedStatements: woven.dropped.slice(0, MAX_QUOTED),
+      defused,
+    });
+  }
+
+  hasRoom(room: Room): boolean {
+    return this.results.has(room.name);
+  }
+
+  requests(): number {
+    return this.usage().total.requests;
+  }
+
+  report(survey: Survey): BuildReport {
+    const { publisher, session } = this;
+    const rooms = survey.rooms.map((room): RoomReport => {
+      const result = this.results.get(room.name) ?? {
+        dropped: {},
+        droppedStatements: [],
+        defused: [],
+      };
+      return { ...statusOf(room, survey), ...result, ...(result.failure && { state: 'failed' }) };
+    });
+    const changes = combine(publisher.applied);
+    return {
+      outcome: this.outcome(rooms),
+      model: session?.name,
+      rooms,
+      total: totalOf(rooms),
+      changes: changes.map(({ path, before, after }) => ({
+        path,
+        kind: before === undefined ? 'created' : after === undefined ? 'removed' : 'updated',
+      })),
+      usage: this.usage(),
+      cost: session?.cost(),
+      seconds: (this.clock.now() - this.started) / 1000,
+      skipped: survey.skipped,
+      notices: [
+        ...this.notices,
+        ...noticesAbout(survey),
+        ...[...publisher.skipped].map(skippedNotice),
+        ...collisionNotices(changes),
+      ],
+      index: survey.wiki.ofKind('index')[0]?.path,
+    };
+  }
+
+  private usage(): BuildReport['usage'] {
+    return this.session?.usage() ?? noUsage();
+  }
+
+  private outcome(rooms: RoomReport[]): BuildReport['outcome'] {
+    if (this.run.signal?.aborted && this.postponed.size > 0) return 'cancelled';
+    if (this.postponed.has('batch-job')) return 'waiting';
+    if (this.postponed.has('cap')) return 'capped';
+    return rooms.some((room) => room.failure) ? 'fell-back' : 'done';
+  }
+}

@@ -1,0 +1,58 @@
+import { groupBy } from '../../notes/lists';
+import type { Skipped } from '../../notes/vault';
+import { roomName } from '../../wiki/names';
+import type { BuildReport, Tally } from './report';
+import { failures, headline, MAX_ROOMS, OUTCOMES, reasons, some, spendingLines } from './wording';
+
+const SKIPPED: Record<Skipped['reason'], string> = {
+  unreadable: 'unreadable',
+  'past-limit': 'past a limit',
+  empty: 'empty',
+  template: 'templates',
+  drawing: 'drawings',
+  binary: 'not text',
+  'in-wiki-folder': 'in the wiki folder',
+};
+
+/** A build's result in plain lines, the most important first. */
+export function summarize(report: BuildReport): string[] {
+  const { usage, total } = report;
+  return [
+    headline(report),
+    OUTCOMES[report.outcome],
+    ...failures(report),
+    report.model === undefined && report.rooms.some((room) => room.state !== 'current')
+      ? 'No model is set, so nothing was sent, and notes without a topic page are in merged pages.'
+      : '',
+    ...report.notices,
+    report.rooms.length > 0 ? `Passages: ${tally(total)}.` : '',
+    ...(report.rooms.length > 1 && report.rooms.length <= MAX_ROOMS && usage.total.requests > 0
+      ? report.rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`)
+      : []),
+    ...spendingLines(report),
+    report.cost ? `Cost: about $${report.cost.toFixed(report.cost < 0.1 ? 4 : 2)}.` : '',
+    total.defused.length > 0
+      ? `Code that could run by itself was defused in the copies of ${some(total.defused)}.`
+      : '',
+    ...skips(report.skipped),
+  ].filter(Boolean);
+}
+
+function tally({ passages, dropped }: Tally): string {
+  const counts = `${passages.woven} woven in, ${passages.verbatim} verbatim, ${passages.merged} merged`;
+  return reasons(dropped) ? `${counts}; statements dropped: ${reasons(dropped)}` : counts;
+}
+
+function skips(skipped: Skipped[]): string[] {
+  const isFaulty = ({ reason }: Skipped) => ['unreadable', 'past-limit', 'binary'].includes(reason);
+  const plain = skipped.filter((file) => !isFaulty(file));
+  const counts = [...groupBy(plain, (file) => file.reason)].map(
+    ([reason, own]) => `${own.length} ${SKIPPED[reason]}`,
+  );
+  return [
+    counts.length > 0 ? `Skipped: ${counts.join(', ')}.` : '',
+    ...skipped
+      .filter(isFaulty)
+      .map(({ path, reason, detail }) => `Skipped ${path} (${SKIPPED[reason]}): ${detail}`),
+  ];
+}

@@ -1,0 +1,97 @@
+import type { Failure } from '../../llm/model';
+import { estimateTokens } from '../../llm/tokens';
+import { groupBy, runsOf, sum } from '../../notes/lists';
+import type { Source } from '../../notes/note';
+import { type Part, requestText } from '../write-request';
+
+const ID_TOKENS = 6;
+const TAG_TOKENS = 24;
+/** How many batches are searched for space, which keeps packing linear. */
+const OPEN_BATCHES = 200;
+
+/** One note's share of a part, or a piece of that share if it is too large for a request. */
+export interface Unit<P extends Part = Part> {
+  part: P;
+  /** Its place within the part. */
+  order: number;
+  sources: Source[];
+  tokens: number;
+}
+
+export interface BatchLimits {
+  notes: number;
+  /** Tokens for everything but the fixed instructions. */
+  tokens: number;
+}
+
+/**
+ * Packs parts into as few batches as it can while splitting none that fits in one. A passage that
+ * no request can hold is left out.
+ */
+export function pack<P extends Part>(parts: P[], limits: BatchLimits): Unit<P>[][] {
+  const chunks = parts.flatMap((part) => {
+    const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
+    const space = limits.tokens - frame;
+    return runsOf(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes).map(
+      (units) => ({
+        units,
+        tokens: frame + sum(units, (unit) => unit.tokens),
+        notes: new Set(units.map((unit) => unit.sources[0]?.note.path)),
+      }),
+    );
+  });
+
+  const share = (chunk: (typeof chunks)[number]) =>
+    Math.max(chunk.notes.size / limits.notes, chunk.tokens / limits.tokens);
+  const batches: typeof chunks = [];
+  let open: typeof chunks = [];
+  for (const chunk of chunks.sort((a, b) => share(b) - share(a))) {
+    const batch = open.find(
+      ({ tokens, notes }) =>
+        tokens + chunk.tokens <= limits.tokens &&
+        notes.size + sum(chunk.notes, (path) => Number(!notes.has(path))) <= limits.notes,
+    );
+    if (batch) {
+      batch.units.push(...chunk.units);
+      batch.tokens += chunk.tokens;
+      for (const path of chunk.notes) batch.notes.add(path);
+    } else {
+      batches.push(chunk);
+      open = [...open.slice(1 - OPEN_BATCHES), chunk];
+    }
+  }
+  return batches.map((batch) => batch.units);
+}
+
+/** Whether a request failed for its size, and not for its content. */
+export function isTooLarge({ kind }: Failure): boolean {
+  return kind === 'overflow' || kind === 'cut';
+}
+
+function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {
+  const tokensOf = new Map(
+    part.sources.map(({ passage }) => [passage, ID_TOKENS + estimateTokens(requestText(passage))]),
+  );
+  const size = (sources: Source[]) => sum(sources, ({ passage }) => tokensOf.get(passage) ?? 0);
+  const units = [...groupBy(part.sources, (source) => source.note)].flatMap(([note, sources]) => {
+    const context = [note.title, note.date, ...Object.entries(note.properties).flat()].join(' ');
+    const header = TAG_TOKENS + estimateTokens(context);
+    // A note that is too large is cut at its headings, and only if need be within one.
+    const pieces = [...groupBy(sources, ({ passage }) => passage.headings.join('\n'))].flatMap(
+      ([headings, under]) => {
+        const label = headings ? ID_TOKENS + estimateTokens(headings) : 0;
+        const free = space - header - label;
+        return runsOf(
+          under.filter((s) => size([s]) <= free),
+          free,
+          (source) => size([source]),
+        ).map((run) => ({ run, tokens: label + size(run) }));
+      },
+    );
+    return runsOf(pieces, space - header, (piece) => piece.tokens).map((run) => ({
+      sources: run.flatMap((piece) => piece.run),
+      tokens: header + sum(run, (piece) => piece.tokens),
+    }));
+  });
+  return units.map((unit, order) => ({ ...unit, part, order }));
+}

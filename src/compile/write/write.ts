@@ -1,0 +1,183 @@
+import type { Failure, Model } from '../../llm/model';
+import { estimateTokens } from '../../llm/tokens';
+import { append, groupBy, halves, settleAll } from '../../notes/lists';
+import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { citesOf, type Draft } from '../../wiki/draft';
+import type { Survey } from '../compare/survey';
+import { uncovered } from '../verify/coverage';
+import { type Dropped, type Verified, verifyReply } from '../verify/reply';
+import { type Part, writeRequest } from '../write-request';
+import { isTooLarge, pack, type Unit } from './batches';
+
+/** However small the window, a request may carry this much. The provider says if it cannot. */
+const MIN_TOKENS = 400;
+const MOSTLY_FAILED: Failure = {
+  kind: 'unusable',
+  message: 'Most of what the model wrote failed verification.',
+  halve: false,
+};
+
+/** Text to be written. It must answer for `required`, and may draw on its other sources. */
+export interface Assignment extends Part {
+  required: Set<Passage>;
+  /** If it fails, its whole page is tried next. */
+  retried?: boolean;
+}
+
+type Batch = Unit<Assignment>[];
+type Drafts = Map<Assignment, Draft[]>;
+
+/** The write step for one room. What the replies gave, and what they lacked, gathers here. */
+export class Writer {
+  /** Why passages were left unwritten. */
+  failure?: Failure;
+  readonly dropped: Dropped[] = [];
+  private readonly written = new Map<Assignment, { order: number; drafts: Draft[] }[]>();
+  private readonly failed = new Map<Assignment, Source[]>();
+
+  constructor(
+    private readonly room: string,
+    private readonly model: Model,
+    private readonly survey: Pick<Survey, 'settings' | 'clock'>,
+    private readonly onShareDone: (share: number) => void,
+  ) {}
+
+  async write(assignments: Assignment[]): Promise<void> {
+    const { settings } = this.survey;
+    const fixed = estimateTokens(writeRequest([], settings).system);
+    const tokens = Math.max(MIN_TOKENS, this.model.budget - fixed);
+    const batches = pack(assignments, { notes: settings.batchSize, tokens });
+    await settleAll(
+      batches.map((batch) => this.send(batch).then(() => this.onShareDone(1 / batches.length))),
+    );
+  }
+
+  /** The verified drafts, in the order of their sources, and the passages that no reply served. */
+  resultOf(assignment: Assignment): { drafts: Draft[]; failed: Set<Passage> } {
+    const replies = (this.written.get(assignment) ?? []).sort((a, b) => a.order - b.order);
+    return {
+      drafts: replies.flatMap((reply) => reply.drafts),
+      failed: new Set(this.failed.get(assignment)?.map((source) => source.passage)),
+    };
+  }
+
+  private async send(batch: Batch): Promise<void> {
+    const drafts: Drafts = new Map();
+    let failure = await this.ask(batch, drafts);
+    // Halving a section first would use up the failures that the provider is allowed.
+    const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
+    if (failure && retried && !isTooLarge(failure)) return this.fail(batch, failure);
+    const smaller = failure?.halve ? split(batch, failure) : [];
+    if (smaller.length > 0) return void (await settleAll(smaller.map((half) => this.send(half))));
+    if (failure?.halve && failure.kind === 'unusable') failure = await this.ask(batch, drafts);
+    if (failure) return this.fail(batch, failure);
+
+    const mostlyMissing = () =>
+      count(missing(batch, drafts)) * 2 > count(missing(batch, new Map()));
+    if (mostlyMissing()) failure = await this.ask(missing(batch, drafts), drafts);
+    if (mostlyMissing()) {
+      // A note of which nothing was used reads better whole, on the merged page, than in a callout.
+      const blocks = [...drafts.values()].flat().flatMap((draft) => draft.blocks);
+      const used = new Set(blocks.flatMap(citesOf).map((source) => source.passage));
+      const unused = batch.filter((unit) => !unit.sources.some(({ passage }) => used.has(passage)));
+      this.fail(unused, failure ?? MOSTLY_FAILED);
+    }
+    for (const [assignment, units] of groupBy(batch, (unit) => unit.part)) {
+      const order = units[0]?.order ?? 0;
+      append(this.written, assignment, { order, drafts: drafts.get(assignment) ?? [] });
+    }
+  }
+
+  /** Sends one request, and adds what its reply gives to `drafts`. */
+  private async ask(batch: Batch, drafts: Drafts): Promise<Failure | undefined> {
+    const { settings, clock } = this.survey;
+    await clock.breathe();
+    const groups = [...groupBy(batch, (unit) => unit.part)];
+    const parts = groups.map(([assignment, units]): Part => {
+      const earlier = drafts.get(assignment) ?? [];
+      const opens = units[0]?.order === 0 && earlier.length === 0;
+      return {
+        title: assignment.title,
+        kind: assignment.kind === 'page' && !opens ? 'sections' : assignment.kind,
+        headings: [
+          ...new Set([...assignment.headings, ...earlier.flatMap((d) => d.heading || [])]),
+        ],
+        sources: units.flatMap((unit) => unit.sources),
+      };
+    });
+    const { ids, ...prompt } = writeRequest(parts, settings);
+    let last: { text: string; result: Verified } | undefined;
+    const verify = (text: string) => {
+      if (last?.text !== text) last = { text, result: verifyReply(text, ids, settings) };
+      return last.result;
+    };
+    const onlyExhibits = parts.every((part) => part.sources.every((s) => isExhibit(s.passage)));
+
+    const reply = await this.model.ask({
+      ...prompt,
+      step: 'write',
+      room: this.room,
+      notes: [...new Set(parts.flatMap((part) => part.sources.map(({ note }) => note.path)))],
+      // The longest go first, so that no slot is left with a long one at the end.
+      priority: prompt.expectedTokens,
+      usable: (text) =>
+        verify(text)
+          .drafts.flat()
+          .some(({ blocks }) => blocks.some((block) => block.kind === 'text' || onlyExhibits)),
+    });
+    await clock.breathe();
+    const result = reply.ok ? verify(reply.text) : last?.result;
+    for (const statement of result?.dropped ?? []) this.dropped.push(statement);
+    if (!reply.ok) return reply.failure;
+    groups.forEach(([assignment], i) => {
+      const fresh = withHeadings(result?.drafts[i] ?? [], parts[i]);
+      drafts.set(assignment, [...(drafts.get(assignment) ?? []), ...fresh]);
+    });
+    return undefined;
+  }
+
+  private fail(batch: Batch, failure: Failure): void {
+    for (const { part, sources } of batch) {
+      for (const source of sources) append(this.failed, part, source);
+      this.failure ??= failure;
+    }
+  }
+}
+
+/** Holds a reply to the shape that was asked for: only a page or a lead has text with no heading. */
+function withHeadings(drafts: Draft[], part: Part | undefined): Draft[] {
+  if (part?.kind === 'lead') return drafts.map((draft) => ({ ...draft, heading: '' }));
+  if (part?.kind !== 'sections') return drafts;
+  const heading =
+    drafts.find((draft) => draft.heading)?.heading ?? part.headings.at(-1) ?? part.title;
+  return drafts.map((draft) => ({ ...draft, heading: draft.heading || heading }));
+}
+
+/** The batch, cut down to the required passages that the drafts leave out. */
+function missing(batch: Batch, drafts: Drafts): Batch {
+  return [...groupBy(batch, (unit) => unit.part)].flatMap(([part, units]) => {
+    const required = units
+      .flatMap((unit) => unit.sources)
+      .filter((s) => part.required.has(s.passage));
+    const left = new Set(uncovered(drafts.get(part) ?? [], required));
+    return units
+      .map((unit) => ({ ...unit, sources: unit.sources.filter((source) => left.has(source)) }))
+      .filter((unit) => unit.sources.length > 0);
+  });
+}
+
+function count(batch: Batch): number {
+  return batch.flatMap((unit) => unit.sources).length;
+}
+
+/** Halves a batch down to one note, and further only if that note is too large for the model. */
+function split(batch: Batch, failure: Failure): Batch[] {
+  const [only] = batch;
+  if (batch.length > 1) return halves(batch);
+  if (!only || only.sources.length === 1 || !isTooLarge(failure)) return [];
+  // Fractions keep the halves in order, between their neighbours.
+  const step = only.sources.length / only.part.sources.length / 2;
+  return halves(only.sources).map((sources, i) => [
+    { ...only, sources, order: only.order + i * step },
+  ]);
+}

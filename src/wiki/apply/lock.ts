@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { RoomWikiError } from '../../errors';
+import type { Host } from '../../host';
+import { readStored, versioned } from './stored';
+
+const LOCK = 'lock.json';
+const HEARTBEAT_MS = 10_000;
+/** Long enough for a background window, whose timers fire once a minute. */
+const EXPIRY_MS = 90_000;
+/** How long a build that nobody watches waits before it tries the lock again. */
+export const LOCKED_RETRY_MS = 15_000;
+
+const lockSchema = z.object({
+  token: z.string(),
+  heartbeat: z.number(),
+  pid: z.number().optional(),
+  machine: z.string().optional(),
+});
+
+/** Runs `work` while no other plugin or CLI changes this vault's wiki. */
+export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T> {
+  const { store, clock } = host;
+  const token = Math.random().toString(36).slice(2);
+  const text = () =>
+    versioned({
+      token,
+      heartbeat: clock.now(),
+      pid: host.process?.id,
+      machine: host.process?.machine,
+    });
+  const isMine = async () => (await readStored(store, LOCK, lockSchema))?.token === token;
+
+  if (!(await store.create(LOCK, text()))) {
+    const holder = await readStored(store, LOCK, lockSchema);
+    const abandoned = !holder || isAbandoned(holder, host);
+    if (abandoned) await store.remove(LOCK);
+    if (!abandoned || !(await store.create(LOCK, text()))) {
+      const who = holder?.pid === undefined ? 'in Obsidian' : `as process ${holder.pid}`;
+      throw new RoomWikiError(
+        'locked',
+        `Another build of this vault is running ${who}. If it crashed, its lock expires within ${EXPIRY_MS / 1000} seconds.`,
+      );
+    }
+  }
+
+  const released = new AbortController();
+  const beating = (async () => {
+    for (;;) {
+      await clock.sleep(HEARTBEAT_MS, released.signal);
+      if (released.signal.aborted || !(await isMine())) return;
+      await store.write(LOCK, text());
+    }
+    // A disk that fails here also fails the work, which reports it better.
+  })().catch(() => undefined);
+  try {
+    return await work();
+  } finally {
+    released.abort();
+    await beating;
+    if (await isMine()) await store.remove(LOCK);
+  }
+}
+
+function isAbandoned(holder: z.infer<typeof lockSchema>, { clock, process }: Host): boolean {
+  const died =
+    holder.pid !== undefined &&
+    process !== undefined &&
+    holder.machine === process.machine &&
+    !process.isAlive(holder.pid);
+  return died || Math.abs(clock.now() - holder.heartbeat) > EXPIRY_MS;
+}

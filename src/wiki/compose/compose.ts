@@ -1,0 +1,144 @@
+import { hash } from '../../notes/hash';
+import { sum } from '../../notes/lists';
+import type { Note, Source } from '../../notes/note';
+import type { SectionDraft, Span } from '../draft';
+import { mergeSection } from '../edits/merge';
+import { footnoteId, footnoteText } from '../page/footnotes';
+import { contentOf, type Page } from '../page/page';
+import { splitPieces } from '../page/pieces';
+import { plainSection, removeStrays, retouch, sealSection, type Section } from '../page/section';
+import { KEY_LENGTH, markHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
+import { renderSection } from '../render';
+
+/** What a page records of a note, apart from its key. */
+export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
+  const linking = note.passages.filter((passage) => passage.links.length > 0);
+  const links = linking.map(({ hash, links }): [string, string[]] => [
+    hash,
+    links.map((link) => link.path ?? `?${link.target}`),
+  ]);
+  return {
+    path: note.path,
+    hash: note.hash,
+    context: note.context,
+    order: note.passages.map((passage) => passage.hash.slice(0, ORDER_LENGTH)).join(''),
+    tags: note.tags.length > 0 ? note.tags : undefined,
+    links: links.length > 0 ? Object.fromEntries(links) : undefined,
+  };
+}
+
+/** Gives each note its key on this page, and records the notes that are new to it. */
+export function noteKeys(page: Page): (note: Note) => string {
+  const keys = new Map(page.state.notes.map((record) => [record.path, record.key]));
+  const footnoted = [...page.footnotes.keys()].map((id) => id.slice(0, KEY_LENGTH));
+  const taken = new Set([...keys.values(), ...footnoted]);
+  return (note) => {
+    let key = keys.get(note.path);
+    if (key !== undefined) return key;
+    for (let n = 0; key === undefined || taken.has(key); n++) key = hash(n + note.path, KEY_LENGTH);
+    keys.set(note.path, key);
+    taken.add(key);
+    page.state.notes.push({ key, ...describeNote(note) });
+    return key;
+  };
+}
+
+/** Turns a draft into a section of this page, defining its footnotes there. */
+export function sectionOf(page: Page, draft: SectionDraft, headed = true): Section {
+  const keyFor = noteKeys(page);
+  const ref = ({ note, passage }: Source) => keyFor(note) + passage.hash;
+  const covers = draft.covers.map(ref);
+  const echoes = draft.echoes.map(ref);
+  const body = renderSection(draft, (source) => {
+    const id = footnoteId(keyFor(source.note), source);
+    if (!page.footnotes.has(id)) page.footnotes.set(id, footnoteText(source));
+    return id;
+  });
+  const keys = new Map(page.state.notes.map((record) => [record.path, record.key]));
+  const spans: Span[] = [
+    { text: draft.heading && headed ? `## ${draft.heading}\n\n` : '', notes: [] },
+    ...body.map(({ text, notes }) => ({ text, notes: notes.flatMap((p) => keys.get(p) ?? []) })),
+  ];
+  const verbatim = draft.verbatim.length || undefined;
+  return sealSection(spans, { heading: draft.heading, covers, echoes, verbatim });
+}
+
+/** Puts drafts where `old` stood. These must be unedited. */
+export function replaceSections(page: Page, old: Section[], drafts: SectionDraft[]): void {
+  const fresh = drafts.map((draft) => sectionOf(page, draft));
+  page.sections = page.sections.flatMap((section) =>
+    section === old[0] ? fresh : old.includes(section) ? [] : section,
+  );
+}
+
+/** Rewrites a section that the user edited, keeping their edits. */
+export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): void {
+  const parts = drafts.map((draft, i) => sectionOf(page, draft, i === 0 && isHeaded(old)));
+  const fresh: Section = {
+    role: parts.length > 0 ? undefined : 'user',
+    heading: drafts[0]?.heading ?? '',
+    covers: parts.flatMap((part) => part.covers),
+    echoes: parts.flatMap((part) => part.echoes),
+    verbatim: sum(parts, (part) => part.verbatim ?? 0) || undefined,
+    marks: parts.flatMap((part) => part.marks),
+    text: parts.map((part) => part.text).join('\n\n'),
+  };
+  const standing = new Set(fresh.marks.map(markHash));
+  const others = page.sections.filter((section) => section !== old);
+  removeStrays(others, [old], (mark) => !standing.has(markHash(mark)));
+  if (fresh.heading) renameSection(old, fresh.heading);
+  page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh);
+}
+
+/** Gives a section another heading. One that the user renamed keeps showing theirs. */
+export function renameSection(section: Section, heading: string): void {
+  const [was, now] = [`## ${section.heading}`, `## ${heading}`];
+  if (isHeaded(section)) {
+    retouch(
+      section,
+      section.text
+        .split('\n')
+        .map((line) => (line === was ? now : line))
+        .join('\n'),
+    );
+    section.marks = [...plainSection(now).marks, ...section.marks.slice(1)];
+  }
+  section.heading = heading;
+}
+
+/** Adds each draft after the section of its name, or else after the last. A lead goes first. */
+export function addSections(page: Page, drafts: SectionDraft[]): void {
+  for (const draft of drafts) {
+    const content = contentOf(page);
+    const namesake = content.findLast(
+      (s) => s.heading.toLowerCase() === draft.heading.toLowerCase(),
+    );
+    const previous = namesake ?? (draft.heading ? content.at(-1) : undefined);
+    const section = sectionOf(page, { ...draft, heading: namesake?.heading ?? draft.heading });
+    page.sections.splice(previous ? page.sections.indexOf(previous) + 1 : 0, 0, section);
+  }
+}
+
+/** Of neighbours under one heading, only the first shows it. */
+export function mendHeadings(page: Page): void {
+  let above = '';
+  page.sections = page.sections.flatMap((section) => {
+    if (section.role === 'user' && !section.text) return [];
+    const wanted = section.heading !== above;
+    above = section.heading;
+    if (section.role || !section.heading || wanted === isHeaded(section)) return section;
+    const heading = plainSection(`## ${section.heading}`);
+    if (wanted) {
+      const text = section.text && `${heading.text}\n\n${section.text}`;
+      return { ...section, text, marks: [...heading.marks, ...section.marks] };
+    }
+    const [first, second] = splitPieces(section.text);
+    if (first?.text !== heading.text || !second) return section;
+    const text = section.text.slice(second.from - second.prefix.length);
+    return { ...section, text, marks: section.marks.slice(1) };
+  });
+}
+
+function isHeaded(section: Section): boolean {
+  return section.marks[0] === plainSection(`## ${section.heading}`).marks[0];
+}

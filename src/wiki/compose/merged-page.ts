@@ -1,0 +1,50 @@
+import type { Clock } from '../../host';
+import { wikilink } from '../../notes/links';
+import type { Note, Passage } from '../../notes/note';
+import { regenerate } from '../edits/regenerate';
+import { plainLine } from '../inert';
+import { shortRoomName } from '../names';
+import type { Page } from '../page/page';
+import { keysIn, plainSection, sealSection, type Section } from '../page/section';
+import { renderCopy } from '../render';
+import { noteKeys } from './compose';
+
+/** Obsidian grows slow on a longer page, so further notes are only listed. */
+const MAX_LENGTH = 1_000_000;
+const INTRO =
+  '> [!info] Merged without a model\n> These notes are copied as they are. A build with a working model turns them into topic pages.';
+const LISTED = 'Further notes';
+
+export function mergedTitle(room: string): string {
+  return `${plainLine(shortRoomName(room))} (merged)`;
+}
+
+/** Fills a room's merged page with a copy of the waiting passages. `kept` sections stay as they are. */
+export async function fillMergedPage(
+  page: Page,
+  waiting: { note: Note; passages: Passage[] }[],
+  kept: Section[],
+  clock: Clock,
+): Promise<void> {
+  const keyFor = noteKeys(page);
+  const sections = [...kept];
+  let length = 0;
+  for (const { note, passages } of waiting) {
+    const key = keyFor(note);
+    const title = plainLine(note.title);
+    const link = wikilink(note.path, { label: title });
+    if (length > MAX_LENGTH) {
+      const heading = sections.at(-1)?.covers.length ? `## ${LISTED}\n\n` : '';
+      sections.push(sealSection([{ text: `${heading}- ${link}`, notes: [key] }]));
+      continue;
+    }
+    const date = note.date && !title.includes(note.date) ? ` (${plainLine(note.date)})` : '';
+    const text = `## ${title}\n\nFrom ${link}${date}\n\n${renderCopy(note, passages)}`;
+    const covers = passages.map((passage) => key + passage.hash);
+    sections.push(sealSection([{ text, notes: [key] }], { heading: title, covers }));
+    length += text.length;
+    await clock.breathe();
+  }
+  const intro = sections.length > 0 ? [plainSection(INTRO, { role: 'intro' })] : [];
+  regenerate(page, [...intro, ...sections], (section) => [...keysIn(section)].join());
+}

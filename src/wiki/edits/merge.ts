@@ -1,0 +1,174 @@
+import { diffIndices } from 'node-diff3';
+import { append } from '../../notes/lists';
+import { hashPiece, hollow, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { isEdited, type Section } from '../page/section';
+import { markHash, markKeys } from '../page/state';
+
+export const COLLISION = '[!warning] Updated from the notes';
+const ADVICE = 'Delete this callout once you have compared them.';
+const NEW_TEXT_FOLLOWS = `You edited this part, and it was rewritten since. Your version is above and the new one follows. ${ADVICE}`;
+const DELETED_TEXT =
+  'You deleted text here, and this part was rewritten since, so it may be back below. Delete this callout once you have looked.';
+const NO_NEW_TEXT = `You edited the text above, and the notes no longer say what it was based on. ${ADVICE}`;
+
+/** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
+interface Edit {
+  start: number;
+  end: number;
+  words: Piece[];
+  /** The piece that the user left after them. */
+  following?: Piece;
+}
+
+/**
+ * Carries the hand edits in `old` over to its replacement: a three-way merge whose base is known
+ * only by its hashes. Where both sides changed a piece, the user's stays, and a callout parts it
+ * from the new one. The callout then counts as the user's text, so it stays until they delete it.
+ *
+ * `moved` says that text missing from `fresh` went to another page, and so is not outdated.
+ */
+export function mergeSection(edited: Section, fresh: Section, moved = false): Section {
+  if (!isEdited(edited)) return fresh;
+  const theirs = splitPieces(fresh.text);
+  const old = withoutMentions(edited, theirs);
+  const base = old.marks.map(markHash);
+  const places = placesIn(theirs, base);
+  const inBase = new Set(base);
+  const novel = [...fresh.marks.entries()].filter(([, mark]) => !inBase.has(markHash(mark)));
+  const kept = theirs.map((piece) => [piece]);
+  const inserted = new Map<number, Piece[][]>();
+
+  for (const { start, end, words, following } of editsOf(old, theirs)) {
+    const own = places.slice(start, end).filter((place) => place !== undefined);
+    const contested = old.marks.slice(start, end).filter((_, i) => places[start + i] === undefined);
+    const reworded = old.marks.slice(0, start).filter((_, i) => places[i] === undefined);
+    const rival = rivalOf(contested, reworded, novel);
+    const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
+
+    const speaks = words.some((word) => word.text);
+    for (const place of own) {
+      kept[place] = speaks && rival < 0 ? [] : (kept[place] ?? []).map(hollow);
+    }
+    const outdated = !moved && speaks && contested.flatMap(markKeys).length > 0;
+    const marked = words.some((word) => word.text.startsWith(COLLISION));
+    const rivalry = speaks ? NEW_TEXT_FOLLOWS : DELETED_TEXT;
+    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? NO_NEW_TEXT : '';
+    if (warning) {
+      append(inserted, at, [...words, ...splitPieces(`\n\n> ${COLLISION}\n> ${warning}`), BLANK]);
+    } else if (speaks) {
+      // The user decided how their words are parted from the next piece.
+      const next = places[end];
+      const adjoins =
+        next !== undefined && next === at + own.length && following?.hash === base[end];
+      if (adjoins && following) kept[next] = [{ ...following, text: theirs[next]?.text ?? '' }];
+      append(inserted, at, [...words, ...(adjoins ? [] : [following ? hollow(following) : BLANK])]);
+    }
+  }
+  const merged = [...kept, []].flatMap((own, i) => [...(inserted.get(i) ?? []).flat(), ...own]);
+  const text = joinPieces(merged);
+  const mentions = old.mentions?.filter(
+    (label) => !fresh.text.includes(`|${label}]]`) && text.includes(`|${label}]]`),
+  );
+  return { ...fresh, text, mentions: mentions?.length ? mentions : undefined };
+}
+
+const BLANK: Piece = { breaks: '\n\n', prefix: '', text: '', from: 0, hash: '', whole: false };
+
+/** The new text has no links to other pages yet, so the base is compared with it without them. */
+function withoutMentions(section: Section, theirs: Piece[]): Section {
+  const { mentions = [] } = section;
+  const unlinked = new Map<string, Piece>();
+  for (const piece of theirs) {
+    const own = mentions.filter((label) => piece.text.includes(label));
+    for (const labels of [own, ...own.map((label) => [label])]) {
+      const linked = labels.reduce((text, label) => text.replace(label, '[[]]'), piece.text);
+      if (linked !== piece.text) unlinked.set(hashPiece(linked), piece);
+    }
+  }
+  if (unlinked.size === 0) return section;
+  const pieces = splitPieces(section.text).map((piece) => ({
+    ...piece,
+    text: unlinked.get(piece.hash)?.text ?? piece.text,
+  }));
+  const marks = section.marks.map(
+    (mark) => markKeys(mark).join('') + (unlinked.get(markHash(mark))?.hash ?? markHash(mark)),
+  );
+  return { ...section, text: joinPieces(pieces), marks };
+}
+
+function editsOf(old: Section, theirs: Piece[]): Edit[] {
+  const base = old.marks.map(markHash);
+  const mine = setSurplusApart(splitPieces(old.text), base, theirs);
+  const outdated = new Set(base);
+  for (const { hash } of theirs) outdated.delete(hash);
+  const hashes = mine.map((piece) => piece.hash);
+  return diffIndices(base, hashes).map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
+    start,
+    end: start + removed,
+    words: mine.slice(from, from + added).map((piece, i) => {
+      // Our own text that the user only moved is not theirs to keep once it is outdated.
+      if (outdated.has(piece.hash)) return hollow(piece);
+      return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
+    }),
+    following: mine[from + added],
+  }));
+}
+
+/**
+ * The place of the new piece that competes with an edit of the `contested` marks, or -1. A note's
+ * nth reworded piece most likely became its nth new one, so those `reworded` before it are counted.
+ */
+function rivalOf(contested: string[], reworded: string[], novel: [number, string][]): number {
+  const isRival = sharesNoteWith(contested);
+  const rivals = novel.flatMap(([place, mark]) => (isRival(mark) ? place : []));
+  return rivals[reworded.filter(isRival).length] ?? rivals.at(-1) ?? -1;
+}
+
+/** Where words go that stood between two pieces: by either of them, or else by their note's text. */
+function placeBetween(
+  start: number,
+  end: number,
+  places: (number | undefined)[],
+  old: Section,
+  fresh: Section,
+): number {
+  if (start === 0) return 0;
+  if (end === places.length) return fresh.marks.length;
+  const [before, after] = [places[start - 1], places[end]];
+  if (before !== undefined) return before + 1;
+  if (after !== undefined) return after;
+  const kin = fresh.marks.findLastIndex(sharesNoteWith(old.marks.slice(start - 1, start)));
+  return kin >= 0 ? kin + 1 : fresh.marks.length;
+}
+
+function sharesNoteWith(marks: string[]): (mark: string) => boolean {
+  const keys = new Set(marks.flatMap(markKeys));
+  return (mark) => markKeys(mark).some((key) => keys.has(key));
+}
+
+/**
+ * Pieces that differ only in their links hash alike. Where there are more of them than we wrote,
+ * those that the new text lacks are the user's, and get a hash that matches nothing.
+ */
+function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[] {
+  const surplus = new Map<string, number>();
+  for (const { hash } of mine) surplus.set(hash, (surplus.get(hash) ?? 0) + 1);
+  for (const hash of base) surplus.set(hash, (surplus.get(hash) ?? 0) - 1);
+  const ours = new Set(theirs.map((piece) => piece.text));
+  return mine
+    .toReversed()
+    .map((piece) => {
+      const extra = surplus.get(piece.hash) ?? 0;
+      if (extra <= 0 || ours.has(piece.text)) return piece;
+      surplus.set(piece.hash, extra - 1);
+      return { ...piece, hash: '' };
+    })
+    .reverse();
+}
+
+/** Where each piece of the base stands in the new text. Equal pieces pair up in order. */
+function placesIn(pieces: Piece[], base: string[]): (number | undefined)[] {
+  const places = new Map<string, number[]>();
+  for (const [i, { hash }] of [...pieces.entries()].reverse()) append(places, hash, i);
+  return base.map((hash) => places.get(hash)?.pop());
+}

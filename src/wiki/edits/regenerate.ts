@@ -1,0 +1,41 @@
+import type { Page } from '../page/page';
+import { hollow, joinPieces, splitPieces } from '../page/pieces';
+import { plainSection, type Section } from '../page/section';
+import { markHash } from '../page/state';
+import { mergeSection } from './merge';
+
+/**
+ * Replaces the sections of a page that code alone writes. `identify` pairs each new section with
+ * the old one whose hand edits it inherits. The user's own sections stay after what they followed.
+ */
+export function regenerate(
+  page: Page,
+  fresh: Section[],
+  identify: (section: Section) => string = (section) => section.heading,
+): void {
+  const slots = new Map(fresh.map((section) => [identify(section), [section]]));
+  const top: Section[] = [];
+  let above = top;
+  for (const old of page.sections) {
+    const slot = old.role === 'user' ? undefined : slots.get(identify(old));
+    if (slot?.[0]) {
+      if (slot[0] !== old) slot[0] = mergeSection(old, slot[0], true);
+      above = slot;
+    } else {
+      const nothing = plainSection('', { role: 'user' });
+      const own = old.role === 'user' ? old : mergeSection(old, nothing, true);
+      if (own.text) above.push(own);
+    }
+  }
+  const generated = [...slots.values()].flat();
+  page.sections = page.reclaimed
+    ? [...generated, ...top.map((section) => without(section, fresh))]
+    : [...top, ...generated];
+}
+
+/** A section less the pieces that were just written again, and less what is left of a state line. */
+function without(section: Section, fresh: Section[]): Section {
+  const written = new Set(fresh.flatMap(({ marks }) => marks.map(markHash)));
+  const pieces = splitPieces(section.text.replace(/^%% room-wiki [\w+/= ]*(?:%%)?$/gm, ''));
+  return { ...section, text: joinPieces(pieces.map((p) => (written.has(p.hash) ? hollow(p) : p))) };
+}

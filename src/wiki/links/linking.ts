@@ -1,0 +1,110 @@
+import type { Clock } from '../../host';
+import { hash } from '../../notes/hash';
+import { findLinks, mapLinks } from '../../notes/links';
+import { createResolver } from '../../notes/resolve';
+import { linkTo, titleOf } from '../compose/listings';
+import { mergeSection } from '../edits/merge';
+import { plainLine } from '../inert';
+import { roomName } from '../names';
+import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from '../page/page';
+import { isEdited, plainSection, retouch } from '../page/section';
+import { linkedPaths } from '../page/state';
+import type { Wiki } from '../wiki';
+import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
+import { relatedPages } from './related';
+
+/**
+ * Makes the links between topic pages: first mentions, and related pages. Only rewritten pages are
+ * looked at, unless the set of pages has changed. A page keeps its related pages until it gains a
+ * note or one of them goes, so that an edit elsewhere does not disturb it.
+ *
+ * While the wiki is `incomplete`, related pages are not chosen, since better ones may yet come.
+ */
+export async function linkPages(
+  wiki: Wiki,
+  clock: Clock,
+  incomplete: boolean,
+): Promise<{ pages: Page[]; subjects: string }> {
+  const all = wiki.ofKind('topic');
+  const targets = all.filter((page) => page.state.notes.length > 0);
+  const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
+  const unsettled = ({ state }: StoredPage) =>
+    !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
+  const moved = wiki.ofKind('index')[0]?.state.subjects !== digest;
+  const due = all.filter((page) => moved || !page.state.linked || unsettled(page));
+  if (due.length === 0) return { pages: [], subjects: digest };
+
+  const wanted = new Set(due.filter(unsettled).map((page) => page.id));
+  const related =
+    wanted.size > 0 ? await relatedPages(targets.map(profile), wanted, clock) : undefined;
+  const subjects = subjectsOf(
+    targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
+  );
+  const resolve = createResolver(all.map((page) => page.path));
+  const pages: Page[] = [];
+  for (const stored of due) {
+    const page = openPage(stored);
+    if (wanted.has(page.id)) page.state.related = related?.get(page.id) ?? [];
+    linkSubjects(page, subjects, (target) => resolve(target, page.path) !== undefined);
+    listRelated(
+      page,
+      (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []),
+    );
+    page.state.linked = true;
+    pages.push(page);
+    await clock.breathe();
+  }
+  return { pages, subjects: digest };
+}
+
+function profile({ id, text, state }: StoredPage) {
+  return {
+    id,
+    room: state.room,
+    // Its front matter, footnotes and related pages are no part of what it is about.
+    text: withoutStateLine(text).replace(
+      /^---\n[^]*?\n---\n|\n(?:## Related pages\n|\[\^\S+\]: )[^]*/g,
+      '',
+    ),
+    tags: [...new Set(state.notes.flatMap((note) => note.tags ?? []))],
+    notes: state.notes.map((note) => note.path),
+    links: state.notes.flatMap(linkedPaths),
+  };
+}
+
+/** Sections that the user edited get no new links, and lose only those that lead nowhere. */
+function linkSubjects(page: Page, subjects: Subjects, exists: (target: string) => boolean): void {
+  const ours = contentOf(page).filter((section) => !isEdited(section));
+  const theirs = page.sections.filter((s) => s.role !== 'related' && !ours.includes(s));
+  for (const section of theirs) {
+    const unlinked = mapLinks(section.text, ({ label = '', target }) =>
+      section.mentions?.includes(label) && !exists(target) ? label : undefined,
+    );
+    retouch(section, unlinked);
+  }
+  const theirLinks = theirs.flatMap(({ text }) =>
+    findLinks(text).map(({ from, to }) => text.slice(from, to)),
+  );
+
+  for (const section of ours)
+    retouch(section, unlinkMentions(section.text, section.mentions ?? []));
+  const plain = [...ours.map((section) => section.text), theirLinks.join(' ')];
+  const { texts, labels } = linkMentions(plain, subjects, page.path);
+  ours.forEach((section, i) => {
+    retouch(section, texts[i] ?? '');
+    const own = labels.filter((label) => section.text.includes(`|${label}]]`));
+    section.mentions = own.length > 0 ? own : undefined;
+  });
+}
+
+function listRelated(page: Page, related: StoredPage[]): void {
+  const lines = related.map(
+    (other) => `- ${linkTo(other)} · ${plainLine(roomName(other.state.room))}`,
+  );
+  const text = lines.length > 0 ? `## Related pages\n\n${lines.join('\n')}` : '';
+  const fresh = plainSection(text, { role: text ? 'related' : 'user', heading: 'Related pages' });
+  const at = page.sections.findIndex((section) => section.role === 'related');
+  const old = page.sections[at];
+  if (old) page.sections[at] = mergeSection(old, fresh, true);
+  else if (text) page.sections.push(fresh);
+}

@@ -1,0 +1,150 @@
+import { UNSPACED, wordsOf } from '../../notes/terms';
+import { applyEdits, type Edit, fold, type Range } from '../../notes/text';
+import { proseOf } from './prose';
+
+interface Subject {
+  path: string;
+  room: string;
+  /** A title of one word means something else in another room. */
+  generic: boolean;
+}
+
+/** Page titles as a tree of tokens, so that one pass over a text finds them all. */
+interface Branch {
+  next: Map<string, Branch>;
+  /** The pages whose title ends here, by room. */
+  pages: Map<string, Subject>;
+}
+
+export interface Subjects {
+  root: Branch;
+  /** The room of each page, by path. */
+  rooms: Map<string, string>;
+}
+
+interface Token extends Range {
+  key: string;
+}
+
+const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
+/** A word, with whatever joins it into a name such as `git-stash` or `app.js`, or one character. */
+const TOKEN = new RegExp(`(?:${LETTER})+(?:[-_./@\\\\](?:${LETTER})+)*[+#]*|[^ \\t]`, 'gu');
+const UNSPACED_WORD = new RegExp(`^[${UNSPACED}]{1,3}$`, 'u');
+/** What a label cannot hold or would show differently, and the end of a sentence. */
+const UNFIT_LABEL = /[[\]|\\`*<>$。！？]|%%|==|~~|[.!?](?:\s|$)/;
+const UNLINKABLE_PATH = /[[\]|#^]|%%/;
+/** Before a word, these make it a tag, a path or a flag, or would turn its link into an embed. */
+const BINDS_NEXT = /[#@/\\!^$.&[-]/;
+const LABELLED_LINK = /\[\[[^[\]|\n]*\|([^[\]\n]*)\]\]/g;
+
+export function subjectsOf(pages: { path: string; title: string; room: string }[]): Subjects {
+  const root = newBranch();
+  for (const { path, title, room } of [...pages].sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    const empty = [...title].length < 2 || wordsOf(title).length === 0 || !/\p{L}/u.test(title);
+    if (empty || UNLINKABLE_PATH.test(path)) continue;
+    const tokens = tokensOf(title);
+    let branch = root;
+    for (const { key } of tokens) {
+      const next = branch.next.get(key) ?? newBranch();
+      branch.next.set(key, next);
+      branch = next;
+    }
+    const words = tokens.filter(({ key }) => wordsOf(key).length > 0);
+    const generic = words.length < 2 || UNSPACED_WORD.test(title);
+    if (!branch.pages.has(room)) branch.pages.set(room, { path, room, generic });
+  }
+  return { root, rooms: new Map(pages.map(({ path, room }) => [path, room])) };
+}
+
+/**
+ * Links the first mention of each other page in the sections of the page at the path `self`.
+ * The labels are all that `unlinkMentions` needs to give the text back.
+ */
+export function linkMentions(
+  texts: string[],
+  subjects: Subjects,
+  self: string,
+): { texts: string[]; labels: string[] } {
+  const room = subjects.rooms.get(self);
+  const taken = new Set(
+    texts.flatMap((text) => [...text.matchAll(LABELLED_LINK)].map((m) => m[1])),
+  );
+  const linked = new Set([self]);
+  const labels: string[] = [];
+
+  const linkText = (text: string) => {
+    const edits: Edit[] = [];
+    for (const run of proseOf(text)) {
+      for (const { subject, from, to } of mentionsIn(text, run, subjects.root, room)) {
+        const label = text.slice(from, to);
+        if (linked.has(subject.path) || taken.has(label) || UNFIT_LABEL.test(label)) continue;
+        linked.add(subject.path);
+        labels.push(label);
+        const target = subject.path.replace(/\.md$/, '');
+        edits.push({ from, to, text: `[[${target}${run.inTable ? '\\|' : '|'}${label}]]` });
+      }
+    }
+    return applyEdits(text, edits);
+  };
+  return { texts: texts.map(linkText), labels };
+}
+
+/** Undoes `linkMentions`, wherever the links lead by now. */
+export function unlinkMentions(text: string, labels: string[]): string {
+  const placed = new Set(labels);
+  return text.replace(LABELLED_LINK, (link, label: string) =>
+    placed.delete(label) ? label : link,
+  );
+}
+
+/** The longest title at each place, without overlaps. */
+function* mentionsIn(text: string, run: Range, root: Branch, room: string | undefined) {
+  const tokens = tokensOf(text.slice(run.from, run.to), run.from);
+  let done = 0;
+  for (const [start, { from }] of tokens.entries()) {
+    if (from < done || BINDS_NEXT.test(text.charAt(from - 1))) continue;
+    let found: { subject: Subject; from: number; to: number } | undefined;
+    let branch: Branch | undefined = root;
+    for (let i = start, token = tokens[i]; token; token = tokens[++i]) {
+      branch = branch.next.get(token.key);
+      if (!branch) break;
+      const subject = meant(branch.pages, room);
+      // Markdown would read a bracket straight after the link as its address.
+      if (subject && text.charAt(token.to) !== '(') found = { subject, from, to: token.to };
+    }
+    if (found) {
+      done = found.to;
+      yield found;
+    }
+  }
+}
+
+/** The page in this room, or else the only other one, if its title is specific enough. */
+function meant(pages: Map<string, Subject>, room: string | undefined): Subject | undefined {
+  const local = room === undefined ? undefined : pages.get(room);
+  if (local || pages.size !== 1) return local;
+  const [only] = pages.values();
+  return only?.generic ? undefined : only;
+}
+
+function tokensOf(text: string, offset = 0): Token[] {
+  return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
+    key: keyOf(token),
+    from: offset + index,
+    to: offset + index + token.length,
+  }));
+}
+
+/** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
+function keyOf(token: string): string {
+  const word = fold(token);
+  if (word.length < 4 || word === 'news') return word;
+  return word
+    .replace(/ies?$/, 'y')
+    .replace(/(ss|x|ch|sh)es?$/, '$1')
+    .replace(/([^su])s$/, '$1');
+}
+
+function newBranch(): Branch {
+  return { next: new Map(), pages: new Map() };
+}

@@ -1,0 +1,54 @@
+import { hash } from '../../notes/hash';
+import { wikilink } from '../../notes/links';
+import type { Source } from '../../notes/note';
+import { plainLine } from '../inert';
+
+/** A page's footnote definitions by id. */
+export type Footnotes = Map<string, string>;
+
+const HEADING_HASH_LENGTH = 4;
+
+export const REMOVED_SOURCE = 'A note that is no longer in the wiki.';
+
+/** Made of the note's key and the headings, so it is the same in every build. */
+export function footnoteId(key: string, { passage }: Source): string {
+  const headings = passage.headings.join('\n');
+  return headings ? `${key}-${hash(headings, HEADING_HASH_LENGTH)}` : key;
+}
+
+export function footnoteText({ note, passage }: Source): string {
+  const heading = passage.headings.at(-1);
+  // Outer headings often hold a date or a number that the passage itself does not repeat.
+  const label = plainLine([note.title, ...passage.headings].join(' › '));
+  const date = note.date && !label.includes(note.date) ? ` (${plainLine(note.date)})` : '';
+  return wikilink(note.path, { heading, label }) + date;
+}
+
+/** Whether a definition has the shape that we give it, and so holds no words of the user's. */
+export function isPlainFootnote(text: string): boolean {
+  return text === REMOVED_SOURCE || /^\[.*(?:\]\]|\.md[^ ]*\))(?: \([^()]*\d[^()]*\))?$/.test(text);
+}
+
+/** Takes the definitions of `ids` out of a body. The user's own footnotes stay in it. */
+export function takeFootnotes(body: string, ids: string[]): { body: string; footnotes: Footnotes } {
+  const ours = new Set(ids);
+  const footnotes: Footnotes = new Map();
+  const rest = body.replace(/^\[\^([^\]\s]+)\]: ?(.*)\n?/gm, (line, id: string, text: string) => {
+    if (!ours.delete(id)) return line;
+    footnotes.set(id, text);
+    return '';
+  });
+  return { body: rest, footnotes };
+}
+
+/** The definitions that something refers to, in the order of first use, and any that the user wrote in. */
+export function footnotesInUse(body: string, footnotes: Footnotes): Footnotes {
+  const used = [...body.matchAll(/\[\^([^[\]\s]+)\]/g)].map((match) => match[1] ?? '');
+  const edited = [...footnotes].filter(([, text]) => !isPlainFootnote(text)).map(([id]) => id);
+  return new Map(
+    [...used, ...edited].flatMap((id) => {
+      const text = footnotes.get(id);
+      return text === undefined ? [] : [[id, text]];
+    }),
+  );
+}

@@ -1,0 +1,112 @@
+import { splitFrontMatter } from '../../notes/front-matter';
+import { wikilink } from '../../notes/links';
+import type { PageState } from './state';
+
+type Value = string | string[] | undefined;
+
+/** A page's front matter as blocks of lines by property, so that the user's stay byte for byte. */
+export type FrontMatter = Map<string, string>;
+
+const ID = 'room-wiki-id';
+
+/** The contract's properties, in their order. The dates do not follow from the state. */
+function propertiesOf(id: string, state: PageState): Record<string, Value> {
+  return {
+    [ID]: id,
+    type: 'wiki',
+    kind: state.kind,
+    title: state.title,
+    room: state.room,
+    category: state.room.split('/')[0],
+    created: undefined,
+    updated: undefined,
+    sources: state.notes.map((note) => wikilink(note.path)),
+    tags: state.tags,
+    status: state.kind === 'merged' ? 'draft' : state.stale ? 'stale' : 'current',
+    agent: state.agent,
+  };
+}
+
+export function splitPage(text: string): { front: FrontMatter; body: string } {
+  const match = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(text);
+  const front: FrontMatter = new Map();
+  for (const block of match?.[1]?.split(/\n(?=[^\s-])/) ?? []) {
+    const name = /^["']?([^"':\n]+)["']?:/.exec(block)?.[1];
+    // Comments and repeated names are kept under a name that no property has.
+    front.set(name === undefined || front.has(name) ? `\n${front.size}` : name, block);
+  }
+  return { front, body: text.slice(match?.[0].length ?? 0) };
+}
+
+export function pageId(text: string): string {
+  return /^["']?room-wiki-id["']?:[ \t]*["']?([^\s"']*)/im.exec(text)?.[1] ?? '';
+}
+
+/** Rewrites only the properties whose value changed on our side since `was`. */
+export function printFrontMatter(
+  page: { id: string; front: FrontMatter; state: PageState },
+  was: PageState | undefined,
+  updated: string | undefined,
+): string {
+  const front = new Map(page.front);
+  const before = was ? propertiesOf(page.id, was) : {};
+  const now = propertiesOf(page.id, page.state);
+  if (!was) now.created = updated;
+  now.updated = updated;
+  for (const [name, value] of Object.entries(now)) {
+    if (same(value, before[name])) continue;
+    const merged = name === 'tags' ? mergeTags(front, was?.tags, page.state.tags) : value;
+    if (merged === undefined) front.delete(name);
+    else front.set(name, `${name}:${printValue(name, merged)}`);
+  }
+  return `---\n${[...front.values()].join('\n')}\n---\n`;
+}
+
+/** Whether the user added a property or changed one. Obsidian itself rewrites `sources`. */
+export function hasOwnProperties(id: string, front: FrontMatter, state: PageState): boolean {
+  const ours = propertiesOf(id, state);
+  return [...front.keys()].some((name) => {
+    if (!Object.hasOwn(ours, name)) return true;
+    if (name === 'tags') return !same(listOf(front, name), state.tags ?? []);
+    const value = ours[name];
+    return typeof value === 'string' && listOf(front, name).join() !== value;
+  });
+}
+
+/** A property's values as text. */
+export function listOf(front: FrontMatter, name: string): string[] {
+  const value = splitFrontMatter(`---\n${front.get(name) ?? ''}\n---\n`).properties[name];
+  return [value]
+    .flat()
+    .flatMap((item) => (['string', 'number'].includes(typeof item) ? String(item) : []));
+}
+
+function mergeTags(front: FrontMatter, was: string[] = [], now?: string[]): Value {
+  const standing = listOf(front, 'tags');
+  const added = standing.filter((tag) => !was.includes(tag));
+  if (!now && added.length === 0) return undefined;
+  const kept = (now ?? []).filter((tag) => standing.includes(tag) || !was.includes(tag));
+  return [...new Set([...kept, ...added])];
+}
+
+function printValue(name: string, value: string | string[]): string {
+  if (name === 'created' || name === 'updated') return ` ${String(value)}`;
+  if (typeof value === 'string') return ` ${scalar(value)}`;
+  return value.map((item) => `\n  - ${scalar(item)}`).join('') || ' []';
+}
+
+/** Anything that YAML might read as other than text is quoted. JSON's quoting is valid YAML. */
+function scalar(text: string): string {
+  const plain =
+    /^\p{L}[\p{L}\p{N} ./_-]*$/u.test(text) &&
+    !/ $|^(?:true|false|null|yes|no|on|off|y|n)$/i.test(text);
+  if (plain) return text;
+  return JSON.stringify(text).replace(
+    /[\u007f-\u009f\u2028\u2029\ufffe\uffff%]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function same(a: Value, b: Value): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}

@@ -1,0 +1,118 @@
+import { diffIndices } from 'node-diff3';
+import { groupBy } from '../../notes/lists';
+import type { Span } from '../draft';
+import { BARE_LINK, hollow, joinPieces, type Piece, splitPieces } from './pieces';
+import { keyOf, markHash, markKeys, type SectionRecord } from './state';
+
+/** A section as it stands on the page, hand edits included, with the record of how we wrote it. */
+export interface Section extends SectionRecord {
+  text: string;
+}
+
+/** Makes a section of generated text. The spans name notes by their keys. */
+export function sealSection(spans: Span[], record: Partial<SectionRecord> = {}): Section {
+  const text = spans.map((span) => span.text).join('');
+  let next = 0;
+  let start = 0;
+  const marks = splitPieces(text).map((piece) => {
+    const keys = new Set<string>();
+    const end = piece.from + piece.text.length;
+    for (let span = spans[next]; span && start < end; span = spans[++next]) {
+      if (start + span.text.length > piece.from) for (const key of span.notes) keys.add(key);
+      if (start + span.text.length > end) break;
+      start += span.text.length;
+    }
+    return [...keys].join('') + piece.hash;
+  });
+  return { heading: '', covers: [], echoes: [], ...record, marks, text: text.trimEnd() };
+}
+
+/** A section whose text comes from no note. */
+export function plainSection(text: string, record: Partial<SectionRecord> = {}): Section {
+  return sealSection([{ text, notes: [] }], record);
+}
+
+export function isEdited(section: Section): boolean {
+  const pieces = splitPieces(section.text);
+  return (
+    pieces.length !== section.marks.length ||
+    pieces.some((piece, i) => piece.hash !== markHash(section.marks[i] ?? ''))
+  );
+}
+
+/** Whether the section holds any text that we did not write. */
+export function hasOwnWords(section: Section): boolean {
+  const written = new Set(section.marks.map(markHash));
+  return splitPieces(section.text).some((piece) => !written.has(piece.hash));
+}
+
+/** The keys of the notes that the section has text from. */
+export function keysIn(section: SectionRecord): Set<string> {
+  const refs = [...section.covers, ...section.echoes];
+  return new Set([...refs.map(keyOf), ...section.marks.flatMap(markKeys)]);
+}
+
+/** The pieces that stand in a section: ours with their mark, the user's with those they replace. */
+export function marksOf(section: Section): { piece: Piece; mark?: string; replaces: string[] }[] {
+  const pieces = splitPieces(section.text);
+  const { marks } = section;
+  const replaced = new Map<number, string[]>();
+  const gone = new Set<number>();
+  const edits = diffIndices(
+    marks.map(markHash),
+    pieces.map((piece) => piece.hash),
+  );
+  for (const {
+    buffer1: [start, removed],
+    buffer2: [from, added],
+  } of edits) {
+    const replaces = marks.slice(start, start + removed);
+    for (let i = 0; i < removed; i++) gone.add(start + i);
+    for (let i = 0; i < added; i++) replaced.set(from + i, replaces);
+  }
+  const kept = marks.filter((_, i) => !gone.has(i)).reverse();
+  return pieces.map((piece, i) => {
+    const replaces = replaced.get(i);
+    return replaces ? { piece, replaces } : { piece, mark: kept.pop(), replaces: [] };
+  });
+}
+
+/**
+ * Removes from `sections` those pieces of `homes` that are going and that the user moved, or
+ * copied with their footnote. Any other equal piece is the user's own, like a table's rule.
+ */
+export function removeStrays(
+  sections: Section[],
+  homes: Section[],
+  goes: (mark: string) => boolean,
+): void {
+  const going = new Set(homes.flatMap((home) => home.marks.filter(goes).map(markHash)));
+  const moved = new Set(going);
+  for (const { mark } of homes.flatMap(marksOf)) if (mark) moved.delete(markHash(mark));
+  // A bare link's hash does not tell which link it is.
+  moved.delete(BARE_LINK);
+  for (const section of sections.filter(isEdited)) {
+    const pieces = marksOf(section).map(({ piece, mark }) => {
+      const stray = moved.has(piece.hash) || (going.has(piece.hash) && piece.text.includes('[^'));
+      return stray && !mark ? hollow(piece) : piece;
+    });
+    if (pieces.some((piece) => !piece.text)) section.text = joinPieces(pieces);
+  }
+}
+
+/**
+ * Changes a section's text piece for piece, so that what was ours stays ours. It answers false,
+ * and does nothing, if the pieces do not pair up.
+ */
+export function retouch(section: Section, text: string): boolean {
+  if (text === section.text) return true;
+  const [before, after] = [splitPieces(section.text), splitPieces(text)];
+  if (before.length !== after.length) return false;
+  const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
+  section.marks = section.marks.map((mark) => {
+    const [at = -1] = changes.get(markHash(mark))?.shift() ?? [];
+    return markKeys(mark).join('') + (after[at]?.hash ?? markHash(mark));
+  });
+  section.text = text;
+  return true;
+}
