@@ -4,7 +4,7 @@ import type { Dialect, Exchange, Fault, Outcome, Report, Sender, Turn } from './
 import { jsonIn } from './json';
 import type { Request } from './model';
 import type { Profile } from './profile';
-import { joinAtSeam, readsLikeRefusal, withoutThinking } from './reply-text';
+import { joinAtSeam, readsLikeRefusal, resumable, withoutThinking } from './reply-text';
 import { timeoutFor } from './sizing';
 import { estimateTokens } from './tokens';
 
@@ -88,7 +88,7 @@ export class Conversation {
     const rambling = estimateTokens(text) > request.expectedTokens * RAMBLING + 500;
     if (advancing && !rambling && this.may('continue', MOST_CONTINUATIONS)) {
       this.timeLeft = timeoutFor(request, profile) * DEADLINE;
-      return { purpose: 'continuation', soFar: text, probe: undefined };
+      return { purpose: 'continuation', soFar: resumable(text, turn.soFar), probe: undefined };
     }
     return this.salvage(text) ?? failed('cut', 'The reply was cut off, and could not be finished.');
   }

@@ -21,11 +21,27 @@ export function readsLikeRefusal(text: string): boolean {
 export function joinAtSeam(before: string, after: string): string {
   const overlap = overlapOf(before, after);
   const lastLine = before.slice(before.lastIndexOf('\n') + 1);
-  // A short overlap is chance ("10" + "0 g"), unless the model began its line again.
-  const restarted = overlap === lastLine.length && /\S\s|\p{L}{3}/u.test(lastLine);
-  if (overlap >= SHORTEST_OVERLAP || restarted) return before + after.slice(overlap);
+  if (isRepeated(before, overlap)) return before + after.slice(overlap);
   const needsBreak = /^#{2,6} /.test(after) && /[^#]/.test(lastLine);
   return before + (needsBreak ? '\n\n' : '') + after;
+}
+
+/** A short overlap may be chance, as in "10" + "0 g" or "bring" + "ing". */
+function isRepeated(before: string, overlap: number): boolean {
+  const start = before.length - overlap;
+  const shared = before.slice(start);
+  if (overlap >= SHORTEST_OVERLAP || /\n|\p{L}{4}|\p{L}\s|\s\p{L}/u.test(shared)) return true;
+  // The model began its line, or its word, again.
+  const previous = before.charAt(start - 1);
+  if (/^\n?$/.test(previous) && /\S\s/.test(shared)) return true;
+  return /^\s?$/.test(previous) && /\p{L}{3}/u.test(shared);
+}
+
+/** Where to go on from: a seam between lines cannot garble a word or a number. */
+export function resumable(text: string, soFar: string): string {
+  const lines = text.slice(0, text.lastIndexOf('\n') + 1);
+  // A line that outlasts a whole call has to be continued from within.
+  return lines.slice(soFar.length).trim() ? lines : text;
 }
 
 /** The longest end of `before` that starts `after`, in linear time (Knuth, Morris and Pratt). */

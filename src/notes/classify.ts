@@ -1,5 +1,6 @@
 import { isBinary } from './decode';
 import { findFrontMatter } from './front-matter';
+import { maskLiterals } from './mask';
 import { folderOf, noteName } from './text';
 import type { Skipped } from './vault';
 
@@ -52,7 +53,7 @@ export function whySkipped(
     return { reason: 'drawing', detail: 'an Excalidraw drawing' };
   }
   if (isBinary(text)) return { reason: 'binary', detail: 'not text' };
-  if (!marks.wiki && TEMPLATE_FOLDER.test(folderOf(path))) {
+  if (!marks.wiki && isFiledAsTemplate(path, text)) {
     return { reason: 'template', detail: 'in a template folder' };
   }
   if (!marks.wiki && isTemplate(path, text)) {
@@ -61,12 +62,23 @@ export function whySkipped(
   return text.trim() === '' ? { reason: 'empty', detail: 'no text' } : undefined;
 }
 
+/** Further down, as in `cpp/templates`, the folder may name a subject, so the text must agree. */
+function isFiledAsTemplate(path: string, text: string): boolean {
+  const folder = folderOf(path);
+  if (!TEMPLATE_FOLDER.test(folder)) return false;
+  if (TEMPLATE_FOLDER.test(folder.split('/', 1).join())) return true;
+  return isBlankForm(text) || maskLiterals(text).search(PLACEHOLDER) >= 0;
+}
+
 /** A form with placeholders and nothing filled in, or one that is named as a template. */
 function isTemplate(path: string, text: string): boolean {
   if (!text.includes('<%') && !text.includes('{{')) return false;
   const form = text.replace(PLACEHOLDER, '');
   if (form === text || form.includes('`') || IN_CODE.test(text)) return false;
-  if (/(?:^|[ _-])template$/i.test(noteName(path))) return true;
+  return /(?:^|[ _-])template$/i.test(noteName(path)) || isBlankForm(form);
+}
+
+function isBlankForm(form: string): boolean {
   return (findFrontMatter(form)?.body ?? form)
     .split('\n')
     .every((line) => !/[\p{L}\p{N}]{2}/u.test(line) || FORM_LINE.test(line.trim()));

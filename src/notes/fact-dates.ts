@@ -36,12 +36,13 @@ function date(yearField: Field, monthField: Field, dayField: Field): Reading | u
   const [inYear, inMonth] = [`date ${year}-${month}`, `date --${month}-${day}`];
   // A note that says "March 5" and is dated 2026 supports "March 5, 2026".
   const undated = `undated ${month}-${day}`;
-  if (!day) return { meanings: [[inYear]], gives: [inYear, `${year}`] };
-  if (!year) return { meanings: [[inMonth]], gives: [inMonth, undated, `day ${day}`] };
+  if (!day) return { meanings: [[inYear]], gives: [inYear, `${year}`, `month ${month}`] };
+  const parts = [`month ${month}`, `day ${day}`];
+  if (!year) return { meanings: [[inMonth]], gives: [inMonth, undated, ...parts] };
   const full = `date ${year}-${month}-${day}`;
   return {
     meanings: [[full], [undated, `${year}`]],
-    gives: [full, inYear, inMonth, `${year}`, `day ${day}`],
+    gives: [full, inYear, inMonth, `${year}`, ...parts],
   };
 }
 

@@ -1,35 +1,5 @@
 import type { Form, Reading } from './facts';
-
-/** The zeros of Arabic, Persian, Devanagari, Bengali and Thai digits. */
-const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
-
-/** Writes digits and their separators in ASCII, and drops Markdown's escapes. */
-export function plainDigits(written: string): string {
-  const text = written
-    .replace(/\\(?=[.:-])/g, '')
-    .replace(/&#(\d{1,5}|x[\da-f]{1,4});/gi, (_, code) => String.fromCharCode(Number(`0${code}`)));
-  if (!/[\u00A0-\uDFFF\uF000-\uFFFF]/.test(text)) return text;
-  return text
-    .replace(/[¼-¾⅐-⅞²³¹⁰-₉]+/g, ' $&')
-    .replace(/(\d)[\u00A0\u2009\u202F](?=\d{3}\b)/g, '$1,')
-    .replaceAll('，', '、')
-    .normalize('NFKC')
-    .replace(/[٠-٩۰-۹०-९০-৯๐-๙]/g, (digit) => {
-      const code = digit.charCodeAt(0);
-      return String(code - (ZEROS.findLast((zero) => zero <= code) ?? 0));
-    })
-    .replaceAll('٫', '.')
-    .replaceAll('٬', ',')
-    .replaceAll('−', '-');
-}
-
-function numbered(words: string, first: number, step = 1): [string, number][] {
-  return words
-    .split(/\s+/)
-    .flatMap((forms, index) =>
-      forms.split('/').map((word) => [word, first + index * step] as [string, number]),
-    );
-}
+import { HAN_NUMERAL, hanValue, numbered, sum } from './numerals';
 
 const UNITS = new Map([
   ...numbered(
@@ -51,7 +21,7 @@ const SCALES = new Map(
   }),
 );
 
-/** Suffixes that may be a scale or a unit: `10k`, `3M`, `5万`. */
+/** Scales that are joined to their digits: `10k`, `3M`, `5万`. */
 const SUFFIXES = new Map(
   Object.entries({
     k: 1e3,
@@ -81,8 +51,12 @@ const LOOSE_WORDS = new Map(
   ].flatMap((words) => numbered(words, 1)),
 );
 
-const HAN_DIGITS = new Map(numbered('〇/零 一 二/两/兩 三 四 五 六 七 八 九', 0));
-const HAN_SCALES = new Map(Object.entries({ 十: 10, 百: 100, 千: 1e3, 万: 1e4, 萬: 1e4 }));
+/** These are scales only in a sum of money: `$3m`, but not `3m` of rope. */
+const MONEY_SUFFIXES = new Map(Object.entries({ m: 1e6, B: 1e9, b: 1e9 }));
+const CURRENCY = /[$€£¥₹₩] ?$/;
+/** What stands between hours and minutes, or the sides of a ratio, where no colon does. */
+const SECOND_HALF =
+  /^(?:(?:\.| to )(?=\d\d)| ?(?:h|hours?|min|minutes?|Uhr|時間|小时|[時时点點시分분対比]) ?)([0-5]?\d)(?!\d)/;
 
 /** The values that digits may stand for: `1,500` is 1500, or one and a half. */
 function valuesOf(digits: string): string[] {
@@ -108,27 +82,53 @@ function times(values: string[], scale: number): string[] {
 }
 
 function readDigits(match: RegExpExecArray): Reading {
-  const [, sign, digits = '', suffix = ''] = match;
+  const { 0: found, 1: dash = '', 2: digits = '', 3: suffix = '', index, input } = match;
   const values = valuesOf(digits);
   if (values.length === 0) {
     // A list, such as 1,2,3, or else a version or an address, which counts only as a whole.
     const items = digits.includes(',') ? digits.split(',') : [digits];
     return { meanings: [items], gives: items };
   }
-  const scale = SCALES.get(suffix.trim());
-  if (scale) return anyOf(times(values, scale), values);
-  const maybe = SUFFIXES.get(suffix);
-  if (maybe) return anyOf([...values, ...times(values, maybe)]);
-  // After a word or a number, a dash is a hyphen.
-  if (sign && /^$|[\s(=:~]/.test(match.input.charAt(match.index - 1))) {
-    return anyOf(
-      values.map((value) => `-${value}`),
-      values,
-    );
-  }
-  const reading = anyOf(values);
+  const before = input.slice(Math.max(0, index - 10), index);
+  const after = input.slice(index + found.length, index + found.length + 30);
+  const isMoney = CURRENCY.test(before);
+  // 512M may be a size, which is also written 512 MB.
+  const [, unit] = /^ ?([kKM])i?B?\b/.exec(suffix + after) ?? [];
+  const sizes = unit && !isMoney ? [`size ${digits}${unit.toUpperCase()}`] : [];
+  const scale = scaleOf(suffix, isMoney);
+  if (scale) return anyOf([...times(values, scale), ...sizes], isMoney ? [] : values);
+
+  const signed = signsOf(dash, before, after).flatMap((sign) =>
+    values.map((value) => sign + value),
+  );
+  // In 10–20k, the scale is that of both ends.
+  const shared = scaleOf(RANGE_END.exec(after)?.[1] ?? '', isMoney);
+  const reading = anyOf([...signed, ...(shared ? times(signed, shared) : []), ...sizes]);
   if (/^(?:st|nd|rd|th|[日일])$/.test(suffix)) reading.meanings.push([`day ${digits}`]);
+  if (/^[月월]/.test(after)) reading.meanings.push([`month ${digits}`]);
+  const [, hours = '', rest = ''] = /^(\d\d?)(\.\d\d)?$/.exec(digits) ?? [];
+  const [, minutes] = SECOND_HALF.exec(rest + after) ?? [];
+  if (hours && minutes) reading.gives.push(`time ${Number(hours)}:${minutes.padStart(2, '0')}`);
   return reading;
+}
+
+function scaleOf(suffix: string, isMoney: boolean): number | undefined {
+  const always = SCALES.get(suffix.trim()) ?? SUFFIXES.get(suffix);
+  return always ?? (isMoney ? MONEY_SUFFIXES.get(suffix) : undefined);
+}
+
+/** The signs that a number may have, since a dash is also a hyphen, a bullet or part of a range. */
+function signsOf(dash: string, before: string, after: string): string[] {
+  const either = ['-', ''];
+  if (!dash) {
+    const isBelow = /(?:minus|negative|moins|menos|零下|氷点下|マイナス|영하) ?$/i.test(before);
+    return isBelow || /^\D{0,10} below\b/.test(after) ? either : [''];
+  }
+  if (/\d[\p{L}°%]{0,3}$|[a-z]$/iu.test(before)) return [''];
+  if (/\d[a-z°%]{0,3} $/i.test(before)) return either;
+  if (/^ ?[°度도]/.test(after)) return ['-'];
+  if (!/(?:^|[\s(=:~*_|"“])$/.test(before)) return [''];
+  return dash === '–' || /(?:^|\n)[ \t]*$/.test(before) ? either : ['-'];
 }
 
 function readTime([, hours, minutes = '00', half]: RegExpExecArray): Reading {
@@ -136,8 +136,9 @@ function readTime([, hours, minutes = '00', half]: RegExpExecArray): Reading {
   const written = minutes === '00' ? [`${hour}`] : [`${hour}`, `${Number(minutes)}`];
   const clock = [hour, ...(half ? [(hour % 12) + (/p/i.test(half) ? 12 : 0)] : [])];
   const keys = clock.map((value) => `time ${value}:${minutes}`);
-  // "At 9", "9時30分" and "9h30" name a time by its numbers alone.
-  return { meanings: [...keys.map((key) => [key]), written], gives: [...keys, ...written] };
+  // "At 9" names a time by its hour alone.
+  const meanings = [...keys, ...(minutes === '00' ? written : [])].map((key) => [key]);
+  return { meanings, gives: [...keys, ...written] };
 }
 
 function readWords({ 0: phrase, index, input }: RegExpExecArray): Reading {
@@ -147,21 +148,6 @@ function readWords({ 0: phrase, index, input }: RegExpExecArray): Reading {
   const isPronoun =
     value === 2 && /\b(?:the|these|those) $/i.test(input.slice(Math.max(0, index - 7), index));
   return value <= 1 || isPronoun ? loosely(value) : anyOf([String(value)]);
-}
-
-function sum(words: string[], units: Map<string, number>, scales: Map<string, number>): number {
-  let total = 0;
-  let group = 0;
-  for (const word of words) {
-    const scale = scales.get(word);
-    if (!scale) {
-      group += units.get(word) ?? 0;
-    } else {
-      total = total < scale ? (total + group || 1) * scale : total + (group || 1) * scale;
-      group = 0;
-    }
-  }
-  return total + group;
 }
 
 function loosely(value: number): Reading {
@@ -181,7 +167,8 @@ const oneOf = (words: Map<string, number>) => `(?:${[...words.keys()].join('|')}
 const TENS = '(?:twen|thir|for|fif|six|seven|eigh|nine)ty';
 const SMALL = `(?:${TENS}[- ](?:one|two|three|four|five|six|seven|eight|nine)|${oneOf(UNITS)})\\b`;
 const SCALE = `${oneOf(SCALES)}\\b`;
-const SUFFIX = `(?: ${SCALE}|(?:st|nd|rd|th|${oneOf(SUFFIXES)}|[日일])(?![a-zA-Z]))`;
+const SUFFIX = `(?: ${SCALE}|(?:st|nd|rd|th|(?!千[米克瓦卡])${oneOf(SUFFIXES)}|${oneOf(MONEY_SUFFIXES)}|[日일])(?![a-zA-Z]))`;
+const RANGE_END = new RegExp(`^(?: ?[-–~〜] ?| to | and )[$€£]?\\d[\\d.,]*(${SUFFIX})`);
 
 export const NUMBER_FORMS: Form[] = [
   form(/\b(\d\d?)(?::([0-5]\d))?(?: ?([ap])\.?m\b|(?!\d))/gi, (match) =>
@@ -189,14 +176,12 @@ export const NUMBER_FORMS: Form[] = [
       ? readTime(match)
       : undefined,
   ),
-  form(new RegExp(`(-)?(\\d+(?:[.,]\\d+)*)(${SUFFIX})?`, 'g'), readDigits),
+  form(new RegExp(`([-–])?(\\d+(?:[.,]\\d+)*)(${SUFFIX})?`, 'g'), readDigits),
   form(
     new RegExp(`\\b(?:${SMALL}|${SCALE})(?: ${SCALE}(?: (?:and )?${SMALL})?){0,4}`, 'gi'),
     readWords,
   ),
-  form(/[〇零一二两兩三四五六七八九十百千万萬]{1,12}/g, ([run]) =>
-    loosely(sum([...run], HAN_DIGITS, HAN_SCALES)),
-  ),
+  form(new RegExp(HAN_NUMERAL, 'g'), ([numeral]) => loosely(hanValue(numeral))),
   form(
     new RegExp(`${oneOf(LOOSE_WORDS)}(?![a-z\\u00C0-\\u06FF\\uAC00-\\uD7AF])`, 'gi'),
     readLooseWord,

@@ -1,8 +1,10 @@
+import { addressKeys, findAddresses } from './fact-addresses';
 import { DATE_FORMS } from './fact-dates';
-import { NUMBER_FORMS, plainDigits } from './fact-numbers';
+import { NUMBER_FORMS } from './fact-numbers';
 import type { Token } from './inline';
 import { linkOf } from './links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from './mask';
+import { plainDigits, unescaped } from './numerals';
 import { fold, noteName, type Range } from './text';
 
 /** A number, date, URL, link or piece of code. */
@@ -50,10 +52,14 @@ export function factsOf(markdown: string): FactSet {
   const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
   const taken = tokensOf(source).flatMap((token) => readToken(token, source, set));
 
-  let prose = mask(source, taken);
-  for (const find of [findDestinations, findUrls]) {
+  let prose = unescaped(mask(source, taken));
+  for (const find of [findDestinations, findUrls, findAddresses]) {
     const urls = find(prose);
-    for (const { from, to } of urls) state(set, 'url', prose.slice(from, to));
+    for (const { from, to } of urls) {
+      const url = prose.slice(from, to);
+      state(set, 'url', url, find === findAddresses ? addressKeys(url)[0] : undefined);
+      vouchForUrl(set, url);
+    }
     prose = mask(prose, urls);
   }
   readFigures(prose.replace(MARKUP, ' '), set.keys, set.facts);
@@ -68,8 +74,12 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
     if (code) set.facts.push({ kind: 'code', text: code, meanings: [] });
     // The code is a fact as a whole. What stands in it may still be put into words.
     const urls = findUrls(code);
-    for (const { from, to } of urls) set.keys.add(`url ${code.slice(from, to)}`);
-    readFigures(mask(code, urls), set.keys, []);
+    const rest = mask(code, urls);
+    for (const { from, to } of [...urls, ...findAddresses(rest)])
+      vouchForUrl(set, code.slice(from, to));
+    readFigures(rest, set.keys, []);
+    // The dash of `head -5` is no sign.
+    for (const [, count = ''] of rest.matchAll(/ -(\d+)/g)) set.keys.add(count);
     return [token];
   }
   if (token.kind !== 'link' && token.kind !== 'wikilink') return [];
@@ -78,7 +88,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   if (!link) {
     const url = token.destination.replace(/^<(.*)>$/, '$1');
     if (url) state(set, 'url', url, token.embed ? `image ${url}` : undefined);
-    set.keys.add(`url ${url}`);
+    vouchForUrl(set, url);
     return [{ from: token.label.to, to: token.to }];
   }
   const { embed, target, subpath, label } = link;
@@ -94,6 +104,10 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
 function state(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
   set.facts.push({ kind, text, meanings: [[key]] });
   set.keys.add(key);
+}
+
+function vouchForUrl({ keys }: FactSet, url: string): void {
+  for (const key of [`url ${url}`, ...addressKeys(url)]) keys.add(key);
 }
 
 function findDestinations(text: string): Range[] {

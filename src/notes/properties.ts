@@ -19,11 +19,24 @@ export function readProperties(text: string): { properties: NoteProperties; body
     return { properties: salvage(block.split('\n\n', 1)[0] ?? ''), body: text };
   const parsed =
     block.length > MAX_FRONT_MATTER ? undefined : parseProperties(untagged(block), 'failsafe');
-  if (parsed) return { properties: listed(parsed), body };
+  if (parsed)
+    return { properties: listed(parsed), body: isProse(block) ? `${block}\n${body}` : body };
   // A `---` after a fence may be part of the code.
   if (/```|~~~/.test(block)) return { properties: salvage(block), body: text };
   // The closing line is left out, since it would make a heading of the line above it.
   return { properties: salvage(block), body: `${block}\n${body}` };
+}
+
+/**
+ * Whether valid YAML is really text between two rules. Properties must not be sent, and some
+ * plugins do set them off by blank lines, so it takes two more signs.
+ */
+function isProse(block: string): boolean {
+  if (!/^(?:#{1,6} .*\n)?[ \t]*\n/.test(block)) return false;
+  const hasHeading = /^#{1,6} .*\n[ \t]*\n/m.test(block);
+  const hasSentence = /: \S+ \S+ \S|[.!?。！？]$/m.test(block);
+  const hasPropertyName = /^[a-z_][\w-]*:/m.test(block);
+  return [hasHeading, hasSentence, !hasPropertyName].filter(Boolean).length >= 2;
 }
 
 /** YAML would take the tag in `tags: #idea` for a comment. */

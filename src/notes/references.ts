@@ -41,8 +41,8 @@ function inlineLinks(markdown: string): string {
 }
 
 /**
- * A footnote of one paragraph goes inline where it is first used. Any other stays where it is, as
- * text that keeps its label.
+ * A footnote of paragraphs goes inline where it is first used. Any other stays where it is, as
+ * text, and a plain label such as [1] ties it to its uses.
  */
 function inlineFootnotes(markdown: string): string {
   if (!markdown.includes('[^')) return markdown;
@@ -62,8 +62,13 @@ function inlineFootnotes(markdown: string): string {
   const edits: Edit[] = [];
   const inlined = new Set<SyntaxNode>();
   for (const token of flatten(tokens).filter(isFootnote)) {
-    const footnote = footnotes.get(referenceKey(markdown.slice(token.from + 2, token.to - 1)));
-    if (footnote?.text === undefined) continue;
+    const label = markdown.slice(token.from + 2, token.to - 1);
+    const footnote = footnotes.get(referenceKey(label));
+    if (!footnote) continue;
+    if (footnote.text === undefined) {
+      edits.push({ from: token.from, to: token.to, text: `\\[${label}]` });
+      continue;
+    }
     const text = inlined.has(footnote.node) ? '' : `^[${footnote.text}]`;
     edits.push({ from: token.from, to: token.to, text: token.inTable ? escapePipes(text) : text });
     inlined.add(footnote.node);
@@ -80,9 +85,10 @@ function isFootnote(token: Token): boolean {
 
 /** Undefined if `^[…]` cannot hold the footnote. */
 function inlineText(markdown: string, node: SyntaxNode): string | undefined {
-  const [only, second] = childrenOf(node);
-  if (only?.name !== 'Paragraph' || second || !node.parent?.type.isTop) return undefined;
-  const text = oneLine(markdown.slice(only.from, only.to));
+  const blocks = childrenOf(node);
+  const isProse = blocks.length > 0 && blocks.every(({ name }) => name === 'Paragraph');
+  if (!isProse || !node.parent?.type.isTop) return undefined;
+  const text = blocks.map(({ from, to }) => oneLine(markdown.slice(from, to))).join(' ');
   return isBalanced(text) && !text.includes('[^') && !text.endsWith('\\') ? text : undefined;
 }
 
@@ -95,14 +101,15 @@ function isBalanced(text: string): boolean {
   return depth === 0;
 }
 
-/** Escapes the label, and takes the indent from the further blocks, which would make them code. */
+/** Makes the label plain, and takes the indent from the further blocks, which would make them code. */
 function asText(markdown: string, node: SyntaxNode): Edit[] {
   const text = markdown.slice(node.from, node.to);
   const indents = node.parent?.type.isTop ? [...text.matchAll(/\n(?: {4}| {0,3}\t)/g)] : [];
+  const [marker = '', label = ''] = FOOTNOTE_DEFINITION.exec(text) ?? [];
   const first = node.firstChild;
   const opensBlock = first && first.name !== 'Paragraph' && node.parent?.type.isTop;
   return [
-    { from: node.from, to: node.from, text: '\\' },
+    { from: node.from, to: node.from + marker.length, text: `\\[${label}] ` },
     ...(opensBlock ? [{ from: first.from, to: first.from, text: '\n\n' }] : []),
     ...indents.map(({ index, 0: indent }) => {
       const from = node.from + index;

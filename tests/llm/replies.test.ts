@@ -23,6 +23,19 @@ describe('a reply that is cut for length', () => {
     expect(session.usage().write).toMatchObject({ requests: 2, continuations: 1, retries: 0 });
   });
 
+  test.each([0, 1, 2, 3, 5, 8, 11])(
+    'goes on from its last whole line, so that %i repeated characters garble nothing',
+    async (repeated) => {
+      const whole = 'Dug the beds. [a1]\nPlanted 1000 bulbs. [a2]';
+      const { open } = await rig({}, ({ soFar }) =>
+        soFar
+          ? { text: whole.slice(soFar.length - repeated) }
+          : { text: whole.slice(0, whole.indexOf('0 bulbs')), finish: 'length' },
+      );
+      expect(await (await open()).ask(request())).toEqual({ ok: true, text: whole });
+    },
+  );
+
   test('keeps its first part when the continuation needs a retry', async () => {
     const script = [
       { text: TEXT.slice(0, 30), finish: 'length' },
@@ -182,6 +195,11 @@ test('a think tag in the text of the notes stays', () => {
 test.each([
   ['Use 10', '0 g of flour', 'Use 100 g of flour'],
   ['One.\nKeep it', 'Keep it cold.', 'One.\nKeep it cold.'],
+  ['Buried them', 'ied them up', 'Buried them up'],
+  ['They were bur', 'buried', 'They were buried'],
+  ['They were bring', 'ing it', 'They were bringing it'],
+  ['Use 1, 1', ', 1 and 2', 'Use 1, 1, 1 and 2'],
+  ['One. [a1]\n', '1]\nTwo.', 'One. [a1]\nTwo.'],
   ['One. [a1]', '## Two', 'One. [a1]\n\n## Two'],
   ['One.\n#', '## Two', 'One.\n### Two'],
   ['One.\n1', '1. Eleven', 'One.\n11. Eleven'],

@@ -53,6 +53,16 @@ describe('encodings', () => {
   ])('damaged UTF-8 stays UTF-8', async (bytes, text) => {
     expect((await read({ 'n.md': bytes })).notes[0].parse().passages[0].text).toBe(text);
   });
+
+  test.each([
+    '東京の会議は三月に開かれた。予算は五万円です。\n',
+    'きょうはいいてんきです。',
+    '一月一日、最初の一言。\n',
+    '会议在周一举行，预算是三千元。',
+  ])('%j is read as UTF-16 without a BOM', async (text) => {
+    const { notes } = await read({ 'be.md': wide(text).swap16(), 'le.md': wide(text) });
+    expect(notes.map((note) => note.parse().passages[0].text)).toEqual([text.trim(), text.trim()]);
+  });
 });
 
 describe('rooms', () => {
@@ -164,6 +174,10 @@ describe('skipping', () => {
     ['template', 'n.md', '---\ndate: {{date:YYYY}}\n---\n# {{title}}\n\n## Tasks\n- [ ] \nMood:'],
     ['template', 'n.md', '<%*\nconst a = `${tp.file.title}`;\n%>\n# <% a %>'],
     ['template', 'Meeting template.md', 'Held on <% tp.date.now() %> with\n\t- '],
+    ['template', 'Meta/Templates/Daily.md', '# {{date}}\n\nWrite down what went well.'],
+    ['template', 'Meta/Templates/Call.md', '## Agenda\n\n- [ ] \n\nWho:'],
+    ['note', 'cpp/templates/SFINAE.md', 'SFINAE is a rule. `enable_if`'],
+    ['note', 'rails/03 Templates/ERB.md', 'Print with `<%= name %>`.'],
     ['note', 'Templates/Generic.md', '---\nwiki: true\n---\nx'],
     ['note', 'Email templates that work/n.md', 'x'],
     ['note', 'ERB template.md', '```erb\n<%= link %>\n```'],

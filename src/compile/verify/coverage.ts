@@ -4,18 +4,21 @@ import { findUrls, mask, maskLiterals } from '../../notes/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
 import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
-import { factsOfLine, factsOfPassage, factsOfStatement } from './evidence';
+import { factsOfLine, factsOfPassage, factsOfStatement, termsOfPassage } from './evidence';
 import { lengthOf } from './language';
 
 /** The share of a passage's words that the statements citing it must keep. */
 const LEAST_KEPT = 0.2;
 /** With fewer content words, a faithful retelling may well share none. */
 const LEAST_OWN_WORDS = 4;
+/** A sentence with fewer words of its own is an aside, or only goes on about the same. */
+const LEAST_SENTENCE_WORDS = 3;
 /** For a translation: the share of a passage's length that they must have. */
-const LEAST_LENGTH = 0.25;
+const LEAST_LENGTH = 0.4;
 
 /** Each entry of a nested list is a point of its own, and must leave a trace. */
 const ENTRY_START = /\n[ \t>]*(?:[-*+]|\d+[.)]) /;
+const SENTENCE_END = /[.!?؟।]["”’)*_]{0,3}\s+(?!\p{Ll})|[。！？]|\n\s*\n/u;
 
 /** The passages, other than exhibits, that these drafts do not cover. */
 export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
@@ -86,15 +89,43 @@ function retells(statements: Statement[], passage: Passage): boolean {
     const words = overlap(maskLiterals(entry), told);
     return words.kept > 0 || words.all < LEAST_OWN_WORDS;
   };
-  if (kept >= needed && text.split(ENTRY_START).every(leavesTrace)) return true;
+  if (kept >= needed && text.split(ENTRY_START).every(leavesTrace) && keepsSentences(text, told))
+    return true;
   // A passage such as `[source](…)` has said all with its link.
   if (all <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url')) return true;
 
-  // Each passage gets its share of a statement that cites several.
-  const length = statements
-    .filter(({ translated }) => translated)
-    .reduce((sum, statement) => sum + lengthOf(statement.text) / statement.cites.length, 0);
+  const shares = new Map(statements.map((each) => [each.text, translatedLength(each, passage)]));
+  const length = [...shares.values()].reduce((sum, share) => sum + share, 0);
   return length >= lengthOf(text) * LEAST_LENGTH;
+}
+
+/** Whether each sentence leaves a trace, in words that the passage's other sentences lack. */
+function keepsSentences(text: string, told: Set<string>): boolean {
+  const sentences = maskLiterals(text)
+    .split(SENTENCE_END)
+    .map((sentence) => [...new Set(termsOf(sentence))]);
+  const uses = new Map<string, number>();
+  for (const term of sentences.flat()) uses.set(term, (uses.get(term) ?? 0) + 1);
+  return sentences.every((terms) => {
+    const own = terms.filter((term) => uses.get(term) === 1);
+    const needed = Math.max(1, Math.floor(own.length * LEAST_KEPT));
+    return (
+      own.length < LEAST_SENTENCE_WORDS || own.filter((term) => told.has(term)).length >= needed
+    );
+  });
+}
+
+/**
+ * How much of a statement may be the translation of this passage. The passages that it cites share
+ * it, but if it has names or numbers from some of them, it retells just those.
+ */
+function translatedLength({ text, cites, translated }: Statement, passage: Passage): number {
+  if (!translated) return 0;
+  const terms = termsOf(text);
+  const cited = cites.map((source) => source.passage);
+  const echoed = cited.filter((each) => terms.some((term) => termsOfPassage(each).has(term)));
+  const retold = echoed.length > 0 ? echoed : cited;
+  return retold.includes(passage) ? lengthOf(text) / retold.length : 0;
 }
 
 function overlap(text: string, told: Set<string>): { all: number; kept: number } {

@@ -17,6 +17,8 @@ function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
 
 export const factsOfPassage = once(({ text }: Passage) => factsOf(text));
 
+export const termsOfPassage = once(({ text }: Passage) => new Set(termsOf(text)));
+
 export const factsOfStatement = once(({ text }: Statement) => factsOfLine(text));
 
 /** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */

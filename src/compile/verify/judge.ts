@@ -14,8 +14,8 @@ import {
   trace,
   type Evidence,
 } from './evidence';
-import { translatedAmong } from './language';
 import type { Clause } from './sentences';
+import { Translations } from './translations';
 
 /** Why a text does not reach the page. */
 export type Reason =
@@ -39,16 +39,16 @@ const LEAD_IN_WORDS = 3;
 /** Decides what may stand on one page, given the passages that were sent for it. */
 export class Judge {
   private readonly notes: Map<string, Evidence>;
-  private readonly translated: Set<Evidence>;
+  private readonly translations: Translations;
 
-  /** `prose` is what the reply says of these passages, and `language` what the user asked for. */
+  /** `texts` are what the reply says of these passages, and `language` what the user asked for. */
   constructor(
     private readonly ids: Map<string, Source>,
-    prose: string,
+    texts: string[],
     language: string,
   ) {
     this.notes = evidenceOf(ids.values());
-    this.translated = translatedAmong([...this.notes.values()], prose, language);
+    this.translations = new Translations([...this.notes.values()], texts, language);
   }
 
   sourcesOf(ids: string[]): Source[] {
@@ -105,16 +105,17 @@ export class Judge {
 
     // A footnote must not lead to a note that has nothing to do with the statement.
     const terms = termsOf(text);
+    const translated = this.translations.of(text, notes);
     const relevant = notes.filter(
       (note) =>
         terms.some((term) => note.terms.has(term)) ||
         facts.some((fact) => note.holds(fact)) ||
-        this.translated.has(note),
+        translated.includes(note),
     );
     const paths = new Set((relevant.length > 0 ? relevant : notes).map(({ note }) => note.path));
     statement.cites = cited.filter(({ note }) => paths.has(note.path));
     if (lenders.length > 0) statement.lenders = lenders;
-    if (notes.some((note) => this.translated.has(note))) statement.translated = true;
+    if (translated.length > 0) statement.translated = true;
     return statement;
   }
 

@@ -1,12 +1,12 @@
-import { termsOf } from '../../notes/terms';
-
-/** Scripts that several languages share say only that two texts differ, never that they agree. */
-const SHARED_SCRIPTS = ['Latin', 'Cyrillic', 'Arabic', 'Devanagari', 'Han'];
-const SCRIPTS = [...SHARED_SCRIPTS, 'Greek', 'Hebrew', 'Thai', 'Hangul'].map((name) => ({
-  name,
-  letters: new RegExp(`\\p{sc=${name}}+`, 'gu'),
-}));
-const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
+const SCRIPTS = 'Latin Cyrillic Arabic Devanagari Han Greek Hebrew Thai Hangul'
+  .split(' ')
+  .map((name) => ({ name, letters: new RegExp(`\\p{sc=${name}}+`, 'gu') }));
+/** Letters that tell a language from the others of its script. */
+const OWN_LETTERS = [
+  { name: 'Japanese', script: 'Han', letters: /[\p{sc=Hiragana}\p{sc=Katakana}]/u },
+  { name: 'Ukrainian', script: 'Cyrillic', letters: /[іїєґ]/ },
+  { name: 'Persian', script: 'Arabic', letters: /[یک]/ },
+];
 /** One of these characters says about as much as three letters. */
 const DENSE = /[\p{sc=Han}\p{sc=Hangul}]/gu;
 
@@ -20,64 +20,84 @@ const COMMON_WORDS = Object.entries({
   Dutch: 'het een van niet op dat zijn voor wordt ook',
 }).map(([name, words]) => ({ name, words: new Set(words.split(' ')) }));
 
-const NOT_IN_LATIN =
-  /korean|japanese|chinese|arabic|russian|ukrainian|hindi|greek|hebrew|thai|한국|日本|中文|عرب/i;
+/** How a setting may name the languages that are known by their letters. */
+const SETTINGS: Record<string, RegExp> = {
+  Han: /chinese|mandarin|中文|[汉漢][语語]/i,
+  Japanese: /japanese|日本/i,
+  Hangul: /korean|한국/i,
+  Arabic: /arabic|عرب/i,
+  Persian: /persian|farsi|فارسی/i,
+  Cyrillic: /russian|русск/i,
+  Ukrainian: /ukrainian|україн/i,
+  Devanagari: /hindi|हिन्दी|हिंदी/i,
+  Greek: /greek|ελλην/i,
+  Hebrew: /hebrew|עברית/i,
+  Thai: /thai|ไทย/i,
+};
 const SAMPLE = 4000;
-/** A reply with this share of its words in the notes is in their language. */
-const SAME_VOCABULARY = 0.4;
-
-interface Written {
-  /** Without code and links. */
-  prose: string;
-  terms: Set<string>;
-}
 
 /**
  * The notes that a reply may have translated, and so need not share words with. `setting` is the
  * language that the user asked for. With none, a note is translated only to join other notes, which
  * are in the language of the reply.
  */
-export function translatedAmong<T extends Written>(
+export function translatedAmong<T extends { prose: string }>(
   notes: T[],
   reply: string,
   setting: string,
 ): Set<T> {
   const written = languageOf(reply);
-  const languages = notes.map(({ prose }) => languageOf(prose));
-  const differs = (language?: string) => Boolean(written && language && language !== written);
-  if (setting === '') {
-    return new Set(
-      languages.includes(written) ? notes.filter((_, at) => differs(languages[at])) : [],
-    );
-  }
-  if (NOT_IN_LATIN.test(setting) && !/[^\P{L}\p{sc=Latin}]/u.test(reply)) return new Set();
+  const all = notes.map((note) => ({ note, prose: note.prose, language: languageOf(note.prose) }));
+  const isNamed = (language: string) =>
+    SETTINGS[language]?.test(setting) ?? setting.toLowerCase().includes(language.toLowerCase());
+  const isAskedFor = setting
+    ? !isLatin(written) || !Object.keys(SETTINGS).some(isNamed)
+    : all.some(({ language }) => language === written);
+  if (!written || !isAskedFor) return new Set();
 
-  const terms = termsOf(reply.slice(0, SAMPLE));
-  const shared = terms.filter((term) => notes.some((note) => note.terms.has(term)));
-  return new Set(
-    notes.filter((_, at) => {
-      const language = languages[at];
-      if (language && !SHARED_SCRIPTS.includes(language)) {
-        if (language === written || setting.toLowerCase().includes(language.toLowerCase()))
-          return false;
-      }
-      return differs(language) || shared.length < terms.length * SAME_VOCABULARY;
-    }),
-  );
+  const differing = all.filter(({ prose, language }) => {
+    if (!language || language === written || isNamed(language)) return false;
+    if (!isLatin(language) || !isLatin(written)) return true;
+    // Without common words, a text is in some other language, or just short.
+    if (language === 'Latin') return setting !== '' && !hasWordsOf(written, prose);
+    return written !== 'Latin' || (setting !== '' && !hasWordsOf(language, reply));
+  });
+  return new Set(differing.map(({ note }) => note));
 }
 
-/** A script, or one of a few languages that common words give away. */
+/** Whether two texts are clearly in one language. */
+export function isSameLanguage(a: string, b: string): boolean {
+  const language = languageOf(a);
+  return language !== 'Latin' && language === languageOf(b);
+}
+
+/** One of a few languages that letters or common words give away, or else a script. */
 function languageOf(text: string): string | undefined {
   const sample = text.slice(0, SAMPLE).toLowerCase();
   const script = best(SCRIPTS, ({ letters }) => lengthOf(sample.match(letters)?.join('') ?? ''));
-  if (script === 'Hangul') return 'Korean';
-  if (script === 'Han' && KANA.test(sample)) return 'Japanese';
-  if (script !== 'Latin') return script;
-  const all = sample.match(/\p{L}+/gu) ?? [];
-  return best(COMMON_WORDS, ({ words }) => {
-    const count = all.filter((word) => words.has(word)).length;
-    return count >= Math.max(2, all.length / 20) ? count : 0;
-  });
+  if (script === 'Latin')
+    return best(COMMON_WORDS, ({ words }) => countOf(words, sample, 2)) ?? script;
+  const own = OWN_LETTERS.find((each) => each.script === script && each.letters.test(sample));
+  return own?.name ?? script;
+}
+
+function isLatin(language = 'Latin'): boolean {
+  return !(language in SETTINGS);
+}
+
+function hasWordsOf(language: string, text: string): boolean {
+  return COMMON_WORDS.some(({ name, words }) => name === language && countOf(words, text, 1) > 0);
+}
+
+/** How many of a text's words are among these. Too few to be more than chance count as none. */
+function countOf(words: Set<string>, text: string, least: number): number {
+  const all =
+    text
+      .slice(0, SAMPLE)
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? [];
+  const count = all.filter((word) => words.has(word)).length;
+  return count >= Math.max(least, all.length / 20) ? count : 0;
 }
 
 /** The length of a text, in a measure that is about the same in any script. */

@@ -3,7 +3,6 @@ import type { Draft } from '../../wiki/draft';
 import { Drafter } from './drafter';
 import { itemsOf, type Item } from './items';
 import { Judge, type Dropped } from './judge';
-import { proseOf } from './evidence';
 import { takeMarks } from './marks';
 
 export type { Draft, Dropped };
@@ -25,7 +24,11 @@ export function verifyReply(
   const drafts = assign(items, ids).map((own, part) => {
     const prose = own.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
     const sources = ids[part] ?? new Map<string, Source>();
-    const judge = new Judge(sources, prose.map(({ text }) => proseOf(text)).join('\n'), language);
+    const judge = new Judge(
+      sources,
+      prose.map(({ text }) => text),
+      language,
+    );
     return new Drafter(judge, [...sources.values()], dropped).draft(own);
   });
   return { drafts, dropped };

@@ -24,8 +24,10 @@ export function markTorn(kept: Statement[], dropped: { text: string; cites: Sour
       if (terms) for (const term of termsOf(text)) terms.delete(term);
     }
   }
-  const isTorn = ({ passage }: Source) => (lost.get(passage)?.size ?? 0) >= LEAST_LOST;
   for (const statement of kept) {
-    if (statement.cites.some(isTorn)) statement.torn = statement.cites.filter(isTorn);
+    // What a translation lost cannot be told by its words.
+    const least = statement.translated ? 0 : LEAST_LOST;
+    const torn = statement.cites.filter(({ passage }) => (lost.get(passage)?.size ?? -1) >= least);
+    if (torn.length > 0) statement.torn = torn;
   }
 }

@@ -83,6 +83,11 @@ describe('a statement', () => {
     ['[^a1]: Feed the starter.', 'unsourced markup'],
     ['Jupiter has many moons. [a1]', 'unrelated to its notes'],
     ["I'm sorry, I cannot write about the starter. [a1]", 'remark'],
+    ['Note: I left out the passage about the starter, as instructed. [a1]', 'remark'],
+    ['I skipped the starter feeding, as requested. [a1]', 'remark'],
+    ['Actually, I should mention the starter again. [a1]', 'remark'],
+    ['The passage on feeding the starter was omitted. [a1]', 'remark'],
+    ['(Double-check the starter citation here.) [a1]', 'remark'],
     ['Here is the wiki page on feeding the starter: [a1]', 'remark'],
   ])('is dropped: %s', (text, reason) => {
     const page = pageFor(notes, text);
@@ -93,6 +98,8 @@ describe('a statement', () => {
 
   test.each([
     'Feed the starter every twelve hours. [a1]',
+    'Note: the starter is fed every 12 hours, as instructed. [a1]',
+    'I left out the rye flour, which makes the starter lively. [a2]',
     'One should feed the starter, the one in the jar. [a1]',
     'As of 19 July 2026, summer feeding is every 8 hours. [b1]',
     'Feed the `starter`, e.g. Rye flour. [a2]',
@@ -278,6 +285,65 @@ describe('languages', () => {
     ]);
   });
 
+  test.each([
+    ['Chinese', '房东禁止天黑以后烤面包。', '月亮是奶酪做的，猫在屋顶上睡觉。'],
+    ['Arabic', 'يمنع المالك الخبز بعد الظلام.', 'المشتري كوكب ضخم وله أقمار كثيرة.'],
+    ['Polish', 'Właściciel zabrania pieczenia po zmroku.', 'Księżyc jest zrobiony z sera.'],
+    ['Deutsch', 'Nachts nicht backen.', 'Der Mond ist aus Käse und die Katze schläft.'],
+  ])('setting %s excuses nothing where the notes are in it', (language, note, unrelated) => {
+    const page = pageFor({ a: note }, `${unrelated} [a1]`, { language });
+    expect([page.reasons, page.verbatim]).toEqual([['unrelated to its notes'], [note]]);
+  });
+
+  test.each([
+    ['Chinese', 'The landlord forbids baking in the dark.', '房东禁止天黑以后烤面包。'],
+    ['Japanese', '房东禁止天黑以后烤面包。', '大家さんは夜にパンを焼くことを禁じている。'],
+    ['Polish', 'The landlord forbids baking in the dark.', 'Właściciel zabrania pieczenia nocą.'],
+    ['English', 'Właściciel zabrania pieczenia nocą.', 'The landlord forbids baking in the dark.'],
+    ['Ukrainian', 'Хозяин запрещает выпечку ночью.', 'Власник забороняє пекти вночі.'],
+  ])('a translation into %s is woven in', (language, note, translation) => {
+    expect(pageFor({ a: note }, `${translation} [a1]`, { language }).text).toBe(
+      `${translation}[^a]`,
+    );
+  });
+
+  test.each(['[a1, b1]', '[b1]'])('a copy of one note translates no other: %s', (marks) => {
+    const [copied] = english.a.split('\n');
+    const b = '房东禁止天黑以后烤面包。';
+    expect(pageFor({ a: copied, b }, `${copied} ${marks}`).verbatim).toContain(b);
+  });
+
+  test('nor does a sentence in the language of its own note', () => {
+    const b = '房东禁止天黑以后烤面包。';
+    const reply = `${english.a.split('\n')[0]} [a1] 月亮是奶酪做的。[b1]`;
+    expect(pageFor({ ...english, b }, reply).verbatim).toContain(b);
+  });
+
+  test('nor does the translation of one passage', () => {
+    const a = 'Alice bought the blue oven from Bob.\n\nThe key is in the shed.';
+    const reply = 'Alice hat den blauen Ofen von Bob gekauft. [a1, a2]';
+    expect(pageFor({ a }, reply, { language: 'German' }).verbatim).toEqual([
+      'The key is in the shed.',
+    ]);
+  });
+
+  test.each([
+    'Das ist ein wichtiger Punkt für die Arbeit. [a1] Das ist ein wichtiger Punkt für die Arbeit. [a2]',
+    'Ich kann bei dieser Anfrage leider nicht helfen. [a1, a2]',
+    'Leider kann ich die Seite für das Thema nicht erstellen. [a1, a2]',
+  ])('filler is no translation: %s', (reply) => {
+    const a = 'The landlord forbids baking in the dark.\n\nThe key is in the shed.';
+    const page = pageFor({ a }, reply, { language: 'German' });
+    expect(page.sections.flatMap(({ blocks }) => blocks)).toEqual([]);
+    expect(page.verbatim).toHaveLength(2);
+  });
+
+  test('a translation that lost a sentence covers nothing', () => {
+    const a = 'The landlord forbids baking in the dark. The key is in the shed.';
+    const reply = 'Der Vermieter verbietet das Backen bei Nacht. [a1] Es gibt 9 Schlüssel. [a1]';
+    expect(pageFor({ a }, reply, { language: 'German' }).verbatim).toEqual([a]);
+  });
+
   test('a note may be translated to join the others', () => {
     const reply =
       'The dough is ready when it has doubled. [a1] The oven is heated beforehand. [b1]';
@@ -307,4 +373,35 @@ test('a short line that announces a list needs no word from the notes, but a lon
   const list = (opening) => pageFor({ feed: FEED }, `${opening} [a1]\n\n- ${FEED} [a1]`).text;
   expect(list('These problems arose:')).toContain('These problems arose:');
   expect(list('Jupiter has many large icy moons:')).not.toContain('Jupiter');
+});
+
+describe.each([
+  [
+    ' ',
+    'The landlord forbids baking after dark because the neighbours complained.',
+    'Carol is severely allergic to sesame.',
+    'The spare key is under the green flowerpot.',
+    'The landlord wants a window open before baking.',
+    'Dave owes the deposit.',
+  ],
+  [
+    '',
+    '近所から苦情が来たので、大家は夜にパンを焼くことを禁じています。',
+    '妹はごまアレルギーです。',
+    '合鍵は植木鉢の下にあります。',
+    '点火の前に窓を開けます。',
+    '敷金は未払いです。',
+  ],
+])('a passage of several sentences, case %#', (gap, ...sentences) => {
+  const a = sentences.join(gap);
+  const verbatimWith = (count) =>
+    pageFor({ a }, `${sentences.slice(0, count).join(gap)} [a1]`).verbatim;
+
+  test.each([1, 2, 4])('is not covered by %i of its five', (count) => {
+    expect(verbatimWith(count)).toEqual([a]);
+  });
+
+  test('may lose an aside', () => {
+    expect(pageFor({ a: `${a} Oh well.` }, `${a} [a1]`).verbatim).toEqual([]);
+  });
 });
