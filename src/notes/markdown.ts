@@ -49,7 +49,7 @@ export function parseMarkdown(source: string): Markdown {
   const scanner = new InlineScanner(markdown, definitions);
   for (const leaf of leaves) {
     if (!isLiteral(leaf)) scanner.scan(leaf);
-    else if (leaf.from >= scanner.position) scanner.tokens.push(leaf);
+    else if (leaf.from >= scanner.position && leaf.from < leaf.to) scanner.tokens.push(leaf);
   }
   return { tree, tokens: scanner.tokens, definitions };
 }
