@@ -11,7 +11,7 @@ import { watchCommand } from './commands/watch';
 import { repeatable, settingOptions, type Flags } from './flags';
 import { nodeHost } from './host';
 import { printable, Terminal, type Io } from './terminal';
-import { openVault } from './vault';
+import { openVaultFolder } from './vault';
 
 const FOOTER = `
 Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then
@@ -34,7 +34,7 @@ export async function run(argv: string[], io: Io): Promise<number> {
     const command = args.at(-1) as Command;
     const [folder = '', ...rest] = command.args;
     const flags = command.opts<Flags>();
-    const vault = await openVault(folder, flags, io);
+    const vault = await openVaultFolder(folder, flags, io);
     const host = nodeHost(vault.disk.root, vault.configFolder);
     exitCode = await handle({ vault, host, flags, io, terminal }, rest);
   });

@@ -4,7 +4,7 @@ import { RoomWikiError } from '../errors';
 import { Disk } from './disk/disk';
 import { attempt } from './disk/errors';
 import { pathWithin } from './disk/walk';
-import { variableOf, type Flags } from './flags';
+import { type Flags, variableOf } from './flags';
 import { USUAL_CONFIG_FOLDER } from './host';
 import type { Io } from './terminal';
 
@@ -18,7 +18,7 @@ export interface VaultFolder {
   inside(this: void, path: string, origin: string): string;
 }
 
-export async function openVault(given: string, flags: Flags, io: Io): Promise<VaultFolder> {
+export async function openVaultFolder(given: string, flags: Flags, io: Io): Promise<VaultFolder> {
   if (given === '') throw new RoomWikiError('usage', 'The path of the vault is empty.');
   const root = resolve(io.cwd, given);
   const names = await attempt('open the vault', root, () => {

@@ -37,7 +37,7 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
   // Unused headroom is free, but a local model that loops would spend hours filling it.
   const headroom = profile.reasons || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
   const wanted = (request.expectedTokens * 1.5 + SMALLEST_CAP + headroom) * stretch;
-  const room = Math.max(
+  const space = Math.max(
     SMALLEST_CAP,
     (profile.knownWindow ?? Infinity) - inputTokens * INPUT_MARGIN,
   );
@@ -48,7 +48,7 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
     schema,
     dialect,
     inputTokens,
-    cap: Math.ceil(Math.min(wanted, room, profile.outputLimit ?? Infinity)),
+    cap: Math.ceil(Math.min(wanted, space, profile.outputLimit ?? Infinity)),
     window: profile.window,
     effort: (dialect.effort && reasoningEffort) || undefined,
     temperature: dialect.temperature ? TEMPERATURE : undefined,

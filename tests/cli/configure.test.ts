@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { configure } from '../../src/cli/configure';
 import { FLAGS, settingOptions, variableOf } from '../../src/cli/flags';
-import { openVault } from '../../src/cli/vault';
+import { openVaultFolder } from '../../src/cli/vault';
 import { DATA, folderWith, NOTES, recordingIo } from './support';
 
 async function configured(args: string, { env = {}, saved = {} as any, vault = '' } = {}) {
@@ -12,7 +12,7 @@ async function configured(args: string, { env = {}, saved = {} as any, vault = '
   settingOptions().forEach((option) => command.addOption(option));
   const flags = command.parse(args.split(' ').filter(Boolean), { from: 'user' }).opts();
   const io = recordingIo({ env });
-  const folder = await openVault(vault || folderWith({ ...NOTES, [DATA]: text }), flags, io);
+  const folder = await openVaultFolder(vault || folderWith({ ...NOTES, [DATA]: text }), flags, io);
   const configuration = configure(folder, flags, io);
   return { ...configuration, ...configuration.run };
 }

@@ -1,5 +1,5 @@
 import { estimateTokens } from '../../llm/tokens';
-import { sourcesOf, type Note, type Passage, type Source } from '../../notes/note';
+import { type Note, type Passage, type Source, sourcesOf } from '../../notes/note';
 import { ASK_PROMPT } from '../prompts';
 import { formatNotes, quoted, requestText } from '../write-request';
 
@@ -28,14 +28,14 @@ export function askRequest(
   found: Found[],
   budget: number,
 ): { user: string; ids: Map<string, Source> } {
-  const room = budget - estimateTokens(ASK_PROMPT);
+  const space = budget - estimateTokens(ASK_PROMPT);
   const tail =
-    conversation(earlier, Math.min(room, MOST_TOKENS) * EARLIER_SHARE) +
+    conversation(earlier, Math.min(space, MOST_TOKENS) * EARLIER_SHARE) +
     `\n<question>${quoted(question)}</question>`;
-  // Tags and headings take room too, so the allowance shrinks until the whole fits.
-  for (let allowance = Math.min(room - estimateTokens(tail), MOST_TOKENS); ; allowance *= 0.8) {
+  // Tags and headings take space too, so the allowance shrinks until the whole fits.
+  for (let allowance = Math.min(space - estimateTokens(tail), MOST_TOKENS); ; allowance *= 0.8) {
     const { text, ids } = formatNotes(choose(found, allowance));
-    if (ids.size === 0 || estimateTokens(text + tail) <= room) return { user: text + tail, ids };
+    if (ids.size === 0 || estimateTokens(text + tail) <= space) return { user: text + tail, ids };
   }
 }
 

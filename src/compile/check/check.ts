@@ -8,7 +8,7 @@ import { Survey } from '../compare/survey';
 import type { Settings } from '../settings';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
-import { lagging, uncovered } from './lag';
+import { lagging, uncoveredNotes } from './lag';
 import { losses } from './losses';
 
 export type { Finding };
@@ -35,7 +35,7 @@ export async function check(
   );
 
   const found = [fileFindings(survey)];
-  for (const room of survey.rooms) found.push(await uncovered(room, survey));
+  for (const room of survey.rooms) found.push(await uncoveredNotes(room, survey));
   // The log is left out, as it tells of pages as they were.
   for (const stored of survey.wiki.ofKind('topic', 'merged', 'answer', 'overview', 'index')) {
     const page = openPage(stored);

@@ -7,7 +7,7 @@ import type { Room, Survey } from '../compare/survey';
 import { finding, type Finding, type FindingKind } from './findings';
 
 /** Notes that no page answers for in full. Edited ones are left to their stale pages. */
-export async function uncovered(room: Room, survey: Survey): Promise<Finding[]> {
+export async function uncoveredNotes(room: Room, survey: Survey): Promise<Finding[]> {
   const merged = survey.pagesOf(room, 'merged');
   const all = survey.coverage([...survey.pagesOf(room, 'topic'), ...merged]);
   const copied = survey.coverage(merged);
