@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Clock, Files, Host, Store } from '../host';
+import { withoutBom } from '../notes/text';
 import { Disk, isAlive } from './disk/disk';
 import { attempt } from './disk/errors';
 import { walk } from './disk/walk';
@@ -25,10 +26,6 @@ export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Hos
     clock: nodeClock(),
     process: { id: process.pid, machine: hostname(), isAlive },
   };
-}
-
-export function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, '');
 }
 
 function vaultFiles(disk: Disk, configFolder: string): Files {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { readSettings, type Settings } from '../compile/settings';
-import { withoutBom } from './host';
+import { withoutBom } from '../notes/text';
 import type { VaultFolder } from './vault';
 
 export interface SavedSettings {

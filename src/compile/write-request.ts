@@ -1,4 +1,5 @@
 import { estimateTokens } from '../llm/tokens';
+import { groupBy, sum } from '../notes/lists';
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../notes/mask';
 import { isExhibit, type Note, type Passage, type Source } from '../notes/note';
 import { WRITE_PROMPT } from './prompts';
@@ -51,7 +52,7 @@ export function writeRequest(
   return {
     system: system.filter(Boolean).join('\n\n'),
     user: formatted.map(({ text }) => text).join('\n'),
-    expectedTokens: parts.reduce((sum, part) => sum + expectedTokens(part), 0),
+    expectedTokens: sum(parts, expectedTokens),
     ids: formatted.map(({ ids }) => ids),
   };
 }
@@ -64,12 +65,7 @@ export function formatNotes(
   sources: Source[],
   skip = 0,
 ): { text: string; ids: Map<string, Source> } {
-  const byNote = new Map<string, Source[]>();
-  for (const source of sources) {
-    const group = byNote.get(source.note.path);
-    if (group) group.push(source);
-    else byNote.set(source.note.path, [source]);
-  }
+  const byNote = groupBy(sources, ({ note }) => note.path);
   const ids = new Map<string, Source>();
   const lines: string[] = [];
   for (const [noteIndex, group] of [...byNote.values()].entries()) {
@@ -138,9 +134,8 @@ function letters(index: number): string {
 
 function expectedTokens({ kind, sources }: Part): number {
   if (kind === 'lead') return LEAD_TOKENS;
-  return sources.reduce(
-    (sum, { passage }) =>
-      sum + MARK_TOKENS + (isExhibit(passage) ? 0 : estimateTokens(passage.text)),
-    kind === 'page' ? LEAD_TOKENS : 0,
-  );
+  const retold = sources.filter(({ passage }) => !isExhibit(passage));
+  const body =
+    MARK_TOKENS * sources.length + sum(retold, ({ passage }) => estimateTokens(passage.text));
+  return kind === 'page' ? LEAD_TOKENS + body : body;
 }

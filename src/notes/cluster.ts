@@ -1,4 +1,5 @@
 import type { Clock } from '../host';
+import { sum } from './lists';
 
 /** A vector with numbered terms, and its place along the direction that was last tried. */
 interface Point {
@@ -68,7 +69,10 @@ async function spread(points: Point[], direction: Float64Array, clock: Pick<Cloc
     }
     for (const point of points) {
       const { terms, weights } = point;
-      point.place = terms.reduce((sum, t, i) => sum + (direction[t] ?? 0) * (weights[i] ?? 0), 0);
+      point.place = terms.reduce(
+        (total, t, i) => total + (direction[t] ?? 0) * (weights[i] ?? 0),
+        0,
+      );
     }
     for (const { terms } of points) for (const term of terms) direction[term] = 0;
     if (round === 0 || points.length > POINTS_PER_BREATH) await clock.breathe();
@@ -77,7 +81,7 @@ async function spread(points: Point[], direction: Float64Array, clock: Pick<Cloc
 }
 
 function centre(points: Point[]): void {
-  const mean = points.reduce((sum, { place }) => sum + place, 0) / points.length;
+  const mean = sum(points, ({ place }) => place) / points.length;
   for (const point of points) point.place -= mean;
 }
 

@@ -117,13 +117,6 @@ function findDestinations(text: string): Range[] {
   }));
 }
 
-/** The hard facts of `text` that `within` lacks. */
-export function missingFacts(text: string | FactSet, within: string | FactSet): Fact[] {
-  const known = typeof within === 'string' ? factsOf(within) : within;
-  const { facts } = typeof text === 'string' ? factsOf(text) : text;
-  return facts.filter((fact) => !holds(known, fact));
-}
-
 export function holds({ keys, text }: FactSet, fact: Fact): boolean {
   if (fact.kind === 'code') return standsIn(text, fact.text);
   return fact.meanings.some((meaning) => meaning.every((key) => keys.has(key)));

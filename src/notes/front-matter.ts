@@ -1,5 +1,6 @@
 import matter from 'gray-matter';
-import { Composer, Lexer, Parser, type CST } from 'yaml';
+import { Composer, type CST, Lexer, Parser } from 'yaml';
+import { withoutBom } from './text';
 
 export type Properties = Record<string, unknown>;
 type Schema = 'core' | 'failsafe';
@@ -22,7 +23,7 @@ export function splitFrontMatter(text: string): { properties: Properties; body: 
   const properties = body === undefined ? undefined : parseProperties(block, 'core');
   return properties && body !== undefined
     ? { properties, body }
-    : { properties: {}, body: text.replace(/^\uFEFF/, '') };
+    : { properties: {}, body: withoutBom(text) };
 }
 
 /** Finds front matter without parsing it. */

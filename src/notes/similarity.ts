@@ -1,4 +1,5 @@
 import type { Clock } from '../host';
+import { sum } from './lists';
 import { termOf, termsOf, wordsOf } from './terms';
 
 export { cluster } from './cluster';
@@ -89,6 +90,6 @@ function tally(keys: Iterable<string>, counts = new Map<string, number>()): Map<
 }
 
 function unit(weights: [string, number][]): Vector {
-  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight * weight, 0));
+  const length = Math.sqrt(sum(weights, ([, weight]) => weight * weight));
   return new Map(weights.map(([term, weight]) => [term, weight / length]));
 }

@@ -40,6 +40,10 @@ export function lineStart(text: string, position: number): number {
   return position === 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;
 }
 
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}
+
 /** Without a byte order mark, and with `\n` line ends. */
 export function withPlainLineEnds(text: string): string {
   return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');

@@ -1,4 +1,7 @@
-import { factsOf, missingFacts } from '../../src/notes/facts';
+import { factsOf, holds } from '../../src/notes/facts';
+
+const missingFacts = (text, within) =>
+  factsOf(text).facts.filter((fact) => !holds(factsOf(within), fact));
 
 test.each([
   ['1000', '1,000'],

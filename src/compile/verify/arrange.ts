@@ -1,14 +1,14 @@
+import { append } from '../../notes/lists';
 import { introductionOf, positionOf } from '../../notes/neighbours';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { citesOf, type Block, type Draft, type SectionDraft } from '../../wiki/draft';
-
+import { type Block, citesOf, type Draft, type SectionDraft } from '../../wiki/draft';
 import { coverageOf } from './coverage';
 import { folded } from './evidence';
 import { Homes } from './homes';
 import { headingFor } from './labels';
 import { feedersOf, Load, split } from './split';
 
-/** A section while it is being filled. What it has no room for goes into its `overflow`. */
+/** A section while it is being filled. What it has no space for goes into its `overflow`. */
 interface Section extends Draft {
   verbatim: Source[];
   covers: Source[];
@@ -60,7 +60,7 @@ export function arrange(
     adopted.set(path, home);
     return home;
   };
-  const roomIn = (home: Section, source: Source): Section => {
+  const spaceIn = (home: Section, source: Source): Section => {
     let section = home.overflow.at(-1) ?? home;
     if (home.load.fits([source])) section = home;
     if (!section.load.fits([source])) {
@@ -79,7 +79,7 @@ export function arrange(
     for (const section of covering) section.covers.push(source);
     if (covering.length > 0) continue;
 
-    const section = introduces.get(passage) ?? roomIn(homeOf(source), source);
+    const section = introduces.get(passage) ?? spaceIn(homeOf(source), source);
     section.covers.push(source);
     if (strays.has(passage)) section.blocks.push({ kind: 'exhibit', sources: [source] });
     else section.verbatim.push(source);
@@ -151,9 +151,7 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
     } else if (place) {
       const side = place.position > positionOf(source) ? before : after;
       const sources = [source];
-      const blocks = side.get(place.block) ?? [];
-      blocks.push({ kind: 'exhibit', sources });
-      side.set(place.block, blocks);
+      append(side, place.block, { kind: 'exhibit', sources });
       byText.set(source.passage.text, sources);
     } else {
       strays.add(source.passage);

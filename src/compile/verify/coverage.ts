@@ -1,9 +1,10 @@
-import { holds, type FactSet } from '../../notes/facts';
+import { type FactSet, holds } from '../../notes/facts';
 import { findLinks } from '../../notes/links';
+import { append, sum } from '../../notes/lists';
 import { findUrls, mask, maskLiterals } from '../../notes/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
-import { statementsOf, type Draft, type Statement } from '../../wiki/draft';
+import { type Draft, type Statement, statementsOf } from '../../wiki/draft';
 import { factsOfLine, factsOfPassage, factsOfStatement, termsOfPassage } from './evidence';
 import { lengthOf } from './language';
 
@@ -41,9 +42,8 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
         (source) => !statement.torn?.includes(source),
       )) {
         const bySection = citing.get(passage) ?? new Map<T, Statement[]>();
-        const statements = bySection.get(section) ?? [];
-        statements.push(statement);
-        citing.set(passage, bySection.set(section, statements));
+        append(bySection, section, statement);
+        citing.set(passage, bySection);
       }
     }
   }
@@ -95,7 +95,7 @@ function retells(statements: Statement[], passage: Passage): boolean {
   if (all <= 2 && factsOfPassage(passage).facts.some(({ kind }) => kind === 'url')) return true;
 
   const shares = new Map(statements.map((each) => [each.text, translatedLength(each, passage)]));
-  const length = [...shares.values()].reduce((sum, share) => sum + share, 0);
+  const length = sum(shares.values(), (share) => share);
   return length >= lengthOf(text) * LEAST_LENGTH;
 }
 

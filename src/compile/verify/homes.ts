@@ -1,7 +1,8 @@
+import { append } from '../../notes/lists';
 import { positionOf } from '../../notes/neighbours';
 import type { Source } from '../../notes/note';
 import { termsOf } from '../../notes/terms';
-import { citesOf, statementsOf, type Block, type Draft } from '../../wiki/draft';
+import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/draft';
 
 export interface Place<T> {
   section: T;
@@ -24,9 +25,7 @@ export class Homes<T extends Draft> {
     for (const section of this.body.length > 0 ? this.body : sections) {
       for (const block of section.blocks) {
         for (const source of citesOf(block)) {
-          const places = this.places.get(source.note.path) ?? [];
-          places.push({ section, block, position: positionOf(source) });
-          this.places.set(source.note.path, places);
+          append(this.places, source.note.path, { section, block, position: positionOf(source) });
         }
       }
     }

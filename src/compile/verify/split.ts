@@ -1,5 +1,6 @@
+import { sum } from '../../notes/lists';
 import type { Passage, Source } from '../../notes/note';
-import { citesOf, statementsOf, type Block, type Draft } from '../../wiki/draft';
+import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/draft';
 import { requestText } from '../write-request';
 
 /** Any edit rewrites its whole section, so this bounds what an edit costs. */
@@ -21,10 +22,7 @@ export class Load {
     const notes = new Set(
       sources.map(({ note }) => note.path).filter((path) => !this.notes.has(path)),
     );
-    const characters = added.reduce(
-      (sum, passage) => sum + requestText(passage).length,
-      this.characters,
-    );
+    const characters = this.characters + sum(added, (passage) => requestText(passage).length);
     if (this.passages.size === 0 || added.length === 0) return true;
     return characters <= MOST_CHARACTERS && this.notes.size + notes.size <= this.maxNotes;
   }

@@ -2,6 +2,7 @@ import type { App } from 'obsidian';
 import * as z from 'zod';
 import { RoomWikiError } from '../../errors';
 import type { Files } from '../../host';
+import { withoutBom } from '../../notes/text';
 import { strings } from '../strings';
 import { foldersAbove, ifFree } from './folders';
 
@@ -87,8 +88,4 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
       }
     },
   };
-}
-
-function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, '');
 }

@@ -1,5 +1,6 @@
 import { messageOf, RoomWikiError } from '../../errors';
 import type { Files } from '../../host';
+import { withoutBom } from '../../notes/text';
 import { pageId } from '../page/properties';
 
 /** One file change, as a value. No `before` creates the file, and no `after` trashes it. */
@@ -22,7 +23,7 @@ export async function readText(files: Files, path: string): Promise<string | und
  */
 export async function applyChange(files: Files, change: Change): Promise<boolean> {
   const { path, from = path, after } = change;
-  const before = change.before?.replace(/^\uFEFF/, '');
+  const before = change.before && withoutBom(change.before);
   if ([before, after].some((text) => text !== undefined && !pageId(text))) return false;
   try {
     if (after === undefined) {
