@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { findLinks } from '../notes/links';
+import { findLinks } from '../notes/markdown/links';
 import { noteName } from '../notes/text';
 import type { Change } from '../wiki/apply/changes';
 import { departedNotes, type Journal } from '../wiki/apply/journal';
@@ -9,7 +9,7 @@ import { openPage, type Page, type StoredPage } from '../wiki/page/page';
 import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/page/pieces';
 import { hasOwnWords, keysIn } from '../wiki/page/section';
 import { linkedPaths } from '../wiki/page/state';
-import { renderCopy } from '../wiki/render';
+import { renderCopy } from '../wiki/render/render';
 import { relink } from './compare/relink';
 import { removeNotes } from './compare/remove-notes';
 import type { Survey } from './compare/survey';

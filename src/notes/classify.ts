@@ -1,6 +1,6 @@
 import { isBinary } from './decode';
-import { findFrontMatter } from './front-matter';
-import { maskLiterals } from './mask';
+import { findFrontMatter } from './markdown/front-matter';
+import { maskLiterals } from './markdown/mask';
 import { folderOf, noteName } from './text';
 import type { Skipped } from './vault';
 

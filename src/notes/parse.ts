@@ -1,7 +1,7 @@
-import { dateOf } from './dates';
 import { hash } from './hash';
-import { decode } from './links';
+import { decode } from './markdown/links';
 import type { Note } from './note';
+import { dateOf } from './note-date';
 import { readBody } from './passages';
 import { propertyTags, readProperties } from './properties';
 import { fold, folderOf, noteName, oneLine, withPlainLineEnds } from './text';

@@ -1,13 +1,13 @@
 import type { SyntaxNode } from '@lezer/common';
-import { blockText, type BlockText, type Linker } from './block-text';
-import { withoutComments } from './comments';
 import { hash } from './hash';
-import { linkOf, visibleText } from './links';
-import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
+import { blockText, type BlockText, type Linker } from './markdown/block-text';
+import { withoutComments } from './markdown/comments';
+import { linkOf, visibleText } from './markdown/links';
+import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown/markdown';
+import { withoutDefinitions } from './markdown/references';
+import type { Token } from './markdown/tokens';
 import type { Passage, PassageKind } from './note';
-import { withoutDefinitions } from './references';
 import { applyEdits, oneLine, type Range } from './text';
-import type { Token } from './tokens';
 
 export interface Body {
   /** The sole opening `#` heading: as a reader sees it, and as it is hashed. */

@@ -1,4 +1,4 @@
-import { findFrontMatter, parseProperties, type Properties } from './front-matter';
+import { findFrontMatter, parseProperties, type Properties } from './markdown/front-matter';
 import { fold, oneLine } from './text';
 
 /** A note's properties by their names in lower case, each as the values that it lists. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { decodeText } from '../../src/notes/decode';
-import { findLinks, mapLinks, wikilink } from '../../src/notes/links';
-import { literalRanges } from '../../src/notes/markdown';
+import { findLinks, mapLinks, wikilink } from '../../src/notes/markdown/links';
+import { literalRanges } from '../../src/notes/markdown/markdown';
 import { parseNote } from '../../src/notes/parse';
 import { createResolver } from '../../src/notes/resolve';
 

@@ -1,7 +1,7 @@
 import type { Source } from '../../notes/note';
-import { type Block, citesOf, type SectionDraft } from '../../wiki/draft';
 import { footnoteText } from '../../wiki/page/footnotes';
-import { renderSection } from '../../wiki/render';
+import { type Block, citesOf, type SectionDraft } from '../../wiki/render/draft';
+import { renderSection } from '../../wiki/render/render';
 import { NOT_IN_NOTES } from '../prompts';
 import { verifyReply } from '../verify/reply';
 

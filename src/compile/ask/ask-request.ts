@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../llm/tokens';
 import { type Note, type Passage, type Source, sourcesOf } from '../../notes/note';
 import { ASK_PROMPT } from '../prompts';
-import { formatNotes, quoted, requestText } from '../write-request';
+import { formatNotes, quoted, requestText } from '../write/write-request';
 
 export interface Turn {
   question: string;

@@ -1,8 +1,8 @@
 import MiniSearch from 'minisearch';
 import type { Clock } from '../../host';
+import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
 import { isExhibit, type Note, type Passage } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
 import type { Entry } from './entries';
 import { isIdea, searchTermsOf } from './synonyms';
 

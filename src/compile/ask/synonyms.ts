@@ -1,4 +1,4 @@
-import { termsOf } from '../../notes/terms';
+import { termsOf } from '../../notes/likeness/terms';
 
 /**
  * People seldom ask in the words that they wrote. Each group holds English words for one idea, and

@@ -1,5 +1,5 @@
 import type { Host } from '../../host';
-import { maskLiterals } from '../../notes/mask';
+import { maskLiterals } from '../../notes/markdown/mask';
 import { createResolver } from '../../notes/resolve';
 import { COLLISION } from '../../wiki/edits/merge';
 import { openPage, type Page } from '../../wiki/page/page';

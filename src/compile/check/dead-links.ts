@@ -1,5 +1,5 @@
-import { findLinks } from '../../notes/links';
 import { append } from '../../notes/lists';
+import { findLinks } from '../../notes/markdown/links';
 import { fold } from '../../notes/text';
 import type { Vault } from '../../notes/vault';
 import type { Page } from '../../wiki/page/page';

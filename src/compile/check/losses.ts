@@ -1,14 +1,14 @@
-import { factsOf, holds } from '../../notes/facts';
+import { factsOf, holds } from '../../notes/facts/facts';
+import { termsOf } from '../../notes/likeness/terms';
 import { groupBy } from '../../notes/lists';
-import { maskAtoms } from '../../notes/mask';
+import { maskAtoms } from '../../notes/markdown/mask';
 import { isExhibit, type Passage } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
 import type { Vault } from '../../notes/vault';
-import { inert } from '../../wiki/inert';
 import type { Page } from '../../wiki/page/page';
 import { splitPieces } from '../../wiki/page/pieces';
 import type { Section } from '../../wiki/page/section';
 import { keyOf } from '../../wiki/page/state';
+import { inert } from '../../wiki/render/inert';
 import type { Survey } from '../compare/survey';
 import { examples, finding, type Finding } from './findings';
 import { type Excerpt, Standing } from './standing';

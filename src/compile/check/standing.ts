@@ -1,9 +1,9 @@
-import { type FactSet, factsOf } from '../../notes/facts';
-import { findLinks, mapLinks } from '../../notes/links';
+import { type FactSet, factsOf } from '../../notes/facts/facts';
+import { termsOf } from '../../notes/likeness/terms';
 import { groupBy } from '../../notes/lists';
-import { literalRanges } from '../../notes/markdown';
-import { mask, maskLiterals, ZERO_WIDTH } from '../../notes/mask';
-import { termsOf } from '../../notes/terms';
+import { findLinks, mapLinks } from '../../notes/markdown/links';
+import { literalRanges } from '../../notes/markdown/markdown';
+import { mask, maskLiterals, ZERO_WIDTH } from '../../notes/markdown/mask';
 import type { Vault } from '../../notes/vault';
 import { unlinkMentions } from '../../wiki/links/mentions';
 import { attribute, type Attributed } from '../../wiki/page/attribution';

@@ -1,4 +1,4 @@
-import { type LinkRef, mapLinks } from '../../notes/links';
+import { type LinkRef, mapLinks } from '../../notes/markdown/links';
 import type { Note } from '../../notes/note';
 import { createResolver } from '../../notes/resolve';
 import { noteName } from '../../notes/text';

@@ -1,11 +1,11 @@
+import { termsOf } from '../../notes/likeness/terms';
 import type { Note } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
 import { mendHeadings, renameSection } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
-import { plainLine } from '../../wiki/inert';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
+import { plainLine } from '../../wiki/render/inert';
 import type { Survey } from './survey';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */

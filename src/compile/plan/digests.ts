@@ -1,6 +1,6 @@
 import { groupBy, runsOf, sum } from '../../notes/lists';
 import { isExhibit, type Note, type Source, sourcesOf } from '../../notes/note';
-import { requestText } from '../write-request';
+import { requestText } from '../write/write-request';
 
 /** A note over this many characters may be on many subjects, and is placed heading by heading. */
 export const LONG_NOTE = 6000;

@@ -3,7 +3,7 @@ import { parseJson } from '../../llm/json';
 import type { Request } from '../../llm/model';
 import { roomName } from '../../wiki/names';
 import { PLAN_PROMPT } from '../prompts';
-import { quoted } from '../write-request';
+import { quoted } from '../write/write-request';
 import type { Item } from './digests';
 
 const TOKENS_PER_ENTRY = 16;

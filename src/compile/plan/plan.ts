@@ -1,12 +1,12 @@
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
+import { cluster, vectorsOf } from '../../notes/likeness/similarity';
 import { halves, runsOf, settleAll } from '../../notes/lists';
 import { type Note, sourcesOf } from '../../notes/note';
-import { cluster, vectorsOf } from '../../notes/similarity';
 import { rosterHash } from '../../wiki/compose/roster';
-import { plainLine } from '../../wiki/inert';
 import { shortRoomName } from '../../wiki/names';
 import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
+import { plainLine } from '../../wiki/render/inert';
 import type { Room, Survey } from '../compare/survey';
 import { PLAN_PROMPT } from '../prompts';
 import { isTooLarge } from '../write/batches';

@@ -1,6 +1,12 @@
 import type { Clock } from '../../host';
+import {
+  centroid,
+  cluster,
+  keywords,
+  similarity,
+  type Vector,
+} from '../../notes/likeness/similarity';
 import { sum } from '../../notes/lists';
-import { centroid, cluster, keywords, similarity, type Vector } from '../../notes/similarity';
 import { fold } from '../../notes/text';
 import { verifyTitle } from '../verify/title';
 import type { Item } from './digests';

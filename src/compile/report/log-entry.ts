@@ -1,5 +1,5 @@
-import { plainLine } from '../../wiki/inert';
 import { roomName } from '../../wiki/names';
+import { plainLine } from '../../wiki/render/inert';
 import type { BuildReport, Tally } from './report';
 import { failures, headline, MAX_ROOMS, OUTCOMES, reasons, spendingLines } from './wording';
 

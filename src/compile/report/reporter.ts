@@ -6,7 +6,7 @@ import { groupBy } from '../../notes/lists';
 import type { Note } from '../../notes/note';
 import { combine } from '../../wiki/apply/changes';
 import type { Publisher } from '../../wiki/apply/publisher';
-import { isDefused } from '../../wiki/render';
+import { isDefused } from '../../wiki/render/render';
 import type { Room, Survey } from '../compare/survey';
 import type { Run } from '../run';
 import type { Woven } from '../weave';

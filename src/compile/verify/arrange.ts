@@ -1,7 +1,7 @@
 import { append } from '../../notes/lists';
 import { introductionOf, positionOf } from '../../notes/neighbours';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { type Block, citesOf, type Draft, type SectionDraft } from '../../wiki/draft';
+import { type Block, citesOf, type Draft, type SectionDraft } from '../../wiki/render/draft';
 import { coverageOf } from './coverage';
 import { folded } from './evidence';
 import { Homes } from './homes';

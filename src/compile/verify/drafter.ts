@@ -1,7 +1,13 @@
+import { termsOf } from '../../notes/likeness/terms';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
-import { citesOf, statementsOf, type Block, type Draft, type Statement } from '../../wiki/draft';
-import { plainLine } from '../../wiki/inert';
+import {
+  type Block,
+  citesOf,
+  type Draft,
+  type Statement,
+  statementsOf,
+} from '../../wiki/render/draft';
+import { plainLine } from '../../wiki/render/inert';
 import { folded } from './evidence';
 import type { Entry, Item } from './items';
 import type { Dropped, Judge, Reason } from './judge';
@@ -10,7 +16,7 @@ import { List } from './list';
 import { takeMarks } from './marks';
 import { remarkIn } from './remarks';
 import { Repeats } from './repeats';
-import { cellsOf, isFragment, sentencesOf, type Clause } from './sentences';
+import { cellsOf, type Clause, isFragment, sentencesOf } from './sentences';
 import { markTorn } from './torn';
 
 /** Builds one part's drafts from the items that the judge lets through. */

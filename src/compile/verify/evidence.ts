@@ -1,9 +1,9 @@
-import { factsOf, holds, joinFacts, type Fact, type FactSet } from '../../notes/facts';
-import { findLinks, type LinkRef } from '../../notes/links';
+import { type Fact, type FactSet, factsOf, holds, joinFacts } from '../../notes/facts/facts';
+import { findLinks, type LinkRef } from '../../notes/markdown/links';
 
+import { termsOf } from '../../notes/likeness/terms';
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
-import type { Statement } from '../../wiki/draft';
+import type { Statement } from '../../wiki/render/draft';
 import { remarkIn } from './remarks';
 
 function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {

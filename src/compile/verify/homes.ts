@@ -1,8 +1,8 @@
+import { termsOf } from '../../notes/likeness/terms';
 import { append } from '../../notes/lists';
 import { positionOf } from '../../notes/neighbours';
 import type { Source } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
-import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/draft';
+import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/render/draft';
 
 export interface Place<T> {
   section: T;

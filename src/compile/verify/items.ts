@@ -1,4 +1,4 @@
-import { replaceMasked } from '../../notes/mask';
+import { replaceMasked } from '../../notes/markdown/mask';
 import { cleanReply } from './clean';
 import { idsIn, MARK, maskForMarks, PLACEMENT } from './marks';
 

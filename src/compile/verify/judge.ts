@@ -1,18 +1,18 @@
-import type { Fact } from '../../notes/facts';
-import { mapLinks } from '../../notes/links';
-import { maskAtoms, replaceMasked } from '../../notes/mask';
+import type { Fact } from '../../notes/facts/facts';
+import { termsOf } from '../../notes/likeness/terms';
+import { mapLinks } from '../../notes/markdown/links';
+import { maskAtoms, replaceMasked } from '../../notes/markdown/mask';
 import type { Source } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
-import type { Statement } from '../../wiki/draft';
-import { plainLine } from '../../wiki/inert';
+import type { Statement } from '../../wiki/render/draft';
+import { plainLine } from '../../wiki/render/inert';
 import {
+  type Evidence,
   evidenceOf,
   factsOfLine,
   factsOfStatement,
   folded,
   isRemark,
   trace,
-  type Evidence,
 } from './evidence';
 import type { Clause } from './sentences';
 import { Translations } from './translations';

@@ -1,6 +1,6 @@
 import type { Source } from '../../notes/note';
-import { citesOf, type Block, type Draft } from '../../wiki/draft';
-import { plainLine } from '../../wiki/inert';
+import { type Block, citesOf, type Draft } from '../../wiki/render/draft';
+import { plainLine } from '../../wiki/render/inert';
 import type { Dropped, Judge } from './judge';
 
 /** Checks a draft's headings against what stands under them. One over nothing is left out. */

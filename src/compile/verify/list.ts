@@ -1,4 +1,4 @@
-import type { Line, Statement } from '../../wiki/draft';
+import type { Line, Statement } from '../../wiki/render/draft';
 import type { Entry } from './items';
 
 interface Level {

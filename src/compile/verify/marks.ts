@@ -1,4 +1,4 @@
-import { HIDDEN, maskAtoms, replaceMasked } from '../../notes/mask';
+import { HIDDEN, maskAtoms, replaceMasked } from '../../notes/markdown/mask';
 
 const ID = '\\^?[a-z]{1,2}\\d{1,5}';
 const IDS = `${ID}(?: ?[-–] ?[a-z]{0,2}\\d{1,5})?`;

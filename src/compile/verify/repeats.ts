@@ -1,5 +1,5 @@
 import type { Passage } from '../../notes/note';
-import type { Statement } from '../../wiki/draft';
+import type { Statement } from '../../wiki/render/draft';
 import { folded } from './evidence';
 
 const ANOTHER_TRY =

@@ -1,8 +1,8 @@
 import type { Source } from '../../notes/note';
-import type { Draft } from '../../wiki/draft';
+import type { Draft } from '../../wiki/render/draft';
 import { Drafter } from './drafter';
-import { itemsOf, type Item } from './items';
-import { Judge, type Dropped } from './judge';
+import { type Item, itemsOf } from './items';
+import { type Dropped, Judge } from './judge';
 import { takeMarks } from './marks';
 
 export type { Draft, Dropped };

@@ -1,5 +1,5 @@
-import { replaceMasked } from '../../notes/mask';
-import { termsOf } from '../../notes/terms';
+import { termsOf } from '../../notes/likeness/terms';
+import { replaceMasked } from '../../notes/markdown/mask';
 import { idsIn, MARK, maskForMarks } from './marks';
 
 /** A run of text up to its citation marks, or up to the end of its sentence. */

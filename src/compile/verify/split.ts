@@ -1,7 +1,7 @@
 import { sum } from '../../notes/lists';
 import type { Passage, Source } from '../../notes/note';
-import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/draft';
-import { requestText } from '../write-request';
+import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/render/draft';
+import { requestText } from '../write/write-request';
 
 /** Any edit rewrites its whole section, so this bounds what an edit costs. */
 const MOST_CHARACTERS = 7000;

@@ -1,5 +1,5 @@
 import type { Source } from '../../notes/note';
-import { plainLine } from '../../wiki/inert';
+import { plainLine } from '../../wiki/render/inert';
 import { evidenceOf, factsOfLine, isRemark, trace } from './evidence';
 
 /** A model's title as one plain line, unless it is empty or says what these sources do not. */

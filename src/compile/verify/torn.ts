@@ -1,6 +1,6 @@
+import { termsOf } from '../../notes/likeness/terms';
 import type { Passage, Source } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
-import type { Statement } from '../../wiki/draft';
+import type { Statement } from '../../wiki/render/draft';
 
 /** One word may be chance. Two that went with a dropped sentence were part of what it told. */
 const LEAST_LOST = 2;

@@ -1,5 +1,5 @@
-import { termsOf } from '../../notes/terms';
-import { proseOf, termsOfPassage, type Evidence } from './evidence';
+import { termsOf } from '../../notes/likeness/terms';
+import { type Evidence, proseOf, termsOfPassage } from './evidence';
 import { isSameLanguage, translatedAmong } from './language';
 import { sentencesOf } from './sentences';
 

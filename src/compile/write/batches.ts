@@ -2,7 +2,7 @@ import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { groupBy, runsOf, sum } from '../../notes/lists';
 import type { Source } from '../../notes/note';
-import { type Part, requestText } from '../write-request';
+import { type Part, requestText } from './write-request';
 
 const ID_TOKENS = 6;
 const TAG_TOKENS = 24;

@@ -8,9 +8,9 @@ import {
   replaceSections,
 } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
-import type { Draft, SectionDraft } from '../../wiki/draft';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
+import type { Draft, SectionDraft } from '../../wiki/render/draft';
 import type { PageWork } from '../compare/compare';
 import { lengthOf } from '../plan/digests';
 import { arrange } from '../verify/arrange';

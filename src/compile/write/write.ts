@@ -2,12 +2,12 @@ import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { append, groupBy, halves, settleAll } from '../../notes/lists';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { citesOf, type Draft } from '../../wiki/draft';
+import { citesOf, type Draft } from '../../wiki/render/draft';
 import type { Survey } from '../compare/survey';
 import { uncovered } from '../verify/coverage';
 import { type Dropped, type Verified, verifyReply } from '../verify/reply';
-import { type Part, writeRequest } from '../write-request';
 import { isTooLarge, pack, type Unit } from './batches';
+import { type Part, writeRequest } from './write-request';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;

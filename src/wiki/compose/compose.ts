@@ -1,14 +1,14 @@
 import { hash } from '../../notes/hash';
 import { sum } from '../../notes/lists';
 import type { Note, Source } from '../../notes/note';
-import type { SectionDraft, Span } from '../draft';
 import { mergeSection } from '../edits/merge';
 import { footnoteId, footnoteText } from '../page/footnotes';
 import { contentOf, type Page } from '../page/page';
 import { splitPieces } from '../page/pieces';
 import { plainSection, removeStrays, retouch, sealSection, type Section } from '../page/section';
 import { KEY_LENGTH, markHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
-import { renderSection } from '../render';
+import type { SectionDraft, Span } from '../render/draft';
+import { renderSection } from '../render/render';
 
 /** What a page records of a note, apart from its key. */
 export function describeNote(note: Note): Omit<NoteRecord, 'key'> {

@@ -1,11 +1,11 @@
-import { wikilink } from '../../notes/links';
 import { groupBy } from '../../notes/lists';
+import { wikilink } from '../../notes/markdown/links';
 import { noteName } from '../../notes/text';
 import { regenerate } from '../edits/regenerate';
-import { plainLine } from '../inert';
 import { roomName, shortRoomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
+import { plainLine } from '../render/inert';
 import type { Wiki } from '../wiki';
 import { rosterEntry } from './roster';
 

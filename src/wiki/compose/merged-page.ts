@@ -1,12 +1,12 @@
 import type { Clock } from '../../host';
-import { wikilink } from '../../notes/links';
+import { wikilink } from '../../notes/markdown/links';
 import type { Note, Passage } from '../../notes/note';
 import { regenerate } from '../edits/regenerate';
-import { plainLine } from '../inert';
 import { shortRoomName } from '../names';
 import type { Page } from '../page/page';
 import { keysIn, plainSection, sealSection, type Section } from '../page/section';
-import { renderCopy } from '../render';
+import { plainLine } from '../render/inert';
+import { renderCopy } from '../render/render';
 import { noteKeys } from './compose';
 
 /** Obsidian grows slow on a longer page, so further notes are only listed. */

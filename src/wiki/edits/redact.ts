@@ -1,5 +1,5 @@
+import { termsOf } from '../../notes/likeness/terms';
 import type { Note } from '../../notes/note';
-import { termsOf } from '../../notes/terms';
 import type { Page } from '../page/page';
 import { joinPieces, type Piece } from '../page/pieces';
 import { marksOf } from '../page/section';

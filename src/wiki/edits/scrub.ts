@@ -1,4 +1,4 @@
-import { mapLinks } from '../../notes/links';
+import { mapLinks } from '../../notes/markdown/links';
 import { mendHeadings } from '../compose/compose';
 import { isPlainFootnote, REMOVED_SOURCE } from '../page/footnotes';
 import type { Page } from '../page/page';

@@ -1,14 +1,14 @@
 import type { Clock } from '../../host';
 import { hash } from '../../notes/hash';
-import { findLinks, mapLinks } from '../../notes/links';
+import { findLinks, mapLinks } from '../../notes/markdown/links';
 import { createResolver } from '../../notes/resolve';
 import { linkTo, titleOf } from '../compose/listings';
 import { mergeSection } from '../edits/merge';
-import { plainLine } from '../inert';
 import { roomName } from '../names';
 import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from '../page/page';
 import { isEdited, plainSection, retouch } from '../page/section';
 import { linkedPaths } from '../page/state';
+import { plainLine } from '../render/inert';
 import type { Wiki } from '../wiki';
 import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
 import { relatedPages } from './related';

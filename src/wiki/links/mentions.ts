@@ -1,4 +1,4 @@
-import { UNSPACED, wordsOf } from '../../notes/terms';
+import { UNSPACED, wordsOf } from '../../notes/likeness/terms';
 import { applyEdits, type Edit, fold, type Range } from '../../notes/text';
 import { proseOf } from './prose';
 

@@ -1,5 +1,5 @@
-import { parseMarkdown } from '../../notes/markdown';
-import { findUrls, HIDDEN, mask } from '../../notes/mask';
+import { parseMarkdown } from '../../notes/markdown/markdown';
+import { findUrls, HIDDEN, mask } from '../../notes/markdown/mask';
 import type { Range } from '../../notes/text';
 
 export interface Prose extends Range {

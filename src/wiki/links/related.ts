@@ -1,6 +1,6 @@
 import type { Clock } from '../../host';
+import { strongest, type Vector, vectorsOf } from '../../notes/likeness/similarity';
 import { append } from '../../notes/lists';
-import { strongest, type Vector, vectorsOf } from '../../notes/similarity';
 
 export interface Relatable {
   id: string;

@@ -1,7 +1,7 @@
 import { hash } from '../../notes/hash';
-import { wikilink } from '../../notes/links';
+import { wikilink } from '../../notes/markdown/links';
 import type { Source } from '../../notes/note';
-import { plainLine } from '../inert';
+import { plainLine } from '../render/inert';
 
 /** A page's footnote definitions by id. */
 export type Footnotes = Map<string, string>;

@@ -1,5 +1,5 @@
-import { splitFrontMatter } from '../../notes/front-matter';
-import { wikilink } from '../../notes/links';
+import { splitFrontMatter } from '../../notes/markdown/front-matter';
+import { wikilink } from '../../notes/markdown/links';
 import type { PageState } from './state';
 
 type Value = string | string[] | undefined;

@@ -1,6 +1,6 @@
 import { diffIndices } from 'node-diff3';
 import { groupBy } from '../../notes/lists';
-import type { Span } from '../draft';
+import type { Span } from '../render/draft';
 import { BARE_LINK, hollow, joinPieces, type Piece, splitPieces } from './pieces';
 import { keyOf, markHash, markKeys, type SectionRecord } from './state';
 

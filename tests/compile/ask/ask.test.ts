@@ -3,7 +3,7 @@ import { saveAnswer } from '../../../src/compile/ask/save';
 import { check } from '../../../src/compile/check/check';
 import { lastChanges } from '../../../src/compile/manage';
 import { estimateTokens } from '../../../src/llm/tokens';
-import { splitFrontMatter } from '../../../src/notes/front-matter';
+import { splitFrontMatter } from '../../../src/notes/markdown/front-matter';
 import { workshop } from '../../support/building';
 import { madeUpVault } from '../../support/made-up-notes';
 

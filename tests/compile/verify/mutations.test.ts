@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { arrange } from '../../../src/compile/verify/arrange';
 import { verifyReply } from '../../../src/compile/verify/reply';
-import { renderSection } from '../../../src/wiki/render';
+import { renderSection } from '../../../src/wiki/render/render';
 import { answer } from '../../support/stand-in/answer';
 import { requestFor, sourcesIn } from './page';
 

@@ -1,9 +1,9 @@
 import { arrange } from '../../../src/compile/verify/arrange';
 import { verifyReply } from '../../../src/compile/verify/reply';
-import { writeRequest } from '../../../src/compile/write-request';
-import { sourcesOf, type Source } from '../../../src/notes/note';
+import { writeRequest } from '../../../src/compile/write/write-request';
+import { type Source, sourcesOf } from '../../../src/notes/note';
 import { parseNote } from '../../../src/notes/parse';
-import { renderSection } from '../../../src/wiki/render';
+import { renderSection } from '../../../src/wiki/render/render';
 
 /** The passages of notes given by name. */
 export function sourcesIn(notes: Record<string, string>): Source[] {

@@ -1,6 +1,6 @@
 import { verifyReply } from '../../../src/compile/verify/reply';
 import { verifyTitle } from '../../../src/compile/verify/title';
-import { statementsOf } from '../../../src/wiki/draft';
+import { statementsOf } from '../../../src/wiki/render/draft';
 import { pageFor, requestFor, sourcesIn, textsOf } from './page';
 
 const notes = {

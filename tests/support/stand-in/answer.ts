@@ -1,5 +1,5 @@
 import { ASK_PROMPT, NOT_IN_NOTES, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/prompts';
-import { termsOf } from '../../../src/notes/terms';
+import { termsOf } from '../../../src/notes/likeness/terms';
 
 interface SentPassage {
   id: string;

@@ -1,5 +1,5 @@
-import type { Clock } from '../host';
-import { sum } from './lists';
+import type { Clock } from '../../host';
+import { sum } from '../lists';
 import { termOf, termsOf, wordsOf } from './terms';
 
 export { cluster } from './cluster';

@@ -1,4 +1,4 @@
-import type { Source } from '../notes/note';
+import type { Source } from '../../notes/note';
 
 /** What survived of one section of a reply. */
 export interface Draft {

@@ -1,6 +1,6 @@
 import matter from 'gray-matter';
 import { Composer, type CST, Lexer, Parser } from 'yaml';
-import { withoutBom } from './text';
+import { withoutBom } from '../text';
 
 export type Properties = Record<string, unknown>;
 type Schema = 'core' | 'failsafe';

@@ -1,7 +1,7 @@
 import type { Tree } from '@lezer/common';
-import { parser as commonMark, Table } from '@lezer/markdown';
 import type { BlockContext, BlockParser, Line } from '@lezer/markdown';
-import { finder } from './text';
+import { parser as commonMark, Table } from '@lezer/markdown';
+import { finder } from '../text';
 
 /** Lists nested deeper than this, and quotes twice as deep, are read as plain text. */
 const MAX_NESTING = 50;

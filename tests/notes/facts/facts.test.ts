@@ -1,4 +1,4 @@
-import { factsOf, holds } from '../../src/notes/facts';
+import { factsOf, holds } from '../../../src/notes/facts/facts';
 
 const missingFacts = (text, within) =>
   factsOf(text).facts.filter((fact) => !holds(factsOf(within), fact));

@@ -1,6 +1,6 @@
+import type { Range } from '../text';
 import type { Token } from './inline';
 import { flatten, parseMarkdown } from './markdown';
-import type { Range } from './text';
 
 /** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
 export const HIDDEN = '\uE000';

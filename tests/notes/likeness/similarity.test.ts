@@ -1,6 +1,12 @@
 import fc from 'fast-check';
-import { centroid, cluster, keywords, similarity, vectorsOf } from '../../src/notes/similarity';
-import { realClock as clock } from '../support/memory-host';
+import {
+  centroid,
+  cluster,
+  keywords,
+  similarity,
+  vectorsOf,
+} from '../../../src/notes/likeness/similarity';
+import { realClock as clock } from '../../support/memory-host';
 
 const SUBJECTS = [
   'starter flour dough oven crust loaf',

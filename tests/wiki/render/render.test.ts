@@ -1,6 +1,6 @@
-import { sourcesOf } from '../../src/notes/note';
-import { parseNote } from '../../src/notes/parse';
-import { isDefused, renderCopy, renderSection } from '../../src/wiki/render';
+import { sourcesOf } from '../../../src/notes/note';
+import { parseNote } from '../../../src/notes/parse';
+import { isDefused, renderCopy, renderSection } from '../../../src/wiki/render/render';
 
 const sourcesIn = (name, text) => sourcesOf(parseNote(`${name}.md`, text));
 const render = (blocks, verbatim = []) =>

@@ -1,5 +1,5 @@
-import { findLinks, mapLinks, wikilink } from '../../src/notes/links';
-import { literalRanges } from '../../src/notes/markdown';
+import { findLinks, mapLinks, wikilink } from '../../../src/notes/markdown/links';
+import { literalRanges } from '../../../src/notes/markdown/markdown';
 
 describe('findLinks', () => {
   test.each([

@@ -1,5 +1,5 @@
-import type { Clock } from '../host';
-import { sum } from './lists';
+import type { Clock } from '../../host';
+import { sum } from '../lists';
 
 /** A vector with numbered terms, and its place along the direction that was last tried. */
 interface Point {

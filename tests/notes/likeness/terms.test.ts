@@ -1,4 +1,4 @@
-import { termsOf } from '../../src/notes/terms';
+import { termsOf } from '../../../src/notes/likeness/terms';
 
 test.each([
   ['Running the Queries', 'runs query'],

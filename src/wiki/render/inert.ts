@@ -1,4 +1,4 @@
-import { mapLinks } from '../notes/links';
+import { mapLinks } from '../../notes/markdown/links';
 
 import {
   findUrls,
@@ -8,7 +8,7 @@ import {
   replaceMasked,
   tokensOf,
   ZERO_WIDTH,
-} from '../notes/mask';
+} from '../../notes/markdown/mask';
 
 /** Fences that Obsidian or a plugin runs, in place of showing them. */
 const QUERY_FENCE =

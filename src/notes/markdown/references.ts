@@ -1,8 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
+import { applyEdits, type Edit, escapePipes, oneLine } from '../text';
 import { FOOTNOTE_DEFINITION } from './blocks';
 import { referenceKey } from './inline';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
-import { applyEdits, escapePipes, oneLine, type Edit } from './text';
 import type { Token } from './tokens';
 
 /** A long definition is written out only so often, since each use multiplies the text. */

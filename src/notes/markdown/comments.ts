@@ -1,5 +1,5 @@
+import { applyEdits, type Edit, matchAt, type Range } from '../text';
 import { flatten, parseMarkdown } from './markdown';
-import { applyEdits, matchAt, type Edit, type Range } from './text';
 
 const SPACES = /[ \t]*/y;
 

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
-import { decode, encode, linkOf, replacementFor, visibleText, type LinkRef } from './links';
+import type { Link } from '../note';
+import { applyEdits, type Edit, fold, lineStart, noteName, type Range } from '../text';
+import { decode, encode, linkOf, type LinkRef, replacementFor, visibleText } from './links';
 import { flatten, tokenEdits } from './markdown';
-import type { Link } from './note';
-import { applyEdits, fold, lineStart, noteName, type Edit, type Range } from './text';
 import type { Token } from './tokens';
 
 /** How one note's links are resolved. */

@@ -1,5 +1,5 @@
+import { applyEdits, escapePipes, noteName, oneLine, type Range } from '../text';
 import { flatten, parseMarkdown, tokenEdits } from './markdown';
-import { applyEdits, escapePipes, noteName, oneLine, type Range } from './text';
 import type { Token } from './tokens';
 
 /** A link or embed that leads into the vault. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { literalRanges } from '../../src/notes/markdown';
-import { inert, plainLine } from '../../src/wiki/inert';
+import { literalRanges } from '../../../src/notes/markdown/markdown';
+import { inert, plainLine } from '../../../src/wiki/render/inert';
 
 test.each([
   ['- [ ] call\n> 1. [x] done\n- [/] half', '- ☐ call\n> 1. ☑ done\n- \\[/] half'],

@@ -1,4 +1,4 @@
-import { finder, matchAt, type Range } from './text';
+import { finder, matchAt, type Range } from '../text';
 import type { LinkToken, PlainToken, Token } from './tokens';
 
 export type { Token };

@@ -1,9 +1,9 @@
-import { estimateTokens } from '../llm/tokens';
-import { groupBy, sum } from '../notes/lists';
-import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../notes/mask';
-import { isExhibit, type Note, type Passage, type Source } from '../notes/note';
-import { WRITE_PROMPT } from './prompts';
-import { MARK, PLACEMENT } from './verify/marks';
+import { estimateTokens } from '../../llm/tokens';
+import { groupBy, sum } from '../../notes/lists';
+import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../notes/markdown/mask';
+import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
+import { WRITE_PROMPT } from '../prompts';
+import { MARK, PLACEMENT } from '../verify/marks';
 
 /** What one request asks for one page. */
 export interface Part {

@@ -1,4 +1,4 @@
-import { splitFrontMatter } from '../../src/notes/front-matter';
+import { splitFrontMatter } from '../../../src/notes/markdown/front-matter';
 
 test('gives typed properties and the exact body', () => {
   expect(splitFrontMatter('\uFEFF---\r\nn: 1\r\nd: 2026-03-02\r\n---\r\n\r\nText\r\n')).toEqual({

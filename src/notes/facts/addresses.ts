@@ -1,4 +1,4 @@
-import type { Range } from './text';
+import type { Range } from '../text';
 
 const HOST = '(?:[A-Za-z\\d][A-Za-z\\d-]{0,62}\\.){1,8}';
 const PATH = '/[\\w/.~%?=&#+-]*[\\w/]';

@@ -1,7 +1,7 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
+import { applyEdits, type Edit, type Range } from '../text';
 import { LINK_DEFINITION, parseBlocks } from './blocks';
-import { InlineScanner, referenceKey, type Leaf } from './inline';
-import { applyEdits, type Edit, type Range } from './text';
+import { InlineScanner, type Leaf, referenceKey } from './inline';
 import type { Token } from './tokens';
 
 export interface Markdown {

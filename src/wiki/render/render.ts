@@ -1,9 +1,9 @@
-import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../notes/mask';
-import { isExhibit, type Note, type Passage, type Source } from '../notes/note';
-import { introductionOf } from '../notes/neighbours';
+import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../notes/markdown/mask';
+import { introductionOf } from '../../notes/neighbours';
+import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
 import {
-  citesOf,
   type Block,
+  citesOf,
   type Line,
   type SectionDraft,
   type Span,

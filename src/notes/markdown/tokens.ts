@@ -1,4 +1,4 @@
-import type { Range } from './text';
+import type { Range } from '../text';
 
 /** Syntax that Room Wiki acts on. Emphasis and the like are simply text. */
 export type Token = PlainToken | LinkToken;

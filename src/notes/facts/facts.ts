@@ -1,11 +1,11 @@
-import { addressKeys, findAddresses } from './fact-addresses';
-import { DATE_FORMS } from './fact-dates';
-import { NUMBER_FORMS } from './fact-numbers';
-import type { Token } from './inline';
-import { linkOf } from './links';
-import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from './mask';
+import type { Token } from '../markdown/inline';
+import { linkOf } from '../markdown/links';
+import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../markdown/mask';
+import { fold, noteName, type Range } from '../text';
+import { addressKeys, findAddresses } from './addresses';
+import { DATE_FORMS } from './dates';
+import { NUMBER_FORMS } from './numbers';
 import { plainDigits, unescaped } from './numerals';
-import { fold, noteName, type Range } from './text';
 
 /** A number, date, URL, link or piece of code. */
 export interface Fact {

@@ -1,7 +1,7 @@
-import { ASK_PROMPT, NOT_IN_NOTES, PLAN_PROMPT, WRITE_PROMPT } from '../../src/compile/prompts';
-import { formatNotes, requestText, writeRequest } from '../../src/compile/write-request';
-import { answer } from '../support/stand-in/answer';
-import { pageFor, requestFor, sourcesIn } from './verify/page';
+import { ASK_PROMPT, NOT_IN_NOTES, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/prompts';
+import { formatNotes, requestText, writeRequest } from '../../../src/compile/write/write-request';
+import { answer } from '../../support/stand-in/answer';
+import { pageFor, requestFor, sourcesIn } from '../verify/page';
 
 test('a request gives each note once, and each passage an id', () => {
   const sources = sourcesIn({
