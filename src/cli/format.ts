@@ -1,7 +1,3 @@
-export function dollars(amount: number): string {
-  return amount > 0 && amount < 0.01 ? '<$0.01' : `$${amount.toFixed(2)}`;
-}
-
 /** Aligns the first column to the left, and the others to the right. */
 export function table(rows: string[][]): string[] {
   const widths: number[] = [];

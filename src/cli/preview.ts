@@ -1,9 +1,9 @@
-import { count, duration, number } from '../compile/report/amounts';
+import { count, dollars, duration, number } from '../compile/report/amounts';
 import type { Estimate, Preview } from '../compile/report/report';
 import { sum } from '../notes/lists';
 import type { Skipped } from '../notes/vault';
 import { roomName } from '../wiki/names';
-import { dollars, table } from './format';
+import { table } from './format';
 
 const SKIPPED_SHOWN = 10;
 
@@ -27,11 +27,9 @@ export function previewLines(preview: Preview): string[] {
     ]),
     '',
     ...estimateLines(preview),
-    ...(vanished > 0
-      ? [`${count(vanished, 'note')} vanished. Removing their text needs --yes.`]
-      : []),
     ...skippedLines(preview.skipped),
     ...preview.notices,
+    ...(vanished > 0 ? ['Confirming that needs --yes.'] : []),
     'This was a dry run: nothing was sent or written.',
   ];
 }

@@ -119,7 +119,7 @@ class Build {
     await publisher.publish(survey.wiki, merged.pages);
     if (!through) return;
 
-    reporter.addRoom(room, survey, woven, merged.notes);
+    await reporter.addRoom(room, survey, woven, merged.notes);
     tracker.finish(room.name);
   }
 

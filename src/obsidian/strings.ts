@@ -1,4 +1,4 @@
-import { count, duration, number } from '../compile/report/amounts';
+import { count, dollars, duration, number } from '../compile/report/amounts';
 import type { BuildReport } from '../compile/report/report';
 import type { Progress } from '../compile/run';
 import type { Settings } from '../compile/settings';
@@ -6,8 +6,6 @@ import { PROVIDER_IDS, PROVIDERS } from '../llm/providers';
 
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
 const andMore = (rest: number) => `and ${number(rest)} more`;
-const money = (dollars: number) =>
-  dollars > 0 && dollars < 0.005 ? '< $0.01' : `$${dollars.toFixed(2)}`;
 
 function some(names: string[], most = 5): string {
   const listed = names.slice(0, most).join(', ');
@@ -100,7 +98,7 @@ export const strings = {
   name: 'Room Wiki',
   cancel: 'Cancel',
   number,
-  money,
+  money: dollars,
   duration,
   progress,
   andMore,
@@ -178,10 +176,10 @@ export const strings = {
     total: 'Estimated total',
     noPrice: 'This model’s price is not known. Enter it in the settings to see the cost.',
     bothPrices: (direct: number, batch: number) =>
-      `${money(direct)} with direct requests, ${money(batch)} with batch jobs.`,
+      `${dollars(direct)} with direct requests, ${dollars(batch)} with batch jobs.`,
     batchJobs: (on: boolean) =>
       `Batch jobs are ${on ? 'on' : 'off'} in the settings. Each round of them can take 24 hours.`,
-    cap: (dollars: number) => `The build stops at your spending cap of ${money(dollars)}.`,
+    cap: (cap: number) => `The build stops at your spending cap of ${dollars(cap)}.`,
     build: 'Build',
     rebuild: 'Rebuild',
   },

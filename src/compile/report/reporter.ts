@@ -40,9 +40,12 @@ export class Reporter {
   }
 
   /** Records a room that is through. `copied` are the notes that went to its merged page. */
-  addRoom(room: Room, survey: Survey, woven: Woven, copied: Note[]): void {
-    const notes = [...new Set([...woven.notes, ...copied])];
-    const defused = notes.filter((note) => note.passages.some(isDefused)).map((note) => note.path);
+  async addRoom(room: Room, survey: Survey, woven: Woven, copied: Note[]): Promise<void> {
+    const defused: string[] = [];
+    for (const note of new Set([...woven.notes, ...copied])) {
+      if (note.passages.some(isDefused)) defused.push(note.path);
+      await survey.clock.breathe();
+    }
     // A failure that a second attempt made good is of no concern.
     const madeGood = statusOf(room, survey).state === 'current' && !this.run.rebuild;
     const failure = madeGood ? undefined : woven.failure;

@@ -1,6 +1,7 @@
 import { groupBy } from '../../notes/lists';
 import type { Skipped } from '../../notes/vault';
 import { roomName } from '../../wiki/names';
+import { dollars } from './amounts';
 import type { BuildReport, Tally } from './report';
 import { failures, headline, MAX_ROOMS, OUTCOMES, reasons, some, spendingLines } from './wording';
 
@@ -30,7 +31,7 @@ export function summarize(report: BuildReport): string[] {
       ? report.rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`)
       : []),
     ...spendingLines(report),
-    report.cost ? `Cost: about $${report.cost.toFixed(report.cost < 0.1 ? 4 : 2)}.` : '',
+    report.cost ? `Cost: ${dollars(report.cost)}.` : '',
     total.defused.length > 0
       ? `Code that could run by itself was defused in the copies of ${some(total.defused)}.`
       : '',

@@ -13,7 +13,7 @@ export const OUTCOMES: Record<BuildReport['outcome'], string> = {
   'fell-back': '',
   cancelled:
     'Cancelled. The next build goes on from here, and does not pay for finished requests again.',
-  capped: 'Stopped at the spending limit. The next build goes on from here.',
+  capped: 'Stopped at the limit on spending or requests. The next build goes on from here.',
   waiting: 'A batch job is running. Merged pages stand in until a later build collects it.',
 };
 

@@ -1,3 +1,4 @@
+import type { Clock } from '../../host';
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { append, groupBy, halves, settleAll } from '../../notes/lists';
@@ -5,6 +6,7 @@ import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { citesOf, type Draft } from '../../wiki/render/draft';
 import type { Survey } from '../compare/survey';
 import { uncovered } from '../verify/coverage';
+import { factsOfPassage } from '../verify/evidence';
 import { type Dropped, type Verified, verifyReply } from '../verify/reply';
 import { isTooLarge, pack, type Unit } from './batches';
 import { type Part, writeRequest } from './write-request';
@@ -113,7 +115,7 @@ export class Writer {
     };
     const onlyExhibits = parts.every((part) => part.sources.every((s) => isExhibit(s.passage)));
 
-    const reply = await this.model.ask({
+    const asking = this.model.ask({
       ...prompt,
       step: 'write',
       room: this.room,
@@ -125,6 +127,7 @@ export class Writer {
           .drafts.flat()
           .some(({ blocks }) => blocks.some((block) => block.kind === 'text' || onlyExhibits)),
     });
+    const [reply] = await Promise.all([asking, prepareEvidence(parts, asking, clock)]);
     await clock.breathe();
     const result = reply.ok ? verify(reply.text) : last?.result;
     for (const statement of result?.dropped ?? []) this.dropped.push(statement);
@@ -141,6 +144,22 @@ export class Writer {
       for (const source of sources) append(this.failed, part, source);
       this.failure ??= failure;
     }
+  }
+}
+
+/** Does the notes' half of verification during the wait, in steps that keep the interface free. */
+async function prepareEvidence(
+  parts: Part[],
+  reply: Promise<unknown>,
+  clock: Clock,
+): Promise<void> {
+  let waiting = true;
+  const stop = () => (waiting = false);
+  reply.then(stop, stop);
+  for (const { passage } of parts.flatMap((part) => part.sources)) {
+    await clock.breathe();
+    if (!waiting) return;
+    factsOfPassage(passage);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Host } from '../../host';
 import { readStored, versioned } from './stored';
 
 const LOCK = 'lock.json';
+const TAKEOVER_MS = 100;
 const HEARTBEAT_MS = 10_000;
 /** Long enough for a background window, whose timers fire once a minute. */
 const EXPIRY_MS = 90_000;
@@ -33,8 +34,12 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
   if (!(await store.create(LOCK, text()))) {
     const holder = await readStored(store, LOCK, lockSchema);
     const abandoned = !holder || isAbandoned(holder, host);
-    if (abandoned) await store.remove(LOCK);
-    if (!abandoned || !(await store.create(LOCK, text()))) {
+    if (abandoned) {
+      // Two builds may both find it abandoned. After a moment, only the later one still has it.
+      await store.write(LOCK, text());
+      await clock.sleep(TAKEOVER_MS);
+    }
+    if (!(await isMine())) {
       const who = holder?.pid === undefined ? 'in Obsidian' : `as process ${holder.pid}`;
       throw new RoomWikiError(
         'locked',

@@ -35,6 +35,12 @@ test.each([
   ['a damaged file', lockedBy({ token: null })],
 ])('the lock of %s is taken over', (_, host) => expect(withLock(host, work)).resolves.toBe('done'));
 
+test('of two builds that find an abandoned lock, one runs', async () => {
+  const host = lockedBy({ heartbeat: 0 });
+  const results = await Promise.allSettled([withLock(host, work), withLock(host, work)]);
+  expect(results.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+});
+
 test('the heartbeat goes on while the work does', async () => {
   let now = 0;
   const sleep = (ms) => new Promise<void>(setImmediate).then(() => void (now += ms));
