@@ -22,8 +22,10 @@ export async function finish(
     const { pages, subjects } = await linkPages(wiki, clock, options.incomplete);
     await publisher.publish(wiki, [...pages, ...(await followAnswers(survey))]);
     await publisher.publish(wiki, overviews(wiki));
+    await clock.breathe();
     const entry = options.logEntry?.();
     if (entry) await publisher.publish(wiki, [logWith(wiki, entry)]);
+    await clock.breathe();
     const page = index(wiki);
     page.state.subjects = subjects;
     await publisher.publish(wiki, [page]);

@@ -20,9 +20,10 @@ export class Publisher {
     private readonly tags: boolean,
   ) {}
 
-  async publish(wiki: Wiki, pages: Page[]): Promise<void> {
+  async publish(wiki: Wiki, pages: Iterable<Page>): Promise<void> {
     const changes: Change[] = [];
     for (const page of pages) {
+      await this.clock.breathe();
       changes.push(...this.changesOf(page));
       await this.clock.breathe();
     }

@@ -22,20 +22,20 @@ export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {
 }
 
 /** The overview of each room with several pages. Overviews that are no longer needed come back empty. */
-export function overviews(wiki: Wiki): Page[] {
+export function* overviews(wiki: Wiki): Generator<Page> {
   const rooms = pagesByRoom(wiki);
   const existing = groupBy(wiki.ofKind('overview'), (page) => page.state.room);
-  return [...new Set([...rooms.keys(), ...existing.keys()])].flatMap((room) => {
+  for (const room of new Set([...rooms.keys(), ...existing.keys()])) {
     const pages = rooms.get(room) ?? [];
     const [stored] = existing.get(room) ?? [];
-    if (!stored && pages.length < 2) return [];
+    if (!stored && pages.length < 2) continue;
     const title = `${plainLine(shortRoomName(room))} overview`;
     const page = settleIn(wiki, wiki.obtain(stored, { kind: 'overview', room, title }));
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(listed.map(entry).join('\n'))] : []);
     page.state.roster = listed.map(rosterEntry);
-    return page;
-  });
+    yield page;
+  }
 }
 
 /** The index. It is listed after the overviews are published, so that it links only to what exists. */
