@@ -7,6 +7,9 @@ import { openPage, type Page } from '../wiki/page/page';
 import { follow, lags } from './compare/follow';
 import type { Survey } from './compare/survey';
 
+/** A step is saved in one piece, and one of all pages would stall the interface. */
+const PAGES_PER_STEP = 20;
+
 /**
  * All that depends on the wiki as a whole: links between pages, overviews, the log and the index.
  * The rooms' pages are published by now, so a fault here is only a notice, which is the answer.
@@ -20,7 +23,10 @@ export async function finish(
   if (wiki.pages.size === 0) return [];
   try {
     const { pages, subjects } = await linkPages(wiki, clock, options.incomplete);
-    await publisher.publish(wiki, [...pages, ...(await followAnswers(survey))]);
+    const linked = [...pages, ...(await followAnswers(survey))];
+    for (let at = 0; at < linked.length; at += PAGES_PER_STEP) {
+      await publisher.publish(wiki, linked.slice(at, at + PAGES_PER_STEP));
+    }
     await publisher.publish(wiki, overviews(wiki));
     await clock.breathe();
     const entry = options.logEntry?.();
