@@ -2,10 +2,10 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod';
 import type { Store } from '../host';
+import { readStored, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
 import type { Request } from './model';
 import { endpointOf, type LlmSettings } from './providers';
-import { readStored, writeStored } from './stored';
 
 const FOLDER = 'replies';
 const LIVE_NOTES = 'live-notes.json';
@@ -29,7 +29,7 @@ export async function cachedReply(store: Store, key: string, request: Request) {
 
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {
   if (request.step === 'ask') return;
-  await writeStored(store, `${FOLDER}/${key}.json`, { notes: request.notes, text });
+  await store.write(`${FOLDER}/${key}.json`, versioned({ notes: request.notes, text }));
 }
 
 /** Drops the oldest replies beyond the cache's bounds. */
@@ -56,7 +56,7 @@ export async function forgetReplies(store: Store, liveNotes: Set<string>): Promi
     if (!entry || !isLive(entry.notes)) await store.remove(name);
   }
   await forgetJobLines(store, isLive);
-  await writeStored(store, LIVE_NOTES, { notes });
+  await store.write(LIVE_NOTES, versioned({ notes }));
 }
 
 function digest(value: unknown): string {

@@ -1,11 +1,6 @@
-/** Undefined for anything but whole, valid JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from '../json';
+
+export { parseJson };
 
 /**
  * The whole JSON values among prose and fences. Only outermost ones count, so that a reply that

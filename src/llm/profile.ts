@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { Store } from '../host';
 import { hash } from '../notes/hash';
+import { readStored, versioned } from '../stored';
 import { LOOK_UP, OLLAMA_WINDOW } from './apis/limits';
 import { dialectSchema, type Dialect } from './exchange';
 import { ProviderError } from './faults';
 import { listedLimits } from './prices';
 import { endpointOf, PROVIDERS, type LlmSettings } from './providers';
-import { readStored, writeStored } from './stored';
 import type { Wire } from './wire';
 
 const UNKNOWN_WINDOW = 32_000;
@@ -164,7 +164,7 @@ export class Profile {
     const write = async () => {
       const text = JSON.stringify(this.learned);
       if (text === this.saved) return;
-      await writeStored(this.store, this.name, this.learned);
+      await this.store.write(this.name, versioned(this.learned));
       this.saved = text;
     };
     return (this.saving = this.saving.then(write, write));

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Store } from '../../host';
+import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../exchange';
-import { readStored, writeStored } from '../stored';
 
 const NAME = 'jobs.json';
 
@@ -66,7 +66,7 @@ export async function updateRecord(store: Store, change: (record: JobRecord) => 
   change(record);
   if (JSON.stringify(record) === before) return record;
   const empty = record.jobs.length + Object.keys(record.results).length === 0 && !record.queueLimit;
-  await (empty ? store.remove(NAME) : writeStored(store, NAME, record));
+  await (empty ? store.remove(NAME) : store.write(NAME, versioned(record)));
   return record;
 }
 

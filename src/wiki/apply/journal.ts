@@ -1,8 +1,8 @@
 import { merge } from 'node-diff3';
 import * as z from 'zod';
 import type { Host, Store } from '../../host';
+import { readStored, versioned } from '../../stored';
 import { applyChange, type Change, combine, invert, readText, removalsLast } from './changes';
-import { readStored, versioned } from './stored';
 
 const PENDING = 'pending.json';
 const UNDO = 'undo';

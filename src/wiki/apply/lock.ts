@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { RoomWikiError } from '../../errors';
 import type { Host } from '../../host';
-import { readStored, versioned } from './stored';
+import { readStored, versioned } from '../../stored';
 
 const LOCK = 'lock.json';
 const TAKEOVER_MS = 100;

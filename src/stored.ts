@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { RoomWikiError } from './errors';
+import type { Store } from './host';
+import { parseJson } from './json';
+
+/** The format of every JSON file in `.room-wiki/`. */
+const VERSION = 1;
+const newer = z.object({ version: z.number().gt(VERSION) });
+
+/** Undefined if the file is missing or damaged. Throws if a newer Room Wiki wrote it. */
+export async function readStored<T>(
+  store: Store,
+  name: string,
+  schema: z.ZodType<T>,
+): Promise<T | undefined> {
+  const value = parseJson((await store.read(name)) ?? '');
+  if (newer.safeParse(value).success) {
+    const message = `.room-wiki/${name} was written by a newer Room Wiki. Update Room Wiki to go on.`;
+    throw new RoomWikiError('newer-format', message);
+  }
+  return schema.safeParse(value).data;
+}
+
+/** The text of a file that `readStored` reads. */
+export function versioned(value: object): string {
+  return JSON.stringify({ version: VERSION, ...value });
+}
