@@ -1,47 +1,17 @@
 import { isBinary } from './decode';
 import { findFrontMatter } from './markdown/front-matter';
 import { maskLiterals } from './markdown/mask';
+import type { Marks } from './marks';
 import { folderOf, noteName } from './text';
 import type { Skipped } from './vault';
-
-/** What a file's front matter says of it. */
-export interface Marks {
-  isPage: boolean;
-  /** The `wiki` property, where it says yes or no. */
-  wiki?: boolean;
-  isDrawing: boolean;
-}
 
 const TEMPLATE_FOLDER =
   /(?:^|\/)(?:[^\p{L}/]*|[xz]+[ _.-]*)(?:(?:my|note|obsidian)[ _-])?(?:templates?|templater|vorlagen|plantillas|模板|шаблоны|テンプレート)[^\p{L}/]*(?:\/|$)/iu;
 const PLACEHOLDER =
   /<%(?:[^%<]|%(?!>)|<(?!%)){0,5000}%>|\{\{(?:title|date|time|value)\b[^{}\n]*\}\}/gi;
-const NESTED_KEYS = /:[ \t]*(?:\n[ \t]+\w[^:\n]*:.*){1,1000}/g;
 const IN_CODE = /^(?: {4}|\t).*(?:<%|\{\{)|^~~~/m;
 /** A heading, or a label or prompt that awaits its answer. */
 const FORM_LINE = /^#+ |[:?][*_]{0,3}$/;
-
-/**
- * Reads the marks from the lines of the front matter, not from its YAML. That is fast, and holds
- * where the YAML is broken or unclosed. `text` has `\n` line ends.
- */
-export function marksOf(text: string): Marks {
-  // Obsidian wants front matter on the first line, but a blank line above must not undo an opt-out.
-  const { block = '', body } = findFrontMatter(text.trimStart()) ?? {};
-  const lines = body === undefined ? (block.split(/^(?:```|~~~)/m, 1)[0] ?? '') : block;
-  const wiki =
-    /(?:^[ \t]*|[{,] ?)["']?wiki["']?[ \t]*[:=]{1,2}[\s"'[-]*(\w+)(?=[ \t"']*(?:$|[#,\]}]))/gim;
-  const answers = Array.from(
-    lines.replace(NESTED_KEYS, '').matchAll(wiki),
-    ([, answer = '']) => answer,
-  );
-  const says = (pattern: RegExp) => answers.some((answer) => pattern.test(answer));
-  return {
-    isPage: /^["']?room-wiki-id["']?[ \t]*:/m.test(lines),
-    wiki: says(/^(?:false|no?|off|0|never)$/i) ? false : says(/^(?:true|yes|on)$/i) || undefined,
-    isDrawing: /^excalidraw-plugin[ \t]*:/m.test(lines),
-  };
-}
 
 /** Why a Markdown file is no note, if it is none. */
 export function whySkipped(

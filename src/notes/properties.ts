@@ -15,16 +15,22 @@ export function readProperties(text: string): { properties: NoteProperties; body
   const frontMatter = findFrontMatter(text);
   if (!frontMatter) return { properties: new Map(), body: text };
   const { block, body } = frontMatter;
-  if (body === undefined)
+  if (body === undefined) {
     return { properties: salvage(block.split('\n\n', 1)[0] ?? ''), body: text };
-  const parsed =
-    block.length > MAX_FRONT_MATTER ? undefined : parseProperties(untagged(block), 'failsafe');
-  if (parsed)
+  }
+  const parsed = parseBlock(block);
+  if (parsed) {
     return { properties: listed(parsed), body: isProse(block) ? `${block}\n${body}` : body };
+  }
   // A `---` after a fence may be part of the code.
   if (/```|~~~/.test(block)) return { properties: salvage(block), body: text };
   // The closing line is left out, since it would make a heading of the line above it.
   return { properties: salvage(block), body: `${block}\n${body}` };
+}
+
+/** Undefined for front matter that is broken, or too long to parse. */
+export function parseBlock(block: string): Properties | undefined {
+  return block.length > MAX_FRONT_MATTER ? undefined : parseProperties(untagged(block), 'failsafe');
 }
 
 /**

@@ -1,8 +1,9 @@
 import { messageOf, RoomWikiError } from '../errors';
 import type { FileEntry, Host } from '../host';
-import { marksOf, whySkipped } from './classify';
+import { whySkipped } from './classify';
 import { decodeText } from './decode';
 import { obsidianMatcher, pathMatcher } from './globs';
+import { marksOf } from './marks';
 import type { Note } from './note';
 import { noteHash, parseNote, type ParseOptions } from './parse';
 import { createResolver } from './resolve';

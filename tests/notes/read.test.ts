@@ -101,7 +101,20 @@ describe('opting out', () => {
     ...['wiki: false # private', 'wiki:\n  - false', 'wiki: [false]', '{a: 1, wiki: false}'],
     ...['title: a: [\nwiki: false', 'wiki: true\nwiki: false', '  a: 1\n  wiki: false'],
     ...['a: b: c\n\twiki: false', 'wiki:\u00A0false'],
+    ...['wiki: “false”', 'wiki: false;', 'wiki: false\u00A0', '\u00A0wiki: false'],
   ])('by %j', async (yaml) => expect(await fateOf(`---\n${yaml}\n---\nx`)).toBe('opted out'));
+
+  test.each([
+    '---\ntitle: "Open\nwiki: false\n---\nx',
+    '---\ntags:\n\twiki: false\n---\nx',
+    '---\ntitle: Plans:\n  wiki: false\n---\nx',
+    '---\nwiki: true\ntags:\n wiki: false\nb: [\n---\nx',
+    '---\ntags:\n  wiki: false\n\nUnclosed',
+    '---\nwiki: false---\nx',
+  ])('in broken front matter, which would be sent as text: %j', async (text) => {
+    expect(parseNote('n.md', text).passages[0].text).toContain('wiki: false');
+    expect(await fateOf(text)).toBe('opted out');
+  });
 
   test.each([
     '---\nwiki: false\n\nUnclosed',
@@ -113,6 +126,7 @@ describe('opting out', () => {
   test.each([
     '---\nwiki: true\n---\nx',
     '---\nwiki: no idea yet\n---\nx',
+    '---\nwiki: no.wikipedia.org\n---\nx',
     '---\nmy-wiki: false\n---\nx',
     '---\nlinks:\n  wiki: false\n---\nx',
     '---\na: 1\n---\nwiki: false',
