@@ -20,12 +20,15 @@ export function dateOf(properties: NoteProperties, path: string): string | undef
   const byName = new Map(
     [...properties].map(([name, [value]]) => [name.replace(/[ _-]/g, ''), value]),
   );
-  const written = DATE_PROPERTIES.map((name) => byName.get(name)).find(
-    (value) => value !== undefined && value.length <= 80 && /\d/.test(value) && !/[{<]/.test(value),
-  );
+  const written = DATE_PROPERTIES.map((name) => byName.get(name)).find(mayBeDate);
   if (written) return dateIn(written) ?? written;
   const [, year, month, day] = JOURNAL_PATH.exec(path) ?? [];
   return dateIn(path.slice(path.lastIndexOf('/') + 1)) ?? iso(year, month, day);
+}
+
+/** A template's placeholder is none, nor is a count such as `day: 73`. */
+function mayBeDate(value = ''): boolean {
+  return value.length <= 80 && /\d/.test(value) && !/[{<]|^\d{1,3}$/.test(value);
 }
 
 function dateIn(text: string): string | undefined {

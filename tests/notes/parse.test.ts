@@ -308,6 +308,10 @@ describe('dates', () => {
     expect(parse(`---\ndate: ${date}\n---\nx`).date).toBe(date);
   });
 
+  test('a count of days is no date, and does not hide the one in the name', () => {
+    expect(parseNote('2026-03-14.md', '---\nday: 73\n---\nx').date).toBe('2026-03-14');
+  });
+
   test.each([
     ['2026-03-14 Standup.md', '2026-03-14'],
     ['202603140930 Idea.md', '2026-03-14'],
