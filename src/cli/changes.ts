@@ -1,4 +1,5 @@
 import type { Clock } from '../host';
+import { attempt } from './disk/errors';
 import { walk } from './disk/walk';
 import type { VaultFolder } from './vault';
 
@@ -14,7 +15,7 @@ export async function* changesIn(vault: VaultFolder, clock: Clock, signal: Abort
   let before: Map<string, string> | undefined;
   while (!signal.aborted) {
     const start = clock.now();
-    const after = stamps(vault);
+    const after = await attempt('watch', vault.disk.root, () => stampsOf(vault));
     const pause = Math.max(SHORTEST_PAUSE_MS, (clock.now() - start) * PAUSE_PER_LOOK);
     for (const path of new Set([...after.keys(), ...(before?.keys() ?? [])])) {
       if (before && before.get(path) !== after.get(path)) yield path;
@@ -24,7 +25,7 @@ export async function* changesIn(vault: VaultFolder, clock: Clock, signal: Abort
   }
 }
 
-function stamps({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
+function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
   const notes = walk(disk.root).files.filter(({ path }) => /\.md$/i.test(path));
   const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
   for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { Run } from '../compile/run';
 import { type Settings, settingsSchema } from '../compile/settings';
 import { RoomWikiError } from '../errors';
-import { endpointOf, PROVIDERS } from '../llm/providers';
+import { endpointOf, keyWarning, PROVIDERS } from '../llm/providers';
 import { pathWithin } from './disk/walk';
 import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import { savedSettings } from './saved-settings';
@@ -22,6 +22,7 @@ const OF_ONE_PROVIDER: (keyof Settings)[] = [
 
 export interface Configuration {
   run: Run;
+  /** What a person should read before anything is sent. */
   notices: string[];
   /** Throws unless notes may go to the model, if one is set. */
   assertMaySend(this: void): void;
@@ -57,11 +58,13 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
     throw new RoomWikiError('usage', message);
   }
 
+  const apiKey = keyFor(settings, io.env);
+  const warning = settings.model && keyWarning(settings, apiKey);
   const rooms = flags.room as string[] | undefined;
   return {
     run: {
       settings,
-      apiKey: keyFor(settings, io.env),
+      apiKey,
       scope: {
         sources: sourceFolders?.includes('.') ? [] : sourceFolders,
         exclude: exclusions,
@@ -69,7 +72,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
       },
       signal: io.signal,
     },
-    notices: saved.notices,
+    notices: warning ? [...saved.notices, warning] : saved.notices,
     assertMaySend() {
       if (settings.model === '') return;
       if (endpointOf(settings).baseUrl === '') {

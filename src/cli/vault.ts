@@ -22,7 +22,6 @@ export async function openVaultFolder(given: string, flags: Flags, io: Io): Prom
   if (given === '') throw new RoomWikiError('usage', 'The path of the vault is empty.');
   const root = resolve(io.cwd, given);
   const names = await attempt('open the vault', root, () => {
-    if (!existsSync(root)) throw new Error('it does not exist');
     if (!statSync(root).isDirectory()) throw new Error('it is a file, not a folder');
     return readdirSync(root);
   });

@@ -111,6 +111,15 @@ describe('the provider', () => {
     expect((await configured('--provider custom --model m')).assertMaySend).toThrow('--base-url');
   });
 
+  test('is warned of before a key goes to it over plain HTTP', async () => {
+    const env = { ROOM_WIKI_API_KEY: 'key' };
+    const notices = async (args) => (await configured(args, { env })).notices;
+    expect(await notices('--base-url http://models.invalid/v1 --model m')).toEqual([
+      expect.stringContaining('plain HTTP'),
+    ]);
+    expect(await notices('--base-url http://models.invalid/v1')).toEqual([]);
+  });
+
   test("gets a vendor's key only at the vendor's address", async () => {
     const env = { OPENAI_API_KEY: 'vendor' };
     const key = async (args, more = {}) =>

@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { run } from '../../src/cli/run';
@@ -264,6 +264,18 @@ describe('watch', () => {
       await stop();
       expect(server.calls).toHaveLength(1);
     }
+  });
+
+  test('ends, naming the cause, if the vault goes away', async () => {
+    const vault = folderWith(NOTES);
+    const { exit, reports } = watch(vault);
+    await until(() => reports().length === 1);
+    renameSync(vault, join(folderWith(), 'Moved'));
+    expect(await exit).toBe(1);
+    expect(reports()[1].error).toEqual({
+      code: 'storage',
+      message: `Cannot watch ${vault}: it does not exist.`,
+    });
   });
 
   test('ends if the first build cannot run', async () => {

@@ -1,6 +1,6 @@
 import { build } from '../../compile/build';
 import { preview } from '../../compile/preview';
-import type { BuildReport, RoomStatus } from '../../compile/report/report';
+import type { BuildReport, Preview } from '../../compile/report/report';
 import { summarize } from '../../compile/report/summarize';
 import type { Run } from '../../compile/run';
 import { estimateLines, previewLines } from '../preview';
@@ -26,10 +26,7 @@ export async function buildCommand(context: Context): Promise<number> {
   };
 
   if (flags.dryRun) {
-    const planned = await preview(host, run);
-    planned.notices.push(...missedRooms(run, planned.rooms));
-    const notices = [...configuration.notices, ...planned.notices];
-    terminal.result({ ...planned, notices }, previewLines(planned));
+    print(context, run, configuration.notices, await preview(host, run), previewLines);
     return EXIT.done;
   }
 
@@ -44,26 +41,37 @@ export async function buildCommand(context: Context): Promise<number> {
   return EXIT_CODES[report.outcome];
 }
 
-/** `told` are the notices that a person has already seen, and that the JSON holds too. */
 export async function buildAndReport(
-  { host, vault, terminal }: Context,
+  context: Context,
   run: Run,
   told: string[],
 ): Promise<BuildReport> {
+  const { host, vault, terminal } = context;
   const report = await build(host, {
     ...run,
     onProgress: terminal.isLive ? (progress) => terminal.status(progressLine(progress)) : undefined,
   });
-  report.notices.push(...missedRooms(run, report.rooms));
-  terminal.result({ ...report, notices: [...told, ...report.notices] }, [
-    ...summarize(report),
-    ...(report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : []),
-  ]);
+  const start = report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : [];
+  print(context, run, told, report, (shown) => [...summarize(shown), ...start]);
   return report;
 }
 
+/** `told` are the notices that a person has already seen. Only the JSON repeats them. */
+function print<T extends BuildReport | Preview>(
+  { terminal }: Context,
+  run: Run,
+  told: string[],
+  result: T,
+  linesOf: (result: T) => string[],
+): void {
+  const notices = [...result.notices, ...missedRooms(run, result.rooms)].filter(
+    (notice) => !told.includes(notice),
+  );
+  terminal.result({ ...result, notices: [...told, ...notices] }, linesOf({ ...result, notices }));
+}
+
 /** A folder that holds only other folders is no room, and choosing it builds nothing. */
-function missedRooms({ scope }: Run, found: RoomStatus[]): string[] {
+function missedRooms({ scope }: Run, found: { room: string }[]): string[] {
   return (scope?.rooms ?? [])
     .filter((name) => !found.some(({ room }) => room === name))
     .map((name) => `--room ${name || '.'} has no notes in this run. --source takes in subfolders.`);

@@ -15,7 +15,7 @@ export interface Context {
 
 export const EXIT = { done: 0, failed: 1, usage: 2, providerFailed: 3, cancelled: 130 };
 
-/** Reads the settings, and says at once what is wrong with the saved ones. */
+/** Reads the settings, and says at once what is wrong with them. */
 export function configured({ vault, flags, io, terminal }: Context): Configuration {
   const configuration = configure(vault, flags, io);
   for (const notice of configuration.notices) terminal.remark(notice);

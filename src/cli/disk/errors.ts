@@ -1,6 +1,7 @@
 import { messageOf, RoomWikiError } from '../../errors';
 
 const CAUSES: Record<string, string> = {
+  ENOENT: 'it does not exist',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file would be larger than this system allows',
