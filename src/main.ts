@@ -1,5 +1,5 @@
 import { Plugin } from 'obsidian';
-import { resumeJobs, updateAutomatically } from './obsidian/background';
+import { updateAutomatically } from './obsidian/auto-update';
 import { Builder } from './obsidian/builder';
 import { addCommands } from './obsidian/commands';
 import { attempt, notify } from './obsidian/elements';
@@ -7,6 +7,7 @@ import { obsidianHost } from './obsidian/host/host';
 import { PANEL } from './obsidian/panel/leaf';
 import { Panel } from './obsidian/panel/view';
 import { Preferences } from './obsidian/preferences';
+import { resumeJobs } from './obsidian/resume';
 import { SettingsTab } from './obsidian/settings/tab';
 import { hideStateLine } from './obsidian/state-line';
 import { addStatusBarItem } from './obsidian/status';

@@ -1,4 +1,4 @@
-import type { BuildReport, Preview, RoomPreview } from '../compile/report/report';
+import type { Preview, RoomPreview } from '../compile/report/report';
 import { sum } from '../notes/lists';
 import type { Order } from './builder';
 import type { Context } from './context';
@@ -7,6 +7,7 @@ import { firstRun } from './dialogs/first-run';
 import { ensureKey } from './dialogs/key';
 import { chooseRooms } from './dialogs/preview';
 import { notify, openFile } from './elements';
+import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
 import { strings } from './strings';
 
@@ -31,7 +32,7 @@ export function buildWiki(context: Context, wish: Wish = {}): Promise<void> {
     try {
       const order = await agreeOnOrder(context, { ...wish, alwaysAsk }, signal);
       if (!order) return;
-      const report = await start(context, { ...order, signal });
+      const report = await buildResumably(context, { ...order, signal });
       if (context.unloaded.aborted) return;
       showSummary(app, report);
       if (isFirst && report.index) await openFile(app, report.index);
@@ -39,21 +40,6 @@ export function buildWiki(context: Context, wish: Wish = {}): Promise<void> {
       hideProgress();
     }
   });
-}
-
-/** Remembers the order, so that a restart resumes its batch jobs and starts nothing else. */
-export function start({ builder, preferences }: Context, order: Order): Promise<BuildReport> {
-  const { scope, rebuild, confirmRemoval } = order;
-  preferences.saveOnDevice('last-build', JSON.stringify({ scope, rebuild, confirmRemoval }));
-  return builder.build(order);
-}
-
-/** The scope that leaves out the rooms that the user unticked. */
-export async function usualScope({ builder, preferences }: Context): Promise<Order['scope']> {
-  const { untickedRooms } = preferences.choices;
-  if (untickedRooms.length === 0) return undefined;
-  const { rooms } = await builder.preview();
-  return { rooms: namesOf(rooms).filter((room) => !untickedRooms.includes(room)) };
 }
 
 async function agreeOnOrder(
@@ -82,9 +68,9 @@ async function agreeOnOrder(
   if (confirmRemoval && !(await confirmed(app, question, signal))) return undefined;
 
   if (asks && !rebuild && !isWanted) {
-    await preferences.update({
-      untickedRooms: namesOf(rooms.filter((it) => !chosen.includes(it))),
-    });
+    const notOffered = untickedRooms.filter((name) => !namesOf(rooms).includes(name));
+    const declined = namesOf(rooms.filter((room) => !chosen.includes(room)));
+    await preferences.update({ untickedRooms: [...notOffered, ...declined] });
   }
   if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
   if (!asks && ticked.length < rooms.length)

@@ -18,6 +18,14 @@ type Choices = z.infer<typeof choicesSchema>;
 /** What must not sync: two devices that both update by themselves would pay twice. */
 type DeviceItem = 'automatic' | 'ledger' | 'last-build';
 
+/** Their defaults could send private notes, or send any to a vendor that the user never chose. */
+const LIMITS_ON_SENDING: (keyof Settings)[] = [
+  'provider',
+  'baseUrl',
+  'exclusions',
+  'sourceFolders',
+];
+
 /** All that the plugin remembers: synced settings, and this device's keys and choices. */
 export class Preferences extends Observable {
   settings = readSettings({}).settings;
@@ -39,7 +47,7 @@ export class Preferences extends Observable {
 
   /** The values must be valid: see `problemWith`. */
   async update(values: Partial<Settings & Choices>): Promise<void> {
-    this.adopt({ ...this.saved, ...values });
+    this.adopt({ ...this.saved, ...this.settings, ...values });
     await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
   }
 
@@ -87,10 +95,15 @@ export class Preferences extends Observable {
 
   private adopt(saved: Record<string, unknown>): string[] {
     const { settings, problems } = readSettings(saved);
+    const damage = problems.map(({ name, message }) => strings.settings.damaged(name, message));
+    if (settings.model && problems.some(({ name }) => LIMITS_ON_SENDING.includes(name))) {
+      settings.model = '';
+      damage.push(strings.settings.modelSetAside);
+    }
     this.saved = saved;
     this.settings = settings;
     this.choices = choicesSchema.parse(saved);
     this.changed();
-    return problems.map(({ name, message }) => strings.settings.damaged(name, message));
+    return damage;
   }
 }

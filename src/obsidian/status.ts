@@ -28,17 +28,24 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: Context): voi
 /** Follows the coming build in a notice, as phones have no status bar. Returns the way to stop. */
 export function showProgress({ app, builder }: Context): () => void {
   let notice: Notice | undefined;
-  const stop = builder.onChange(() => {
+  const hide = () => {
+    notice?.hide();
+    notice = undefined;
+  };
+  const draw = () => {
     const { progress } = builder;
     // A batch job takes hours, and the panel shows the same.
-    if (!progress || progress.job || isPanelShown(app)) return notice?.hide();
+    if (!progress || progress.job || isPanelShown(app)) return hide();
     const text = `${strings.name}\n${strings.progress(progress)}`;
     if (notice) notice.setMessage(text);
     else notice = new Notice(text, UNTIL_DISMISSED);
-  });
+  };
+  const stop = builder.onChange(draw);
+  const layout = app.workspace.on('layout-change', draw);
   return () => {
     stop();
-    notice?.hide();
+    app.workspace.offref(layout);
+    hide();
   };
 }
 

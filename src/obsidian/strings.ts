@@ -153,6 +153,7 @@ export const strings = {
 
   connection: {
     name: 'Connection',
+    customAddress: 'The address of an OpenAI-compatible API.',
     description: 'Tries the address, key and model. Sends no note.',
     test: 'Test connection',
     testing: 'Testing…',
@@ -202,10 +203,10 @@ export const strings = {
     pages > 0 ? `Undid the changes to ${count(pages, 'page')}.` : 'There is nothing to undo.',
   removed: (pages: number) => `Moved ${count(pages, 'page')} to the trash.`,
   keptPages: (paths: string[]) =>
-    paths.length > 0 ? [`Left alone, as you edited them: ${some(paths)}.`] : [],
+    paths.length > 0 ? [`Left alone, as you edited or saved them: ${some(paths)}.`] : [],
   removeWiki: {
     title: 'Remove the wiki?',
-    text: 'Its pages go to the trash, except those that you edited. Your notes are not touched.',
+    text: 'Its pages go to the trash, except those that you edited or saved. Your notes are not touched.',
     action: 'Remove wiki',
   },
   pagesUsing: { title: 'Pages that use this note', none: 'No page uses this note.' },
@@ -287,6 +288,7 @@ export const strings = {
     invalid: (label: string, problem: string) => `${label} ${problem}.`,
     damaged: (name: keyof Settings, problem: string) =>
       `The saved setting “${FIELDS[name][0]}” ${problem}, so its default is used.`,
+    modelSetAside: 'Nothing is sent until you check the settings and choose the model again.',
     unreadable: 'The saved settings could not be read, so the defaults are used.',
   },
 };

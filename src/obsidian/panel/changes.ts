@@ -23,7 +23,8 @@ export function drawChanges(context: Context, parent: HTMLElement, changes: Page
     for (const text of rest) details.createEl('p', { text });
   }
 
-  pagedList(parent, changes, (row, change) => {
+  const byPath = [...changes].sort((a, b) => a.path.localeCompare(b.path));
+  pagedList(parent, byPath, (row, change) => {
     const { path, before, after } = change;
     const kind = before === undefined ? 'created' : after === undefined ? 'removed' : 'updated';
     row.addClass('room-wiki-change');

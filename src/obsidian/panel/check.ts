@@ -1,5 +1,5 @@
 import { Component } from 'obsidian';
-import { check } from '../../compile/check/check';
+import { check, type CheckReport } from '../../compile/check/check';
 import { messageOf } from '../../errors';
 import { roomName } from '../../wiki/names';
 import type { Context } from '../context';
@@ -46,11 +46,10 @@ export class CheckTab extends Component {
     }
   }
 
-  private draw({ findings, mergedRooms }: Awaited<ReturnType<typeof check>>): void {
+  private draw({ findings, mergedRooms }: CheckReport): void {
     const { app } = this.context;
-    const problems = findings.filter(({ severity }) => severity === 'problem');
-    const remarks = findings.filter(({ severity }) => severity === 'remark');
-    this.verdict.setText(words.verdict(problems.length, remarks.length));
+    const problems = findings.filter(({ severity }) => severity === 'problem').length;
+    this.verdict.setText(words.verdict(problems, findings.length - problems));
     if (mergedRooms.length > 0) {
       this.findings.createEl('p', {
         text: words.merged(mergedRooms.map(roomName)),
@@ -58,17 +57,18 @@ export class CheckTab extends Component {
       });
     }
 
-    pagedList(this.findings, [...problems, ...remarks], (row, finding) => {
+    pagedList(this.findings, findings, (row, finding) => {
       const { severity, page, notes, message, advice } = finding;
       row.addClass('room-wiki-finding', `is-${severity}`);
       if (page) fileLink(app, row, page);
       row.createDiv({ text: message });
-      row.createDiv({ text: advice, cls: 'room-wiki-muted' });
-      for (const note of notes.slice(0, MOST_NOTES))
+      for (const note of notes.slice(0, MOST_NOTES)) {
         fileLink(app, row, note).addClass('room-wiki-note');
+      }
       if (notes.length > MOST_NOTES) {
         row.createDiv({ text: strings.andMore(notes.length - MOST_NOTES), cls: 'room-wiki-muted' });
       }
+      row.createDiv({ text: advice, cls: 'room-wiki-muted' });
     });
   }
 }

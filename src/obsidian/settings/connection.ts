@@ -21,9 +21,9 @@ export function connectionFields(context: Context, parent: HTMLElement): void {
   function drawProvider(): void {
     rest.empty();
     const address = settingField(context, rest, 'baseUrl', () => showKey());
-    address.controlEl
-      .querySelector('input')
-      ?.setAttribute('placeholder', PROVIDERS[preferences.settings.provider].baseUrl);
+    const { baseUrl } = PROVIDERS[preferences.settings.provider];
+    if (baseUrl) address.controlEl.querySelector('input')?.setAttribute('placeholder', baseUrl);
+    else address.setDesc(strings.connection.customAddress);
     const showKey = keyField(context, rest);
     modelField(context, rest);
     testField(context, rest);

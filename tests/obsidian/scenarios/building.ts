@@ -10,6 +10,7 @@ export function building(stage: Stage) {
     const user = await stage.launch(null);
     await user.click('Ribbon: Build wiki');
     await user.select('Provider', 'custom');
+    await user.see('The address of an OpenAI-compatible API.');
     await user.click('Choose rooms');
     await user.see('Enter the base URL first.', '.room-wiki-error');
     await user.fill('Base URL', stage.model.url);
@@ -64,6 +65,32 @@ export function building(stage: Stage) {
     await user.idle();
     expect(stage.model.calls).toEqual([]);
     expect(await user.pages()).toEqual({});
+  });
+
+  test('an unticked room stays so through a preview that does not offer it', async () => {
+    const user = await stage.launch({
+      untickedRooms: ['Baking', 'Garden'],
+      sourceFolders: ['Baking', 'Cycling'],
+    });
+    await user.command('Preview build and choose rooms');
+    await user.click('Baking');
+    await user.click('Cycling');
+    await user.click('Build');
+    await user.finished();
+    expect((await user.settings()).untickedRooms).toEqual(['Garden', 'Cycling']);
+  });
+
+  test('the progress notice gives way to the panel', async () => {
+    stage.model.behave = () => ({ hang: true });
+    const user = await stage.launch({ previewAbove: 100 });
+    await user.command('Build wiki');
+    await eventually(() => expect(stage.model.calls).toHaveLength(ROOMS.length));
+    await user.see('Building', '.notice');
+    await user.command('Open side panel');
+    await user.see('Baking Building');
+    expect(await user.call('text', '.notice')).toBe('');
+    await user.click('Cancel');
+    await user.idle();
   });
 
   test('one build runs at a time, and cancelling does not wait for a request that hangs', async () => {

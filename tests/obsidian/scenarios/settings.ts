@@ -69,6 +69,20 @@ export function settings(stage: Stage) {
     expect(Object.values(await user.call('secrets'))).toEqual(['sk-local', 'sk-remote']);
   });
 
+  test.each([{ exclusions: 'Garden' }, { sourceFolders: 'Baking' }, { provider: 'olama' }])(
+    'with the damaged %j, nothing is sent until the model is chosen again',
+    async (damage) => {
+      const user = await stage.launch({ ...damage, firstRunDone: true, previewAbove: 100 });
+      await user.command('Build wiki');
+      expect(await user.finished()).toContain('choose the model again');
+      expect(stage.model.requests).toEqual([]);
+
+      await user.call('openSettings');
+      await user.fill('Model', 'stand-in');
+      expect(await user.settings()).toMatchObject({ model: 'stand-in' });
+    },
+  );
+
   test('damaged settings fall back field by field, also when they arrive by sync', async () => {
     const user = await stage.launch({ batchSize: 99, wikiFolder: 'Pages' });
     await user.see('The saved setting “Batch size” must be a whole number from 1 to 25', '.notice');

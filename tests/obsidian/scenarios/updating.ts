@@ -1,6 +1,8 @@
 import { NOTES, TYRES, type Stage } from '../../support/obsidian/stage';
 import { eventually } from '../../support/obsidian/user';
 
+const JOBS = '.room-wiki/jobs.json';
+
 const textOf = (pages) => Object.values(pages).join('\n');
 
 export function updating(stage: Stage) {
@@ -97,6 +99,29 @@ export function updating(stage: Stage) {
       expect.stringContaining('Wiki/Cycling/'),
     ]);
     expect(batches.jobs).toHaveLength(1);
+  });
+
+  test('a batch job that this device did not order starts no build', async () => {
+    const { batches } = stage.model;
+    batches.pollsNeeded = Infinity;
+    const user = await stage.launch({ batchApi: true, previewAbove: 100 });
+    await user.command('Build wiki');
+    await user.see(/Batch job (submitted|in progress)/, '.status-bar');
+    const { [JOBS]: pending } = await user.call('files');
+    batches.pollsNeeded = 1;
+    await eventually(async () => {
+      await user.call('skipTime', 60_000);
+      expect(await user.call('text', '.status-bar')).toBe('Wiki built');
+    });
+    await user.idle();
+    await user.call('disable');
+
+    // As the command line leaves it with --no-wait.
+    await user.call('write', { [JOBS]: pending });
+    await user.call('enable');
+    await user.command('Check wiki');
+    await user.see('No problems');
+    expect(await user.call('text', '.status-bar')).toBe('Wiki');
   });
 
   test('a full disk is named, and the next build works', async () => {

@@ -37,6 +37,7 @@ export function using(stage: Stage) {
     await user.call('write', { [TYRES]: `${NOTES[TYRES]}\n\nThe pump reads 3 psi low.` });
     await user.click('Check again');
     await user.see(/\d problem/, '.room-wiki-check');
+    await user.see(`${labelOf(TYRES)} Build the wiki.`, '.room-wiki-finding');
     await user.click(labelOf(page));
     expect(await user.call('activeFile')).toBe(page);
     await user.click(labelOf(TYRES));
@@ -116,7 +117,7 @@ export function using(stage: Stage) {
     await user.call('write', { [page]: pages[page].replace('38 psi', '38 psi (I checked)') });
     await user.command('Remove wiki');
     await user.click('Remove wiki');
-    expect(await user.finished()).toContain(`Left alone, as you edited them: ${page}`);
+    expect(await user.finished()).toContain(`Left alone, as you edited or saved them: ${page}`);
     expect(Object.keys(await user.pages())).toEqual([page]);
     expect(await user.call('trashed')).toEqual(expect.arrayContaining([index, 'Wiki/Baking']));
     await user.command('Open wiki');

@@ -7,6 +7,10 @@ export class Events {
     return ref;
   }
 
+  offref(ref) {
+    this.handlers.delete(ref);
+  }
+
   trigger(name, ...args) {
     for (const ref of [...this.handlers]) if (ref.name === name) ref.callback(...args);
   }
@@ -45,6 +49,6 @@ export class Component {
   }
 
   registerEvent(ref) {
-    this.register(() => ref.source.handlers.delete(ref));
+    this.register(() => ref.source.offref(ref));
   }
 }

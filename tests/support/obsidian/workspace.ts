@@ -54,6 +54,7 @@ export class Workspace extends Events {
 
   async revealLeaf() {
     this.sidebar.hidden = false;
+    this.trigger('layout-change');
   }
 
   getRightLeaf() {
