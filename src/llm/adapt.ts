@@ -42,8 +42,8 @@ export function probesFor(sent: Sent, request: Request, profile: Profile): Parti
 function alternatives(dialect: Dialect, request: Request, { settings }: Profile) {
   const changes: Partial<Dialect>[] = [];
   if (request.schema) {
-    for (const format of FORMATS.slice(FORMATS.indexOf(dialect.format) + 1))
-      changes.push({ format });
+    const plainer = FORMATS.slice(FORMATS.indexOf(dialect.format) + 1);
+    changes.push(...plainer.map((format) => ({ format })));
   }
   if (dialect.temperature) changes.push({ temperature: false });
   if (dialect.effort && settings.reasoningEffort) changes.push({ effort: false });

@@ -1,16 +1,7 @@
 import type { Fault } from './exchange';
+import { isFatal } from './faults';
 
 const MOST_STRIKES = 8;
-
-/** Between half of a wait and all of it, so that parallel requests do not return together. */
-export function jitter(milliseconds: number): number {
-  return Math.round(milliseconds * (0.5 + Math.random() / 2));
-}
-
-/** Asking again cannot help. */
-export function isFatal({ kind }: Fault): boolean {
-  return kind === 'key' || kind === 'credit' || kind === 'model';
-}
 
 /** Decides when to give up on a provider. */
 export class Breaker {

@@ -22,13 +22,11 @@ export function keyOf(settings: LlmSettings, { system, user, schema }: Request):
 
 /** Undefined unless a usable reply is stored. */
 export async function cachedReply(store: Store, key: string, request: Request) {
-  if (request.step === 'ask') return undefined;
   const entry = await readStored(store, `${FOLDER}/${key}.json`, entrySchema);
   return entry && request.usable(entry.text) ? entry.text : undefined;
 }
 
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {
-  if (request.step === 'ask') return;
   await store.write(`${FOLDER}/${key}.json`, versioned({ notes: request.notes, text }));
 }
 

@@ -1,8 +1,9 @@
 import { adapt, probesFor } from './adapt';
-import { jitter } from './breaker';
-import type { Dialect, Exchange, Fault, Outcome, Report, Sender, Turn } from './exchange';
+import type { Dialect, Exchange, Fault, Outcome, Report, Sender, Sent, Turn } from './exchange';
+import { REFUSAL } from './faults';
 import { jsonIn } from './json';
 import type { Request } from './model';
+import { jitter } from './pace';
 import type { Profile } from './profile';
 import { joinAtSeam, readsLikeRefusal, resumable, withoutThinking } from './reply-text';
 import { timeoutFor } from './sizing';
@@ -12,19 +13,22 @@ const MOST_CONTINUATIONS = 8;
 const MOST_ADAPTATIONS = 8;
 /** The deadline over all attempts at one reply, in timeouts. */
 const DEADLINE = 2.5;
-/** Eight of the longest wait stay under 30 s. */
-const BACKOFF = { first: 500, longest: 3500 };
+/** The most milliseconds before the first retry. It doubles with each further one. */
+const BACKOFF = 500;
 /** A reply this many times its expected length is going round in circles. */
 const RAMBLING = 3;
 
 export type Conclusion = { text: string } | { fault: Fault };
+
+/** The reasons for another call, each with a bound of its own. */
+type Attempt = 'continue' | 'adapt' | 'wait' | 'timeout' | 'stretch' | 'empty' | 'retry';
 
 /** All the calls that one request takes: retries, adapted parameters and continuations. */
 export class Conversation {
   private turn: Turn;
   private timeLeft: number;
   private probes: Partial<Dialect>[] | undefined;
-  private readonly counts = new Map<string, number>();
+  private readonly counts: Partial<Record<Attempt, number>> = {};
   /** Output tokens that went into the reply so far. */
   private invested = 0;
 
@@ -103,7 +107,7 @@ export class Conversation {
     const text = candidates.find((candidate) => this.request.usable(candidate));
     if (text !== undefined) return { text };
     return readsLikeRefusal(whole)
-      ? failed('refusal', 'The model refused to answer.')
+      ? { fault: REFUSAL }
       : failed('unusable', 'The model did not answer in the form that was asked for.');
   }
 
@@ -117,24 +121,12 @@ export class Conversation {
 
   /** The next turn, if another call could do better. */
   private recover(fault: Fault, { sent, outcome }: Exchange): Partial<Turn> | undefined {
-    const { request, profile, sender, turn } = this;
+    const { request, sender, turn } = this;
     if (this.timeLeft <= 0) return undefined;
     switch (fault.kind) {
       case 'overflow':
-      case 'rejected': {
-        // A continuation is longer than any request, so it says little about the window.
-        if (fault.kind === 'overflow' && turn.soFar && !fault.limit?.size) return undefined;
-        if (adapt(fault, sent, turn, profile)) {
-          return this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined;
-        }
-        if (fault.kind === 'overflow') return undefined;
-        if (profile.proven.has(request.schema ? 'json' : 'text')) {
-          const outdated = JSON.stringify(sent.dialect) !== JSON.stringify(profile.dialect);
-          return outdated && this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined;
-        }
-        const probe = (this.probes ??= probesFor(sent, request, profile)).shift();
-        return probe && { probe };
-      }
+      case 'rejected':
+        return this.adapted(fault, sent);
       case 'rate-limit':
         return this.may('wait', sender.rateLimits) ? {} : undefined;
       case 'timeout':
@@ -146,13 +138,28 @@ export class Conversation {
         return outcome.cut ? { stretch: turn.stretch * 2 } : {};
       case 'server':
       case 'unreachable': {
-        if (!this.may('retry', sender.retries)) return undefined;
-        const longest = BACKOFF.first * 2 ** ((this.counts.get('retry') ?? 1) - 1);
-        return { backoff: jitter(Math.min(longest, BACKOFF.longest)) };
+        const backoff = jitter(BACKOFF * 2 ** (this.counts.retry ?? 0));
+        return this.may('retry', sender.retries) ? { backoff } : undefined;
       }
       default:
         return undefined;
     }
+  }
+
+  /** The next turn with other parameters: those that the error points to, or else a guess. */
+  private adapted(fault: Fault, sent: Sent): Partial<Turn> | undefined {
+    const { request, profile, turn } = this;
+    const again = () => (this.may('adapt', MOST_ADAPTATIONS) ? { probe: undefined } : undefined);
+    // A continuation is longer than any request, so it says little about the window.
+    if (fault.kind === 'overflow' && turn.soFar && !fault.limit?.size) return undefined;
+    if (adapt(fault, sent, turn, profile)) return again();
+    if (fault.kind === 'overflow') return undefined;
+    if (profile.proven.has(request.schema ? 'json' : 'text')) {
+      const outdated = JSON.stringify(sent.dialect) !== JSON.stringify(profile.dialect);
+      return outdated ? again() : undefined;
+    }
+    const probe = (this.probes ??= probesFor(sent, request, profile)).shift();
+    return probe && { probe };
   }
 
   private conclude(fault: Fault): Conclusion {
@@ -165,10 +172,10 @@ export class Conversation {
     else if (!repeated) this.discard(tokens + (abandoned ? this.invested : 0));
   }
 
-  /** Counts one more of something, and answers whether that is within its bound. */
-  private may(what: string, most: number): boolean {
-    const count = (this.counts.get(what) ?? 0) + 1;
-    this.counts.set(what, count);
+  /** Counts one more attempt, and answers whether that is within its bound. */
+  private may(attempt: Attempt, most: number): boolean {
+    const count = (this.counts[attempt] ?? 0) + 1;
+    this.counts[attempt] = count;
     return count <= most;
   }
 }

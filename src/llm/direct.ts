@@ -1,29 +1,22 @@
-import type { Clock } from '../host';
 import { apiOf } from './apis';
-import { jitter, type Breaker } from './breaker';
+import type { Context } from './context';
 import type { Call, Exchange, Fault, Outcome, Report, Sender, Turn } from './exchange';
 import { ProviderError } from './faults';
-import { tokensOf, type Meter } from './meter';
+import { tokensOf } from './meter';
 import { Postponed } from './model';
-import { Pace } from './pace';
-import { SMALLEST_WINDOW, type Profile } from './profile';
+import { jitter, Pace } from './pace';
+import { SMALLEST_WINDOW } from './profile';
 import { callFor, isOversized } from './sizing';
-import type { OpenWire } from './wire';
 
 /** Until the provider has shown that it works. With the look-up, a bad key costs 8 calls at most. */
 const CAUTIOUS_CONCURRENCY = 7;
 const LONGEST_PAUSE = 10 * 60_000;
 const LONGEST_OWN_PAUSE = 30_000;
 
-/** What the senders of one session share. */
-export interface Context {
-  clock: Clock;
-  wire: OpenWire;
-  profile: Profile;
-  meter: Meter;
-  breaker: Breaker;
-  signal?: AbortSignal;
-}
+const OVERSIZED: Fault = {
+  kind: 'overflow',
+  message: "The request would not fit the model's context window.",
+};
 
 interface Waiting {
   turn: Turn;
@@ -39,9 +32,11 @@ export class DirectSender implements Sender {
   private waiting: Waiting[] = [];
   private running = 0;
   private holds = 0;
+  /** Not a whole number: after a rate limit it grows back by fractions. */
   private concurrency: number;
-  /** Rate limits with no success between them, and how many there were in all. */
+  /** Rate limits with no success between them. */
   private pauses = 0;
+  /** Counts the slow-downs, so that a call can tell whether one has happened since it started. */
   private wave = 0;
   private readonly pace: Pace;
   private timer: AbortController | undefined;
@@ -154,11 +149,11 @@ export class DirectSender implements Sender {
     const api = apiOf(profile.settings);
     const started = clock.now();
     const settle = (report: Report) => {
+      // Too large a request is no fault of the provider's. Finding even a small one too large is.
       const tooLarge =
         typeof report === 'object' &&
         report.kind === 'overflow' &&
         call.inputTokens > SMALLEST_WINDOW;
-      // That is no fault of the provider's. Finding even a small request too large is.
       this.settle(tooLarge ? 'neutral' : report, notes, wave);
     };
     this.running++;
@@ -194,8 +189,9 @@ export class DirectSender implements Sender {
     } else if (report !== 'neutral') {
       // Calls that were under way together meet the same limit, which counts once.
       const limited = report.kind === 'rate-limit';
-      if (!limited || wave === this.wave) breaker.strike(report, notes);
-      if (limited && wave === this.wave) this.slowDown();
+      const isNew = wave === this.wave;
+      if (!limited || isNew) breaker.strike(report, notes);
+      if (limited && isNew) this.slowDown();
       if (limited || report.retryAfter !== undefined) this.pause(report);
     }
     if (--this.running === 0) breaker.decide();
@@ -216,11 +212,6 @@ export class DirectSender implements Sender {
     this.context.breaker.open({ kind, message: `${message} ${advice}` });
   }
 }
-
-const OVERSIZED: Fault = {
-  kind: 'overflow',
-  message: "The request would not fit the model's context window.",
-};
 
 /** Runs `work` with a signal of its own, which can be aborted through `group` meanwhile. */
 async function stoppable<T>(

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { HttpResponse } from '../host';
-import type { Dialect, Fault } from './exchange';
-import { parseJson } from './json';
+import { parseJson } from '../json';
+import type { Dialect, Fault, Outcome } from './exchange';
 
 export class ProviderError extends Error {
   constructor(
@@ -12,12 +12,22 @@ export class ProviderError extends Error {
   }
 }
 
+/** Asking again cannot help. */
+export function isFatal({ kind }: Fault): boolean {
+  return kind === 'key' || kind === 'credit' || kind === 'model';
+}
+
+export const REFUSAL: Fault = { kind: 'refusal', message: 'The model refused to answer.' };
+
 /** Who answered, and the secret that its words must not repeat. */
 export interface Origin {
   host: string;
   model: string;
   apiKey?: string;
 }
+
+/** How much of an error is searched. A body may quote the whole request. */
+const SEARCHED = 4000;
 
 const NO_CREDIT =
   /insufficient.(quota|balance|credits?|funds)|credit.balance|billing.(hard.limit|error|not.active)|(spend|usage).limit|"code":\s*"?1113\b/i;
@@ -50,43 +60,46 @@ const detailSchema = z.union([
 ]);
 
 /** Names the cause of an error reply. Vendors agree on little, so its words count as much as its status. */
-export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault {
+export function faultOf(response: HttpResponse, origin: Origin, now: number): Fault {
   const { host, model } = origin;
-  const body = response.body.slice(0, 4000);
-  const detail = detailOf(response.body);
+  const body = response.body.slice(0, SEARCHED);
+  const detail = detailOf(response.body).slice(0, SEARCHED);
   // An error inside HTTP 200 may carry the status that it would have had.
   const inner = Number(/"code":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500);
   const status = response.status < 300 ? inner : response.status;
-  const refused = status < 500 || response.status < 300;
+  // A server's own error may hold any words, so they decide only where the request was declined.
+  const declined = status < 500 || response.status < 300;
   const fault = (kind: Fault['kind'], what: string, more?: Partial<Fault>): Fault => {
     const shown = redact(detail, origin.apiKey).replace(/\s+/g, ' ').slice(0, 240);
     const cause = [response.status >= 300 && `HTTP ${status}`, shown].filter(Boolean).join(': ');
     return { kind, message: `${what}${cause && ` (${cause.replace(/\.$/, '')})`}.`, ...more };
   };
 
-  if (status === 402 || (refused && NO_CREDIT.test(body))) {
+  if (status === 402 || (declined && NO_CREDIT.test(body))) {
     return fault('credit', `The account at ${host} has no credit or quota left`);
   }
   if (status === 413 || (status === 429 && /request too large/i.test(body))) {
     return fault('overflow', `The request was too large for ${host}`);
   }
   const retryAfter = retryAfterOf(response, now);
-  if (status === 429)
+  if (status === 429) {
     return fault('rate-limit', `${host} limits the rate of requests`, { retryAfter });
+  }
   const param = /"param":\s*"([^"]*)"/.exec(body)?.[1] ?? '';
+  // A model's name may hold a word such as "thinking", which is not the parameter.
   const words = `${model.length > 3 ? detail.replaceAll(model, '') : detail} ${param}`;
   const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
-  if (refused && status !== 401 && names.length === 0 && NO_MODEL.test(body)) {
+  if (declined && status !== 401 && names.length === 0 && NO_MODEL.test(body)) {
     return fault('model', `${host} does not offer the model "${model}"`);
   }
   // A firewall in front of an API answers with a web page when it dislikes a note's text.
   if (
-    (refused && status !== 401 && FILTERED.test(body)) ||
+    (declined && status !== 401 && FILTERED.test(body)) ||
     (status === 403 && /^\s*</.test(body))
   ) {
     return fault('refusal', `${host} refused the content`);
   }
-  if (status === 401 || status === 403 || (refused && BAD_KEY.test(body))) {
+  if (status === 401 || status === 403 || (declined && BAD_KEY.test(body))) {
     return fault('key', `${host} ${origin.apiKey ? 'did not accept the' : 'needs an'} API key`);
   }
   const outputLimit = outputLimitIn(detail);
@@ -109,6 +122,11 @@ export function faultOf(response: HttpResponse, origin: Origin, now = 0): Fault 
   return fault('rejected', `${host} rejected the request`, { names, limit: outputLimit });
 }
 
+/** The outcome of an error that came inside a reply or a job's results, and so has no headers. */
+export function failedWith(status: number, body: string, origin: Origin): Outcome {
+  return { text: '', fault: faultOf({ status, headers: {}, body }, origin, 0) };
+}
+
 export function redact(text: string, apiKey: string | undefined): string {
   // Vendors also quote keys in part. A very short key is a placeholder, and part of many words.
   const hidden = apiKey && apiKey.length > 3 ? text.replaceAll(apiKey, '[key]') : text;
@@ -117,17 +135,15 @@ export function redact(text: string, apiKey: string | undefined): string {
 
 function detailOf(body: string): string {
   const value = parseJson(body);
-  if (value === undefined) return /^\s*</.test(body) ? '' : body.slice(0, 4000).trim();
-  return (detailSchema.safeParse(Array.isArray(value) ? value[0] : value).data ?? body).slice(
-    0,
-    4000,
-  );
+  if (value === undefined) return /^\s*</.test(body) ? '' : body.trim();
+  return detailSchema.safeParse(Array.isArray(value) ? value[0] : value).data ?? body;
 }
 
 /** Such an error quotes the limit, and often the larger number that we sent. */
 function outputLimitIn(detail: string): Fault['limit'] {
-  if (!CAP.test(detail) || /\b(inputs?|prompt|messages|context length)\b/i.test(detail))
+  if (!CAP.test(detail) || /\b(inputs?|prompt|messages|context length)\b/i.test(detail)) {
     return undefined;
+  }
   if (!/too (large|high|big)|at most|maximum|range|less than|exceed|[<>]/i.test(detail)) {
     return undefined;
   }

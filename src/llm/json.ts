@@ -20,8 +20,9 @@ export function jsonIn(text: string): string[] {
       if (depth++ === 0) start = i;
     } else if (depth > 0) {
       if (char === '"') quoted = true;
-      else if ((char === '}' || char === ']') && --depth === 0)
+      else if ((char === '}' || char === ']') && --depth === 0) {
         found.push(text.slice(start, i + 1));
+      }
     }
   }
   return found.filter((candidate) => parseJson(candidate) !== undefined);

@@ -2,6 +2,11 @@ import type { LlmSettings } from './providers';
 
 const MINUTE = 60_000;
 
+/** Between half of a wait and all of it, so that parallel requests do not return together. */
+export function jitter(milliseconds: number): number {
+  return Math.round(milliseconds * (0.5 + Math.random() / 2));
+}
+
 /** When the next call may start, by the user's limits and the provider's pauses. */
 export class Pace {
   private starts: { at: number; tokens: number }[] = [];

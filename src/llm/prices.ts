@@ -47,11 +47,10 @@ type Choice = Pick<LlmSettings, 'provider' | 'baseUrl' | 'model' | 'inputPrice' 
 
 /** The user's own prices come first. Listed ones hold only at the vendor's own address. */
 export function priceOf(settings: Choice): Price | undefined {
-  const row = rowOf(settings);
-  const input = settings.inputPrice ?? row?.[0];
-  const output = settings.outputPrice ?? row?.[2];
+  const [listedInput, listedCached, listedOutput] = rowOf(settings) ?? [];
+  const { inputPrice: input = listedInput, outputPrice: output = listedOutput } = settings;
   if (input === undefined || output === undefined) return undefined;
-  return { input, output, cached: settings.inputPrice ?? row?.[1] };
+  return { input, output, cached: settings.inputPrice ?? listedCached };
 }
 
 export function costOf(
@@ -66,8 +65,8 @@ export function costOf(
 
 /** Limits that the model is known to have at least. */
 export function listedLimits(settings: Choice): Limits {
-  const row = rowOf(settings);
-  return { window: row?.[3], output: row?.[4] };
+  const [, , , window, output] = rowOf(settings) ?? [];
+  return { window, output };
 }
 
 function rowOf(settings: Choice): Row | undefined {

@@ -11,10 +11,13 @@ import type { Wire } from './wire';
 
 const UNKNOWN_WINDOW = 32_000;
 export const SMALLEST_WINDOW = 2048;
+export const SMALLEST_CAP = 256;
 /** Beyond this, models skip more of their input, and a failure costs more. */
 const LARGEST_BUDGET = 24_000;
 /** A reply is about half as long as its request. This leaves room to spare. */
 const INPUT_PER_OUTPUT = 1.5;
+const REASONING_MODEL =
+  /(^|\/)(o\d|gpt-([5-9]|oss))|reason|think|\br1\b|qwq|qwen3|gemini-(2\.5|[3-9])|glm-|deepseek/i;
 
 const size = z.number().positive().optional();
 const learnedSchema = z.object({
@@ -41,13 +44,8 @@ export class Profile {
   static async load(store: Store, settings: LlmSettings): Promise<Profile> {
     // Changing one of these settings starts afresh.
     const { provider, model, reasoningEffort, contextWindow } = settings;
-    const identity = [
-      provider,
-      endpointOf(settings).baseUrl,
-      model,
-      reasoningEffort,
-      contextWindow,
-    ];
+    const { baseUrl } = endpointOf(settings);
+    const identity = [provider, baseUrl, model, reasoningEffort, contextWindow];
     const name = `models/${hash(JSON.stringify(identity))}.json`;
     const learned = await readStored(store, name, learnedSchema);
     return new Profile(store, name, settings, learned ?? { dialect: {} });
@@ -97,16 +95,15 @@ export class Profile {
     const { reasoningEffort, model } = this.settings;
     if (this.learned.reasons) return true;
     if (reasoningEffort !== '') return reasoningEffort !== 'none';
-    return /(^|\/)(o\d|gpt-([5-9]|oss))|reason|think|\br1\b|qwq|qwen3|gemini-(2\.5|[3-9])|glm-|deepseek/i.test(
-      model,
-    );
+    return REASONING_MODEL.test(model);
   }
 
   /** The input that fits, by all that is known now. */
-  get fitting(): number {
+  private get fitting(): number {
     const byOutput = (this.outputLimit ?? Infinity) * INPUT_PER_OUTPUT;
-    const room = Math.max(byOutput, SMALLEST_WINDOW);
-    return Math.floor(Math.min(this.window / 2, room, LARGEST_BUDGET));
+    return Math.floor(
+      Math.min(this.window / 2, Math.max(byOutput, SMALLEST_WINDOW), LARGEST_BUDGET),
+    );
   }
 
   get budget(): number {
@@ -151,7 +148,7 @@ export class Profile {
   }
 
   lower(limit: 'window' | 'output', size: number): void {
-    const floor = limit === 'window' ? SMALLEST_WINDOW : 256;
+    const floor = limit === 'window' ? SMALLEST_WINDOW : SMALLEST_CAP;
     this.learned[limit] = least(this.learned[limit], Math.max(floor, Math.floor(size)));
   }
 

@@ -1,11 +1,12 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
-import { Breaker, isFatal } from './breaker';
+import { Breaker } from './breaker';
 import { cachedReply, cacheReply, keyOf, trimCache } from './cache';
+import type { Context } from './context';
 import { Conversation, type Conclusion } from './conversation';
-import { DirectSender, type Context } from './direct';
+import { DirectSender } from './direct';
 import type { Fault, Sender } from './exchange';
-import { ProviderError } from './faults';
+import { isFatal, ProviderError } from './faults';
 import { Jobs } from './jobs/jobs';
 import { Meter } from './meter';
 import { Postponed, type JobProgress, type Model, type Reply, type Request } from './model';
@@ -119,7 +120,8 @@ class ProviderSession implements Session {
   }
 
   async ask(request: Request): Promise<Reply> {
-    this.built ||= request.step !== 'ask';
+    if (request.step === 'ask') return this.answerQuestion(request);
+    this.built = true;
     try {
       return await this.answer(request);
     } catch (error) {
@@ -127,6 +129,15 @@ class ProviderSession implements Session {
       if (error instanceof Postponed && error.reason === 'batch-job') this.context.profile.pin();
       throw error;
     }
+  }
+
+  /** A question is never cached, and never waits for a batch job. */
+  private async answerQuestion(request: Request): Promise<Reply> {
+    const conclusion = await this.converse(request, this.direct);
+    await this.context.profile.save();
+    return 'text' in conclusion
+      ? { ok: true, ...conclusion }
+      : this.failure(conclusion.fault, true);
   }
 
   private async answer(request: Request): Promise<Reply> {
@@ -144,9 +155,8 @@ class ProviderSession implements Session {
       }
     }
 
-    let conclusion: Conclusion | undefined;
-    const inJobs = request.step === 'ask' ? undefined : this.jobs?.senderFor(key, direct);
-    if (inJobs) conclusion = await this.converse(request, inJobs);
+    const inJobs = this.jobs?.senderFor(key, direct);
+    let conclusion = inJobs && (await this.converse(request, inJobs));
     if (conclusion && 'fault' in conclusion && isJobFailure(conclusion.fault)) {
       if (!this.jobs?.allowsDirect) return this.failure(conclusion.fault, false);
       conclusion = undefined;
@@ -155,13 +165,13 @@ class ProviderSession implements Session {
 
     const text = 'text' in conclusion ? conclusion.text : undefined;
     await direct.holding(async () => {
-      if (text !== undefined && request.step !== 'ask') profile.pin();
+      if (text !== undefined) profile.pin();
       await profile.save();
       if (text !== undefined) await cacheReply(store, key, request, text);
     });
     if ('fault' in conclusion) return this.failure(conclusion.fault, true);
     answered.add(key);
-    this.cacheGrew ||= request.step !== 'ask';
+    this.cacheGrew = true;
     return { ok: true, text: conclusion.text };
   }
 

@@ -1,18 +1,19 @@
 import type { Call, Turn } from './exchange';
 import type { Request } from './model';
-import type { Profile } from './profile';
+import { type Profile, SMALLEST_CAP } from './profile';
 import { isThisComputer, PROVIDERS } from './providers';
 import { estimateTokens } from './tokens';
 
 const REASONING_HEADROOM = 16_384;
-const SMALLEST_CAP = 256;
+/** Replies run longer than expected, and a cut one costs another call. */
+const OUTPUT_MARGIN = 1.5;
 const CHAT_TEMPLATE_TOKENS = 48;
 /** Code and rare words can take more tokens than we estimate. */
 const INPUT_MARGIN = 1.15;
 const TEMPERATURE = 0.2;
 const BASE_TIMEOUT_SECONDS = 120;
 /** Tokens a second that even a slow model of each kind manages. */
-const PACE = { hosted: 20, local: 3 };
+const SPEED = { hosted: 20, local: 3 };
 
 const CONTINUE =
   'Your reply was cut off. Continue it from the very next character. Repeat nothing, and add no preface.';
@@ -27,8 +28,9 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
       ? `${request.system}\n\nReply with JSON only, following this schema:\n${JSON.stringify(schema)}`
       : request.system;
   const messages: Call['messages'] = [{ role: 'user', content: request.user }];
-  if (soFar)
+  if (soFar) {
     messages.push({ role: 'assistant', content: soFar }, { role: 'user', content: CONTINUE });
+  }
   const inputTokens = messages.reduce(
     (sum, { content }) => sum + estimateTokens(content),
     estimateTokens(system) + CHAT_TEMPLATE_TOKENS,
@@ -36,7 +38,7 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
 
   // Unused headroom is free, but a local model that loops would spend hours filling it.
   const headroom = profile.reasons || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
-  const wanted = (request.expectedTokens * 1.5 + SMALLEST_CAP + headroom) * stretch;
+  const wanted = (request.expectedTokens * OUTPUT_MARGIN + SMALLEST_CAP + headroom) * stretch;
   const space = Math.max(
     SMALLEST_CAP,
     (profile.knownWindow ?? Infinity) - inputTokens * INPUT_MARGIN,
@@ -70,6 +72,6 @@ export function timeoutFor(request: Request, { settings, reasons }: Profile): nu
   if (settings.timeout !== undefined) return settings.timeout * 1000;
   const local = PROVIDERS[settings.provider].local ?? isThisComputer(settings.baseUrl);
   const tokens = request.expectedTokens + (reasons ? REASONING_HEADROOM : 0);
-  const pace = local ? PACE.local : PACE.hosted;
-  return Math.round(BASE_TIMEOUT_SECONDS + tokens / pace) * 1000;
+  const speed = local ? SPEED.local : SPEED.hosted;
+  return Math.round(BASE_TIMEOUT_SECONDS + tokens / speed) * 1000;
 }

@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { parseJson } from '../json';
+import { parseJson } from '../../json';
 import { estimateTokens } from '../tokens';
 import { sendJson, type Wire } from '../wire';
-import { count, expectShape, finished, modelList, noMessage, type Api } from './api';
+import { count, expectShape, finished, modelList, noMessage, text, type Api } from './api';
 
-const text = z.string().catch('');
 const message = z.object({
   content: z.array(z.object({ text, thinking: text })),
   stop_reason: text,

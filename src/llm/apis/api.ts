@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Call, Outcome, Tokens } from '../exchange';
-import { faultOf, ProviderError, type Origin } from '../faults';
-import { parseJson } from '../json';
+import { parseJson } from '../../json';
+import type { Call, Fault, Outcome, Tokens } from '../exchange';
+import { failedWith, ProviderError, REFUSAL, type Origin } from '../faults';
 import type { Wire } from '../wire';
 
 /** One vendor's chat protocol. Batch jobs use `body` and `read` too. */
@@ -13,24 +13,24 @@ export interface Api {
   models(wire: Wire): Promise<string[]>;
 }
 
+/** Fields that servers leave out or fill with anything. */
+export const text = z.string().catch('');
 export const count = z.number().nonnegative().catch(0);
 
 export const modelList = z
   .object({ data: z.array(z.object({ id: z.string() })) })
   .transform(({ data }) => data.map(({ id }) => id));
 
-export function expectShape<T>(schema: z.ZodType<T>, body: string, { host }: Origin): T {
+export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: Origin): T {
   const parsed = schema.safeParse(parseJson(body));
   if (parsed.success) return parsed.data;
-  throw new ProviderError({ kind: 'server', message: notAnApi(host) });
+  throw new ProviderError(notAnApi(origin));
 }
 
 /** The outcome of a successful reply that holds no message. */
 export function noMessage(body: string, origin: Origin): Outcome {
-  if (/"(error|code)":\s*[{"\d]/.test(body)) {
-    return { text: '', fault: faultOf({ status: 200, headers: {}, body }, origin) };
-  }
-  return { text: '', fault: { kind: 'server', message: notAnApi(origin.host) } };
+  if (/"(error|code)":\s*[{"\d]/.test(body)) return failedWith(200, body, origin);
+  return { text: '', fault: notAnApi(origin) };
 }
 
 /** Reads a finish reason in any vendor's spelling. */
@@ -39,7 +39,7 @@ export function finished(text: string, reason: string, tokens: Tokens | undefine
     return { text, tokens, cut: true };
   }
   if (/filter|refus|safety|sensitive|recitation|prohibited|block/i.test(reason)) {
-    return { text, tokens, fault: { kind: 'refusal', message: 'The model refused to answer.' } };
+    return { text, tokens, fault: REFUSAL };
   }
   if (/error|abort|insufficient/i.test(reason)) {
     const message = 'The provider failed in the middle of a reply.';
@@ -48,6 +48,7 @@ export function finished(text: string, reason: string, tokens: Tokens | undefine
   return { text, tokens };
 }
 
-function notAnApi(host: string): string {
-  return `${host} did not answer in the form of its API, so check the address.`;
+function notAnApi({ host }: Origin): Fault {
+  const message = `${host} did not answer in the form of its API, so check the address.`;
+  return { kind: 'server', message };
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod';
+import { parseJson } from '../../json';
 import type { Call } from '../exchange';
-import { parseJson } from '../json';
 import { estimateTokens } from '../tokens';
 import { bearer, sendJson, type Wire } from '../wire';
-import { count, expectShape, finished, noMessage, type Api } from './api';
+import { count, expectShape, finished, noMessage, text, type Api } from './api';
 
-const text = z.string().catch('');
 const chat = z.object({
   message: z.object({ content: text, thinking: text }),
   done: z.boolean().optional(),

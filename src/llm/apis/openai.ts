@@ -1,13 +1,12 @@
 import OpenAI, { type APIPromise } from 'openai';
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from 'openai/resources/chat/completions';
 import * as z from 'zod';
+import { parseJson } from '../../json';
 import type { Call } from '../exchange';
-import { parseJson } from '../json';
 import { estimateTokens } from '../tokens';
 import { bearer, type Wire } from '../wire';
-import { count, expectShape, finished, modelList, noMessage, type Api } from './api';
+import { count, expectShape, finished, modelList, noMessage, text, type Api } from './api';
 
-const text = z.string().catch('');
 const parts = z
   .array(z.object({ type: text, text }))
   .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));

@@ -3,7 +3,7 @@ import { sum } from '../../notes/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
 import { count, expectShape } from '../apis/api';
 import type { Outcome } from '../exchange';
-import { faultOf } from '../faults';
+import { failedWith } from '../faults';
 import type { Wire } from '../wire';
 import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol } from './protocol';
 
@@ -52,13 +52,15 @@ export const anthropicJobs: Protocol = {
     for (let after = '', more = true; more;) {
       const body = await callAnthropic(wire, 'GET', `${BATCHES}?limit=100${after}`);
       const page = expectShape(batchPage, body, wire);
+      // A time that cannot be read counts as recent.
       const recent = page.data.filter(
         (it) => !(Date.parse(it.created_at) < job.created - CLOCK_SKEW_MS),
       );
       for (const batch of recent.filter((it) => sizeOf(it) === job.size)) {
         if (batch.processing_status !== 'ended') undecided = true;
-        else if ((await resultLines(wire, batch.id)).some((it) => it.custom_id in job.lines))
+        else if ((await resultLines(wire, batch.id)).some((it) => it.custom_id in job.lines)) {
           return batch;
+        }
       }
       const next = `&after_id=${encodeURIComponent(page.data.at(-1)?.id ?? '')}`;
       more = page.has_more && recent.length === page.data.length && next !== after;
@@ -102,9 +104,10 @@ async function resultLines(wire: Wire, id: string) {
 
 function read({ result }: z.infer<typeof resultLine>, wire: Wire): Outcome {
   if (result.type === 'expired') return EXPIRED;
-  if (result.type === 'succeeded')
+  if (result.type === 'succeeded') {
     return anthropicApi.read(JSON.stringify(result.message ?? {}), wire);
+  }
   const status = STATUS_OF[result.error?.error.type ?? ''] ?? 500;
   const body = JSON.stringify(result.error ?? { message: 'the batch job failed' });
-  return { text: '', fault: faultOf({ status, headers: {}, body }, wire) };
+  return failedWith(status, body, wire);
 }

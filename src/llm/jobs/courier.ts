@@ -1,7 +1,7 @@
 import type { Store } from '../../host';
 import { hash } from '../../notes/hash';
 import { sum } from '../../notes/lists';
-import type { Context } from '../direct';
+import type { Context } from '../context';
 import type { Outcome } from '../exchange';
 import { ProviderError } from '../faults';
 import { tokensOf } from '../meter';
@@ -30,7 +30,7 @@ export interface Parcel {
 export class Courier {
   /** The results that this session collected and has not yet accounted for. */
   readonly news = new Set<string>();
-  readonly endpoint: string;
+  private readonly endpoint: string;
 
   constructor(
     private readonly store: Store,

@@ -1,18 +1,18 @@
 import type { Store } from '../../host';
 import { sum } from '../../notes/lists';
 import { apiOf } from '../apis';
-import { isFatal } from '../breaker';
-import type { Context } from '../direct';
+import type { Context } from '../context';
 import type { Exchange, Fault, Report, Sender, Turn } from '../exchange';
-import { ProviderError } from '../faults';
+import { isFatal, ProviderError } from '../faults';
 import { type JobProgress, Postponed } from '../model';
 import { BATCH_SHARE } from '../prices';
 import { PROVIDERS } from '../providers';
 import { callFor } from '../sizing';
 import { anthropicJobs } from './anthropic';
 import { Courier, type Parcel } from './courier';
+import { lineId, stemOfKey, stemOfLine } from './line-ids';
 import { openAiJobs } from './openai';
-import { readRecord, requestOf, sweep } from './record';
+import { readRecord, sweep } from './record';
 import { splitJobs } from './split';
 import { Watcher } from './watcher';
 
@@ -67,7 +67,7 @@ export class Jobs {
   /** Undefined if jobs are switched off and none has dealt with this request. */
   senderFor(key: string, direct: Sender): Sender | undefined {
     const { batchApi } = this.context.profile.settings;
-    const idOf = (index: number) => `${stemOf(key)}-${index}`;
+    const idOf = (index: number) => lineId(key, index);
     this.markUsed(key);
     if (!batchApi && !this.courier.record.results[idOf(0)] && !this.isPending(idOf(0))) {
       return undefined;
@@ -89,7 +89,7 @@ export class Jobs {
   }
 
   markUsed(key: string): void {
-    this.used.add(stemOf(key));
+    this.used.add(stemOfKey(key));
   }
 
   async collect(): Promise<void> {
@@ -122,7 +122,7 @@ export class Jobs {
     const pending = this.watcher.pending.length > 0;
     await courier.update((record) => {
       for (const [id, result] of Object.entries(record.results)) {
-        if (this.used.has(requestOf(id))) result.used = true;
+        if (this.used.has(stemOfLine(id))) result.used = true;
       }
       if (pending) return;
       record.spent = 0;
@@ -164,8 +164,8 @@ export class Jobs {
     const call = callFor(turn, profile);
     const alone = this.gathered.size === 0 && this.watcher.pending.length === 0;
     const { inputTokens } = call;
-    if (!alone && this.queuedTokens + inputTokens > (this.courier.record.queueLimit ?? Infinity))
-      return;
+    const { queueLimit = Infinity } = this.courier.record;
+    if (!alone && this.queuedTokens + inputTokens > queueLimit) return;
     const reserved = meter.admit(call, expectedTokens, BATCH_SHARE, alone);
     if (reserved === undefined) {
       if (alone) throw new Postponed('cap');
@@ -201,9 +201,4 @@ export class Jobs {
     this.refusal = { kind: 'server', message };
     this.notices.push(message);
   }
-}
-
-/** Anthropic allows ids of 64 characters. */
-function stemOf(key: string): string {
-  return key.slice(0, 48);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { count, expectShape } from '../apis/api';
 import { openAiApi, viaClient } from '../apis/openai';
 import type { Outcome } from '../exchange';
-import { faultOf } from '../faults';
+import { failedWith } from '../faults';
 import type { Wire } from '../wire';
 import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol, unlessGone } from './protocol';
 import type { Job } from './record';
@@ -83,8 +83,8 @@ export const openAiJobs: Protocol = {
           if (!file) continue;
           const text = await viaClient(wire, (client) => client.files.content(file));
           for (const line of linesOf(text, resultLine)) {
-            if (line.error?.code !== 'batch_cancelled')
-              results.set(line.custom_id, read(line, wire));
+            if (line.error?.code === 'batch_cancelled') continue;
+            results.set(line.custom_id, read(line, wire));
           }
         }
         return results;
@@ -113,22 +113,19 @@ async function findUpload(wire: Wire, job: Job): Promise<string | undefined> {
 }
 
 async function retrieve(wire: Wire, id: string) {
-  return expectShape(
-    batchSchema,
-    await viaClient(wire, (client) => client.batches.retrieve(id)),
-    wire,
-  );
+  const body = await viaClient(wire, (client) => client.batches.retrieve(id));
+  return expectShape(batchSchema, body, wire);
 }
 
 function read({ response, error }: z.infer<typeof resultLine>, wire: Wire): Outcome {
   if (!response) return error?.code === 'batch_expired' ? EXPIRED : failed(error ?? {}, wire);
   const body = JSON.stringify(response.body ?? {});
   if (response.status_code < 300) return openAiApi.read(body, wire);
-  return { text: '', fault: faultOf({ status: response.status_code, headers: {}, body }, wire) };
+  return failedWith(response.status_code, body, wire);
 }
 
 /** These errors have no status of their own. */
 function failed(error: object, wire: Wire): Outcome {
   const body = JSON.stringify({ error: { message: 'the batch job failed', ...error } });
-  return { text: '', fault: faultOf({ status: 200, headers: {}, body }, wire) };
+  return failedWith(200, body, wire);
 }

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
+import { parseJson } from '../../json';
 import type { Fault, Outcome } from '../exchange';
 import { ProviderError } from '../faults';
-import { parseJson } from '../json';
 import type { Wire } from '../wire';
 import type { Job } from './record';
 

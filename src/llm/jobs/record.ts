@@ -2,8 +2,11 @@ import * as z from 'zod';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../exchange';
+import { stemOfLine } from './line-ids';
 
 const NAME = 'jobs.json';
+/** Providers keep results for about this long. */
+const LIFETIME = 30 * 24 * 3_600_000;
 
 const lineSchema = z.object({
   step: z.enum(['plan', 'write', 'ask']),
@@ -88,14 +91,6 @@ export async function forgetJobLines(store: Store, keep: (notes: string[]) => bo
   });
 }
 
-/** Providers keep results for about this long. */
-const LIFETIME = 30 * 24 * 3_600_000;
-
-/** The part of a `custom_id` that all calls for one request share. */
-export function requestOf(id: string): string {
-  return id.slice(0, id.lastIndexOf('-'));
-}
-
 /**
  * Ends a build. Failures are forgotten, so that the next build tries again. Replies that no build
  * has asked for stay, since this one may have covered only some rooms.
@@ -105,7 +100,7 @@ export function sweep(record: JobRecord, now: number): void {
   const unread = results.filter(
     ([, { used, outcome, collected }]) => !used && !outcome.fault && collected > now - LIFETIME,
   );
-  const kept = new Set(unread.map(([id]) => requestOf(id)));
-  record.results = Object.fromEntries(results.filter(([id]) => kept.has(requestOf(id))));
+  const kept = new Set(unread.map(([id]) => stemOfLine(id)));
+  record.results = Object.fromEntries(results.filter(([id]) => kept.has(stemOfLine(id))));
   record.jobs = record.jobs.filter((job) => job.created > now - LIFETIME);
 }

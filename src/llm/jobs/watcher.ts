@@ -1,7 +1,6 @@
 import { sum } from '../../notes/lists';
-import { isFatal } from '../breaker';
-import type { Context } from '../direct';
-import { ProviderError } from '../faults';
+import type { Context } from '../context';
+import { isFatal, ProviderError } from '../faults';
 import { type JobProgress, Postponed } from '../model';
 import type { Courier } from './courier';
 import type { Job } from './record';
@@ -68,12 +67,14 @@ export class Watcher {
       interval = Math.min(interval * 2, POLL.longest);
       const state = await this.poll();
       if (this.pending.length === 0) onProgress({ state: 'completed', done: total, total });
-      else if (state?.started)
+      else if (state?.started) {
         onProgress({ state: 'in-progress', done: total - state.left, total });
+      }
     }
     await this.cancelIfAborted();
   }
 
+  /** A signal that aborts with the reason `'detach'` leaves the jobs running. */
   async cancelIfAborted(): Promise<void> {
     const { signal } = this.context;
     if (!signal?.aborted || signal.reason === 'detach' || this.pending.length === 0) return;
@@ -89,8 +90,8 @@ export class Watcher {
       // A job that was being submitted at that moment has to be found first.
       if (this.pending.some((job) => !job.id)) await this.poll(deadline.signal);
       for (const job of this.pending.filter((it) => !it.cancelled)) {
+        if (!job.id) continue;
         try {
-          if (!job.id) continue;
           await courier.protocol.cancel(wire, job.id);
           await courier.amend(job, { cancelled: true });
         } catch (error) {
