@@ -49,6 +49,7 @@ export function withPlainLineEnds(text: string): string {
   return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
 }
 
+/** Joins the lines with spaces. Other white space stays as it is. */
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, (space) => (/[\n\r\u2028\u2029]/.test(space) ? ' ' : space)).trim();
 }

@@ -88,11 +88,11 @@ function centre(points: Point[]): void {
 /** The cut that sets the two sides' mean places furthest apart, leaving `least` on each side. */
 function bestCut(sorted: Point[], least: number): number {
   let best = { cut: sorted.length >> 1, gain: 0 };
-  let sum = 0;
+  let total = 0;
   sorted.slice(0, -least).forEach(({ place }, i) => {
-    sum += place;
+    total += place;
     const cut = i + 1;
-    const gain = (sum * sum) / (cut * (sorted.length - cut));
+    const gain = (total * total) / (cut * (sorted.length - cut));
     if (cut >= least && gain > best.gain) best = { cut, gain };
   });
   return best.cut;

@@ -41,18 +41,18 @@ export async function vectorsOf(
 /** The cosine of two vectors, from 0 to 1. */
 export function similarity(a: Vector, b: Vector): number {
   if (a.size > b.size) return similarity(b, a);
-  let sum = 0;
-  for (const [term, weight] of a) sum += weight * (b.get(term) ?? 0);
-  return sum;
+  let product = 0;
+  for (const [term, weight] of a) product += weight * (b.get(term) ?? 0);
+  return product;
 }
 
 /** The direction that the vectors share. */
 export function centroid(vectors: Vector[]): Vector {
-  const sum: Vector = new Map();
+  const total: Vector = new Map();
   for (const vector of vectors) {
-    for (const [term, weight] of vector) sum.set(term, (sum.get(term) ?? 0) + weight);
+    for (const [term, weight] of vector) total.set(term, (total.get(term) ?? 0) + weight);
   }
-  return unit([...sum]);
+  return unit([...total]);
 }
 
 /** Readable words that many of `texts` have and few of `others`, the most telling first. */

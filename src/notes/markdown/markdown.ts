@@ -2,7 +2,7 @@ import type { SyntaxNode, Tree } from '@lezer/common';
 import { applyEdits, type Edit, type Range } from '../text';
 import { LINK_DEFINITION, parseBlocks } from './blocks';
 import { InlineScanner, type Leaf, referenceKey } from './inline';
-import type { Token } from './tokens';
+import { isLiteral, type LiteralRange, type Token } from './tokens';
 
 export interface Markdown {
   /** The blocks, as a Lezer tree without inline nodes. */
@@ -16,10 +16,6 @@ export interface Markdown {
 export interface Definition extends Range {
   /** The destination and any title, as they would stand in a link's parentheses. */
   target: string;
-}
-
-export interface LiteralRange extends Range {
-  kind: 'code-block' | 'code-span' | 'math';
 }
 
 const RAW_HTML = /^<(?:pre|script|style|textarea)\b/i;
@@ -60,10 +56,6 @@ function leafKind(name: string): (Leaf | LiteralRange)['kind'] | undefined {
   if (name === 'HTMLBlock' || name === 'ProcessingInstructionBlock') return 'html';
   if (name === 'FencedCode' || name === 'CodeBlock') return 'code-block';
   return name === 'MathBlock' ? 'math' : undefined;
-}
-
-function isLiteral(range: { kind: string }): range is LiteralRange {
-  return range.kind === 'code-block' || range.kind === 'code-span' || range.kind === 'math';
 }
 
 /** Code and math, with their delimiters, in order. */

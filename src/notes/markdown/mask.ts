@@ -1,6 +1,8 @@
 import type { Range } from '../text';
-import type { Token } from './inline';
 import { flatten, parseMarkdown } from './markdown';
+import { isLiteral, type Token } from './tokens';
+
+export { isLiteral };
 
 /** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
 export const HIDDEN = '\uE000';
@@ -24,10 +26,6 @@ export function mask(text: string, ranges: Range[]): string {
 /** The code, math and links of a text, in order. Plain prose is not worth parsing. */
 export function tokensOf(markdown: string): Token[] {
   return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseMarkdown(markdown).tokens) : [];
-}
-
-export function isLiteral({ kind }: Token): boolean {
-  return kind === 'code-block' || kind === 'code-span' || kind === 'math';
 }
 
 /** Hides code and math. */

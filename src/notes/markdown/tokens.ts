@@ -31,3 +31,12 @@ export interface LinkToken extends Range {
   /** It stands in another link's label. */
   nested?: boolean;
 }
+
+/** Code or math, whose text is never Markdown. */
+export interface LiteralRange extends Range {
+  kind: 'code-block' | 'code-span' | 'math';
+}
+
+export function isLiteral(range: { kind: string }): range is LiteralRange {
+  return range.kind === 'code-block' || range.kind === 'code-span' || range.kind === 'math';
+}
