@@ -47,7 +47,8 @@ export interface Store {
 
 /**
  * One exchange, resolved with the whole body whatever the status. It rejects when the server
- * cannot be reached or `signal` aborts, and never carries a key to another host on a redirect.
+ * cannot be reached or `signal` aborts. Where the platform lets it choose, it follows no redirect
+ * to another host, since the key would go along.
  */
 export type Http = (request: HttpRequest) => Promise<HttpResponse>;
 
