@@ -5,7 +5,8 @@ import { type Settings, settingsSchema } from '../compile/settings';
 import { RoomWikiError } from '../errors';
 import { endpointOf, keyWarning, PROVIDERS } from '../llm/providers';
 import { pathWithin } from './disk/walk';
-import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
+import { FLAGS, type Flags, variableOf } from './flags';
+import { givenSettings } from './given-settings';
 import { savedSettings } from './saved-settings';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
@@ -60,7 +61,6 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
 
   const apiKey = keyFor(settings, io.env);
   const warning = settings.model && keyWarning(settings, apiKey);
-  const rooms = flags.room as string[] | undefined;
   return {
     run: {
       settings,
@@ -68,7 +68,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
       scope: {
         sources: sourceFolders?.includes('.') ? [] : sourceFolders,
         exclude: exclusions,
-        rooms: rooms?.map((room) => existingFolder(vault, room, '--room')),
+        rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
       },
       signal: io.signal,
     },

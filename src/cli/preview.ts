@@ -3,7 +3,7 @@ import type { Estimate, Preview } from '../compile/report/report';
 import { sum } from '../notes/lists';
 import type { Skipped } from '../notes/vault';
 import { roomName } from '../wiki/names';
-import { table } from './format';
+import { table } from './table';
 
 const SKIPPED_SHOWN = 10;
 
@@ -36,8 +36,9 @@ export function previewLines(preview: Preview): string[] {
 
 /** Where the notes would go, and at what price. */
 export function estimateLines({ model, destination, total }: Preview): string[] {
-  if (model === undefined)
+  if (model === undefined) {
     return ['No model is set, so a build merges the notes and sends nothing.'];
+  }
   if (total.requests === 0) return ['A build needs no request.'];
   const price =
     total.cost === undefined

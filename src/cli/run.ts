@@ -1,24 +1,10 @@
-import { Command, CommanderError, Option } from 'commander';
-import { description, version } from '../../package.json';
+import { CommanderError } from 'commander';
 import { messageOf, RoomWikiError, type ErrorCode } from '../errors';
-import { askCommand } from './commands/ask';
-import { buildCommand } from './commands/build';
-import { checkCommand } from './commands/check';
-import { EXIT, type Context } from './commands/context';
-import { installCommand } from './commands/install';
-import { undoCommand } from './commands/undo';
-import { watchCommand } from './commands/watch';
-import { repeatable, settingOptions, type Flags } from './flags';
+import { EXIT } from './commands/context';
 import { nodeHost } from './host';
-import { printable, Terminal, type Io } from './terminal';
+import { describeProgram } from './program';
+import { Terminal, type Io } from './terminal';
 import { openVaultFolder } from './vault';
-
-const FOOTER = `
-Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then
-its variable, then the plugin's saved settings in the vault. The key is ROOM_WIKI_API_KEY.
-
-Exit codes: 0 done, 1 could not run or check found problems, 2 bad usage, 3 the provider failed,
-130 cancelled.`;
 
 /** The core's messages serve both hosts, so they cannot name a flag. */
 const HINTS: Partial<Record<ErrorCode, string>> = {
@@ -30,13 +16,10 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
 export async function run(argv: string[], io: Io): Promise<number> {
   const terminal = new Terminal(io, argv.includes('--json'));
   let exitCode = EXIT.done;
-  const program = describeProgram(io, (handle) => async (...args: unknown[]) => {
-    const command = args.at(-1) as Command;
-    const [folder = '', ...rest] = command.args;
-    const flags = command.opts<Flags>();
+  const program = describeProgram(io, async (handle, [folder = '', ...words], flags) => {
     const vault = await openVaultFolder(folder, flags, io);
     const host = nodeHost(vault.disk.root, vault.configFolder);
-    exitCode = await handle({ vault, host, flags, io, terminal }, rest);
+    exitCode = await handle({ vault, host, flags, io, terminal }, words);
   });
 
   try {
@@ -45,56 +28,6 @@ export async function run(argv: string[], io: Io): Promise<number> {
   } catch (error) {
     return explain(error, terminal, io.signal);
   }
-}
-
-type Handler = (context: Context, words: string[]) => Promise<number>;
-
-function describeProgram(io: Io, act: (handle: Handler) => (...args: unknown[]) => Promise<void>) {
-  const program = new Command('room-wiki')
-    .description(description)
-    .version(version)
-    .exitOverride()
-    .addHelpText('afterAll', FOOTER)
-    .configureOutput({
-      writeOut: (text) => io.stdout.write(printable(text)),
-      writeErr: (text) => io.stderr.write(printable(text)),
-      outputError: () => undefined,
-    });
-
-  const add = (name: string, summary: string, handle: Handler, settings = settingOptions()) => {
-    const command = program
-      .command(name)
-      .description(summary)
-      .argument('<vault>', 'the folder of notes')
-      .option('--json', 'print the result, or the error, as JSON')
-      .option('--config-dir <DIR>', "Obsidian's folder in the vault (default: .obsidian)")
-      .action(act(handle));
-    for (const option of settings) command.addOption(option.helpGroup('Settings:'));
-    return command;
-  };
-  const room = () => repeatable('--room <DIR>', 'build only this room; . is the top of the vault');
-  const yes = () => new Option('-y, --yes', 'go on although many notes or the exclusions are lost');
-
-  add('build', 'bring the wiki up to date', buildCommand)
-    .option('--dry-run', 'show the work and its cost; send and write nothing')
-    .option('--rebuild', 'plan and write afresh, bypassing the cache')
-    .option('--no-wait', 'with --batch-api: submit the jobs and exit')
-    .addOption(room())
-    .addOption(yes());
-  add('watch', 'build now, and again whenever notes change', watchCommand)
-    .option('--debounce <SECONDS>', 'how long the vault must be quiet', '5')
-    .option('--longest-wait <SECONDS>', 'how long a change waits at most', '60')
-    .addOption(room())
-    .addOption(yes());
-  add('ask', 'answer a question from the notes', askCommand)
-    .argument('<question...>', 'in your own words')
-    .option('--save', 'keep the answer as a page')
-    .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
-    .addOption(yes());
-  add('check', 'compare the pages with the notes, without a model', checkCommand);
-  add('undo', 'restore the pages as they were before the last build', undoCommand);
-  add('install', 'put the Obsidian plugin into the vault', installCommand, []);
-  return program;
 }
 
 function explain(error: unknown, terminal: Terminal, signal: AbortSignal): number {

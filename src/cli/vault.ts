@@ -38,7 +38,7 @@ export async function openVaultFolder(given: string, flags: Flags, io: Io): Prom
   const isConfig = (name: string) =>
     name.startsWith('.') && existsSync(join(root, name, 'app.json'));
   const found = names.includes(USUAL_CONFIG_FOLDER) ? undefined : names.find(isConfig);
-  const chosen = (flags.configDir as string | undefined) || io.env[variableOf('config-dir')];
+  const chosen = flags.configDir || io.env[variableOf('config-dir')];
   const configFolder = chosen ? inside(chosen, '--config-dir') : (found ?? USUAL_CONFIG_FOLDER);
   if (chosen && !existsSync(join(root, configFolder))) {
     throw new RoomWikiError('usage', `The vault has no config folder "${chosen}".`);

@@ -5,7 +5,7 @@ import { configured, EXIT, type Context } from './context';
 
 export async function askCommand(context: Context, words: string[]): Promise<number> {
   const { host, flags, io, terminal } = context;
-  const questions = [words.join(' '), ...((flags.followUp as string[] | undefined) ?? [])];
+  const questions = [words.join(' '), ...(flags.followUp ?? [])];
   if (questions.some((question) => question.trim() === '')) {
     throw new RoomWikiError('usage', 'The question is empty.');
   }
@@ -21,7 +21,7 @@ export async function askCommand(context: Context, words: string[]): Promise<num
     if (io.signal.aborted) break;
     answers = [...answers, answer];
 
-    const saving = flags.save === true && answer.outcome === 'answered';
+    const saving = flags.save && answer.outcome === 'answered';
     const saved = saving ? await saveAnswer(host, run.settings, answer) : undefined;
     terminal.result({ ...answer, saved }, [
       ...(questions.length > 1 ? [`\n> ${question}\n`] : []),

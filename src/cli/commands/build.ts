@@ -20,8 +20,8 @@ export async function buildCommand(context: Context): Promise<number> {
   const configuration = configured(context);
   const run: Run = {
     ...configuration.run,
-    rebuild: flags.rebuild === true,
-    confirmRemoval: flags.yes === true,
+    rebuild: flags.rebuild,
+    confirmRemoval: flags.yes,
     noWait: flags.wait === false,
   };
 

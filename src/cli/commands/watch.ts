@@ -1,7 +1,7 @@
 import { autoUpdater } from '../../compile/auto-update';
 import { RoomWikiError } from '../../errors';
-import { changesIn } from '../changes';
 import { configure } from '../configure';
+import { changesIn } from '../poll';
 import { buildAndReport } from './build';
 import { configured, EXIT, type Context } from './context';
 
@@ -22,7 +22,7 @@ export async function watchCommand(context: Context): Promise<number> {
     // An exclusion that was saved meanwhile must hold for the very next build.
     configuration = configured(context);
     configuration.assertMaySend();
-    const run = { ...configuration.run, maxRequests, confirmRemoval: flags.yes === true, signal };
+    const run = { ...configuration.run, maxRequests, confirmRemoval: flags.yes, signal };
     const report = await buildAndReport(context, run, configuration.notices);
     hasBuilt = true;
     return report;
@@ -61,9 +61,9 @@ export async function watchCommand(context: Context): Promise<number> {
   return EXIT.done;
 }
 
-function milliseconds(given: unknown, flag: string): number {
+function milliseconds(given: string | undefined, flag: string): number {
   const seconds = Number(given);
   if (seconds > 0 && seconds <= 86_400) return seconds * 1000;
-  const message = `${flag} must be a number of seconds above 0 and up to 86400, but is "${String(given)}".`;
+  const message = `${flag} must be a number of seconds above 0 and up to 86400, but is "${given}".`;
   throw new RoomWikiError('usage', message);
 }
