@@ -2,8 +2,8 @@ import { Plugin } from 'obsidian';
 import { updateAutomatically } from './obsidian/auto-update';
 import { Builder } from './obsidian/builder';
 import { addCommands } from './obsidian/commands';
-import { attempt, notify } from './obsidian/elements';
 import { obsidianHost } from './obsidian/host/host';
+import { attempt, notify } from './obsidian/notices';
 import { PANEL } from './obsidian/panel/leaf';
 import { Panel } from './obsidian/panel/view';
 import { Preferences } from './obsidian/preferences';
@@ -37,7 +37,7 @@ export default class RoomWiki extends Plugin {
     app.workspace.onLayoutReady(() => {
       if (unloaded.aborted) return;
       updateAutomatically(this, context);
-      attempt(() => resumeJobs(context))();
+      attempt(() => resumeJobs(context));
     });
   }
 

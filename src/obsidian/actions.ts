@@ -1,7 +1,8 @@
 import { findIndex, pagesUsing, removeWiki, undo } from '../compile/manage';
 import type { Context } from './context';
 import { confirmed, showDialog } from './dialogs/dialog';
-import { fileLink, notify, openFile, pagedList } from './elements';
+import { fileLink, openFile, pagedList } from './elements';
+import { notify } from './notices';
 import { strings } from './strings';
 
 export async function openWiki({ app, host, preferences }: Context): Promise<void> {

@@ -2,7 +2,7 @@ import type { Plugin } from 'obsidian';
 import { autoUpdater, type AutoUpdater } from '../compile/auto-update';
 import type { Order } from './builder';
 import type { Context } from './context';
-import { notify } from './elements';
+import { notify } from './notices';
 import { buildResumably } from './resume';
 import { onVaultChange } from './vault-events';
 

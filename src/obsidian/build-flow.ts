@@ -6,7 +6,8 @@ import { confirmed } from './dialogs/dialog';
 import { firstRun } from './dialogs/first-run';
 import { ensureKey } from './dialogs/key';
 import { chooseRooms } from './dialogs/preview';
-import { notify, openFile } from './elements';
+import { openFile } from './elements';
+import { notify } from './notices';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
 import { strings } from './strings';
@@ -73,8 +74,9 @@ async function agreeOnOrder(
     await preferences.update({ untickedRooms: [...notOffered, ...declined] });
   }
   if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
-  if (!asks && ticked.length < rooms.length)
+  if (!asks && ticked.length < rooms.length) {
     notify(strings.build.leftOut(rooms.length - ticked.length));
+  }
   return { scope: scopeOf(chosen, preview), rebuild, confirmRemoval };
 }
 

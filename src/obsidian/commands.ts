@@ -2,7 +2,7 @@ import type { Plugin } from 'obsidian';
 import { openWiki, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { Context } from './context';
-import { attempt } from './elements';
+import { attempt } from './notices';
 import { ICON, openPanel } from './panel/leaf';
 import { openPanelAt } from './panel/view';
 import { strings } from './strings';
@@ -12,7 +12,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
   const names = strings.commands;
 
   const command = (id: string, name: string, action: () => unknown) =>
-    plugin.addCommand({ id, name, callback: attempt(action) });
+    plugin.addCommand({ id, name, callback: () => attempt(action) });
 
   /** A command that is offered only while `subject` finds something to act on. */
   const commandOn = <T>(
@@ -26,7 +26,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
       name,
       checkCallback(checking) {
         const found = subject();
-        if (found !== undefined && !checking) attempt(() => action(found))();
+        if (found !== undefined && !checking) attempt(() => action(found));
         return found !== undefined;
       },
     });
@@ -40,11 +40,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
   const roomOf = (folder: string[]) =>
     folder.slice(0, preferences.settings.roomDepth || undefined).join('/');
 
-  plugin.addRibbonIcon(
-    ICON,
-    names.build,
-    attempt(() => buildWiki(context)),
-  );
+  plugin.addRibbonIcon(ICON, names.build, () => attempt(() => buildWiki(context)));
   command('build', names.build, () => buildWiki(context));
   commandOn('build-room', names.buildNotesRoom, activeNote, (note) => {
     const wanted = roomOf(note.split('/').slice(0, -1));
@@ -78,7 +74,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
         item
           .setTitle(names.buildRoom)
           .setIcon(ICON)
-          .onClick(attempt(() => buildWiki(context, { rooms }))),
+          .onClick(() => attempt(() => buildWiki(context, { rooms }))),
       );
     }),
   );

@@ -1,20 +1,6 @@
-import { Notice, type App } from 'obsidian';
-import { messageOf } from '../errors';
+import type { App } from 'obsidian';
+import { attempt, notify } from './notices';
 import { strings } from './strings';
-
-/** Long enough to read a few sentences. */
-export const READING_MS = 15_000;
-
-/** Turns an action into a handler that shows its failure. */
-export function attempt(action: () => unknown): () => void {
-  return () => {
-    new Promise((resolve) => resolve(action())).catch((error) => notify(messageOf(error)));
-  };
-}
-
-export function notify(...sentences: string[]): void {
-  new Notice([strings.name, ...sentences].join('\n'), READING_MS);
-}
 
 export function button(
   parent: HTMLElement,
@@ -23,7 +9,7 @@ export function button(
   cls?: 'mod-cta' | 'mod-warning',
 ): HTMLButtonElement {
   const element = parent.createEl('button', { text, cls, attr: { type: 'button' } });
-  element.addEventListener('click', attempt(action));
+  element.addEventListener('click', () => attempt(action));
   return element;
 }
 
@@ -32,7 +18,7 @@ export function link(parent: HTMLElement, text: string, action: () => unknown): 
   const element = parent.createEl('a', { text, href: '#' });
   element.addEventListener('click', (event) => {
     event.preventDefault();
-    attempt(action)();
+    attempt(action);
   });
   return element;
 }

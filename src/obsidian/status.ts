@@ -2,7 +2,8 @@ import { type App, Notice, type Plugin } from 'obsidian';
 import type { BuildReport } from '../compile/report/report';
 import { summarize } from '../compile/report/summarize';
 import type { Context } from './context';
-import { attempt, link, openFile, READING_MS } from './elements';
+import { link, openFile } from './elements';
+import { attempt, READING_MS } from './notices';
 import { isPanelShown, openPanel } from './panel/leaf';
 import { strings } from './strings';
 
@@ -16,10 +17,7 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: Context): voi
   item.addClass('mod-clickable');
   item.setAttribute('aria-label', strings.commands.openPanel);
   item.setAttribute('data-tooltip-position', 'top');
-  item.addEventListener(
-    'click',
-    attempt(() => openPanel(app)),
-  );
+  item.addEventListener('click', () => attempt(() => openPanel(app)));
   const draw = () => item.setText(strings.statusBar(builder.progress, builder.report));
   plugin.register(builder.onChange(draw));
   draw();

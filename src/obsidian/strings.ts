@@ -1,16 +1,11 @@
 import { count, dollars, duration, number } from '../compile/report/amounts';
 import type { BuildReport } from '../compile/report/report';
+import { some } from '../compile/report/wording';
 import type { Progress } from '../compile/run';
 import type { Settings } from '../compile/settings';
 import { PROVIDER_IDS, PROVIDERS } from '../llm/providers';
 
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
-const andMore = (rest: number) => `and ${number(rest)} more`;
-
-function some(names: string[], most = 5): string {
-  const listed = names.slice(0, most).join(', ');
-  return names.length > most ? `${listed} ${andMore(names.length - most)}` : listed;
-}
 
 function progress({ phase, done, requests, secondsLeft, job }: Progress): string {
   if (phase === 'reading') return 'Reading notes…';
@@ -97,11 +92,8 @@ const PLACEHOLDERS: Partial<Record<keyof Settings, string>> = {
 export const strings = {
   name: 'Room Wiki',
   cancel: 'Cancel',
-  number,
-  money: dollars,
-  duration,
   progress,
-  andMore,
+  andMore: (rest: number) => `and ${number(rest)} more`,
   showMore: (rest: number) => `Show more (${number(rest)} left)`,
   statusBar: (running?: Progress, last?: BuildReport) =>
     running ? `Wiki: ${progress(running)}` : last ? OUTCOMES[last.outcome] : 'Wiki',
@@ -203,7 +195,7 @@ export const strings = {
     pages > 0 ? `Undid the changes to ${count(pages, 'page')}.` : 'There is nothing to undo.',
   removed: (pages: number) => `Moved ${count(pages, 'page')} to the trash.`,
   keptPages: (paths: string[]) =>
-    paths.length > 0 ? [`Left alone, as you edited or saved them: ${some(paths)}.`] : [],
+    paths.length > 0 ? [`Left alone, as you edited or saved them: ${some(paths, 5)}.`] : [],
   removeWiki: {
     title: 'Remove the wiki?',
     text: 'Its pages go to the trash, except those that you edited or saved. Your notes are not touched.',

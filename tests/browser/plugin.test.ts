@@ -97,7 +97,7 @@ const CORS = {
     await user.see('Wiki built', '.status-bar');
   });
 
-  test('nothing overflows at phone width', async () => {
+  test('at phone width nothing overflows, and the estimates line up', async () => {
     const { page } = stage.driver;
     await page.setViewportSize({ width: 360, height: 700 });
     const overflowing = () =>
@@ -111,6 +111,10 @@ const CORS = {
     await user.command('Build wiki');
     await user.see('Estimated total');
     expect(await overflowing()).toEqual([]);
+    const costColumn = await page.$$eval('td[data-label=Cost]', (cells) =>
+      cells.map((cell) => cell.getBoundingClientRect().left),
+    );
+    expect(new Set(costColumn).size).toBe(1);
     await user.click('Build');
     await user.finished();
     await user.command('Open side panel');

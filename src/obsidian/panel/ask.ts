@@ -4,7 +4,8 @@ import { saveAnswer } from '../../compile/ask/save';
 import { messageOf } from '../../errors';
 import type { Context } from '../context';
 import { ensureKey } from '../dialogs/key';
-import { attempt, button, fileLink, notify, openFile, pagedList } from '../elements';
+import { button, fileLink, openFile, pagedList } from '../elements';
+import { attempt, notify } from '../notices';
 import { strings } from '../strings';
 import { onVaultChange } from '../vault-events';
 
@@ -45,7 +46,7 @@ export class AskTab extends Component {
     this.input.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
       event.preventDefault();
-      attempt(() => this.ask())();
+      attempt(() => this.ask());
     });
     // Outside a note's own view, Obsidian leaves rendered links to the plugin.
     this.thread.addEventListener('click', (event) => {
@@ -54,7 +55,7 @@ export class AskTab extends Component {
         ?.getAttribute('data-href');
       if (!target) return;
       event.preventDefault();
-      attempt(() => app.workspace.openLinkText(target, ''))();
+      attempt(() => app.workspace.openLinkText(target, ''));
     });
   }
 

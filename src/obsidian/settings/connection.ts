@@ -2,7 +2,8 @@ import { Setting } from 'obsidian';
 import { listModels, testConnection } from '../../llm/connection';
 import { endpointOf, PROVIDERS } from '../../llm/providers';
 import type { Context } from '../context';
-import { attempt, button } from '../elements';
+import { button } from '../elements';
+import { attempt } from '../notices';
 import { strings } from '../strings';
 import { labelControl, settingField } from './fields';
 import { Suggest } from './suggest';
@@ -12,7 +13,7 @@ export function connectionFields(context: Context, parent: HTMLElement): void {
   const { preferences } = context;
   settingField(context, parent, 'provider', () => {
     // One provider's address and model mean nothing to another.
-    attempt(() => preferences.update({ baseUrl: '', model: '' }))();
+    attempt(() => preferences.update({ baseUrl: '', model: '' }));
     drawProvider();
   });
   const rest = parent.createDiv({ cls: 'room-wiki-rows' });

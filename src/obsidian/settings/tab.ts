@@ -22,7 +22,6 @@ export class SettingsTab extends PluginSettingTab {
     };
 
     containerEl.empty();
-    containerEl.addClass('room-wiki-settings');
     connectionFields(context, containerEl);
     fields('batchSize');
 
