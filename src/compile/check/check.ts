@@ -1,4 +1,5 @@
 import type { Host } from '../../host';
+import { loadMonthNames } from '../../notes/facts/dates';
 import { maskLiterals } from '../../notes/markdown/mask';
 import { createResolver } from '../../notes/resolve';
 import { COLLISION } from '../../wiki/edits/merge';
@@ -29,6 +30,7 @@ export async function check(
   settings: Settings,
 ): Promise<CheckReport> {
   const survey = await Survey.take(host, { settings });
+  await loadMonthNames(host.clock);
   const resolve = createResolver(survey.vault.paths);
   const roomOf = new Map(
     survey.rooms.flatMap((room) => [...room.pageIds].map((id) => [id, room.name] as const)),

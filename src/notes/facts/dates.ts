@@ -1,31 +1,40 @@
+import type { Clock } from '../../host';
 import type { Form, Reading } from './facts';
 
 /** Languages that name their months. Dates in any other are compared number by number. */
 const LOCALES = 'en de fr es it pt nl sv da pl tr id ru uk ar ar-SY hi'.split(' ');
 
-let months: Map<string, number> | undefined;
+const months = new Map([['sept', 9]]);
+const unread = readMonthNames();
+
+/** Loads ahead, a language at a time, the names that the first date would load all at once. */
+export async function loadMonthNames(clock: Pick<Clock, 'breathe'>): Promise<void> {
+  do await clock.breathe();
+  while (!unread.next().done);
+}
 
 function monthOf(word = ''): number | undefined {
-  months ??= monthNames();
+  while (!unread.next().done);
   return months.get(word.toLowerCase());
 }
 
-function monthNames(): Map<string, number> {
-  const names = new Map([['sept', 9]]);
+function* readMonthNames(): Generator<void> {
+  for (const locale of LOCALES) yield addNames(locale, 'long');
   // Short names are English only: elsewhere they are words such as "set", "out" and "ago".
-  const formats = LOCALES.map((locale) => formatOf(locale, 'long')).concat(formatOf('en', 'short'));
-  for (const format of formats) {
-    for (let month = 1; month <= 12; month++) {
-      const parts = format.formatToParts(Date.UTC(2000, month - 1));
-      const name = parts.find(({ type }) => type === 'month')?.value.toLowerCase();
-      if (name && !names.has(name)) names.set(name, month);
-    }
-  }
-  return names;
+  addNames('en', 'short');
 }
 
-function formatOf(locale: string, month: 'long' | 'short'): Intl.DateTimeFormat {
-  return new Intl.DateTimeFormat(locale, { month, day: 'numeric', timeZone: 'UTC' });
+function addNames(locale: string, length: 'long' | 'short'): void {
+  const format = new Intl.DateTimeFormat(locale, {
+    month: length,
+    day: 'numeric',
+    timeZone: 'UTC',
+  });
+  for (let month = 1; month <= 12; month++) {
+    const parts = format.formatToParts(Date.UTC(2000, month - 1));
+    const name = parts.find(({ type }) => type === 'month')?.value.toLowerCase();
+    if (name && !months.has(name)) months.set(name, month);
+  }
 }
 
 type Field = string | number | undefined;
@@ -74,7 +83,8 @@ function form(pattern: string, read: Form['read']): Form {
 
 const YEAR = '([12]\\d{3})';
 const DAY = '(\\d{1,2})(?:st|nd|rd|th|er)?';
-const NAME = '([\\p{L}\\p{M}]{3,14})\\.?';
+/** With a least length over 1, V8 unrolls this class and takes some 70 ms to compile a pattern. */
+const NAME = '([\\p{L}\\p{M}]{1,14})\\.?';
 const START = '(?:^|[^\\p{L}\\p{N}])';
 const END = '(?!\\d|[.,:]\\d)';
 

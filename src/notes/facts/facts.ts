@@ -28,6 +28,7 @@ export interface FactSet {
 /** One way of writing numbers or dates. */
 export interface Form {
   kind: 'number' | 'date';
+  /** Global, and never matches the empty string. */
   pattern: RegExp;
   /** Undefined if the match is not of this form after all. */
   read(match: RegExpExecArray): Reading | undefined;
@@ -136,7 +137,8 @@ function readFigures(text: string, keys: Set<string>, facts: Fact[]): void {
   const forms = /\d/.test(rest) ? [...DATE_FORMS, ...NUMBER_FORMS] : NUMBER_FORMS;
   for (const form of forms) {
     const taken = [];
-    for (const match of rest.matchAll(form.pattern)) {
+    // `matchAll` would copy the pattern for each text, and now and then compile the copy anew.
+    for (let match; (match = form.pattern.exec(rest));) {
       const reading = form.read(match);
       if (!reading) continue;
       const { meanings, gives } = reading;
