@@ -2,9 +2,9 @@ import type { Note } from '../notes/note';
 import type { NoteFile } from '../notes/vault';
 import { fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
 import { contentOf, openPage, type Page } from '../wiki/page/page';
+import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn } from '../wiki/page/section';
 import { follow, lags } from './compare/follow';
-import { relink } from './compare/relink';
 import type { Room, Survey } from './compare/survey';
 
 /**
@@ -15,10 +15,15 @@ export async function fallBack(
   room: Room,
   survey: Survey,
 ): Promise<{ pages: Page[]; notes: Note[] }> {
-  const [stored, ...extras] = survey.pagesOf(room, 'merged');
-  if (isUpToDate(room, survey)) return { pages: [], notes: [] };
-
+  const merged = survey.pagesOf(room, 'merged');
   const woven = survey.coverage(survey.pagesOf(room, 'topic'));
+  const copied = survey.coverage(merged);
+  const isUpToDate =
+    room.notes.every((file) => isSettled(file, woven, copied)) &&
+    !merged.some((page) => lags(page, room.name, survey));
+  if (isUpToDate) return { pages: [], notes: [] };
+
+  const [stored, ...extras] = merged;
   const waiting = [];
   for (const file of room.notes.filter((each) => !woven.isWhole(each))) {
     const note = file.parse();
@@ -36,20 +41,14 @@ export async function fallBack(
     const notes = await follow(page, room.name, survey);
     const frozen = contentOf(page).filter((s) => [...keysIn(s)].some((key) => !notes.has(key)));
     await fillMergedPage(page, page === main ? waiting : [], frozen, survey.clock);
-    await relink(page, survey);
   }
   return { pages, notes: waiting.map(({ note }) => note) };
 }
 
-function isUpToDate(room: Room, survey: Survey): boolean {
-  const merged = survey.pagesOf(room, 'merged');
-  const woven = survey.coverage(survey.pagesOf(room, 'topic'));
-  const copied = survey.coverage(merged);
-  const isSettled = (file: NoteFile) => {
-    if (!woven.has(file.path)) return copied.isWhole(file) || isListed(file);
-    return woven.isWhole(file) && !copied.has(file.path);
-  };
-  const isListed = (file: NoteFile) =>
-    copied.isCurrent(file) && copied.passagesOf(file.path).size === 0;
-  return room.notes.every(isSettled) && !merged.some((page) => lags(page, room.name, survey));
+/** Whether a note stands where it should: all woven in, or else all copied or only listed. */
+function isSettled(file: NoteFile, woven: RecordedCoverage, copied: RecordedCoverage): boolean {
+  if (woven.has(file.path)) return woven.isWhole(file) && !copied.has(file.path);
+  return (
+    copied.isWhole(file) || (copied.isCurrent(file) && copied.passagesOf(file.path).size === 0)
+  );
 }
