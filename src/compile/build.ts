@@ -13,6 +13,7 @@ import { type Room, Survey } from './compare/survey';
 import { fallBack } from './fall-back';
 import { finish } from './finish';
 import { forget } from './forget';
+import { mapInTurns } from './in-turns';
 import { logEntry } from './report/log-entry';
 import { restoredNotices, vanishedNotice } from './report/notices';
 import type { BuildReport } from './report/report';
@@ -85,12 +86,12 @@ class Build {
     this.journal.departed = survey.vanished();
 
     const rooms = survey.rooms.filter((room) => !reporter.hasRoom(room));
-    const weightOf = (room: Room) =>
-      run.rebuild ? room.notes.length : changedNotes(room, survey, this.session !== undefined);
-    this.tracker.start(rooms.map((room) => [room.name, weightOf(room)]));
+    const weigh = (room: Room) => [room.name, changedNotes(room, survey, run)] as const;
+    this.tracker.start(await mapInTurns(rooms, host.clock, weigh));
     reporter.postponed.clear();
     await settleAll(rooms.map((room) => this.buildRoom(room, survey)));
     reporter.addNotices(restoredNotices(survey));
+    await reporter.takeStock(survey);
     return survey;
   }
 

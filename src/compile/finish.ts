@@ -1,4 +1,5 @@
 import { messageOf, RoomWikiError } from '../errors';
+import { runsOf } from '../notes/lists';
 import type { Publisher } from '../wiki/apply/publisher';
 import { index, overviews } from '../wiki/compose/listings';
 import { logWith } from '../wiki/compose/log';
@@ -24,9 +25,7 @@ export async function finish(
   try {
     const { pages, subjects } = await linkPages(wiki, clock, options.incomplete);
     const linked = [...pages, ...(await followAnswers(survey))];
-    for (let at = 0; at < linked.length; at += PAGES_PER_STEP) {
-      await publisher.publish(wiki, linked.slice(at, at + PAGES_PER_STEP));
-    }
+    for (const step of runsOf(linked, PAGES_PER_STEP, () => 1)) await publisher.publish(wiki, step);
     await publisher.publish(wiki, overviews(wiki));
     await clock.breathe();
     const entry = options.logEntry?.();

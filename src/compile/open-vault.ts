@@ -2,6 +2,7 @@ import type { Host } from '../host';
 import { readVault } from '../notes/read';
 import type { Vault } from '../notes/vault';
 import { Wiki } from '../wiki/wiki';
+import { mapInTurns } from './in-turns';
 import type { Settings } from './settings';
 
 /** The read step: the notes, and our pages as far as their state lines. */
@@ -10,10 +11,8 @@ export async function openVault(
   settings: Settings,
 ): Promise<{ vault: Vault; wiki: Wiki }> {
   const vault = await readVault(host, settings);
+  await host.clock.breathe();
   const wiki = new Wiki(vault, settings.wikiFolder);
-  for (const page of vault.pages) {
-    wiki.add(page);
-    await host.clock.breathe();
-  }
+  await mapInTurns(vault.pages, host.clock, (page) => wiki.add(page));
   return { vault, wiki };
 }

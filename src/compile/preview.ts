@@ -47,7 +47,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
         if (!(error instanceof Postponed)) throw error;
       });
     }
-    const changed = rebuild ? room.notes.length : changedNotes(room, survey, dry !== undefined);
+    const changed = changedNotes(room, survey, run);
     rooms.push({ ...statusOf(room, survey), ...estimate(sizes, changed, settings) });
     all.push(sizes);
     await host.clock.breathe();

@@ -1,10 +1,12 @@
 import type { Failure, Model } from '../llm/model';
+import { loadMonthNames } from '../notes/facts/dates';
 import type { Note } from '../notes/note';
 import { topicsOf } from '../wiki/compose/roster';
 import { contentOf, type Page } from '../wiki/page/page';
 import { compare, PageWork, type RoomWork } from './compare/compare';
 import { relink } from './compare/relink';
 import type { Room, Survey } from './compare/survey';
+import { mapInTurns } from './in-turns';
 import { plan } from './plan/plan';
 import { titleKey } from './plan/topics';
 import type { Dropped } from './verify/reply';
@@ -40,19 +42,20 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
 
   if (model && needsModel(work)) {
     await model.prepare();
+    await loadMonthNames(clock);
     await place(work, room, survey, model, rebuild);
     const writer = new Writer(room.name, model, survey, weaving.onShareDone ?? (() => undefined));
     const attempt = async (revisions: Revision[]) => {
       await writer.write(revisions);
       const failed = new Set<PageWork>();
       for (const revision of revisions) {
-        if (applyRevision(revision, writer, settings.batchSize)) written.add(revision.work);
+        if (await applyRevision(revision, writer, survey)) written.add(revision.work);
         else if (revision.replaces.length === 1) failed.add(revision.work);
-        await clock.breathe();
       }
       return [...failed];
     };
-    const revisions = work.pages.flatMap((page) => revisionsOf(page, settings.rewritePageAt));
+    const revise = (page: PageWork) => revisionsOf(page, settings.rewritePageAt);
+    const revisions = (await mapInTurns(work.pages, clock, revise)).flat();
     const failed = await attempt(revisions);
     await attempt(failed.flatMap((page) => wholePage(page) ?? []));
 
@@ -66,6 +69,7 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
   }
 
   for (const page of work.pages) {
+    await clock.breathe();
     finishPage(page, written.has(page) ? model?.name : undefined);
     if (written.has(page)) await relink(page.page, survey);
     woven.pages.push(page.page);
@@ -92,11 +96,7 @@ async function place(
     const page = opened.get(id)?.page;
     return page !== undefined && contentOf(page).length === 0;
   };
-  const notes: Note[] = [];
-  for (const file of work.unplaced) {
-    notes.push(file.parse());
-    await survey.clock.breathe();
-  }
+  const notes = await mapInTurns(work.unplaced, survey.clock, (file) => file.parse());
   const topics = await plan(notes, {
     room,
     survey,

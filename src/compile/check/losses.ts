@@ -10,6 +10,7 @@ import type { Section } from '../../wiki/page/section';
 import { keyOf } from '../../wiki/page/state';
 import { inert } from '../../wiki/render/inert';
 import type { Survey } from '../compare/survey';
+import { mapInTurns } from '../in-turns';
 import { examples, finding, type Finding } from './findings';
 import { type Excerpt, Standing } from './standing';
 
@@ -57,11 +58,8 @@ export async function losses(
 
     const refs = new Set(own.map(({ ref }) => ref));
     const lossesOf = inspector(standing, key, [...new Set(own.map(({ section }) => section))]);
-    const lost: Loss[][] = [];
-    for (const passage of file.parse().passages) {
-      if (refs.has(key + passage.hash)) lost.push(lossesOf(passage));
-      await survey.clock.breathe();
-    }
+    const claimed = file.parse().passages.filter((passage) => refs.has(key + passage.hash));
+    const lost = await mapInTurns(claimed, survey.clock, lossesOf);
     for (const [kind, group] of groupBy(lost.flat(), (loss) => loss.kind)) {
       const message = `${MESSAGES[kind]}: ${examples(group.map(({ text }) => text))}.`;
       findings.push(finding(kind, page.path, [path], message));

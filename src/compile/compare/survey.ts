@@ -116,7 +116,7 @@ export class Survey {
   /** How many notes have vanished, if they are so many that the vault may be half synced. */
   suspiciouslyVanished(): number {
     const count = this.vanished().length;
-    const recorded = this.coverage(this.wiki.ofKind('topic', 'merged')).paths().length;
+    const recorded = this.coverage(this.wiki.ofKind('topic', 'merged')).noteCount;
     return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
   }
 
@@ -133,12 +133,12 @@ export class Survey {
     const notes: NoteFile[] = [];
     for (const file of this.vault.notes) {
       if (!this.inScope(file.path, file.room)) continue;
+      await this.clock.breathe();
       if (recorded.isCurrent(file) || file.parse().passages.length > 0) notes.push(file);
       else {
         this.files.delete(file.path);
         this.skipped.push({ path: file.path, reason: 'empty', detail: 'it has no text' });
       }
-      await this.clock.breathe();
     }
 
     const notesByRoom = groupBy(notes, (file) => file.room);

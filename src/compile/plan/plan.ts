@@ -8,6 +8,7 @@ import { shortRoomName } from '../../wiki/names';
 import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
 import { plainLine } from '../../wiki/render/inert';
 import type { Room, Survey } from '../compare/survey';
+import { mapInTurns } from '../in-turns';
 import { PLAN_PROMPT } from '../prompts';
 import { isTooLarge } from '../write/batches';
 import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';
@@ -38,7 +39,7 @@ export interface Planning {
 export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> {
   const { room, survey, pages, deleted } = planning;
   const { clock } = survey;
-  const items = notes.flatMap(itemsOf);
+  const items = (await mapInTurns(notes, clock, itemsOf)).flat();
   const existing = pages.map(({ id, state }): Topic => ({
     title: state.title,
     pageId: id,
@@ -96,6 +97,7 @@ async function planShard(
 ): Promise<{ titles: Map<Item, string>; left: Item[] }> {
   const { room, model, survey } = planning;
   const { batchSize, language, planning: mode } = survey.settings;
+  await survey.clock.breathe();
   const space = model.budget - estimateTokens(PLAN_PROMPT);
   const known = topics.nearest(items, existing).map((topic) => topic.title);
   const wanted =
@@ -104,6 +106,7 @@ async function planShard(
   let answered = false;
 
   const ask = async (batch: Item[], offered: string[]): Promise<[Item, string][]> => {
+    await survey.clock.breathe();
     const question = { room: room.name, language, offered, items: batch };
     const request = planRequest({
       ...question,

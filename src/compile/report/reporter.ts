@@ -8,6 +8,7 @@ import { combine } from '../../wiki/apply/changes';
 import type { Publisher } from '../../wiki/apply/publisher';
 import { isDefused } from '../../wiki/render/render';
 import type { Room, Survey } from '../compare/survey';
+import { mapInTurns } from '../in-turns';
 import type { Run } from '../run';
 import type { Woven } from '../weave';
 import { collisionNotices, noticesAbout, skippedNotice } from './notices';
@@ -22,6 +23,7 @@ export class Reporter {
   /** Why requests of the latest round were put off. */
   readonly postponed = new Set<Postponed['reason']>();
   private readonly started: number;
+  private rooms: RoomReport[] = [];
   private readonly notices = new Set<string>();
   /** The rooms that are through, with what they have to report. */
   private readonly results = new Map<string, Omit<RoomReport, keyof RoomStatus>>();
@@ -41,20 +43,18 @@ export class Reporter {
 
   /** Records a room that is through. `copied` are the notes that went to its merged page. */
   async addRoom(room: Room, survey: Survey, woven: Woven, copied: Note[]): Promise<void> {
-    const defused: string[] = [];
-    for (const note of new Set([...woven.notes, ...copied])) {
-      if (note.passages.some(isDefused)) defused.push(note.path);
-      await survey.clock.breathe();
-    }
+    const defused = await mapInTurns(new Set([...woven.notes, ...copied]), this.clock, (note) =>
+      note.passages.some(isDefused) ? note.path : [],
+    );
     // A failure that a second attempt made good is of no concern.
-    const madeGood = statusOf(room, survey).state === 'current' && !this.run.rebuild;
-    const failure = madeGood ? undefined : woven.failure;
+    const madeGood = () => statusOf(room, survey).state === 'current' && !this.run.rebuild;
+    const failure = woven.failure && !madeGood() ? woven.failure : undefined;
     const reasons = [...groupBy(woven.dropped, (statement) => statement.reason)];
     this.results.set(room.name, {
       failure: failure && { kind: failure.kind, message: failure.message },
       dropped: Object.fromEntries(reasons.map(([reason, own]) => [reason, own.length])),
       droppedStatements: woven.dropped.slice(0, MAX_QUOTED),
-      defused,
+      defused: defused.flat(),
     });
   }
 
@@ -66,9 +66,9 @@ export class Reporter {
     return this.usage().total.requests;
   }
 
-  report(survey: Survey): BuildReport {
-    const { publisher, session } = this;
-    const rooms = survey.rooms.map((room): RoomReport => {
+  /** Notes where each room stands at the end of a round. Links and listings do not change that. */
+  async takeStock(survey: Survey): Promise<void> {
+    this.rooms = await mapInTurns(survey.rooms, this.clock, (room): RoomReport => {
       const result = this.results.get(room.name) ?? {
         dropped: {},
         droppedStatements: [],
@@ -76,6 +76,11 @@ export class Reporter {
       };
       return { ...statusOf(room, survey), ...result, ...(result.failure && { state: 'failed' }) };
     });
+  }
+
+  /** The build so far. */
+  report(survey: Survey): BuildReport {
+    const { publisher, session, rooms } = this;
     const changes = combine(publisher.applied);
     return {
       outcome: this.outcome(rooms),

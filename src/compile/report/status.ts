@@ -2,6 +2,7 @@ import { sum } from '../../notes/lists';
 import type { StoredPage } from '../../wiki/page/page';
 import { lags } from '../compare/follow';
 import type { Room, Survey } from '../compare/survey';
+import type { Run } from '../run';
 import type { RoomStatus, Tally } from './report';
 
 /** Where a room stands, from its pages' state lines alone. */
@@ -32,10 +33,11 @@ function covered(pages: StoredPage[]): number {
 }
 
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
-export function changedNotes(room: Room, survey: Survey, withModel: boolean): number {
+export function changedNotes(room: Room, survey: Survey, { settings, rebuild }: Run): number {
+  if (rebuild) return room.notes.length;
   const pages = [
     ...survey.pagesOf(room, 'topic'),
-    ...(withModel ? [] : survey.pagesOf(room, 'merged')),
+    ...(settings.model ? [] : survey.pagesOf(room, 'merged')),
   ];
   const recorded = survey.coverage(pages);
   const records = pages.flatMap((page) => page.state.notes);

@@ -20,7 +20,7 @@ export class Tracker {
     this.tell(job);
   }
 
-  start(weights: [room: string, weight: number][]): void {
+  start(weights: (readonly [room: string, weight: number])[]): void {
     const busy = weights.filter(([, weight]) => weight > 0);
     this.rooms = new Map(busy.map(([room, weight]) => [room, { weight, share: 0, done: false }]));
     this.started = this.clock.now();

@@ -35,7 +35,8 @@ export class Drafter {
     private readonly dropped: Dropped[],
   ) {}
 
-  draft(items: Item[]): Draft[] {
+  /** Takes in the items one by one, and after each yields the block that now stands last. */
+  *read(items: Item[]): Generator<Block | undefined> {
     let fragment = '';
     for (const [index, item] of items.entries()) {
       const next = items[index + 1];
@@ -47,7 +48,11 @@ export class Drafter {
         this.add({ ...item, text: fragment + item.text }, next);
         fragment = '';
       }
+      yield this.current.blocks.at(-1);
     }
+  }
+
+  finish(): Draft[] {
     const drafts = [...this.drafts, this.current];
     markTorn(
       drafts.flatMap(({ blocks }) => blocks.flatMap(statementsOf)),

@@ -1,7 +1,7 @@
 import { type Fact, type FactSet, factsOf, holds, joinFacts } from '../../notes/facts/facts';
-import { findLinks, type LinkRef } from '../../notes/markdown/links';
-
 import { termsOf } from '../../notes/likeness/terms';
+import { groupBy } from '../../notes/lists';
+import { findLinks, type LinkRef } from '../../notes/markdown/links';
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
 import type { Statement } from '../../wiki/render/draft';
 import { remarkIn } from './remarks';
@@ -49,24 +49,29 @@ export function folded(text: string): string {
     .trim();
 }
 
-/** One note as the model saw it: its title, date and properties, and the passages that were sent. */
+/**
+ * One note as the model saw it: its title, date and properties, and the passages that were sent.
+ * It is read only when a statement first cites it.
+ */
 export class Evidence {
-  readonly text: string;
-  readonly terms: Set<string>;
-  private readonly facts: FactSet;
+  private readonly known: { text?: string; terms?: Set<string>; facts?: FactSet } = {};
 
   constructor(
     readonly note: Note,
     readonly sources: Source[],
-  ) {
-    const texts = sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
-    const text = [...contextOf(note), ...new Set(texts)].join('\n');
-    this.text = folded(text);
-    this.terms = new Set(termsOf(text));
-    this.facts = joinFacts([
-      factsOfContext(note),
-      ...sources.map(({ passage }) => factsWithHeadings(passage)),
-    ]);
+  ) {}
+
+  get text(): string {
+    return (this.known.text ??= folded(this.sent));
+  }
+
+  get terms(): Set<string> {
+    return (this.known.terms ??= new Set(termsOf(this.sent)));
+  }
+
+  private get sent(): string {
+    const texts = this.sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
+    return [...contextOf(this.note), ...new Set(texts)].join('\n');
   }
 
   get prose(): string {
@@ -79,7 +84,11 @@ export class Evidence {
   }
 
   holds(fact: Fact): boolean {
-    return holds(this.facts, fact);
+    this.known.facts ??= joinFacts([
+      factsOfContext(this.note),
+      ...this.sources.map(({ passage }) => factsWithHeadings(passage)),
+    ]);
+    return holds(this.known.facts, fact);
   }
 
   /** The passages that a fact of this note comes from. None if it is from the title or the like. */
@@ -100,13 +109,8 @@ function vouches({ passage }: Source, fact: Fact): boolean {
 
 /** What each note of these sources can vouch for, by its path. */
 export function evidenceOf(sources: Iterable<Source>): Map<string, Evidence> {
-  const byNote = new Map<string, [Source, ...Source[]]>();
-  for (const source of sources) {
-    const group = byNote.get(source.note.path);
-    if (group) group.push(source);
-    else byNote.set(source.note.path, [source]);
-  }
-  return new Map([...byNote].map(([path, group]) => [path, new Evidence(group[0].note, group)]));
+  const byNote = [...groupBy(sources, ({ note }) => note)];
+  return new Map(byNote.map(([note, own]) => [note.path, new Evidence(note, own)]));
 }
 
 /**

@@ -1,37 +1,72 @@
+import type { Clock } from '../../host';
 import type { Source } from '../../notes/note';
-import type { Draft } from '../../wiki/render/draft';
+import type { Block, Draft } from '../../wiki/render/draft';
 import { Drafter } from './drafter';
 import { type Item, itemsOf } from './items';
 import { type Dropped, Judge } from './judge';
 import { takeMarks } from './marks';
 
-export type { Draft, Dropped };
+export type { Dropped };
 
-export interface Verified {
+/**
+ * Keeps of a reply only what its cited notes bear out. Any text at all is a valid input. The work
+ * is done an item at a time and only as far as is asked, since all at once it stalls the interface.
+ */
+export class Verification {
   /** For each part of the request, its sections in order. */
-  drafts: Draft[][];
-  dropped: Dropped[];
+  readonly drafts: Draft[][] = [];
+  readonly dropped: Dropped[] = [];
+  private readonly kept = new Set<Block['kind']>();
+  private readonly steps: Generator<void>;
+
+  constructor(reply: string, ids: Map<string, Source>[], { language }: { language: string }) {
+    this.steps = this.verify(reply, ids, language);
+  }
+
+  /** Whether any block of this kind survives. It reads no further than the first. */
+  keeps(kind: Block['kind']): boolean {
+    while (!this.kept.has(kind) && this.advance());
+    return this.kept.has(kind);
+  }
+
+  async finish(clock: Pick<Clock, 'breathe'>): Promise<void> {
+    do await clock.breathe();
+    while (this.advance());
+  }
+
+  /** Takes one step, and answers whether there may be more. */
+  advance(): boolean {
+    return !this.steps.next().done;
+  }
+
+  private *verify(reply: string, ids: Map<string, Source>[], language: string): Generator<void> {
+    for (const [part, items] of assign(itemsOf(reply), ids).entries()) {
+      const prose = items.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
+      const sources = ids[part] ?? new Map<string, Source>();
+      const judge = new Judge(
+        sources,
+        prose.map(({ text }) => text),
+        language,
+      );
+      const drafter = new Drafter(judge, [...sources.values()], this.dropped);
+      for (const block of drafter.read(items)) {
+        if (block) this.kept.add(block.kind);
+        yield;
+      }
+      this.drafts.push(drafter.finish());
+    }
+  }
 }
 
-/** Keeps of a reply only what its cited notes bear out. Any text at all is a valid input. */
+/** A whole verification at once, for a short reply. */
 export function verifyReply(
   reply: string,
   ids: Map<string, Source>[],
-  { language }: { language: string },
-): Verified {
-  const items = itemsOf(reply);
-  const dropped: Dropped[] = [];
-  const drafts = assign(items, ids).map((own, part) => {
-    const prose = own.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
-    const sources = ids[part] ?? new Map<string, Source>();
-    const judge = new Judge(
-      sources,
-      prose.map(({ text }) => text),
-      language,
-    );
-    return new Drafter(judge, [...sources.values()], dropped).draft(own);
-  });
-  return { drafts, dropped };
+  options: { language: string },
+): Verification {
+  const verification = new Verification(reply, ids, options);
+  while (verification.advance());
+  return verification;
 }
 
 /**

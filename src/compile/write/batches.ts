@@ -1,7 +1,9 @@
+import type { Clock } from '../../host';
 import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { groupBy, runsOf, sum } from '../../notes/lists';
 import type { Source } from '../../notes/note';
+import { mapInTurns } from '../in-turns';
 import { type Part, requestText } from './write-request';
 
 const ID_TOKENS = 6;
@@ -28,8 +30,12 @@ export interface BatchLimits {
  * Packs parts into as few batches as it can while splitting none that fits in one. A passage that
  * no request can hold is left out.
  */
-export function pack<P extends Part>(parts: P[], limits: BatchLimits): Unit<P>[][] {
-  const chunks = parts.flatMap((part) => {
+export async function pack<P extends Part>(
+  parts: P[],
+  limits: BatchLimits,
+  clock: Clock,
+): Promise<Unit<P>[][]> {
+  const byPart = await mapInTurns(parts, clock, (part) => {
     const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
     const space = limits.tokens - frame;
     return runsOf(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes).map(
@@ -40,6 +46,7 @@ export function pack<P extends Part>(parts: P[], limits: BatchLimits): Unit<P>[]
       }),
     );
   });
+  const chunks = byPart.flat();
 
   const share = (chunk: (typeof chunks)[number]) =>
     Math.max(chunk.notes.size / limits.notes, chunk.tokens / limits.tokens);

@@ -12,6 +12,7 @@ import { contentOf, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
 import type { Draft, SectionDraft } from '../../wiki/render/draft';
 import type { PageWork } from '../compare/compare';
+import type { Survey } from '../compare/survey';
 import { lengthOf } from '../plan/digests';
 import { arrange } from '../verify/arrange';
 import { verifyTitle } from '../verify/title';
@@ -126,7 +127,12 @@ function inOrder(sources: Source[]): Source[] {
 }
 
 /** Puts a revision's text on its page, unless that would lose something. Answers whether it did. */
-export function applyRevision(revision: Revision, writer: Writer, maxNotes: number): boolean {
+export async function applyRevision(
+  revision: Revision,
+  writer: Writer,
+  { settings, clock }: Survey,
+): Promise<boolean> {
+  await clock.breathe();
   const { work, replaces, standing, sources, required } = revision;
   const { page } = work;
   const { drafts, failed } = writer.resultOf(revision);
@@ -142,7 +148,8 @@ export function applyRevision(revision: Revision, writer: Writer, maxNotes: numb
     heading: heading ?? draft.heading,
   });
   const covered = served.filter(({ passage }) => required.has(passage));
-  const sections = arrange(drafts.map(named), covered, { maxNotes }).map(named);
+  const sections = arrange(drafts.map(named), covered, { maxNotes: settings.batchSize }).map(named);
+  await clock.breathe();
 
   if (only && !work.isReplaceable(only)) mergeDrafts(page, only, sections);
   else if (replaces.length > 0) replaceSections(page, replaces, sections);

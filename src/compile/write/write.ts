@@ -1,4 +1,3 @@
-import type { Clock } from '../../host';
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { append, groupBy, halves, settleAll } from '../../notes/lists';
@@ -6,8 +5,7 @@ import { isExhibit, type Passage, type Source } from '../../notes/note';
 import { citesOf, type Draft } from '../../wiki/render/draft';
 import type { Survey } from '../compare/survey';
 import { uncovered } from '../verify/coverage';
-import { factsOfPassage } from '../verify/evidence';
-import { type Dropped, type Verified, verifyReply } from '../verify/reply';
+import { type Dropped, Verification } from '../verify/reply';
 import { isTooLarge, pack, type Unit } from './batches';
 import { type Part, writeRequest } from './write-request';
 
@@ -45,10 +43,10 @@ export class Writer {
   ) {}
 
   async write(assignments: Assignment[]): Promise<void> {
-    const { settings } = this.survey;
+    const { settings, clock } = this.survey;
     const fixed = estimateTokens(writeRequest([], settings).system);
     const tokens = Math.max(MIN_TOKENS, this.model.budget - fixed);
-    const batches = pack(assignments, { notes: settings.batchSize, tokens });
+    const batches = await pack(assignments, { notes: settings.batchSize, tokens }, clock);
     await settleAll(
       batches.map((batch) => this.send(batch).then(() => this.onShareDone(1 / batches.length))),
     );
@@ -74,10 +72,12 @@ export class Writer {
     if (failure?.halve && failure.kind === 'unusable') failure = await this.ask(batch, drafts);
     if (failure) return this.fail(batch, failure);
 
-    const mostlyMissing = () =>
-      count(missing(batch, drafts)) * 2 > count(missing(batch, new Map()));
-    if (mostlyMissing()) failure = await this.ask(missing(batch, drafts), drafts);
-    if (mostlyMissing()) {
+    let lacking = await this.mostlyMissing(batch, drafts);
+    if (lacking) {
+      failure = await this.ask(lacking, drafts);
+      lacking = await this.mostlyMissing(batch, drafts);
+    }
+    if (lacking) {
       // A note of which nothing was used reads better whole, on the merged page, than in a callout.
       const blocks = [...drafts.values()].flat().flatMap((draft) => draft.blocks);
       const used = new Set(blocks.flatMap(citesOf).map((source) => source.passage));
@@ -88,6 +88,13 @@ export class Writer {
       const order = units[0]?.order ?? 0;
       append(this.written, assignment, { order, drafts: drafts.get(assignment) ?? [] });
     }
+  }
+
+  /** What the drafts leave out of the batch, if that is most of it. */
+  private async mostlyMissing(batch: Batch, drafts: Drafts): Promise<Batch | undefined> {
+    await this.survey.clock.breathe();
+    const left = missing(batch, drafts);
+    return count(left) * 2 > count(missing(batch, new Map())) ? left : undefined;
   }
 
   /** Sends one request, and adds what its reply gives to `drafts`. */
@@ -108,14 +115,14 @@ export class Writer {
       };
     });
     const { ids, ...prompt } = writeRequest(parts, settings);
-    let last: { text: string; result: Verified } | undefined;
+    let last: { text: string; result: Verification } | undefined;
     const verify = (text: string) => {
-      if (last?.text !== text) last = { text, result: verifyReply(text, ids, settings) };
+      if (last?.text !== text) last = { text, result: new Verification(text, ids, settings) };
       return last.result;
     };
     const onlyExhibits = parts.every((part) => part.sources.every((s) => isExhibit(s.passage)));
 
-    const asking = this.model.ask({
+    const reply = await this.model.ask({
       ...prompt,
       step: 'write',
       room: this.room,
@@ -123,13 +130,10 @@ export class Writer {
       // The longest go first, so that no slot is left with a long one at the end.
       priority: prompt.expectedTokens,
       usable: (text) =>
-        verify(text)
-          .drafts.flat()
-          .some(({ blocks }) => blocks.some((block) => block.kind === 'text' || onlyExhibits)),
+        verify(text).keeps('text') || (onlyExhibits && verify(text).keeps('exhibit')),
     });
-    const [reply] = await Promise.all([asking, prepareEvidence(parts, asking, clock)]);
-    await clock.breathe();
     const result = reply.ok ? verify(reply.text) : last?.result;
+    await result?.finish(clock);
     for (const statement of result?.dropped ?? []) this.dropped.push(statement);
     if (!reply.ok) return reply.failure;
     groups.forEach(([assignment], i) => {
@@ -144,22 +148,6 @@ export class Writer {
       for (const source of sources) append(this.failed, part, source);
       this.failure ??= failure;
     }
-  }
-}
-
-/** Does the notes' half of verification during the wait, in steps that keep the interface free. */
-async function prepareEvidence(
-  parts: Part[],
-  reply: Promise<unknown>,
-  clock: Clock,
-): Promise<void> {
-  let waiting = true;
-  const stop = () => (waiting = false);
-  reply.then(stop, stop);
-  for (const { passage } of parts.flatMap((part) => part.sources)) {
-    await clock.breathe();
-    if (!waiting) return;
-    factsOfPassage(passage);
   }
 }
 

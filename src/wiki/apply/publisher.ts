@@ -25,7 +25,6 @@ export class Publisher {
     for (const page of pages) {
       await this.clock.breathe();
       changes.push(...this.changesOf(page));
-      await this.clock.breathe();
     }
     await this.apply(wiki, removalsLast(changes));
   }

@@ -1,58 +1,63 @@
+import { append } from '../../notes/lists';
 import { type Note, type Source, sourcesOf } from '../../notes/note';
 import type { NoteFile } from '../../notes/vault';
 import { keyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
 
 /** Which passages of which notes some pages answer for, by the pages' own records. */
 export class RecordedCoverage {
-  private readonly notes = new Map<string, { records: NoteRecord[]; passages: Set<string> }>();
+  private readonly records = new Map<string, NoteRecord[]>();
+  /** Gathered on first use, since most questions need only the records and this is far slower. */
+  private passages?: Map<string, Set<string>>;
 
   constructor(
-    pages: Pick<PageState, 'notes' | 'sections'>[],
-    renames: Map<string, string> = new Map(),
+    private readonly pages: Pick<PageState, 'notes' | 'sections'>[],
+    private readonly renames: Map<string, string> = new Map(),
   ) {
-    for (const page of pages) {
-      const byKey = new Map<string, Set<string>>();
-      for (const record of page.notes) {
-        const path = renames.get(record.path) ?? record.path;
-        const entry = this.notes.get(path) ?? { records: [], passages: new Set<string>() };
-        this.notes.set(path, entry);
-        entry.records.push(record);
-        byKey.set(record.key, entry.passages);
-      }
-      for (const ref of page.sections.flatMap((section) => section.covers)) {
-        byKey.get(keyOf(ref))?.add(passageHashOf(ref));
-      }
+    for (const record of pages.flatMap((page) => page.notes)) {
+      append(this.records, this.pathOf(record), record);
     }
   }
 
-  paths(): string[] {
-    return [...this.notes.keys()];
+  get noteCount(): number {
+    return this.records.size;
   }
 
   has(path: string): boolean {
-    return this.notes.has(path);
+    return this.records.has(path);
   }
 
   passagesOf(path: string): ReadonlySet<string> {
-    return this.notes.get(path)?.passages ?? new Set();
+    return (this.passages ??= this.gatherPassages()).get(path) ?? new Set();
   }
 
   /** Whether the pages have seen the note as it is now. */
   isCurrent(file: Pick<NoteFile, 'path' | 'hash'>): boolean {
-    return this.notes.get(file.path)?.records.every(({ hash }) => hash === file.hash) ?? false;
+    return this.records.get(file.path)?.every(({ hash }) => hash === file.hash) ?? false;
   }
 
   /** Whether they answer for all of it. This needs no parsing. */
   isWhole(file: Pick<NoteFile, 'path' | 'hash'>): boolean {
-    const count = (this.notes.get(file.path)?.records[0]?.order.length ?? 0) / ORDER_LENGTH;
+    const count = (this.records.get(file.path)?.[0]?.order.length ?? 0) / ORDER_LENGTH;
     return this.isCurrent(file) && this.passagesOf(file.path).size >= count;
   }
 
-  covers({ note, passage }: Source): boolean {
-    return this.passagesOf(note.path).has(passage.hash);
+  missing(note: Note): Source[] {
+    const covered = this.passagesOf(note.path);
+    return sourcesOf(note).filter(({ passage }) => !covered.has(passage.hash));
   }
 
-  missing(note: Note): Source[] {
-    return sourcesOf(note).filter((source) => !this.covers(source));
+  private pathOf({ path }: NoteRecord): string {
+    return this.renames.get(path) ?? path;
+  }
+
+  private gatherPassages(): Map<string, Set<string>> {
+    const passages = new Map([...this.records.keys()].map((path) => [path, new Set<string>()]));
+    for (const { notes, sections } of this.pages) {
+      const byKey = new Map(notes.map((record) => [record.key, passages.get(this.pathOf(record))]));
+      for (const ref of sections.flatMap((section) => section.covers)) {
+        byKey.get(keyOf(ref))?.add(passageHashOf(ref));
+      }
+    }
+    return passages;
   }
 }

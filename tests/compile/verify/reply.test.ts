@@ -1,4 +1,4 @@
-import { verifyReply } from '../../../src/compile/verify/reply';
+import { Verification, verifyReply } from '../../../src/compile/verify/reply';
 import { verifyTitle } from '../../../src/compile/verify/title';
 import { statementsOf } from '../../../src/wiki/render/draft';
 import { pageFor, requestFor, sourcesIn, textsOf } from './page';
@@ -172,6 +172,21 @@ describe('what surrounds the text', () => {
   ])('nor does a second draft: %j', (second) => {
     expect(pageFor({ feed: FEED }, draft + second).text).toBe(pageFor({ feed: FEED }, draft).text);
   });
+});
+
+test('a verification reads only as far as it is asked to, and yields on the way', async () => {
+  const reply = `Jupiter has moons. [a1]\n\n${FEED} [a1]\n\nAdd 99 grams. [a2]\n\nKeep the jar warm. [a3]`;
+  const verification = new Verification(reply, requestFor([sourcesIn(notes)]).ids, {
+    language: '',
+  });
+  expect(verification.keeps('text')).toBe(true);
+  expect(verification.dropped).toHaveLength(1);
+
+  const seen = new Set<number>();
+  await verification.finish({ breathe: async () => void seen.add(verification.dropped.length) });
+  expect([...seen]).toEqual([1, 2]);
+  expect(verification.drafts[0][0].blocks).toHaveLength(2);
+  expect(verification.keeps('exhibit')).toBe(false);
 });
 
 describe('structure', () => {
