@@ -1,19 +1,14 @@
 import { readFile } from 'node:fs/promises';
 
-const YAML_ONLY = `
-  const { parse, stringify } = require('yaml');
-  exports.yaml = { parse: (text) => parse(text), stringify: (data) => stringify(data) };
-`;
-
 /**
  * As published, gray-matter needs Node's `Buffer`, which phones lack, and holds an engine that
- * hands `---js` front matter to `eval`. The bundles get neither.
+ * hands `---js` front matter to `eval`. The bundles get neither, and we bring our own engine.
  */
 const safeGrayMatter = {
   name: 'safe-gray-matter',
   setup(build) {
     build.onLoad({ filter: /gray-matter[\\/]lib[\\/]engines\.js$/ }, () => ({
-      contents: YAML_ONLY,
+      contents: '',
     }));
     build.onLoad({ filter: /gray-matter[\\/]lib[\\/]utils\.js$/ }, async ({ path }) => ({
       contents: (await readFile(path, 'utf8')).replace('Buffer.from(input)', 'input'),
@@ -21,8 +16,8 @@ const safeGrayMatter = {
   },
 };
 
-/** The parts of OpenAI's API that src/llm calls. Any other is an empty object in the bundles. */
-const OPENAI_RESOURCES = ['index', 'chat', 'files', 'batches'];
+/** The parts of OpenAI's API that src/llm calls by name. Any other is empty in the bundles. */
+const OPENAI_RESOURCES = ['index', 'files', 'batches'];
 
 /** The client constructs every part of the API, from audio to videos, so none is shaken out. */
 const slimOpenAi = {

@@ -48,8 +48,8 @@ export const openAiApi: Api = {
     response_format: responseFormat(call),
   }),
 
-  chat: (wire, body) =>
-    viaClient(wire, (client) => client.chat.completions.create(body as ChatBody)),
+  // By path, since `client.chat` brings its streaming and tool runners into the bundle.
+  chat: (wire, body) => viaClient(wire, (client) => client.post('/chat/completions', { body })),
 
   read(body, origin) {
     const reply = completion.safeParse(parseJson(body)).data;
