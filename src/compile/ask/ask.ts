@@ -9,7 +9,8 @@ import type { Run } from '../run';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
 import { askRequest, type Found } from './ask-request';
 import { entriesOf, type Entry } from './entries';
-import { indexNotes, queryOf, rankPassages, type Search } from './search';
+import { queryOf, rankPassages } from './query';
+import { indexNotes, type Search } from './search';
 
 export type { Answer, Hit };
 

@@ -2,110 +2,102 @@ import MiniSearch from 'minisearch';
 import type { Clock } from '../../host';
 import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
-import { isExhibit, type Note, type Passage } from '../../notes/note';
+import { isExhibit, type Note } from '../../notes/note';
 import type { Entry } from './entries';
-import { isIdea, searchTermsOf } from './synonyms';
-
-/** Search terms with their weights. */
-export type Query = Map<string, number>;
+import { type Glossary, openGlossary } from './glossary';
+import type { Query } from './query';
+import { isIdea, searchTermsOf } from './search-terms';
 
 /** The notes that match a query, best first. */
 export type Search = (query: Query, count: number) => Note[];
 
-const BM25 = { k: 1.2, b: 1, d: 0 };
-const WIKI_WEIGHT = 0.3;
-/** A word that has synonyms already counts through its idea, so this is a bonus for the very word. */
-const EXACT_WEIGHT = 0.3;
+interface Match {
+  note: Note;
+  score: number;
+}
+
+const BM25 = { k: 1.6, b: 1, d: 0 };
+/** Words that the wiki or the glossary has for a note count for less than its own. */
+const LENT_WEIGHT = 0.3;
 /** A longer word that starts alike, or one that is a letter off, is often another word. */
 const NEAR_WEIGHTS = { prefix: 0.15, fuzzy: 0.45 };
-/** Words that carry a question along, and seldom say what it is about. */
-const FILLER = new Set(
-  termsOf(`something someone thing instead actually really need possible please know try without
-  up out over off give put take go make`),
-);
-const FILLER_WEIGHT = 0.4;
 /** A question that names a room is mostly after a note in it, however common the name is. */
-const ROOM_WEIGHT = 1.5;
+const NAMED_ROOM_WEIGHT = 1.5;
+/** The best matches show which room a question is about. One that holds them all gains this much. */
+const LEADING_ROOM_BONUS = 0.7;
+const LEADING_MATCHES = 20;
 /** A note tends to open with what it is for, so this many terms of its prose count twice. */
 const OPENING_TERMS = 30;
-/** How much a question counts, against the one that followed it. */
-const EARLIER_WEIGHT = 0.6;
-/** A pasted essay is searched by its opening, which keeps a search quick. */
-const MOST_TERMS = 64;
 
 export async function indexNotes(entries: Entry[], clock: Pick<Clock, 'breathe'>): Promise<Search> {
+  const gloss = await openGlossary(clock);
   // A note is one field. Separate ones would each have their own idea of which words are rare.
   const index = new MiniSearch({
-    fields: ['note', 'wiki'],
+    fields: ['own', 'lent'],
     tokenize: (terms) => terms.split(' '),
     processTerm: (term) => term,
   });
-  for (const [id, { note, wiki }] of entries.entries()) {
-    const terms = [...searchTermsOf(textOf(note)), ...openingOf(note)];
-    const own = new Set(terms);
-    const added = searchTermsOf(wiki).filter((term) => !own.has(term));
-    index.add({ id, note: terms.join(' '), wiki: added.join(' ') });
+  for (const [id, entry] of entries.entries()) {
+    index.add({ id, ...fieldsOf(entry, gloss) });
     await clock.breathe();
   }
 
-  const rooms = entries.map(({ note }) => termsOf(note.room.split('/').at(-1) ?? ''));
-
-  return (query, count) =>
-    index
+  return (query, count) => {
+    const matches = index
       .search([...query.keys()].join(' '), {
         bm25: BM25,
-        boost: { wiki: WIKI_WEIGHT },
+        boost: { lent: LENT_WEIGHT },
         boostTerm: (term) => query.get(term) ?? 1,
         weights: NEAR_WEIGHTS,
         // Pairs of Han characters are indexed, and a single one can be a word.
         prefix: (term) => !isIdea(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
         fuzzy: (term) => (!isIdea(term) && /^\D{6,}$/.test(term) ? 1 : false),
       })
-      // MiniSearch multiplies by the number of matching terms, which favours long notes.
-      .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
-      .map(({ id, score }) => ({
-        id,
-        score: names(query, rooms[id]) ? score * ROOM_WEIGHT : score,
-      }))
-      .sort((a, b) => b.score - a.score || a.id - b.id)
+      .sort((a, b) => Number(a.id) - Number(b.id))
+      .flatMap(({ id, score, queryTerms }) => {
+        const note = entries[Number(id)]?.note;
+        // MiniSearch multiplies by the number of matching terms, which favours long notes.
+        return note ? { note, score: score / queryTerms.length } : [];
+      });
+    return favourLeadingRooms(favourNamedRooms(matches, query))
       .slice(0, count)
-      .flatMap(({ id }) => entries[id]?.note ?? []);
+      .map(({ note }) => note);
+  };
 }
 
-/** The query for the last of these questions. The earlier ones count for less and less. */
-export function queryOf(questions: string[]): Query {
-  const query: Query = new Map();
-  for (const [age, question] of questions.toReversed().entries()) {
-    const terms = searchTermsOf(question);
-    for (const [i, term] of terms.entries()) {
-      if (query.has(term) || query.size === MOST_TERMS) continue;
-      const word = isIdea(term) ? terms[i - 1] : term;
-      const filler = FILLER.has(word ?? '') ? FILLER_WEIGHT : 1;
-      const exact = isIdea(terms[i + 1] ?? '') ? EXACT_WEIGHT : 1;
-      query.set(term, EARLIER_WEIGHT ** age * filler * exact);
-    }
-  }
-  return query;
-}
-
-/** A note's passages, those that hold most of the query first. */
-export function rankPassages(note: Note, query: Query): Passage[] {
-  const holders = new Map<string, number>();
-  const matches = note.passages.map((passage) => {
-    const all = searchTermsOf([...passage.headings, passage.text].join('\n'));
-    const terms = [...new Set(all.filter((term) => query.has(term)))];
-    for (const term of terms) holders.set(term, (holders.get(term) ?? 0) + 1);
-    return { passage, terms };
+function favourNamedRooms(matches: Match[], query: Query): Match[] {
+  return weighRooms(matches, (room) => {
+    const name = termsOf(room.split('/').at(-1) ?? '');
+    return name.length > 0 && name.every((term) => query.has(term)) ? NAMED_ROOM_WEIGHT : 1;
   });
-  const worth = (term: string) => (query.get(term) ?? 0) / Math.sqrt(holders.get(term) ?? 1);
-  return matches
-    .map(({ passage, terms }) => ({ passage, score: sum(terms, worth) }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ passage }) => passage);
 }
 
-function names(query: Query, room: string[] = []): boolean {
-  return room.length > 0 && room.every((term) => query.has(term));
+function favourLeadingRooms(ranked: Match[]): Match[] {
+  const leading = ranked.slice(0, LEADING_MATCHES);
+  const total = sum(leading, ({ score }) => score);
+  return weighRooms(ranked, (room) => {
+    const held = sum(leading, ({ note, score }) => (note.room === room ? score : 0));
+    return 1 + (LEADING_ROOM_BONUS * held) / total;
+  });
+}
+
+/** Best first. Ties keep their order. */
+function weighRooms(matches: Match[], weightOf: (room: string) => number): Match[] {
+  const rooms = new Set(matches.map(({ note }) => note.room));
+  const weights = new Map([...rooms].map((room) => [room, weightOf(room)]));
+  return matches
+    .map(({ note, score }) => ({ note, score: score * (weights.get(note.room) ?? 1) }))
+    .sort((a, b) => b.score - a.score);
+}
+
+function fieldsOf({ note, wiki }: Entry, gloss: Glossary): { own: string; lent: string } {
+  const text = textOf(note);
+  // A title is what people put in other words, so its plain words count as much as it does.
+  const plainTitle = gloss(note.title);
+  const own = [...searchTermsOf(text), ...openingOf(note), ...plainTitle, ...plainTitle];
+  const owned = new Set(own);
+  const lent = [...searchTermsOf(wiki), ...gloss(text)].filter((term) => !owned.has(term));
+  return { own: own.join(' '), lent: lent.join(' ') };
 }
 
 function openingOf({ passages }: Note): string[] {

@@ -1,4 +1,5 @@
-import { indexNotes, queryOf } from '../../../src/compile/ask/search';
+import { queryOf } from '../../../src/compile/ask/query';
+import { indexNotes } from '../../../src/compile/ask/search';
 import { parseNote } from '../../../src/notes/parse';
 
 /** Ties go to the earlier note, so each test expects a later one. */
@@ -8,7 +9,7 @@ async function best(notes, question) {
     wiki: '',
   }));
   const search = await indexNotes(entries, { breathe: async () => {} });
-  return search(queryOf([question]), 1)[0].path;
+  return search(queryOf([question]), 1)[0]?.path;
 }
 
 describe('ranking', () => {
@@ -34,5 +35,46 @@ describe('ranking', () => {
   test('the very word goes before its synonym', async () => {
     const notes = { 'R/B.md': 'Vacation.', 'R/C.md': 'Holiday.' };
     expect(await best(notes, 'holiday')).toBe('R/C.md');
+  });
+
+  test('the room that holds the other good matches goes first', async () => {
+    const notes = {
+      'Car/Cleaning.md': 'Rinse the filter.',
+      'Pond/Cleaning.md': 'Rinse the filter.',
+      'Pond/Spring.md': 'Bought a filter.',
+    };
+    expect(await best(notes, 'rinse the filter')).toBe('Pond/Cleaning.md');
+  });
+
+  test.each(['|>', '@>', '\\dt', '~w', 'C++', 'C#'])(
+    '%s is searched as written',
+    async (symbol) => {
+      const notes = {
+        'R/One.md': 'Type `dt`, `w` or `C`.',
+        'R/Two.md': `Type \`${symbol}\`, not dt.`,
+      };
+      expect(await best(notes, `what is ${symbol} for?`)).toBe('R/Two.md');
+    },
+  );
+});
+
+describe('plain words', () => {
+  test('find a term in the text', async () => {
+    const notes = { 'R/B.md': 'Signed the card.', 'R/C.md': 'Signed the mortgage.' };
+    expect(await best(notes, 'signing the loan')).toBe('R/C.md');
+  });
+
+  test('find a term of two words only where they stand together', async () => {
+    const notes = { 'R/B.md': 'Mode is dark.', 'R/C.md': 'Dark mode.' };
+    expect(await best(notes, 'night')).toBe('R/C.md');
+  });
+
+  test('count for more in a title than in the text', async () => {
+    const notes = { 'R/Bank.md': 'Mortgage, mortgage.', 'R/Mortgage.md': 'Bank, bank.' };
+    expect(await best(notes, 'loan')).toBe('R/Mortgage.md');
+  });
+
+  test('lead one way', async () => {
+    expect(await best({ 'R/Loan.md': 'A loan.' }, 'mortgage')).toBeUndefined();
   });
 });

@@ -1,0 +1,52 @@
+import { termsOf } from '../../notes/likeness/terms';
+import { sum } from '../../notes/lists';
+import type { Note, Passage } from '../../notes/note';
+import { isIdea, searchTermsOf } from './search-terms';
+
+/** Search terms with their weights. */
+export type Query = Map<string, number>;
+
+/** A word that has synonyms already counts through its idea, so this is a bonus for the very word. */
+const EXACT_WEIGHT = 0.3;
+/** Words that carry a question along, and seldom say what it is about. */
+const FILLER = new Set(
+  termsOf(`something someone thing instead actually really need possible please know try without
+  up out over off give put take go make`),
+);
+const FILLER_WEIGHT = 0.4;
+/** How much a question counts, against the one that followed it. */
+const EARLIER_WEIGHT = 0.6;
+/** A pasted essay is searched by its opening, which keeps a search quick. */
+const MOST_TERMS = 64;
+
+/** The query for the last of these questions. The earlier ones count for less and less. */
+export function queryOf(questions: string[]): Query {
+  const query: Query = new Map();
+  for (const [age, question] of questions.toReversed().entries()) {
+    const terms = searchTermsOf(question);
+    for (const [i, term] of terms.entries()) {
+      if (query.has(term) || query.size === MOST_TERMS) continue;
+      const word = isIdea(term) ? terms[i - 1] : term;
+      const filler = FILLER.has(word ?? '') ? FILLER_WEIGHT : 1;
+      const exact = isIdea(terms[i + 1] ?? '') ? EXACT_WEIGHT : 1;
+      query.set(term, EARLIER_WEIGHT ** age * filler * exact);
+    }
+  }
+  return query;
+}
+
+/** A note's passages, those that hold most of the query first. */
+export function rankPassages(note: Note, query: Query): Passage[] {
+  const holders = new Map<string, number>();
+  const matches = note.passages.map((passage) => {
+    const all = searchTermsOf([...passage.headings, passage.text].join('\n'));
+    const terms = [...new Set(all.filter((term) => query.has(term)))];
+    for (const term of terms) holders.set(term, (holders.get(term) ?? 0) + 1);
+    return { passage, terms };
+  });
+  const worth = (term: string) => (query.get(term) ?? 0) / Math.sqrt(holders.get(term) ?? 1);
+  return matches
+    .map(({ passage, terms }) => ({ passage, score: sum(terms, worth) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ passage }) => passage);
+}

@@ -1,0 +1,31 @@
+import { termsOf } from '../../notes/likeness/terms';
+import { SYNONYMS } from './words/synonyms';
+
+const IDEA = '≈';
+/** What people look up although it is no word: `|>`, `\d`, `~w`, `C++`. */
+const SYMBOL = /\b[a-z](?:#|\+\+)|[\\~][a-z]+|[|<>=@~!&*+#?:^%$-]{2,}/gi;
+const LONGEST_SYMBOL = 12;
+
+const ideas = new Map<string, string>();
+for (const group of SYNONYMS.split('\n').map(termsOf)) {
+  for (const term of group) ideas.set(term, `${IDEA}${group[0]}`);
+}
+
+/** The terms of a text, each followed by a term that its synonyms share, if it has any. */
+export function searchTermsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const term of termsOf(text)) {
+    const idea = ideas.get(term);
+    terms.push(term);
+    if (idea) terms.push(idea);
+  }
+  for (const symbol of text.match(SYMBOL) ?? []) {
+    if (symbol.length <= LONGEST_SYMBOL) terms.push(symbol.toLowerCase());
+  }
+  return terms;
+}
+
+/** Whether this is a term that synonyms share, and not a word's own. */
+export function isIdea(term: string): boolean {
+  return term.startsWith(IDEA);
+}
