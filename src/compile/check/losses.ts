@@ -1,7 +1,8 @@
 import { factsOf, holds } from '../../notes/facts/facts';
 import { termsOf } from '../../notes/likeness/terms';
 import { groupBy } from '../../notes/lists';
-import { maskAtoms } from '../../notes/markdown/mask';
+import { mapLinks } from '../../notes/markdown/links';
+import { HIDDEN, maskAtoms } from '../../notes/markdown/mask';
 import { isExhibit, type Passage } from '../../notes/note';
 import type { Vault } from '../../notes/vault';
 import type { Page } from '../../wiki/page/page';
@@ -86,13 +87,23 @@ function inspector(standing: Standing, key: string, sections: Section[]) {
     const within = reworded && !holdsCode ? excerpts.map((excerpt) => excerpt.prose) : excerpts;
     const missingAs = (text: string) => missing(passage, standing.plain(text), within);
     // A page has the passage as it is, or as it was made harmless.
-    return missingAs(passage.text).length === 0 ? [] : missingAs(inert(passage.text));
+    const text = withoutDeadLinks(passage);
+    return missingAs(text).length === 0 ? [] : missingAs(inert(text));
   };
+}
+
+/** A link that died with a rename may have followed its file on the page, so it is not looked for. */
+function withoutDeadLinks({ text, links }: Passage): string {
+  return mapLinks(text, ({ target }) =>
+    links.some((link) => !link.path && link.target === target) ? HIDDEN : undefined,
+  );
 }
 
 function missing(passage: Passage, text: string, excerpts: Excerpt[]): Loss[] {
   if (isExhibit(passage)) {
-    const stands = excerpts.some((excerpt) => excerpt.has(text));
+    const stands = excerpts.some((excerpt) =>
+      text.split(HIDDEN).every((part) => excerpt.has(part)),
+    );
     return stands ? [] : [{ kind: 'lost-exhibit', text: passage.text }];
   }
   return factsOf(text)

@@ -54,6 +54,13 @@ describe.each([
     expect(await findings()).toEqual([]);
   });
 
+  test('a rename that leaves the links in the notes dead is no loss', async () => {
+    const { shop, report } = await built({ ...NOTES, 'Loft/Plan.md': '![[Pump]]\n' }, settings);
+    shop.move(PUMP, 'Shed/Engine.md');
+    await shop.build();
+    expect((await report()).findings.filter(({ severity }) => severity === 'problem')).toEqual([]);
+  });
+
   test.each([
     ['lost-exhibit', 'a code block', CODE, '', BOILER],
     ['lost-exhibit', 'part of a code block', ' --bleed', '', BOILER],
