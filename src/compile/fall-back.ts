@@ -6,6 +6,7 @@ import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn } from '../wiki/page/section';
 import { follow, lags } from './compare/follow';
 import type { Room, Survey } from './compare/survey';
+import { mapInTurns } from './in-turns';
 
 /**
  * The room's merged page, made to hold whatever its topic pages, as they stand on disk, do not
@@ -24,13 +25,12 @@ export async function fallBack(
   if (isUpToDate) return { pages: [], notes: [] };
 
   const [stored, ...extras] = merged;
-  const waiting = [];
-  for (const file of room.notes.filter((each) => !woven.isWhole(each))) {
+  const unwoven = room.notes.filter((file) => !woven.isWhole(file));
+  const rests = await mapInTurns(unwoven, survey.clock, (file) => {
     const note = file.parse();
-    const passages = woven.missing(note).map((source) => source.passage);
-    if (passages.length > 0) waiting.push({ note, passages });
-    await survey.clock.breathe();
-  }
+    return { note, passages: woven.missing(note).map((source) => source.passage) };
+  });
+  const waiting = rests.filter(({ passages }) => passages.length > 0);
   if (!stored && waiting.length === 0) return { pages: [], notes: [] };
 
   const title = mergedTitle(room.name);
@@ -48,7 +48,5 @@ export async function fallBack(
 /** Whether a note stands where it should: all woven in, or else all copied or only listed. */
 function isSettled(file: NoteFile, woven: RecordedCoverage, copied: RecordedCoverage): boolean {
   if (woven.has(file.path)) return woven.isWhole(file) && !copied.has(file.path);
-  return (
-    copied.isWhole(file) || (copied.isCurrent(file) && copied.passagesOf(file.path).size === 0)
-  );
+  return copied.isWhole(file) || copied.onlyLists(file);
 }

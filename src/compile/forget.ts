@@ -7,7 +7,7 @@ import type { Publisher } from '../wiki/apply/publisher';
 import { redactEdits } from '../wiki/edits/redact';
 import { openPage, type Page, type StoredPage } from '../wiki/page/page';
 import { BARE_LINK, hollow, joinPieces, splitPieces } from '../wiki/page/pieces';
-import { hasOwnWords, keysIn } from '../wiki/page/section';
+import { drawsOn, hasOwnWords } from '../wiki/page/section';
 import { linkedPaths } from '../wiki/page/state';
 import { renderCopy } from '../wiki/render/render';
 import { relink } from './compare/relink';
@@ -69,8 +69,8 @@ async function scrubAll(
       const note = await vault.peek(survey.pathNow(path));
       if (note) redactEdits(page, key, note);
     }
-    const affected = page.sections.filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
-    if (affected.some((section) => hasOwnWords(section))) kept.push(page.path);
+    const affected = page.sections.filter((s) => drawsOn(s, gone));
+    if (affected.some(hasOwnWords)) kept.push(page.path);
     removeNotes(page, gone, survey);
     await relink(page, survey);
     if (page.state.kind === 'topic' && page.sections.some((s) => s.stale)) page.state.stale = true;

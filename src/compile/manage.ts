@@ -6,6 +6,7 @@ import { Publisher } from '../wiki/apply/publisher';
 import { isPageEdited, openPage } from '../wiki/page/page';
 import { Survey } from './compare/survey';
 import { forget } from './forget';
+import { mapInTurns } from './in-turns';
 import { openVault } from './open-vault';
 import type { UndoReport } from './report/report';
 import type { Settings } from './settings';
@@ -36,14 +37,16 @@ export function removeWiki(
   return withLock(host, async () => {
     await recover(host);
     const { vault, wiki } = await openVault(host, settings);
-    const changes: Change[] = [];
     // A saved answer cannot be built again, so it counts as the user's.
-    for (const page of wiki.ofKind('topic', 'merged', 'overview', 'index', 'log')) {
-      if (!isPageEdited(openPage(page))) changes.push({ path: page.path, before: page.text });
-      await host.clock.breathe();
-    }
+    const pages = wiki.ofKind('topic', 'merged', 'overview', 'index', 'log');
+    const changes = await mapInTurns(pages, host.clock, (page) =>
+      isPageEdited(openPage(page)) ? [] : { path: page.path, before: page.text },
+    );
     const removed = new Set<string>();
-    await new Journal(host).apply(changes, ({ path }, applied) => applied && removed.add(path));
+    await new Journal(host).apply(
+      changes.flat(),
+      ({ path }, applied) => applied && removed.add(path),
+    );
     const kept = vault.pages.map((page) => page.path).filter((path) => !removed.has(path));
     return { removed: [...removed], kept };
   });
@@ -63,7 +66,7 @@ export async function pagesUsing(
 }
 
 export async function findIndex(host: Host, settings: Settings): Promise<string | undefined> {
-  return (await openVault(host, settings)).wiki.ofKind('index')[0]?.path;
+  return (await openVault(host, settings)).wiki.index?.path;
 }
 
 /** The wiki folder that is set, or another if that holds the user's notes, which it would hide. */

@@ -66,7 +66,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     vanished,
     skipped: survey.skipped,
     notices: [...(vanished > 0 ? [vanishedNotice(vanished)] : []), ...noticesAbout(survey)],
-    index: survey.wiki.ofKind('index')[0]?.path,
+    index: survey.wiki.index?.path,
   };
 }
 

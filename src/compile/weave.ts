@@ -44,7 +44,7 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
     await model.prepare();
     await loadMonthNames(clock);
     await place(work, room, survey, model, rebuild);
-    const writer = new Writer(room.name, model, survey, weaving.onShareDone ?? (() => undefined));
+    const writer = new Writer(room.name, model, survey, weaving.onShareDone);
     const attempt = async (revisions: Revision[]) => {
       await writer.write(revisions);
       const failed = new Set<PageWork>();
@@ -87,7 +87,7 @@ async function place(
   room: Room,
   survey: Survey,
   model: Model,
-  rebuild = false,
+  rebuild?: boolean,
 ): Promise<void> {
   if (work.unplaced.length === 0) return;
   const opened = new Map(work.pages.map((page) => [page.page.id, page]));

@@ -8,7 +8,7 @@ import { newPage, openPage, type Page, type StoredPage } from './page/page';
 import { listOf, pageId, splitPage } from './page/properties';
 import { type PageKind, type PageState, readState } from './page/state';
 
-type About = Pick<PageState, 'kind' | 'room' | 'title'>;
+export type About = Pick<PageState, 'kind' | 'room' | 'title'>;
 
 /** Our files in a vault, kept in step with the changes that a build applies. */
 export class Wiki {
@@ -48,6 +48,10 @@ export class Wiki {
   ofKind(...kinds: PageKind[]): StoredPage[] {
     const pages = [...this.pages.values()].filter((page) => kinds.includes(page.state.kind));
     return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  get index(): StoredPage | undefined {
+    return this.ofKind('index')[0];
   }
 
   /** A page with a free id and path. The same vault gets the same ones on every device. */

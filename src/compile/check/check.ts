@@ -5,7 +5,7 @@ import { createResolver } from '../../notes/resolve';
 import { COLLISION } from '../../wiki/edits/merge';
 import { openPage, type Page } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
-import { Survey } from '../compare/survey';
+import { isUnread, Survey } from '../compare/survey';
 import type { Settings } from '../settings';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
@@ -71,7 +71,7 @@ function fileFindings({ wiki, skipped }: Survey): Finding[] {
       finding('duplicate', path, [], `It is a copy of ${original}, and is never updated.`),
     ),
     ...skipped
-      .filter(({ reason }) => reason === 'unreadable' || reason === 'past-limit')
+      .filter(isUnread)
       .map(({ path, detail }) =>
         finding('unreadable', undefined, [path], `Not checked: ${detail}`),
       ),

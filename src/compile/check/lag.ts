@@ -4,20 +4,19 @@ import { keysIn } from '../../wiki/page/section';
 import type { NoteRecord } from '../../wiki/page/state';
 import { lags } from '../compare/follow';
 import type { Room, Survey } from '../compare/survey';
+import { mapInTurns } from '../in-turns';
 import { finding, type Finding, type FindingKind } from './findings';
 
 /** Notes that no page answers for in full. Edited ones are left to their stale pages. */
 export async function uncoveredNotes(room: Room, survey: Survey): Promise<Finding[]> {
-  const merged = survey.pagesOf(room, 'merged');
-  const all = survey.coverage([...survey.pagesOf(room, 'topic'), ...merged]);
-  const copied = survey.coverage(merged);
-  const paths: string[] = [];
-  for (const file of room.notes) {
-    const isListed = copied.has(file.path) && copied.passagesOf(file.path).size === 0;
-    const hasGaps = !isListed && all.isCurrent(file) && all.missing(file.parse()).length > 0;
-    if (hasGaps || !all.has(file.path)) paths.push(file.path);
-    await survey.clock.breathe();
-  }
+  const all = survey.coverage(survey.pagesOf(room, 'topic', 'merged'));
+  const copied = survey.coverage(survey.pagesOf(room, 'merged'));
+  const lacking = await mapInTurns(room.notes, survey.clock, (file) => {
+    const hasGaps =
+      !copied.onlyLists(file) && all.isCurrent(file) && all.missing(file.parse()).length > 0;
+    return hasGaps || !all.has(file.path) ? file.path : [];
+  });
+  const paths = lacking.flat();
   const message = `No page covers these notes of ${roomName(room.name)} in full.`;
   return paths.length > 0 ? [finding('uncovered', undefined, paths, message)] : [];
 }
@@ -28,7 +27,7 @@ export async function uncoveredNotes(room: Room, survey: Survey): Promise<Findin
  */
 export function lagging(page: StoredPage, room: string | undefined, survey: Survey): Finding[] {
   const { path, state } = page;
-  const staleKeys = new Set(state.sections.flatMap((s) => (s.stale ? [...keysIn(s)] : [])));
+  const staleKeys = keysIn(state.sections.filter((section) => section.stale));
   const about = (kind: FindingKind, message: string, test: (record: NoteRecord) => boolean) => {
     const notes = state.notes.filter(test).map((record) => survey.pathNow(record.path));
     return notes.length > 0 ? [finding(kind, path, notes, message)] : [];

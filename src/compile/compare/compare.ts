@@ -5,6 +5,7 @@ import { contentOf, openPage, type Page, type StoredPage } from '../../wiki/page
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, type Section } from '../../wiki/page/section';
 import { keyOf, passageHashOf } from '../../wiki/page/state';
+import { byPassage } from '../../wiki/render/draft';
 import { follow, lags } from './follow';
 import type { Room, Survey } from './survey';
 
@@ -45,6 +46,11 @@ export class PageWork {
     return refs.flatMap((ref) => this.current.get(ref) ?? []);
   }
 
+  /** The notes that these sections have text from, but for the frozen ones. */
+  notesIn(sections: Section[]): Note[] {
+    return [...keysIn(sections)].flatMap((key) => this.notes.get(key) ?? []);
+  }
+
   /** A section with text from a frozen note cannot be rewritten, as that note cannot be sent. */
   isWritable(section: Section): boolean {
     return [...keysIn(section)].every((key) => this.notes.has(key));
@@ -72,7 +78,7 @@ export class PageWork {
       const refs = [...section.echoes, ...section.covers].filter((ref) => keyOf(ref) === key);
       for (const ref of refs) holders.set(passageHashOf(ref), section);
     }
-    const fresh = new Map(sources.map((source) => [source.passage, source]));
+    const fresh = byPassage(sources);
     let section = candidates[0];
     for (const passage of this.notes.get(key)?.passages ?? []) {
       section = holders.get(passage.hash) ?? section;
@@ -114,7 +120,7 @@ export async function compare(room: Room, survey: Survey, rebuild = false): Prom
   ]);
   const placed = groupBy(
     pages.flatMap((work) => {
-      const keys = new Set(contentOf(work.page).flatMap((section) => [...keysIn(section)]));
+      const keys = keysIn(contentOf(work.page));
       return [...work.notes].flatMap(([key, note]) => (keys.has(key) ? { work, key, note } : []));
     }),
     ({ note }) => note.path,

@@ -4,27 +4,27 @@ import { mendHeadings, renameSection } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
 import { contentOf, type Page } from '../../wiki/page/page';
-import { keysIn } from '../../wiki/page/section';
-import { plainLine } from '../../wiki/render/inert';
+import { drawsOn, keysIn } from '../../wiki/page/section';
+import { headingFor } from '../verify/labels';
 import type { Survey } from './survey';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */
 export function removeNotes(page: Page, gone: Set<string>, survey: Survey): void {
   if (gone.size === 0) return;
-  const shared = contentOf(page).filter((s) => [...keysIn(s)].some((key) => gone.has(key)));
+  const shared = contentOf(page).filter((s) => drawsOn(s, gone));
   const headings = new Set(shared.map((section) => section.heading).filter(Boolean));
   scrubPage(page, gone);
   if (page.state.kind !== 'topic') return;
 
   for (const heading of headings) {
     const sections = contentOf(page).filter((section) => section.heading === heading);
-    const keys = new Set(sections.flatMap((section) => [...keysIn(section)]));
+    const keys = keysIn(sections);
     const notes = page.state.notes
       .filter((record) => keys.has(record.key))
       .flatMap((record) => survey.files.get(survey.pathNow(record.path))?.parse() ?? []);
     const terms = new Set(notes.flatMap((note) => termsOf(textOf(note))));
     if (termsOf(heading).every((term) => terms.has(term))) continue;
-    for (const section of sections) renameSection(section, plainLine(notes[0]?.title ?? '') || '…');
+    for (const section of sections) renameSection(section, headingFor(notes[0]));
   }
   mendHeadings(page);
   page.state.summary = summaryOf(page);

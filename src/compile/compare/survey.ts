@@ -58,8 +58,7 @@ export class Survey {
     this.formerPath = createResolver(renames.keys());
     this.deleted = deletedPages(wiki);
     this.files = new Map(vault.notes.map((file) => [file.path, file]));
-    const unread = vault.skipped.filter((s) => ['unreadable', 'past-limit'].includes(s.reason));
-    this.unreadable = new Set(unread.map((skipped) => skipped.path));
+    this.unreadable = new Set(vault.skipped.filter(isUnread).map((skipped) => skipped.path));
   }
 
   static async take(host: Pick<Host, 'files' | 'clock'>, run: Run): Promise<Survey> {
@@ -90,9 +89,9 @@ export class Survey {
     return file && (room ?? file.room) === file.room ? file : 'gone';
   }
 
-  pagesOf(room: Room, kind: PageKind): StoredPage[] {
+  pagesOf(room: Room, ...kinds: PageKind[]): StoredPage[] {
     const pages = [...room.pageIds].flatMap((id) => this.wiki.pages.get(id) ?? []);
-    return pages.filter((page) => page.state.kind === kind);
+    return pages.filter((page) => kinds.includes(page.state.kind));
   }
 
   coverage(pages: StoredPage[]): RecordedCoverage {
@@ -105,7 +104,7 @@ export class Survey {
   /** Recorded notes, in scope, that are nowhere to be found. */
   vanished(): string[] {
     const records = this.rooms.flatMap((room) =>
-      [...this.pagesOf(room, 'topic'), ...this.pagesOf(room, 'merged')]
+      this.pagesOf(room, 'topic', 'merged')
         .flatMap((page) => page.state.notes)
         .filter((record) => this.fate(record, room.name) === 'gone' && !this.isOptedOut(record)),
     );
@@ -162,6 +161,11 @@ export class Survey {
     const rooms = state.notes.flatMap(({ path }) => this.files.get(this.pathNow(path))?.room ?? []);
     return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
   }
+}
+
+/** Whether a file may be a note, for all that is known of it. */
+export function isUnread({ reason }: Skipped): boolean {
+  return reason === 'unreadable' || reason === 'past-limit';
 }
 
 function isWithin(path: string, folder: string): boolean {

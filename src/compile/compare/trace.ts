@@ -3,6 +3,7 @@ import { append } from '../../notes/lists';
 import type { Note } from '../../notes/note';
 import { noteName } from '../../notes/text';
 import type { Vault } from '../../notes/vault';
+import { ranked } from '../../wiki/counts';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import type { Wiki } from '../../wiki/wiki';
 
@@ -52,11 +53,8 @@ export async function traceRenames(
     for (const passage of written.passagesOf(path)) append(holders, passage, path);
   }
   const formerPath = (note: Note | undefined, share: number) => {
-    const votes = new Map<string, number>();
-    for (const path of note?.passages.flatMap(({ hash }) => holders.get(hash) ?? []) ?? []) {
-      if (lost.has(path)) votes.set(path, (votes.get(path) ?? 0) + 1);
-    }
-    const [path = '', shared = 0] = [...votes].sort((a, b) => b[1] - a[1])[0] ?? [];
+    const votes = note?.passages.flatMap(({ hash }) => holders.get(hash) ?? []) ?? [];
+    const [path = '', shared = 0] = ranked(votes.filter((each) => lost.has(each)))[0] ?? [];
     return shared > written.passagesOf(path).size * share ? path : undefined;
   };
   for (const file of strangers) {

@@ -54,7 +54,7 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
   const texts = [...items.map((item) => item.text), ...pages.map((p) => withoutStateLine(p.text))];
   const vectors = await vectorsOf(texts, clock);
   existing.forEach((topic, i) => (topic.vector = vectors[items.length + i]));
-  const byItem = new Map(items.map((item, i) => [item, vectors[i] ?? new Map<string, number>()]));
+  const byItem = new Map(items.map((item, i) => [item, vectors[i]]));
   const topics = new Topics(existing, byItem, clock);
 
   const restored = new Topics([], byItem, clock);

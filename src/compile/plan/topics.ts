@@ -35,12 +35,11 @@ export function titleKey(title: string): string {
 /** A room's topics while it is planned, and what code does for them without a model. */
 export class Topics {
   private readonly byTitle = new Map<string, Topic>();
-
   private readonly centres = new Map<Topic, { size: number; centre: Vector }>();
 
   constructor(
     existing: Topic[],
-    private readonly vectors: Map<Item, Vector>,
+    private readonly vectors: Map<Item, Vector | undefined>,
     private readonly clock: Clock,
   ) {
     for (const topic of existing) this.byTitle.set(titleKey(topic.title), topic);
@@ -71,7 +70,7 @@ export class Topics {
     if (candidates.length === 0) return this.group(items, '');
     const centres = candidates.map((topic) => ({ topic, centre: this.centre(topic) }));
     for (const item of items) {
-      const vector = this.vectors.get(item) ?? new Map<string, number>();
+      const vector = this.vectorOf(item);
       const scored = centres.map(({ topic, centre }) => ({
         topic,
         score: similarity(vector, centre),
@@ -134,7 +133,11 @@ export class Topics {
   }
 
   vectorsOf(items: Item[]): Vector[] {
-    return items.map((item) => this.vectors.get(item) ?? new Map<string, number>());
+    return items.map((item) => this.vectorOf(item));
+  }
+
+  private vectorOf(item: Item): Vector {
+    return this.vectors.get(item) ?? new Map<string, number>();
   }
 }
 

@@ -2,10 +2,10 @@ import type { Clock } from '../../host';
 import type { Postponed } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
-import { groupBy } from '../../notes/lists';
 import type { Note } from '../../notes/note';
 import { combine } from '../../wiki/apply/changes';
 import type { Publisher } from '../../wiki/apply/publisher';
+import { countsOf } from '../../wiki/counts';
 import { isDefused } from '../../wiki/render/render';
 import type { Room, Survey } from '../compare/survey';
 import { mapInTurns } from '../in-turns';
@@ -47,12 +47,11 @@ export class Reporter {
       note.passages.some(isDefused) ? note.path : [],
     );
     // A failure that a second attempt made good is of no concern.
-    const madeGood = () => statusOf(room, survey).state === 'current' && !this.run.rebuild;
-    const failure = woven.failure && !madeGood() ? woven.failure : undefined;
-    const reasons = [...groupBy(woven.dropped, (statement) => statement.reason)];
+    const { failure } = woven;
+    const matters = failure && (this.run.rebuild || statusOf(room, survey).state !== 'current');
     this.results.set(room.name, {
-      failure: failure && { kind: failure.kind, message: failure.message },
-      dropped: Object.fromEntries(reasons.map(([reason, own]) => [reason, own.length])),
+      failure: matters ? { kind: failure.kind, message: failure.message } : undefined,
+      dropped: Object.fromEntries(countsOf(woven.dropped.map(({ reason }) => reason))),
       droppedStatements: woven.dropped.slice(0, MAX_QUOTED),
       defused: defused.flat(),
     });
@@ -83,7 +82,7 @@ export class Reporter {
     const { publisher, session, rooms } = this;
     const changes = combine(publisher.applied);
     return {
-      outcome: this.outcome(rooms),
+      outcome: this.outcome(),
       model: session?.name,
       rooms,
       total: totalOf(rooms),
@@ -101,7 +100,7 @@ export class Reporter {
         ...[...publisher.skipped].map(skippedNotice),
         ...collisionNotices(changes),
       ],
-      index: survey.wiki.ofKind('index')[0]?.path,
+      index: survey.wiki.index?.path,
     };
   }
 
@@ -109,10 +108,10 @@ export class Reporter {
     return this.session?.usage() ?? noUsage();
   }
 
-  private outcome(rooms: RoomReport[]): BuildReport['outcome'] {
+  private outcome(): BuildReport['outcome'] {
     if (this.run.signal?.aborted && this.postponed.size > 0) return 'cancelled';
     if (this.postponed.has('batch-job')) return 'waiting';
     if (this.postponed.has('cap')) return 'capped';
-    return rooms.some((room) => room.failure) ? 'fell-back' : 'done';
+    return this.rooms.some((room) => room.failure) ? 'fell-back' : 'done';
   }
 }

@@ -35,10 +35,9 @@ function covered(pages: StoredPage[]): number {
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
 export function changedNotes(room: Room, survey: Survey, { settings, rebuild }: Run): number {
   if (rebuild) return room.notes.length;
-  const pages = [
-    ...survey.pagesOf(room, 'topic'),
-    ...(settings.model ? [] : survey.pagesOf(room, 'merged')),
-  ];
+  const pages = settings.model
+    ? survey.pagesOf(room, 'topic')
+    : survey.pagesOf(room, 'topic', 'merged');
   const recorded = survey.coverage(pages);
   const records = pages.flatMap((page) => page.state.notes);
   const gone = records.filter((record) => survey.fate(record, room.name) === 'gone');

@@ -1,6 +1,7 @@
-import { groupBy } from '../../notes/lists';
 import type { Skipped } from '../../notes/vault';
+import { countsOf } from '../../wiki/counts';
 import { roomName } from '../../wiki/names';
+import { isUnread } from '../compare/survey';
 import { dollars } from './amounts';
 import type { BuildReport, Tally } from './report';
 import { failures, headline, MAX_ROOMS, OUTCOMES, reasons, some, spendingLines } from './wording';
@@ -45,10 +46,10 @@ function tally({ passages, dropped }: Tally): string {
 }
 
 function skips(skipped: Skipped[]): string[] {
-  const isFaulty = ({ reason }: Skipped) => ['unreadable', 'past-limit', 'binary'].includes(reason);
+  const isFaulty = (file: Skipped) => isUnread(file) || file.reason === 'binary';
   const plain = skipped.filter((file) => !isFaulty(file));
-  const counts = [...groupBy(plain, (file) => file.reason)].map(
-    ([reason, own]) => `${own.length} ${SKIPPED[reason]}`,
+  const counts = [...countsOf(plain.map((file) => SKIPPED[file.reason]))].map(
+    ([reason, count]) => `${count} ${reason}`,
   );
   return [
     counts.length > 0 ? `Skipped: ${counts.join(', ')}.` : '',

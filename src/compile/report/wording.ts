@@ -2,7 +2,9 @@
 
 import type { Usage } from '../../llm/model';
 import { groupBy } from '../../notes/lists';
+import { countsOf } from '../../wiki/counts';
 import { roomName } from '../../wiki/names';
+import { count } from './amounts';
 import type { BuildReport } from './report';
 
 const MAX_NAMED = 5;
@@ -20,9 +22,9 @@ export const OUTCOMES: Record<BuildReport['outcome'], string> = {
 export function headline({ changes, rooms, seconds, usage }: BuildReport): string {
   if (rooms.length === 0 && changes.length === 0) return 'There are no notes to build from.';
   if (changes.length === 0) return 'No page was changed.';
-  const kinds = [...groupBy(changes, (change) => change.kind)];
-  const pages = kinds.map(([kind, own]) => `${counted(own.length, 'page')} ${kind}`).join(', ');
-  return `${pages}, with ${counted(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
+  const kinds = [...countsOf(changes.map((change) => change.kind))];
+  const pages = kinds.map(([kind, times]) => `${count(times, 'page')} ${kind}`).join(', ');
+  return `${pages}, with ${count(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
 }
 
 /** One line for each cause, however many rooms it struck. */
@@ -44,7 +46,7 @@ export function failures({ rooms }: BuildReport): string[] {
 export function reasons(dropped: Record<string, number>): string {
   return Object.entries(dropped)
     .sort()
-    .map(([reason, count]) => `${count} (${reason})`)
+    .map(([reason, times]) => `${times} (${reason})`)
     .join(', ');
 }
 
@@ -59,14 +61,10 @@ function spending(usage: Usage): string {
   const repeats = `${usage.retries} retried, ${usage.continuations} continued`;
   const input = `${usage.inputTokens} tokens in (${usage.cachedTokens} cached)`;
   const output = `${usage.outputTokens} out (${usage.reasoningTokens} reasoning, ${usage.discardedTokens} discarded)`;
-  return `${counted(usage.requests, 'request')} (${repeats}), ${input}, ${output}, ${Math.round(usage.seconds)} s`;
+  return `${count(usage.requests, 'request')} (${repeats}), ${input}, ${output}, ${Math.round(usage.seconds)} s`;
 }
 
 export function some(names: string[], most = MAX_NAMED): string {
   const rest = names.length > most ? ` and ${names.length - most} more` : '';
   return names.slice(0, most).join(', ') + rest;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

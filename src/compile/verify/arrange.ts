@@ -1,7 +1,13 @@
 import { append } from '../../notes/lists';
 import { introductionOf, positionOf } from '../../notes/neighbours';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { type Block, citesOf, type Draft, type SectionDraft } from '../../wiki/render/draft';
+import {
+  type Block,
+  byPassage,
+  citesOf,
+  type Draft,
+  type SectionDraft,
+} from '../../wiki/render/draft';
 import { coverageOf } from './coverage';
 import { folded } from './evidence';
 import { Homes } from './homes';
@@ -25,7 +31,7 @@ export function arrange(
   required: Source[],
   { maxNotes }: { maxNotes: number },
 ): SectionDraft[] {
-  const wanted = new Map(required.map((source) => [source.passage, source]));
+  const wanted = byPassage(required);
   const merged = mergeByHeading(drafts);
   const strays = placeExhibits(merged, wanted);
   const sectionOf = (draft: Draft): Section => {
@@ -56,7 +62,7 @@ export function arrange(
     const near = homes.near(source)?.section;
     if (near) return near;
     let home = adopted.get(path) ?? homes.like(source);
-    if (!home) sections.push((home = sectionOf({ heading: headingFor(source), blocks: [] })));
+    if (!home) sections.push((home = sectionOf({ heading: headingFor(source.note), blocks: [] })));
     adopted.set(path, home);
     return home;
   };
@@ -169,9 +175,7 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
 }
 
 function finished({ heading, blocks, verbatim, covers, lenders = [] }: Section): SectionDraft {
-  const echoes = new Map(
-    [...blocks.flatMap(feedersOf), ...lenders].map((source) => [source.passage, source]),
-  );
+  const echoes = byPassage([...blocks.flatMap(feedersOf), ...lenders]);
   for (const { passage } of covers) echoes.delete(passage);
   return { heading, blocks, verbatim, covers, echoes: [...echoes.values()] };
 }

@@ -4,6 +4,7 @@ import { append, sum } from '../../notes/lists';
 import { findLinks } from '../../notes/markdown/links';
 import { findUrls, mask, maskLiterals } from '../../notes/markdown/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { countsOf } from '../../wiki/counts';
 import { type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
 import { factsOfLine, factsOfPassage, factsOfStatement, termsOfPassage } from './evidence';
 import { lengthOf } from './language';
@@ -104,8 +105,7 @@ function keepsSentences(text: string, told: Set<string>): boolean {
   const sentences = maskLiterals(text)
     .split(SENTENCE_END)
     .map((sentence) => [...new Set(termsOf(sentence))]);
-  const uses = new Map<string, number>();
-  for (const term of sentences.flat()) uses.set(term, (uses.get(term) ?? 0) + 1);
+  const uses = countsOf(sentences.flat());
   return sentences.every((terms) => {
     const own = terms.filter((term) => uses.get(term) === 1);
     const needed = Math.max(1, Math.floor(own.length * LEAST_KEPT));

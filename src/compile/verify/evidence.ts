@@ -4,6 +4,7 @@ import { groupBy } from '../../notes/lists';
 import { findLinks, type LinkRef } from '../../notes/markdown/links';
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
 import type { Statement } from '../../wiki/render/draft';
+import { plainLine } from '../../wiki/render/inert';
 import { remarkIn } from './remarks';
 
 function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
@@ -24,6 +25,11 @@ export const factsOfStatement = once(({ text }: Statement) => factsOfLine(text))
 /** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
 export function factsOfLine(text: string): FactSet {
   return factsOf(`¶ ${text}`);
+}
+
+/** The facts of a title or heading, as it was written and as it will be shown. */
+export function factsOfLabel(text: string): Fact[] {
+  return [text, plainLine(text)].flatMap((form) => factsOfLine(form).facts);
 }
 
 const linksOf = once(({ text }: Passage) => findLinks(text));
@@ -114,15 +120,19 @@ export function evidenceOf(sources: Iterable<Source>): Map<string, Evidence> {
 }
 
 /**
- * Traces hard facts to these notes. The answer is the first fact that they lack, or else the
+ * Traces hard facts to these notes. The answer names the first kind that they lack, or else the
  * passages, beyond those cited, that the facts come from.
  */
-export function trace(facts: Fact[], cites: Source[], notes: Evidence[]): Fact | Source[] {
+export function trace(
+  facts: Fact[],
+  cites: Source[],
+  notes: Evidence[],
+): `unsourced ${Fact['kind']}` | Source[] {
   const lenders = new Set<Source>();
   for (const fact of facts) {
     if (cites.some((source) => vouches(source, fact))) continue;
     const note = notes.find((evidence) => evidence.holds(fact));
-    if (!note) return fact;
+    if (!note) return `unsourced ${fact.kind}`;
     for (const lender of note.lendersOf(fact)) lenders.add(lender);
   }
   return [...lenders];

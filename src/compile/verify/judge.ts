@@ -3,12 +3,11 @@ import { termsOf } from '../../notes/likeness/terms';
 import { mapLinks } from '../../notes/markdown/links';
 import { maskAtoms, replaceMasked } from '../../notes/markdown/mask';
 import type { Source } from '../../notes/note';
-import type { Statement } from '../../wiki/render/draft';
-import { plainLine } from '../../wiki/render/inert';
+import { pathsOf, type Statement } from '../../wiki/render/draft';
 import {
   type Evidence,
   evidenceOf,
-  factsOfLine,
+  factsOfLabel,
   factsOfStatement,
   folded,
   isRemark,
@@ -35,6 +34,7 @@ export interface Dropped {
 const LEAST_SHARED = 0.2;
 /** A short line such as "These problems arose:" need not share a word with what it announces. */
 const LEAD_IN_WORDS = 3;
+const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
 
 /** Decides what may stand on one page, given the passages that were sent for it. */
 export class Judge {
@@ -64,8 +64,8 @@ export class Judge {
     const texts = clauses.map(({ text }) => this.repaired(text, notes));
     const whole = texts.join(' ');
 
-    if (isRemark(whole, notes)) return 'remark';
-    if (hasForeignHtml(whole, notes)) return 'unsourced markup';
+    const objection = objectionTo(whole, notes);
+    if (objection) return objection;
 
     const statements: Statement[] = [];
     for (const [index, text] of texts.entries()) {
@@ -85,12 +85,8 @@ export class Judge {
   /** Checks a heading against what stands under it. The answer is the passages that it draws on. */
   label(text: string, under: Source[]): Source[] | Reason {
     const notes = this.notesOf(under);
-    if (isRemark(text, notes)) return 'remark';
-    if (hasForeignHtml(text, notes)) return 'unsourced markup';
     // Its section may yet be split, so even a cited passage counts as a lender.
-    const facts = [text, plainLine(text)].flatMap((form) => factsOfLine(form).facts);
-    const traced = trace(facts, [], notes);
-    return Array.isArray(traced) ? traced : `unsourced ${traced.kind}`;
+    return objectionTo(text, notes) ?? trace(factsOfLabel(text), [], notes);
   }
 
   private statement(text: string, own: Source[], ofSentence: Source[]): Statement | Reason {
@@ -101,7 +97,7 @@ export class Judge {
     const cited = isEnough ? own : ofSentence;
     const notes = this.notesOf(cited);
     const lenders = trace(facts, cited, notes);
-    if (!Array.isArray(lenders)) return `unsourced ${lenders.kind}`;
+    if (typeof lenders === 'string') return lenders;
 
     // A footnote must not lead to a note that has nothing to do with the statement.
     const terms = termsOf(text);
@@ -150,18 +146,15 @@ export class Judge {
   }
 
   private notesOf(sources: Source[]): Evidence[] {
-    return [...new Set(sources.map(({ note }) => note.path))].flatMap(
-      (path) => this.notes.get(path) ?? [],
-    );
+    return pathsOf(sources).flatMap((path) => this.notes.get(path) ?? []);
   }
 }
 
-function hasForeignHtml(text: string, notes: Evidence[]): boolean {
-  if (!text.includes('<')) return false;
-  let found = false;
-  replaceMasked(text, maskAtoms(text), /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi, (tag) => {
-    found ||= !notes.some((note) => note.text.includes(folded(tag)));
-    return tag;
-  });
-  return found;
+/** What rules a text out, whatever its facts. */
+function objectionTo(text: string, notes: Evidence[]): Reason | undefined {
+  if (isRemark(text, notes)) return 'remark';
+  const tags = text.includes('<') ? [...maskAtoms(text).matchAll(TAG)] : [];
+  const isSourced = ({ 0: { length }, index }: RegExpExecArray) =>
+    notes.some((note) => note.text.includes(folded(text.slice(index, index + length))));
+  return tags.every(isSourced) ? undefined : 'unsourced markup';
 }

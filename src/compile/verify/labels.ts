@@ -1,4 +1,4 @@
-import type { Source } from '../../notes/note';
+import type { Note, Source } from '../../notes/note';
 import { type Block, citesOf, type Draft } from '../../wiki/render/draft';
 import { plainLine } from '../../wiki/render/inert';
 import type { Dropped, Judge } from './judge';
@@ -13,7 +13,7 @@ export function withCheckedHeadings(
     const lenders = judge.label(text, under);
     if (typeof lenders !== 'string') return { text: plainLine(text), lenders };
     dropped.push({ text, reason: lenders });
-    return { text: headingFor(under[0]), lenders: [] };
+    return { text: headingFor(under[0]?.note), lenders: [] };
   };
 
   const kept: Block[] = [];
@@ -35,6 +35,6 @@ export function withCheckedHeadings(
 }
 
 /** Where the model gives no usable heading, the note's title serves. Only the lead has none. */
-export function headingFor(source: Source | undefined): string {
-  return plainLine(source?.note.title ?? '') || '…';
+export function headingFor(note: Note | undefined): string {
+  return plainLine(note?.title ?? '') || '…';
 }

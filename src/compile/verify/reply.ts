@@ -1,5 +1,6 @@
 import type { Clock } from '../../host';
 import type { Source } from '../../notes/note';
+import { ranked } from '../../wiki/counts';
 import type { Block, Draft } from '../../wiki/render/draft';
 import { Drafter } from './drafter';
 import { type Item, itemsOf } from './items';
@@ -87,12 +88,7 @@ function assign(items: Item[], ids: Map<string, Source>[]): Item[][] {
   for (const item of items) {
     if (item.kind === 'part') flush();
     waiting.push(item);
-    const votes = new Map<number, number>();
-    for (const id of idsOf(item)) {
-      const part = partOf.get(id);
-      if (part !== undefined) votes.set(part, (votes.get(part) ?? 0) + 1);
-    }
-    const [winner] = [...votes].sort((a, b) => b[1] - a[1]);
+    const [winner] = ranked(idsOf(item).flatMap((id) => partOf.get(id) ?? []));
     if (!winner) continue;
     current = winner[0];
     flush();

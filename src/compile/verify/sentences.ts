@@ -1,5 +1,6 @@
 import { termsOf } from '../../notes/likeness/terms';
 import { replaceMasked } from '../../notes/markdown/mask';
+import { escapePipes } from '../../notes/text';
 import { idsIn, MARK, maskForMarks } from './marks';
 
 /** A run of text up to its citation marks, or up to the end of its sentence. */
@@ -111,5 +112,5 @@ export function cellsOf(row: string): string[] {
   return replaceMasked(row, masked, /\\?\|/g, (pipe) => (pipe === '|' ? '\n' : pipe))
     .replace(/^\n|\n$/g, '')
     .split('\n')
-    .map((cell) => cell.trim().replace(/\\?\|/g, '\\|'));
+    .map((cell) => escapePipes(cell.trim()));
 }

@@ -1,6 +1,13 @@
 import { sum } from '../../notes/lists';
 import type { Passage, Source } from '../../notes/note';
-import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/render/draft';
+import {
+  type Block,
+  byPassage,
+  citesOf,
+  type Draft,
+  pathsOf,
+  statementsOf,
+} from '../../wiki/render/draft';
 import { requestText } from '../write/write-request';
 
 /** Any edit rewrites its whole section, so this bounds what an edit costs. */
@@ -16,15 +23,11 @@ export class Load {
 
   /** An empty section takes anything, since a single statement cannot be split. */
   fits(sources: Source[]): boolean {
-    const added = [...new Set(sources.map(({ passage }) => passage))].filter(
-      (passage) => !this.passages.has(passage),
-    );
-    const notes = new Set(
-      sources.map(({ note }) => note.path).filter((path) => !this.notes.has(path)),
-    );
+    const added = [...byPassage(sources).keys()].filter((passage) => !this.passages.has(passage));
+    const notes = pathsOf(sources).filter((path) => !this.notes.has(path));
     const characters = this.characters + sum(added, (passage) => requestText(passage).length);
     if (this.passages.size === 0 || added.length === 0) return true;
-    return characters <= MOST_CHARACTERS && this.notes.size + notes.size <= this.maxNotes;
+    return characters <= MOST_CHARACTERS && this.notes.size + notes.length <= this.maxNotes;
   }
 
   add(sources: Source[]): this {

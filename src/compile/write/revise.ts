@@ -10,7 +10,7 @@ import {
 import { summaryOf } from '../../wiki/compose/summary';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
-import type { Draft, SectionDraft } from '../../wiki/render/draft';
+import { byPassage, type Draft, type SectionDraft } from '../../wiki/render/draft';
 import type { PageWork } from '../compare/compare';
 import type { Survey } from '../compare/survey';
 import { lengthOf } from '../plan/digests';
@@ -75,9 +75,8 @@ function sectionRevision(work: PageWork, section: Section): Revision {
     return revision(work, 'sections', [section], fresh, headings);
   }
   const lead = revision(work, 'lead', [section], fresh, []);
-  const keys = [...keysIn(section), ...contentOf(work.page).flatMap((s) => [...keysIn(s)])];
-  const openings = [...new Set(keys)]
-    .flatMap((key) => work.notes.get(key) ?? [])
+  const openings = work
+    .notesIn([section, ...contentOf(work.page)])
     .slice(0, LEAD_NOTES)
     .flatMap((note) => sourcesOf(note).find(({ passage }) => !isExhibit(passage)) ?? []);
   return {
@@ -110,7 +109,7 @@ function revision(
 
 /** A heading stays, so that links to it do, unless it may rest on text that has left the section. */
 function keepsHeading(work: PageWork, section: Section): boolean {
-  const notes = [...keysIn(section)].flatMap((key) => work.notes.get(key) ?? []);
+  const notes = work.notesIn([section]);
   return !section.stale && verifyTitle(section.heading, notes.flatMap(sourcesOf)) !== undefined;
 }
 
@@ -120,9 +119,8 @@ function headingsOf(sections: Section[]): string[] {
 
 /** Each passage once, note by note, in the notes' own order. */
 function inOrder(sources: Source[]): Source[] {
-  const distinct = new Map(sources.map((source) => [source.passage, source])).values();
-  return [...groupBy(distinct, (source) => source.note).values()].flatMap((own) =>
-    own.sort((a, b) => positionOf(a) - positionOf(b)),
+  return [...groupBy(byPassage(sources).values(), (source) => source.note).values()].flatMap(
+    (own) => own.sort((a, b) => positionOf(a) - positionOf(b)),
   );
 }
 
@@ -172,7 +170,7 @@ function headingFor(
 /** Records how far a page has caught up with its notes, once the model's part is over. */
 export function finishPage({ page, due, notes }: PageWork, agent: string | undefined): void {
   const { state } = page;
-  const behind = new Set([...due.keys()].flatMap((section) => [...keysIn(section)]));
+  const behind = keysIn([...due.keys()]);
   // A note whose text the page lacks is compared again in the next build.
   for (const record of state.notes)
     if (behind.has(record.key) && notes.has(record.key)) record.hash = '';

@@ -2,6 +2,7 @@ import { estimateTokens } from '../../llm/tokens';
 import { groupBy, sum } from '../../notes/lists';
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../notes/markdown/mask';
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
+import { pathsOf } from '../../wiki/render/draft';
 import { WRITE_PROMPT } from '../prompts';
 import { MARK, PLACEMENT } from '../verify/marks';
 
@@ -35,7 +36,7 @@ export function writeRequest(
   let notes = 0;
   const formatted = parts.map((part, index) => {
     const { text, ids } = formatNotes(part.sources, notes);
-    notes += new Set(part.sources.map(({ note }) => note.path)).size;
+    notes += pathsOf(part.sources).length;
     const lines = [
       `<part n="${index + 1}" kind="${part.kind}" title="${attribute(part.title)}">`,
       part.headings.length > 0 && `<headings>${part.headings.map(oneLine).join(' | ')}</headings>`,

@@ -2,7 +2,7 @@ import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { append, groupBy, halves, settleAll } from '../../notes/lists';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { citesOf, type Draft } from '../../wiki/render/draft';
+import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import type { Survey } from '../compare/survey';
 import { uncovered } from '../verify/coverage';
 import { type Dropped, Verification } from '../verify/reply';
@@ -39,7 +39,7 @@ export class Writer {
     private readonly room: string,
     private readonly model: Model,
     private readonly survey: Pick<Survey, 'settings' | 'clock'>,
-    private readonly onShareDone: (share: number) => void,
+    private readonly onShareDone?: (share: number) => void,
   ) {}
 
   async write(assignments: Assignment[]): Promise<void> {
@@ -48,7 +48,7 @@ export class Writer {
     const tokens = Math.max(MIN_TOKENS, this.model.budget - fixed);
     const batches = await pack(assignments, { notes: settings.batchSize, tokens }, clock);
     await settleAll(
-      batches.map((batch) => this.send(batch).then(() => this.onShareDone(1 / batches.length))),
+      batches.map((batch) => this.send(batch).then(() => this.onShareDone?.(1 / batches.length))),
     );
   }
 
@@ -120,13 +120,14 @@ export class Writer {
       if (last?.text !== text) last = { text, result: new Verification(text, ids, settings) };
       return last.result;
     };
-    const onlyExhibits = parts.every((part) => part.sources.every((s) => isExhibit(s.passage)));
+    const sources = parts.flatMap((part) => part.sources);
+    const onlyExhibits = sources.every(({ passage }) => isExhibit(passage));
 
     const reply = await this.model.ask({
       ...prompt,
       step: 'write',
       room: this.room,
-      notes: [...new Set(parts.flatMap((part) => part.sources.map(({ note }) => note.path)))],
+      notes: pathsOf(sources),
       // The longest go first, so that no slot is left with a long one at the end.
       priority: prompt.expectedTokens,
       usable: (text) =>

@@ -6,7 +6,7 @@ import { roomName, shortRoomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import { plainLine } from '../render/inert';
-import type { Wiki } from '../wiki';
+import type { About, Wiki } from '../wiki';
 import { rosterEntry } from './roster';
 
 /** With more pages than this, the index lists overviews in place of their pages. */
@@ -30,7 +30,7 @@ export function* overviews(wiki: Wiki): Generator<Page> {
     const [stored] = existing.get(room) ?? [];
     if (!stored && pages.length < 2) continue;
     const title = `${plainLine(shortRoomName(room))} overview`;
-    const page = settleIn(wiki, wiki.obtain(stored, { kind: 'overview', room, title }));
+    const page = openListing(wiki, stored, { kind: 'overview', room, title });
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(listed.map(entry).join('\n'))] : []);
     page.state.roster = listed.map(rosterEntry);
@@ -71,8 +71,7 @@ export function index(wiki: Wiki): Page {
     wiki.ofKind('log').map((page) => `- ${linkTo(page)}: what each build did`),
   );
 
-  const about = { kind: 'index', room: '', title: 'Index' } as const;
-  const page = settleIn(wiki, wiki.obtain(wiki.ofKind('index')[0], about));
+  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: 'Index' });
   regenerate(page, sections);
   page.state.roster = [...rooms.values()].flatMap((pages) =>
     pages.length < 2 ? pages.map(rosterEntry) : [],
@@ -80,9 +79,10 @@ export function index(wiki: Wiki): Page {
   return page;
 }
 
-/** Moves a page after the wiki folder, unless the user has put it somewhere. */
-export function settleIn(wiki: Wiki, page: Page): Page {
-  if (wiki.mustMove(page, page.state.room)) wiki.move(page, page.state.room);
+/** Opens or creates a listing. It follows the wiki folder, unless the user has put it somewhere. */
+export function openListing(wiki: Wiki, stored: StoredPage | undefined, about: About): Page {
+  const page = wiki.obtain(stored, about);
+  if (wiki.mustMove(page, about.room)) wiki.move(page, about.room);
   return page;
 }
 

@@ -1,14 +1,13 @@
 import { contentOf, type Page } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import type { Wiki } from '../wiki';
-import { settleIn } from './listings';
+import { openListing } from './listings';
 
 const LOG_ENTRIES = 30;
 
 /** The log with a new entry on top. Entries that the user edited never expire. */
 export function logWith(wiki: Wiki, entry: string): Page {
-  const about = { kind: 'log', room: '', title: 'Log' } as const;
-  const page = settleIn(wiki, wiki.obtain(wiki.ofKind('log')[0], about));
+  const page = openListing(wiki, wiki.ofKind('log')[0], { kind: 'log', room: '', title: 'Log' });
   const heading = entry.slice('## '.length, entry.indexOf('\n'));
   const expired = contentOf(page)
     .slice(LOG_ENTRIES - 1)

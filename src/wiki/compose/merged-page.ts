@@ -3,6 +3,7 @@ import { wikilink } from '../../notes/markdown/links';
 import type { Note, Passage } from '../../notes/note';
 import { regenerate } from '../edits/regenerate';
 import { shortRoomName } from '../names';
+import { dateAfter } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { keysIn, plainSection, sealSection, type Section } from '../page/section';
 import { plainLine } from '../render/inert';
@@ -38,8 +39,7 @@ export async function fillMergedPage(
       sections.push(sealSection([{ text: `${heading}- ${link}`, notes: [key] }]));
       continue;
     }
-    const date = note.date && !title.includes(note.date) ? ` (${plainLine(note.date)})` : '';
-    const text = `## ${title}\n\nFrom ${link}${date}\n\n${renderCopy(note, passages)}`;
+    const text = `## ${title}\n\nFrom ${link}${dateAfter(title, note)}\n\n${renderCopy(note, passages)}`;
     const covers = passages.map((passage) => key + passage.hash);
     sections.push(sealSection([{ text, notes: [key] }], { heading: title, covers }));
     length += text.length;

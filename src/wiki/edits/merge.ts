@@ -1,5 +1,6 @@
 import { diffIndices } from 'node-diff3';
 import { append } from '../../notes/lists';
+import { countsOf } from '../counts';
 import { hashPiece, hollow, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
 import { markHash, markKeys } from '../page/state';
@@ -151,8 +152,7 @@ function sharesNoteWith(marks: string[]): (mark: string) => boolean {
  * those that the new text lacks are the user's, and get a hash that matches nothing.
  */
 function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[] {
-  const surplus = new Map<string, number>();
-  for (const { hash } of mine) surplus.set(hash, (surplus.get(hash) ?? 0) + 1);
+  const surplus = countsOf(mine.map((piece) => piece.hash));
   for (const hash of base) surplus.set(hash, (surplus.get(hash) ?? 0) - 1);
   const ours = new Set(theirs.map((piece) => piece.text));
   return mine

@@ -3,12 +3,11 @@ import { mendHeadings } from '../compose/compose';
 import { isPlainFootnote, REMOVED_SOURCE } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { hollow, joinPieces, splitPieces } from '../page/pieces';
-import { keysIn, marksOf, removeStrays, type Section } from '../page/section';
+import { drawsOn, keysIn, marksOf, removeStrays, type Section } from '../page/section';
 import { KEY_LENGTH, keyOf, markHash, markKeys } from '../page/state';
 
 /** Removes, with no model, the text that came from the notes with these keys. The user's words stay. */
 export function scrubPage(page: Page, gone: Set<string>): void {
-  if (gone.size === 0) return;
   const leaves = (mark: string) => markKeys(mark).some((key) => gone.has(key));
   removeStrays(page.sections, page.sections, leaves);
   page.sections = page.sections.map((section) => scrubSection(section, gone));
@@ -22,9 +21,8 @@ export function scrubPage(page: Page, gone: Set<string>): void {
 }
 
 function scrubSection(section: Section, gone: Set<string>): Section {
-  const keys = [...keysIn(section)];
-  if (!keys.some((key) => gone.has(key))) return section;
-  const emptied = keys.every((key) => gone.has(key));
+  if (!drawsOn(section, gone)) return section;
+  const emptied = [...keysIn(section)].every((key) => gone.has(key));
   const leaves = (mark: string) => emptied || markKeys(mark).some((key) => gone.has(key));
   const pieces = marksOf(section).map(({ piece, mark }) =>
     mark && leaves(mark) ? hollow(piece) : piece,

@@ -30,13 +30,12 @@ export async function linkPages(
   const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
   const unsettled = ({ state }: StoredPage) =>
     !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
-  const moved = wiki.ofKind('index')[0]?.state.subjects !== digest;
+  const moved = wiki.index?.state.subjects !== digest;
   const due = all.filter((page) => moved || !page.state.linked || unsettled(page));
   if (due.length === 0) return { pages: [], subjects: digest };
 
   const wanted = new Set(due.filter(unsettled).map((page) => page.id));
-  const related =
-    wanted.size > 0 ? await relatedPages(targets.map(profile), wanted, clock) : undefined;
+  const related = await relatedPages(wanted.size > 0 ? targets.map(profile) : [], wanted, clock);
   const subjects = subjectsOf(
     targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
   );
@@ -44,7 +43,7 @@ export async function linkPages(
   const pages: Page[] = [];
   for (const stored of due) {
     const page = openPage(stored);
-    if (wanted.has(page.id)) page.state.related = related?.get(page.id) ?? [];
+    if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
     linkSubjects(page, subjects, (target) => resolve(target, page.path) !== undefined);
     listRelated(
       page,

@@ -48,8 +48,6 @@ export async function relatedPages(
   clock: Pick<Clock, 'breathe'>,
 ): Promise<Map<string, string[]>> {
   const related = new Map<string, string[]>();
-  if (wanted.size === 0) return related;
-
   const vectors = await vectorsOf(
     pages.map(({ text }) => text),
     clock,

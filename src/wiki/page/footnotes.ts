@@ -1,6 +1,6 @@
 import { hash } from '../../notes/hash';
 import { wikilink } from '../../notes/markdown/links';
-import type { Source } from '../../notes/note';
+import type { Note, Source } from '../../notes/note';
 import { plainLine } from '../render/inert';
 
 /** A page's footnote definitions by id. */
@@ -20,8 +20,12 @@ export function footnoteText({ note, passage }: Source): string {
   const heading = passage.headings.at(-1);
   // Outer headings often hold a date or a number that the passage itself does not repeat.
   const label = plainLine([note.title, ...passage.headings].join(' › '));
-  const date = note.date && !label.includes(note.date) ? ` (${plainLine(note.date)})` : '';
-  return wikilink(note.path, { heading, label }) + date;
+  return wikilink(note.path, { heading, label }) + dateAfter(label, note);
+}
+
+/** The note's date in brackets, unless the label shows it already. */
+export function dateAfter(label: string, { date }: Note): string {
+  return date && !label.includes(date) ? ` (${plainLine(date)})` : '';
 }
 
 /** Whether a definition has the shape that we give it, and so holds no words of the user's. */

@@ -1,4 +1,5 @@
 import { groupBy } from '../../notes/lists';
+import { countsOf } from '../counts';
 import { headingLevel, type Piece, splitPieces } from './pieces';
 import { plainSection, type Section } from './section';
 import { markHash, type SectionRecord } from './state';
@@ -82,14 +83,11 @@ function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {
     const hashes = record.marks.map(markHash);
     const sought: Sought = {
       record,
-      unmet: new Map(),
+      unmet: countsOf(hashes),
       opener: hashes.find((h) => present.has(h)),
       bestFit: 0,
     };
-    for (const hash of hashes) {
-      sought.unmet.set(hash, (sought.unmet.get(hash) ?? 0) + 1);
-      holders.set(hash, (holders.get(hash) ?? new Set()).add(sought));
-    }
+    for (const hash of hashes) holders.set(hash, (holders.get(hash) ?? new Set()).add(sought));
     const places = present.get(sought.opener)?.slice(0, MAX_PLACES) ?? [];
     sought.bestFit = Math.max(
       ...places.map((at) => fitOf(pieces.slice(at, at + LOOKAHEAD), sought)),

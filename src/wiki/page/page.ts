@@ -1,3 +1,4 @@
+import { ranked } from '../counts';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
 import { locateSections } from './locate';
 import { type FrontMatter, hasOwnProperties, printFrontMatter, splitPage } from './properties';
@@ -34,8 +35,7 @@ export function newPage(
   path: string,
   about: Pick<PageState, 'kind' | 'room' | 'title'>,
 ): Page {
-  const empty = { notes: [], sections: [], footnotes: [] };
-  const state = { ...about, home: path, ...empty };
+  const state = { ...about, home: path, notes: [], sections: [], footnotes: [] };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
 
@@ -72,12 +72,8 @@ export function printPage(
 }
 
 export function commonTags(state: PageState): string[] {
-  const counts = new Map<string, number>();
-  for (const tag of state.notes.flatMap((note) => note.tags ?? [])) {
-    counts.set(tag, (counts.get(tag) ?? 0) + 1);
-  }
-  const ranked = [...counts].sort((a, b) => b[1] - a[1]).map(([tag]) => tag);
-  return ranked.slice(0, MAX_TAGS).sort();
+  const tags = ranked(state.notes.flatMap((note) => note.tags ?? [])).map(([tag]) => tag);
+  return tags.slice(0, MAX_TAGS).sort();
 }
 
 /** Derives what follows from the sections: the body, the footnotes in use and the notes recorded. */
@@ -86,7 +82,7 @@ function settle(page: Page): { body: string; state: PageState } {
   const footnotes = footnotesInUse(text, page.footnotes);
   const definitions = [...footnotes].map(([id, source]) => `[^${id}]: ${source}`).join('\n');
   const sections = page.sections.filter((section) => section.role !== 'user');
-  const keys = new Set(sections.flatMap((section) => [...keysIn(section)]));
+  const keys = keysIn(sections);
   const notes = page.state.notes.filter((note) => keys.has(note.key));
   return {
     body: definitions ? `${text}\n\n${definitions}` : text,
@@ -103,7 +99,7 @@ export function contentOf(page: Page): Section[] {
 export function isPageEdited(page: Page): boolean {
   const written = page.origin?.stored.state;
   return (
-    page.sections.some((section) => isEdited(section)) ||
+    page.sections.some(isEdited) ||
     [...page.footnotes.values()].some((text) => !isPlainFootnote(text)) ||
     (written !== undefined && hasOwnProperties(page.id, page.front, written))
   );

@@ -1,6 +1,6 @@
 import { splitFrontMatter } from '../../notes/markdown/front-matter';
 import { wikilink } from '../../notes/markdown/links';
-import type { PageState } from './state';
+import { jsonOf, type PageState } from './state';
 
 type Value = string | string[] | undefined;
 
@@ -100,11 +100,7 @@ function scalar(text: string): string {
   const plain =
     /^\p{L}[\p{L}\p{N} ./_-]*$/u.test(text) &&
     !/ $|^(?:true|false|null|yes|no|on|off|y|n)$/i.test(text);
-  if (plain) return text;
-  return JSON.stringify(text).replace(
-    /[\u007f-\u009f\u2028\u2029\ufffe\uffff%]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return plain ? text : jsonOf(text, /[\u007f-\u009f\u2028\u2029\ufffe\uffff%]/g);
 }
 
 function same(a: Value, b: Value): boolean {

@@ -41,6 +41,11 @@ export class RecordedCoverage {
     return this.isCurrent(file) && this.passagesOf(file.path).size >= count;
   }
 
+  /** Whether they have only its link, as a merged page does past its greatest size. */
+  onlyLists(file: Pick<NoteFile, 'path' | 'hash'>): boolean {
+    return this.isCurrent(file) && this.passagesOf(file.path).size === 0;
+  }
+
   missing(note: Note): Source[] {
     const covered = this.passagesOf(note.path);
     return sourcesOf(note).filter(({ passage }) => !covered.has(passage.hash));

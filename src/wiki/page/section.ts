@@ -46,10 +46,21 @@ export function hasOwnWords(section: Section): boolean {
   return splitPieces(section.text).some((piece) => !written.has(piece.hash));
 }
 
-/** The keys of the notes that the section has text from. */
-export function keysIn(section: SectionRecord): Set<string> {
-  const refs = [...section.covers, ...section.echoes];
-  return new Set([...refs.map(keyOf), ...section.marks.flatMap(markKeys)]);
+/** The keys of the notes that a section, or several, have text from. */
+export function keysIn(sections: SectionRecord | SectionRecord[]): Set<string> {
+  return new Set(
+    [sections]
+      .flat()
+      .flatMap(({ covers, echoes, marks }) => [
+        ...[...covers, ...echoes].map(keyOf),
+        ...marks.flatMap(markKeys),
+      ]),
+  );
+}
+
+/** Whether the section has text from any of the notes with these keys. */
+export function drawsOn(section: SectionRecord, keys: Set<string>): boolean {
+  return [...keysIn(section)].some((key) => keys.has(key));
 }
 
 /** The pieces that stand in a section: ours with their mark, the user's with those they replace. */
@@ -101,18 +112,17 @@ export function removeStrays(
 }
 
 /**
- * Changes a section's text piece for piece, so that what was ours stays ours. It answers false,
- * and does nothing, if the pieces do not pair up.
+ * Changes a section's text piece for piece, so that what was ours stays ours. It does nothing if
+ * the pieces do not pair up.
  */
-export function retouch(section: Section, text: string): boolean {
-  if (text === section.text) return true;
+export function retouch(section: Section, text: string): void {
+  if (text === section.text) return;
   const [before, after] = [splitPieces(section.text), splitPieces(text)];
-  if (before.length !== after.length) return false;
+  if (before.length !== after.length) return;
   const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
   section.marks = section.marks.map((mark) => {
     const [at = -1] = changes.get(markHash(mark))?.shift() ?? [];
     return markKeys(mark).join('') + (after[at]?.hash ?? markHash(mark));
   });
   section.text = text;
-  return true;
 }

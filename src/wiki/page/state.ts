@@ -109,13 +109,17 @@ export type NoteRecord = z.infer<typeof noteRecord>;
 export type SectionRecord = z.infer<typeof sectionRecord>;
 export type RosterEntry = z.infer<typeof rosterEntry>;
 
-/** Base64, so that nothing in the line reads as a link, a tag or the comment's end. */
-export function printState(state: PageState): string {
-  const ascii = JSON.stringify(pageState.encode(state)).replace(
-    /[^ -~]/g,
+/** JSON in which the characters that a global pattern matches are written as escapes. */
+export function jsonOf(value: unknown, escaped: RegExp): string {
+  return JSON.stringify(value).replace(
+    escaped,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  const payload = btoa(ascii);
+}
+
+/** Base64, so that nothing in the line reads as a link, a tag or the comment's end. */
+export function printState(state: PageState): string {
+  const payload = btoa(jsonOf(pageState.encode(state), /[^ -~]/g));
   return `%% room-wiki ${FORMAT_VERSION} ${hash(payload, 6)} ${payload} %%`;
 }
 

@@ -1,4 +1,4 @@
-import type { Source } from '../../notes/note';
+import type { Passage, Source } from '../../notes/note';
 
 /** What survived of one section of a reply. */
 export interface Draft {
@@ -50,6 +50,16 @@ export interface Statement {
 export interface Span {
   text: string;
   notes: string[];
+}
+
+/** Each passage once, in order. Two sources of one passage need not be the same object. */
+export function byPassage(sources: Source[]): Map<Passage, Source> {
+  return new Map(sources.map((source) => [source.passage, source]));
+}
+
+/** The paths of their notes, each once. */
+export function pathsOf(sources: Source[]): string[] {
+  return [...new Set(sources.map(({ note }) => note.path))];
 }
 
 export function statementsOf(block: Block): Statement[] {

@@ -1,5 +1,4 @@
 import { mapLinks } from '../../notes/markdown/links';
-
 import {
   findUrls,
   isLiteral,

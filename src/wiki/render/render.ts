@@ -3,8 +3,10 @@ import { introductionOf } from '../../notes/neighbours';
 import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
 import {
   type Block,
+  byPassage,
   citesOf,
   type Line,
+  pathsOf,
   type SectionDraft,
   type Span,
   type Statement,
@@ -18,7 +20,7 @@ const CALLOUT = '> [!quote]- Also in the notes';
 
 /** A section's text, without its heading and its footnotes' definitions. */
 export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
-  const verbatim = new Map(draft.verbatim.map((source) => [source.passage, source]));
+  const verbatim = byPassage(draft.verbatim);
   const paragraphs: Span[][] = [];
   /** The notes that the text just above leads to. */
   let traced: string[] = [];
@@ -176,23 +178,12 @@ function renderCallout(sources: Source[], footnote: Footnote): Span[] {
 }
 
 function notesUnder(blocks: Block[], index: number): string[] {
-  const sources: Source[][] = [];
-  for (
-    let at = index + 1, block = blocks[at];
-    block && block.kind !== 'subheading';
-    block = blocks[++at]
-  ) {
-    sources.push(citesOf(block));
-  }
-  return pathsOf(sources.flat());
+  const end = blocks.findIndex(({ kind }, at) => at > index && kind === 'subheading');
+  return pathsOf(blocks.slice(index + 1, end < 0 ? undefined : end).flatMap(citesOf));
 }
 
 function spanOf(text: string, sources: Source[]): Span {
   return { text, notes: pathsOf(sources) };
-}
-
-function pathsOf(sources: Source[]): string[] {
-  return [...new Set(sources.map(({ note }) => note.path))];
 }
 
 function joined(groups: Span[][], gap: string): Span[] {
