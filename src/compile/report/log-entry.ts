@@ -5,9 +5,8 @@ import { failures, headline, MAX_ROOMS, OUTCOMES, reasons, spendingLines } from 
 
 /** An entry for the log page. It names no note or page, since those may be opted out later. */
 export function logEntry(report: BuildReport, time: string): string {
-  const cell = (text: string) => plainLine(text).replaceAll('|', '/');
   const row = (name: string, { passages, dropped }: Tally) =>
-    `| ${cell(name)} | ${passages.woven} | ${passages.verbatim} | ${passages.merged} | ${cell(reasons(dropped)) || 0} |`;
+    `| ${plainLine(name)} | ${passages.woven} | ${passages.verbatim} | ${passages.merged} | ${plainLine(reasons(dropped)) || 0} |`;
   const built = new Set(report.changes.map((change) => change.path));
   const rooms = report.rooms.filter((room) => room.pages.some((path) => built.has(path)));
   const table = [

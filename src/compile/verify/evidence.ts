@@ -7,12 +7,15 @@ import type { Statement } from '../../wiki/render/draft';
 import { plainLine } from '../../wiki/render/inert';
 import { remarkIn } from './remarks';
 
+/**
+ * Remembers a result on its argument, in a property that no copy takes along. With a WeakMap of so
+ * many entries, a full garbage collection stalls the interface several times as long.
+ */
 function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new WeakMap<K, V>();
+  const slot = Symbol();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
+    if (!(slot in key)) Object.defineProperty(key, slot, { value: compute(key) });
+    return (key as Record<symbol, V>)[slot] as V;
   };
 }
 
@@ -31,8 +34,6 @@ export function factsOfLine(text: string): FactSet {
 export function factsOfLabel(text: string): Fact[] {
   return [text, plainLine(text)].flatMap((form) => factsOfLine(form).facts);
 }
-
-const linksOf = once(({ text }: Passage) => findLinks(text));
 
 const factsWithHeadings = once((passage: Passage) =>
   passage.headings.length === 0
@@ -60,7 +61,12 @@ export function folded(text: string): string {
  * It is read only when a statement first cites it.
  */
 export class Evidence {
-  private readonly known: { text?: string; terms?: Set<string>; facts?: FactSet } = {};
+  private readonly known: {
+    text?: string;
+    terms?: Set<string>;
+    facts?: FactSet;
+    links?: LinkRef[];
+  } = {};
 
   constructor(
     readonly note: Note,
@@ -86,7 +92,7 @@ export class Evidence {
   }
 
   get links(): LinkRef[] {
-    return this.sources.flatMap(({ passage }) => linksOf(passage));
+    return (this.known.links ??= this.sources.flatMap(({ passage }) => findLinks(passage.text)));
   }
 
   holds(fact: Fact): boolean {
