@@ -192,6 +192,7 @@ test('check finds a note that no page covers, and undo takes a build back', asyn
   const { code, out } = await cli(['check', vault]);
   expect(code).toBe(1);
   expect(out).toContain('- Garden/Beans.md');
+  expect((await cli(['check', vault, '--exclude', 'Garden/Beans.md'])).code).toBe(0);
 
   await cli(['build', vault, ...model]);
   expect((await cli(['check', vault, '--json'])).json().ok).toBe(true);

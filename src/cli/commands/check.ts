@@ -7,10 +7,7 @@ const NOTES_SHOWN = 5;
 
 export async function checkCommand(context: Context): Promise<number> {
   const { settings, scope } = configured(context).run;
-  const report = await check(context.host, {
-    ...settings,
-    sourceFolders: scope?.sources ?? settings.sourceFolders,
-  });
+  const report = await check(context.host, settings, scope);
 
   const problems = report.findings.filter(({ severity }) => severity === 'problem');
   const remarks = report.findings.filter(({ severity }) => severity === 'remark');

@@ -6,6 +6,7 @@ import { COLLISION } from '../../wiki/edits/merge';
 import { openPage, type Page } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
 import { isUnread, Survey } from '../compare/survey';
+import type { Run } from '../run';
 import type { Settings } from '../settings';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
@@ -28,8 +29,9 @@ export interface CheckReport {
 export async function check(
   host: Pick<Host, 'files' | 'clock'>,
   settings: Settings,
+  scope?: Run['scope'],
 ): Promise<CheckReport> {
-  const survey = await Survey.take(host, { settings });
+  const survey = await Survey.take(host, { settings, scope });
   await loadMonthNames(host.clock);
   const resolve = createResolver(survey.vault.paths);
   const roomOf = new Map(
