@@ -44,7 +44,7 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
     await model.prepare();
     await loadMonthNames(clock);
     await place(work, room, survey, model, rebuild);
-    const writer = new Writer(room.name, model, survey, weaving.onShareDone);
+    const writer = new Writer(model, survey, weaving.onShareDone);
     const attempt = async (revisions: Revision[]) => {
       await writer.write(revisions);
       const failed = new Set<PageWork>();

@@ -63,7 +63,6 @@ export async function testConnection(
     });
     const reply = await session.ask({
       step: 'ask',
-      room: '',
       system: 'This is a connection test.',
       user: 'Reply with the word OK.',
       expectedTokens: 8,

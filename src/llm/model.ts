@@ -16,7 +16,6 @@ export type Step = 'plan' | 'write' | 'ask';
 
 export interface Request {
   step: Step;
-  room: string;
   /** Fixed instructions. They go first, so that providers' prompt caches hit. */
   system: string;
   user: string;

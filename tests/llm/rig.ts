@@ -100,7 +100,6 @@ export async function rig(overrides = {}, behave?: Behave, notes = {}) {
 export function request(user = 'notes', more: Partial<Request> = {}): Request {
   return {
     step: 'write',
-    room: 'Room',
     system: 'Instructions',
     user,
     expectedTokens: 100,

@@ -2,6 +2,7 @@ import { RoomWikiError } from '../../errors';
 import type { Host } from '../../host';
 import { Postponed } from '../../llm/model';
 import { openSession } from '../../llm/session';
+import { loadMonthNames } from '../../notes/facts/dates';
 import type { Note } from '../../notes/note';
 import { Survey } from '../compare/survey';
 import { ASK_PROMPT, NOT_IN_NOTES } from '../prompts';
@@ -9,6 +10,7 @@ import type { Run } from '../run';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
 import { askRequest, type Found } from './ask-request';
 import { entriesOf, type Entry } from './entries';
+import { type Glossary, openGlossary } from './glossary';
 import { queryOf, rankPassages } from './query';
 import { indexNotes, type Search } from './search';
 
@@ -37,7 +39,9 @@ const NO_ANSWER: Result = {
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
   const entries = await entriesOf(await Survey.take(host, run));
-  return new NoteAsker(host, run, entries, await indexNotes([...entries.values()], host.clock));
+  const gloss = await openGlossary(host.clock);
+  const index = await indexNotes([...entries.values()], gloss, host.clock);
+  return new NoteAsker(host, run, entries, index, gloss);
 }
 
 class NoteAsker implements Asker {
@@ -46,6 +50,7 @@ class NoteAsker implements Asker {
     private readonly run: Run,
     private readonly entries: Map<string, Entry>,
     private readonly index: Search,
+    private readonly gloss: Glossary,
   ) {}
 
   search(question: string): Hit[] {
@@ -75,7 +80,7 @@ class NoteAsker implements Asker {
     const notes = new Set<Note>(inContext.flatMap((note, i) => [note, alone[i] ?? note]));
     return [...notes]
       .slice(0, count)
-      .map((note) => ({ note, passages: rankPassages(note, query) }));
+      .map((note) => ({ note, passages: rankPassages(note, query, this.gloss) }));
   }
 
   private hitOf({ note, passages: [best] }: Found): Hit {
@@ -98,6 +103,7 @@ class NoteAsker implements Asker {
     const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
     try {
       await session.prepare();
+      await loadMonthNames(this.host.clock);
       // An earlier answer may quote a note that has been opted out since.
       const quotable = earlier.filter((turn) => notesOf(turn).every((p) => this.entries.has(p)));
       const notes = found.slice(0, settings.batchSize);
@@ -108,7 +114,6 @@ class NoteAsker implements Asker {
       const sent = [...ids.values()].map(({ note }) => note.path);
       const reply = await session.ask({
         step: 'ask',
-        room: '',
         system: ASK_PROMPT,
         user,
         expectedTokens: ANSWER_TOKENS,

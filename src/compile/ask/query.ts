@@ -1,7 +1,9 @@
 import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
 import type { Note, Passage } from '../../notes/note';
-import { isIdea, searchTermsOf } from './search-terms';
+import { countsOf } from '../../wiki/counts';
+import type { Glossary } from './glossary';
+import { isIdea, LENT_WEIGHT, searchTermsOf } from './search-terms';
 
 /** Search terms with their weights. */
 export type Query = Map<string, number>;
@@ -36,17 +38,20 @@ export function queryOf(questions: string[]): Query {
 }
 
 /** A note's passages, those that hold most of the query first. */
-export function rankPassages(note: Note, query: Query): Passage[] {
-  const holders = new Map<string, number>();
+export function rankPassages(note: Note, query: Query, gloss: Glossary): Passage[] {
+  const asked = (terms: string[]) => [...new Set(terms.filter((term) => query.has(term)))];
   const matches = note.passages.map((passage) => {
-    const all = searchTermsOf([...passage.headings, passage.text].join('\n'));
-    const terms = [...new Set(all.filter((term) => query.has(term)))];
-    for (const term of terms) holders.set(term, (holders.get(term) ?? 0) + 1);
-    return { passage, terms };
+    const text = [...passage.headings, passage.text].join('\n');
+    const own = asked(searchTermsOf(text));
+    return { passage, own, lent: asked(gloss(text)).filter((term) => !own.includes(term)) };
   });
+  const holders = countsOf(matches.flatMap(({ own }) => own));
   const worth = (term: string) => (query.get(term) ?? 0) / Math.sqrt(holders.get(term) ?? 1);
   return matches
-    .map(({ passage, terms }) => ({ passage, score: sum(terms, worth) }))
+    .map(({ passage, own, lent }) => ({
+      passage,
+      score: sum(own, worth) + LENT_WEIGHT * sum(lent, worth),
+    }))
     .sort((a, b) => b.score - a.score)
     .map(({ passage }) => passage);
 }

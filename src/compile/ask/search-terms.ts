@@ -1,6 +1,9 @@
 import { termsOf } from '../../notes/likeness/terms';
 import { SYNONYMS } from './words/synonyms';
 
+/** Words that the wiki or the glossary has for a text count for less than its own. */
+export const LENT_WEIGHT = 0.3;
+
 const IDEA = '≈';
 /** What people look up although it is no word: `|>`, `\d`, `~w`, `C++`. */
 const SYMBOL = /\b[a-z](?:#|\+\+)|[\\~][a-z]+|[|<>=@~!&*+#?:^%$-]{2,}/gi;

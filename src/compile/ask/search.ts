@@ -4,9 +4,9 @@ import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
 import { isExhibit, type Note } from '../../notes/note';
 import type { Entry } from './entries';
-import { type Glossary, openGlossary } from './glossary';
+import type { Glossary } from './glossary';
 import type { Query } from './query';
-import { isIdea, searchTermsOf } from './search-terms';
+import { isIdea, LENT_WEIGHT, searchTermsOf } from './search-terms';
 
 /** The notes that match a query, best first. */
 export type Search = (query: Query, count: number) => Note[];
@@ -17,8 +17,6 @@ interface Match {
 }
 
 const BM25 = { k: 1.6, b: 1, d: 0 };
-/** Words that the wiki or the glossary has for a note count for less than its own. */
-const LENT_WEIGHT = 0.3;
 /** A longer word that starts alike, or one that is a letter off, is often another word. */
 const NEAR_WEIGHTS = { prefix: 0.15, fuzzy: 0.45 };
 /** A question that names a room is mostly after a note in it, however common the name is. */
@@ -29,8 +27,11 @@ const LEADING_MATCHES = 20;
 /** A note tends to open with what it is for, so this many terms of its prose count twice. */
 const OPENING_TERMS = 30;
 
-export async function indexNotes(entries: Entry[], clock: Pick<Clock, 'breathe'>): Promise<Search> {
-  const gloss = await openGlossary(clock);
+export async function indexNotes(
+  entries: Entry[],
+  gloss: Glossary,
+  clock: Pick<Clock, 'breathe'>,
+): Promise<Search> {
   // A note is one field. Separate ones would each have their own idea of which words are rare.
   const index = new MiniSearch({
     fields: ['own', 'lent'],

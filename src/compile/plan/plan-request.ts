@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../llm/json';
+import { parseJson } from '../../json';
 import type { Request } from '../../llm/model';
 import { roomName } from '../../wiki/names';
 import { PLAN_PROMPT } from '../prompts';
@@ -10,7 +10,14 @@ const TOKENS_PER_ENTRY = 16;
 const MAX_TITLE_LENGTH = 100;
 
 const entry = z.object({ id: z.string(), topic: z.string() });
-const { $schema: _dialect, ...SCHEMA } = z.toJSONSchema(z.object({ notes: z.array(entry) }));
+const STRING = { type: 'string' };
+const SCHEMA = strict({ notes: { type: 'array', items: strict({ id: STRING, topic: STRING }) } });
+
+/** The JSON Schema of an object, in the form that providers' strict modes demand. */
+function strict(properties: object) {
+  const required = Object.keys(properties);
+  return { type: 'object', properties, required, additionalProperties: false };
+}
 
 export interface PlanQuestion {
   room: string;
@@ -37,7 +44,6 @@ export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
   ];
   return {
     step: 'plan',
-    room,
     system: PLAN_PROMPT,
     user: lines.join('\n'),
     schema: SCHEMA,

@@ -36,7 +36,6 @@ export class Writer {
   private readonly failed = new Map<Assignment, Source[]>();
 
   constructor(
-    private readonly room: string,
     private readonly model: Model,
     private readonly survey: Pick<Survey, 'settings' | 'clock'>,
     private readonly onShareDone?: (share: number) => void,
@@ -126,7 +125,6 @@ export class Writer {
     const reply = await this.model.ask({
       ...prompt,
       step: 'write',
-      room: this.room,
       notes: pathsOf(sources),
       // The longest go first, so that no slot is left with a long one at the end.
       priority: prompt.expectedTokens,

@@ -1,6 +1,9 @@
-import { queryOf } from '../../../src/compile/ask/query';
+import { openGlossary } from '../../../src/compile/ask/glossary';
+import { queryOf, rankPassages } from '../../../src/compile/ask/query';
 import { indexNotes } from '../../../src/compile/ask/search';
 import { parseNote } from '../../../src/notes/parse';
+
+const clock = { breathe: async () => {} };
 
 /** Ties go to the earlier note, so each test expects a later one. */
 async function best(notes, question) {
@@ -8,7 +11,7 @@ async function best(notes, question) {
     note: parseNote(path, notes[path], { room: path.slice(0, path.lastIndexOf('/')) }),
     wiki: '',
   }));
-  const search = await indexNotes(entries, { breathe: async () => {} });
+  const search = await indexNotes(entries, await openGlossary(clock), clock);
   return search(queryOf([question]), 1)[0]?.path;
 }
 
@@ -72,6 +75,16 @@ describe('plain words', () => {
   test('count for more in a title than in the text', async () => {
     const notes = { 'R/Bank.md': 'Mortgage, mortgage.', 'R/Mortgage.md': 'Bank, bank.' };
     expect(await best(notes, 'loan')).toBe('R/Mortgage.md');
+  });
+
+  test("pick a note's passage, after the very word", async () => {
+    const note = parseNote('R/Diary.md', 'Rain all day.\n\nSigned the mortgage.\n\nRepaid a loan.');
+    const ranked = rankPassages(note, queryOf(['loan']), await openGlossary(clock));
+    expect(ranked.map(({ text }) => text)).toEqual([
+      'Repaid a loan.',
+      'Signed the mortgage.',
+      'Rain all day.',
+    ]);
   });
 
   test('lead one way', async () => {
