@@ -32,5 +32,18 @@ const slimOpenAi = {
   },
 };
 
+/** Every zod schema refers to the generator of JSON Schema, which we never call. */
+const slimZod = {
+  name: 'slim-zod',
+  setup(build) {
+    const filter = /zod[\\/]v4[\\/]core[\\/](to-json-schema|json-schema-processors)\.js$/;
+    build.onLoad({ filter }, async ({ path }) => {
+      const source = await readFile(path, 'utf8');
+      const names = [...source.matchAll(/^export (?:const|function|\{ \w+ as) (\w+)/gm)];
+      return { contents: names.map(([, name]) => `export function ${name}() {}`).join('\n') };
+    });
+  },
+};
+
 /** The esbuild plugins of every bundle. */
-export const bundlePlugins = [safeGrayMatter, slimOpenAi];
+export const bundlePlugins = [safeGrayMatter, slimOpenAi, slimZod];
