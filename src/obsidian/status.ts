@@ -9,9 +9,6 @@ import { strings } from './strings';
 
 const UNTIL_DISMISSED = 0;
 
-/** The summary's lines for each room and each step. They crowd a notice, and the panel has them. */
-const ACCOUNTING = /^( |Planning:|Writing:)/;
-
 export function addStatusBarItem(plugin: Plugin, { app, builder }: Context): void {
   const item = plugin.addStatusBarItem();
   item.addClass('mod-clickable');
@@ -52,7 +49,7 @@ export function showSummary(app: App, report: BuildReport): void {
   const fragment = createFragment();
   const summary = fragment.createDiv({ cls: 'room-wiki-summary' });
   summary.createEl('strong', { text: strings.name });
-  for (const text of summarize(report)) if (!ACCOUNTING.test(text)) summary.createDiv({ text });
+  for (const text of summarize(report, { brief: true })) summary.createDiv({ text });
   const links = summary.createDiv({ cls: 'room-wiki-actions' });
   if (index) link(links, strings.commands.openWiki, () => openFile(app, index));
   link(links, strings.build.details, () => openPanel(app));

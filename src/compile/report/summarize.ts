@@ -16,9 +16,9 @@ const SKIPPED: Record<Skipped['reason'], string> = {
   'in-wiki-folder': 'in the wiki folder',
 };
 
-/** A build's result in plain lines, the most important first. */
-export function summarize(report: BuildReport): string[] {
-  const { usage, total } = report;
+/** A build's result in plain lines, the most important first. `brief` leaves out the accounting. */
+export function summarize(report: BuildReport, { brief = false } = {}): string[] {
+  const { total } = report;
   return [
     headline(report),
     OUTCOMES[report.outcome],
@@ -28,16 +28,18 @@ export function summarize(report: BuildReport): string[] {
       : '',
     ...report.notices,
     report.rooms.length > 0 ? `Passages: ${tally(total)}.` : '',
-    ...(report.rooms.length > 1 && report.rooms.length <= MAX_ROOMS && usage.total.requests > 0
-      ? report.rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`)
-      : []),
-    ...spendingLines(report),
+    ...(brief ? [] : [...roomLines(report), ...spendingLines(report)]),
     report.cost ? `Cost: ${dollars(report.cost)}.` : '',
     total.defused.length > 0
       ? `Code that could run by itself was defused in the copies of ${some(total.defused)}.`
       : '',
     ...skips(report.skipped),
   ].filter(Boolean);
+}
+
+function roomLines({ rooms, usage }: BuildReport): string[] {
+  if (rooms.length < 2 || rooms.length > MAX_ROOMS || usage.total.requests === 0) return [];
+  return rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`);
 }
 
 function tally({ passages, dropped }: Tally): string {
