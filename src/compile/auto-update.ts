@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { messageOf, RoomWikiError } from '../errors';
 import type { Clock } from '../host';
-import { parseJson } from '../llm/json';
+import { parseJson } from '../json';
 import { LOCKED_RETRY_MS } from '../wiki/apply/lock';
 import type { BuildReport } from './report/report';
 

@@ -1,7 +1,5 @@
 import { parseJson } from '../json';
 
-export { parseJson };
-
 /**
  * The whole JSON values among prose and fences. Only outermost ones count, so that a reply that
  * was cut short never yields one of its inner objects as an answer.

@@ -1,6 +1,7 @@
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { cluster, vectorsOf } from '../../notes/likeness/similarity';
+import { cluster } from '../../notes/likeness/cluster';
+import { vectorsOf } from '../../notes/likeness/similarity';
 import { halves, runsOf, settleAll } from '../../notes/lists';
 import { type Note, sourcesOf } from '../../notes/note';
 import { rosterHash } from '../../wiki/compose/roster';

@@ -1,11 +1,6 @@
 import type { Clock } from '../../host';
-import {
-  centroid,
-  cluster,
-  keywords,
-  similarity,
-  type Vector,
-} from '../../notes/likeness/similarity';
+import { cluster } from '../../notes/likeness/cluster';
+import { centroid, keywords, similarity, type Vector } from '../../notes/likeness/similarity';
 import { sum } from '../../notes/lists';
 import { fold } from '../../notes/text';
 import { verifyTitle } from '../verify/title';

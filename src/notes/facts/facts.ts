@@ -1,4 +1,4 @@
-import type { Token } from '../markdown/inline';
+import type { Token } from '../markdown/tokens';
 import { linkOf } from '../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../markdown/mask';
 import { fold, noteName, type Range } from '../text';

@@ -2,8 +2,6 @@ import type { Clock } from '../../host';
 import { sum } from '../lists';
 import { termOf, termsOf, wordsOf } from './terms';
 
-export { cluster } from './cluster';
-
 /** Weights by term, of unit length. Empty for a text without content words. */
 export type Vector = Map<string, number>;
 

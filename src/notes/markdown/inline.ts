@@ -1,8 +1,6 @@
 import { finder, matchAt, type Range } from '../text';
 import type { LinkToken, PlainToken, Token } from './tokens';
 
-export type { Token };
-
 /** A block that holds text. */
 export interface Leaf extends Range {
   kind: 'text' | 'row' | 'html';

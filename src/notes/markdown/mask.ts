@@ -2,8 +2,6 @@ import type { Range } from '../text';
 import { flatten, parseMarkdown } from './markdown';
 import { isLiteral, type Token } from './tokens';
 
-export { isLiteral };
-
 /** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
 export const HIDDEN = '\uE000';
 

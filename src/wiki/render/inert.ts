@@ -1,13 +1,13 @@
 import { mapLinks } from '../../notes/markdown/links';
 import {
   findUrls,
-  isLiteral,
   mask,
   maskLiterals,
   replaceMasked,
   tokensOf,
   ZERO_WIDTH,
 } from '../../notes/markdown/mask';
+import { isLiteral } from '../../notes/markdown/tokens';
 
 /** Fences that Obsidian or a plugin runs, in place of showing them. */
 const QUERY_FENCE =

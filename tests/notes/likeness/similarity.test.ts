@@ -1,11 +1,6 @@
 import fc from 'fast-check';
-import {
-  centroid,
-  cluster,
-  keywords,
-  similarity,
-  vectorsOf,
-} from '../../../src/notes/likeness/similarity';
+import { cluster } from '../../../src/notes/likeness/cluster';
+import { centroid, keywords, similarity, vectorsOf } from '../../../src/notes/likeness/similarity';
 import { realClock as clock } from '../../support/memory-host';
 
 const SUBJECTS = [
