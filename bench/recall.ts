@@ -19,14 +19,19 @@ async function main([vault, file]: string[]): Promise<void> {
     if (!(await host.files.read(note))) throw new Error(`The vault has no note ${note}.`);
   }
   const asker = await openAsker(host, { settings: readSettings({}).settings });
-  const ranks = questions.map(({ question, note }) =>
-    asker.search(question).findIndex((hit) => hit.note === note),
-  );
+  let slowest = 0;
+  const ranks = questions.map(({ question, note }) => {
+    const began = performance.now();
+    const hits = asker.search(question);
+    slowest = Math.max(slowest, performance.now() - began);
+    return hits.findIndex((hit) => hit.note === note);
+  });
   for (const top of [1, 3, 5]) {
     const found = ranks.filter((rank) => rank >= 0 && rank < top).length;
     const share = Math.round((100 * found) / ranks.length);
     console.log(`Top ${top}: ${found} of ${ranks.length} (${share}%)`);
   }
+  console.log(`Slowest search: ${Math.round(slowest)} ms`);
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

@@ -24,6 +24,9 @@ const NAMED_ROOM_WEIGHT = 1.5;
 /** The best matches show which room a question is about. One that holds them all gains this much. */
 const LEADING_ROOM_BONUS = 0.7;
 const LEADING_MATCHES = 20;
+/** These keep a search quick: the pairs of a term and a note to score, and the notes to weigh. */
+const MOST_SCORED = 12_000;
+const MOST_WEIGHED = 500;
 /** A note tends to open with what it is for, so this many terms of its prose count twice. */
 const OPENING_TERMS = 30;
 
@@ -38,14 +41,17 @@ export async function indexNotes(
     tokenize: (terms) => terms.split(' '),
     processTerm: (term) => term,
   });
+  const holders = new Map<string, number>();
   for (const [id, entry] of entries.entries()) {
-    index.add({ id, ...fieldsOf(entry, gloss) });
+    const { own, lent } = fieldsOf(entry, gloss);
+    index.add({ id, own: own.join(' '), lent: lent.join(' ') });
+    for (const term of new Set([...own, ...lent])) holders.set(term, (holders.get(term) ?? 0) + 1);
     await clock.breathe();
   }
 
   return (query, count) => {
     const matches = index
-      .search([...query.keys()].join(' '), {
+      .search(affordableTerms(query, holders).join(' '), {
         bm25: BM25,
         boost: { lent: LENT_WEIGHT },
         boostTerm: (term) => query.get(term) ?? 1,
@@ -54,16 +60,28 @@ export async function indexNotes(
         prefix: (term) => !isIdea(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
         fuzzy: (term) => (!isIdea(term) && /^\D{6,}$/.test(term) ? 1 : false),
       })
-      .sort((a, b) => Number(a.id) - Number(b.id))
-      .flatMap(({ id, score, queryTerms }) => {
-        const note = entries[Number(id)]?.note;
-        // MiniSearch multiplies by the number of matching terms, which favours long notes.
-        return note ? { note, score: score / queryTerms.length } : [];
-      });
+      // MiniSearch multiplies by the number of matching terms, which favours long notes.
+      .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
+      .sort((a, b) => b.score - a.score || a.id - b.id)
+      .slice(0, MOST_WEIGHED)
+      .flatMap(({ id, score }) => (entries[id] ? { note: entries[id].note, score } : []));
     return favourLeadingRooms(favourNamedRooms(matches, query))
       .slice(0, count)
       .map(({ note }) => note);
   };
+}
+
+/** The query's terms, rarest first. In a large vault the commonest cost most and tell least. */
+function affordableTerms(query: Query, holders: Map<string, number>): string[] {
+  const cost = (term: string) => holders.get(term) ?? 0;
+  let spent = 0;
+  return [...query.keys()]
+    .sort((a, b) => cost(a) - cost(b))
+    .filter((term) => {
+      const isAffordable = spent < MOST_SCORED;
+      spent += cost(term);
+      return isAffordable;
+    });
 }
 
 function favourNamedRooms(matches: Match[], query: Query): Match[] {
@@ -91,14 +109,14 @@ function weighRooms(matches: Match[], weightOf: (room: string) => number): Match
     .sort((a, b) => b.score - a.score);
 }
 
-function fieldsOf({ note, wiki }: Entry, gloss: Glossary): { own: string; lent: string } {
+function fieldsOf({ note, wiki }: Entry, gloss: Glossary): { own: string[]; lent: string[] } {
   const text = textOf(note);
   // A title is what people put in other words, so its plain words count as much as it does.
   const plainTitle = gloss(note.title);
   const own = [...searchTermsOf(text), ...openingOf(note), ...plainTitle, ...plainTitle];
   const owned = new Set(own);
   const lent = [...searchTermsOf(wiki), ...gloss(text)].filter((term) => !owned.has(term));
-  return { own: own.join(' '), lent: lent.join(' ') };
+  return { own, lent };
 }
 
 function openingOf({ passages }: Note): string[] {

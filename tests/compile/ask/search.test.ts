@@ -49,6 +49,13 @@ describe('ranking', () => {
     expect(await best(notes, 'rinse the filter')).toBe('Pond/Cleaning.md');
   });
 
+  test('a question with too many common words to score keeps its rare one', async () => {
+    const common = Array.from({ length: 60 }, (_, i) => `w${i}`).join(' ');
+    const notes = Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`R/${i}.md`, common]));
+    notes['R/Last.md'] = `${common} compost`;
+    expect(await best(notes, `${common} compost`)).toBe('R/Last.md');
+  });
+
   test.each(['|>', '@>', '\\dt', '~w', 'C++', 'C#'])(
     '%s is searched as written',
     async (symbol) => {
