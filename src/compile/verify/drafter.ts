@@ -15,7 +15,7 @@ import { withCheckedHeadings } from './labels';
 import { List } from './list';
 import { takeMarks } from './marks';
 import { remarkIn } from './remarks';
-import { addSources, Repeats } from './repeats';
+import { Repeats } from './repeats';
 import { cellsOf, type Clause, isFragment, sentencesOf } from './sentences';
 import { markTorn } from './torn';
 
@@ -26,8 +26,6 @@ export class Drafter {
   private readonly repeats = new Repeats();
   private readonly placed = new Set<Passage>();
   private readonly failed: { text: string; cites: Source[] }[] = [];
-  /** The statements that share their mark with the sentence before them. */
-  private readonly continuing = new Set<Statement>();
   private sectionLevel = 2;
   private list?: List;
 
@@ -56,11 +54,10 @@ export class Drafter {
 
   finish(): Draft[] {
     const drafts = [...this.drafts, this.current];
-    const blocks = drafts.flatMap((draft) => draft.blocks);
-    for (const line of blocks.flatMap((block) => (block.kind === 'text' ? block.lines : []))) {
-      line.statements = this.joined(line.statements);
-    }
-    markTorn(blocks.flatMap(statementsOf), this.failed);
+    markTorn(
+      drafts.flatMap(({ blocks }) => blocks.flatMap(statementsOf)),
+      this.failed,
+    );
     return drafts.flatMap((draft) => withCheckedHeadings(draft, this.judge, this.dropped));
   }
 
@@ -157,8 +154,6 @@ export class Drafter {
   private statements(item: Item, next: Item | undefined): Statement[] {
     const sentences = sentencesOf(item.text);
     const announced = announcedBy(item, next);
-    const isNested = item.kind === 'entry' && item.indent > 0;
-    const isStep = item.kind === 'entry' && item.number !== undefined;
     const statements: Statement[] = [];
     let isOpen = false;
     for (const [index, { clauses, leadsOn }] of sentences.entries()) {
@@ -168,31 +163,16 @@ export class Drafter {
         text,
         ids: announces && ids.length === 0 ? announced : ids,
       }));
-      const checked = this.checked(cited, announces, isNested);
-      // Where its place is part of what a sentence says, it stays, whatever stands elsewhere.
-      const isMerged =
-        !(announces || isNested || isStep) &&
-        this.repeats.mergeWithTwin(checked, this.current.heading === '');
-      const [first] = isMerged ? [] : checked;
-      if (first) statements.push(...checked);
-      if (first && isOpen) this.continuing.add(first);
-      isOpen = leadsOn && (isOpen || first !== undefined);
+      const [first, ...rest] = this.checked(
+        cited,
+        announces,
+        item.kind === 'entry' && item.indent > 0,
+      );
+      const previous: Statement | undefined = isOpen ? statements.pop() : undefined;
+      if (previous || first) statements.push(...joinStatements(previous, first), ...rest);
+      isOpen = leadsOn && Boolean(previous ?? first);
     }
     return statements;
-  }
-
-  /** Sentences under one mark are one statement, unless a twin gave one of them more sources. */
-  private joined(statements: Statement[]): Statement[] {
-    const { widened } = this.repeats;
-    const result: Statement[] = [];
-    for (const next of statements) {
-      const last = result.at(-1);
-      if (last && this.continuing.has(next) && !widened.has(last) && !widened.has(next)) {
-        const text = last.text + (/[。！？]$/.test(last.text) ? '' : ' ') + next.text;
-        result[result.length - 1] = addSources({ ...next, ...last, text }, next);
-      } else result.push(next);
-    }
-    return result;
   }
 
   private checked(clauses: Clause[], announces: boolean, isNested: boolean): Statement[] {
@@ -236,4 +216,21 @@ function announcedBy(item: Item, next: Item | undefined): string[] {
 function isLoose(paragraph: string): boolean {
   const { text } = takeMarks(paragraph);
   return /\p{L}$/u.test(text) && isFragment(text);
+}
+
+/** Sentences under one mark are one statement. */
+function joinStatements(first: Statement | undefined, second: Statement | undefined): Statement[] {
+  if (!first || !second) return [first ?? second ?? []].flat();
+  const gap = /[。！？]$/.test(first.text) ? '' : ' ';
+  const lenders = [...(first.lenders ?? []), ...(second.lenders ?? [])];
+  const cites = [...new Set([...first.cites, ...second.cites])];
+  return [
+    {
+      ...first,
+      ...second,
+      text: first.text + gap + second.text,
+      cites,
+      ...(lenders.length > 0 && { lenders }),
+    },
+  ];
 }

@@ -7,8 +7,7 @@ const ANOTHER_TRY =
 
 /**
  * Recognises a second draft. A sentence is a repeat if it was said before of the same passages, or
- * if the model has started over and it cites only what the first draft did. One that is said again
- * of other passages is no repeat, but its twin can speak for it.
+ * if the model has started over and it cites only what the first draft did.
  */
 export class Repeats {
   private readonly said = new Map<string, Set<Passage>>();
@@ -16,9 +15,6 @@ export class Repeats {
   private readonly firstDraft = new Set<Passage>();
   private readonly inBody = new Set<Passage>();
   private cited: Passage[] = [];
-  private readonly twins = new Map<string, Statement[]>();
-  /** The statements that have gained a twin's sources. */
-  readonly widened = new Set<Statement>();
 
   startOver(): void {
     for (const passage of this.cited) this.firstDraft.add(passage);
@@ -52,19 +48,4 @@ export class Repeats {
     }
     return false;
   }
-
-  /** Whether the very same sentence stands earlier. If so, that one now has this one's sources too. */
-  mergeWithTwin(sentence: Statement[], inLead: boolean): boolean {
-    const key = [inLead, ...sentence.map(({ text }) => text)].join('\n');
-    const twin = this.twins.get(key);
-    if (!twin) this.twins.set(key, sentence);
-    twin?.forEach((statement, i) => this.widened.add(addSources(statement, sentence[i])));
-    return twin !== undefined;
-  }
-}
-
-export function addSources(statement: Statement, other: Statement = statement): Statement {
-  statement.cites = [...new Set([...statement.cites, ...other.cites])];
-  statement.lenders = [...new Set([statement, other].flatMap(({ lenders = [] }) => lenders))];
-  return statement;
 }

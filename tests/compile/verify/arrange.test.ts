@@ -122,7 +122,7 @@ describe('a section is split', () => {
     sections.map(({ heading, covers }) => `${heading} ${covers.length}`);
 
   test.each(['\n\n', ' ', '\n- '])('by notes, with statements parted by %j', (gap) => {
-    const reply = `## Bread\n${names.map((name) => `${gap}Bread ${name} needs time. [${name}1]`).join('')}`;
+    const reply = `## Bread\n${names.map((name) => `${gap}Bread needs time. [${name}1]`).join('')}`;
     expect(sizes(pageFor(many('Bread needs time.'), reply, { maxNotes: 2 }))).toEqual([
       'Bread 2',
       'Bread 2',

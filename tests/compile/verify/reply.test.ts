@@ -174,37 +174,11 @@ describe('what surrounds the text', () => {
   });
 });
 
-describe('a sentence that is repeated under other ids', () => {
-  const WARM = 'Keep the jar warm.';
-  const twins = { a: `${FEED} ${WARM}`, b: `${FEED} Rye flour makes it lively.` };
-
-  test('stands once, with all its sources', () => {
-    const page = pageFor({ a: FEED, b: FEED }, `## One\n${FEED} [a1]\n## Two\n- ${FEED} [b1]`);
-    expect(page).toMatchObject({ text: `## One\n\n${FEED}[^a][^b]`, verbatim: [], reasons: [] });
-  });
-
-  test('lends no source to the sentences that shared its mark', () => {
-    const page = pageFor(twins, `${twins.a} [a1]\n\n${twins.b} [b1]`);
-    expect(page.text).toBe(`${FEED}[^a][^b] ${WARM}[^a]\n\nRye flour makes it lively.[^b]`);
-    expect(page.verbatim).toEqual([]);
-  });
-
-  test('gains no source that does not bear it out', () => {
-    const page = pageFor({ a: FEED, b: 'Feed the starter.' }, `${FEED} [a1] ${FEED} [b1]`);
-    expect(page.text.split('\n')[0]).toBe(`${FEED}[^a]`);
-    expect(page.verbatim).toEqual(['Feed the starter.']);
-    expect(page.reasons).toEqual(['unsourced number']);
-  });
-
-  test.each([
-    ['in the lead and in the body', `${FEED} [a1]\n## Care\n${FEED} [b1]`],
-    ['as a step of two lists', `## One\n1. ${FEED} [a1]\n## Two\n1. ${FEED} [b1]`],
-    ['under two entries', `- The jar [a1]\n  - ${FEED} [a1]\n- Rye [b1]\n  - ${FEED} [b1]`],
-  ])('stays %s', (_, reply) => {
-    const { text } = pageFor(twins, reply);
-    expect(text).toContain(`${FEED}[^a]`);
-    expect(text).toContain(`${FEED}[^b]`);
-  });
+test('a sentence that is said of two subjects stays with each', () => {
+  const step = 'Roast it for 40 minutes.';
+  const meats = { a: `The chicken goes in first. ${step}`, b: `The pork needs salt. ${step}` };
+  const { text } = pageFor(meats, `${meats.a} [a1]\n\n${meats.b} [b1]`);
+  expect(text).toBe(`${meats.a}[^a]\n\n${meats.b}[^b]`);
 });
 
 test('a verification reads only as far as it is asked to, and yields on the way', async () => {
