@@ -7,6 +7,8 @@ export const LENT_WEIGHT = 0.3;
 const IDEA = '≈';
 /** What people look up although it is no word: `|>`, `\d`, `~w`, `C++`. */
 const SYMBOL = /\b[a-z](?:#|\+\+)|[\\~][a-z]+|[|<>=@~!&*+#?:^%$-]{2,}/gi;
+/** Emphasis or a question mark may be part of a symbol or stand beside it, so both are kept. */
+const PUNCTUATION = /^\*+|\**[?!:]?$/g;
 const LONGEST_SYMBOL = 12;
 
 const ideas = new Map<string, string>();
@@ -23,7 +25,10 @@ export function searchTermsOf(text: string): string[] {
     if (idea) terms.push(idea);
   }
   for (const symbol of text.match(SYMBOL) ?? []) {
-    if (symbol.length <= LONGEST_SYMBOL) terms.push(symbol.toLowerCase());
+    if (symbol.length > LONGEST_SYMBOL) continue;
+    const bare = symbol.replace(PUNCTUATION, '');
+    terms.push(symbol.toLowerCase());
+    if (bare !== symbol && bare.length > 1) terms.push(bare);
   }
   return terms;
 }

@@ -66,6 +66,11 @@ describe('ranking', () => {
       expect(await best(notes, `what is ${symbol} for?`)).toBe('R/Two.md');
     },
   );
+
+  test('a symbol is found beside emphasis and a question mark', async () => {
+    const notes = { 'R/One.md': 'Type **<@**.', 'R/Two.md': 'Type **@>**.' };
+    expect(await best(notes, 'What is @>?')).toBe('R/Two.md');
+  });
 });
 
 describe('plain words', () => {
