@@ -11,13 +11,17 @@ const SYMBOL = /\b[a-z](?:#|\+\+)|[\\~][a-z]+|[|<>=@~!&*+#?:^%$-]{2,}/gi;
 const PUNCTUATION = /^\*+|\**[?!:]?$/g;
 const LONGEST_SYMBOL = 12;
 
-const ideas = new Map<string, string>();
-for (const group of SYNONYMS.split('\n').map(termsOf)) {
-  for (const term of group) ideas.set(term, `${IDEA}${group[0]}`);
+/** Read on the first search, not when the plugin loads. */
+let ideas: Map<string, string> | undefined;
+
+function readIdeas(): Map<string, string> {
+  const groups = SYNONYMS.split('\n').map(termsOf);
+  return new Map(groups.flatMap((group) => group.map((term) => [term, `${IDEA}${group[0]}`])));
 }
 
 /** The terms of a text, each followed by a term that its synonyms share, if it has any. */
 export function searchTermsOf(text: string): string[] {
+  ideas ??= readIdeas();
   const terms: string[] = [];
   for (const term of termsOf(text)) {
     const idea = ideas.get(term);
