@@ -1,3 +1,4 @@
+import { mapInTurns } from '../notes/in-turns';
 import type { Note } from '../notes/note';
 import type { NoteFile } from '../notes/vault';
 import { fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
@@ -6,7 +7,6 @@ import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn } from '../wiki/page/section';
 import { follow, lags } from './compare/follow';
 import type { Room, Survey } from './compare/survey';
-import { mapInTurns } from './in-turns';
 
 /**
  * The room's merged page, made to hold whatever its topic pages, as they stand on disk, do not

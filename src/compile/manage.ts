@@ -1,4 +1,5 @@
 import type { Host } from '../host';
+import { mapInTurns } from '../notes/in-turns';
 import type { Change } from '../wiki/apply/changes';
 import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/apply/journal';
 import { withLock } from '../wiki/apply/lock';
@@ -6,7 +7,6 @@ import { Publisher } from '../wiki/apply/publisher';
 import { isPageEdited, openPage } from '../wiki/page/page';
 import { Survey } from './compare/survey';
 import { forget } from './forget';
-import { mapInTurns } from './in-turns';
 import { openVault } from './open-vault';
 import type { UndoReport } from './report/report';
 import type { Settings } from './settings';

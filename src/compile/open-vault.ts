@@ -1,8 +1,8 @@
 import type { Host } from '../host';
+import { mapInTurns } from '../notes/in-turns';
 import { readVault } from '../notes/read';
 import type { Vault } from '../notes/vault';
 import { Wiki } from '../wiki/wiki';
-import { mapInTurns } from './in-turns';
 import type { Settings } from './settings';
 
 /** The read step: the notes, and our pages as far as their state lines. */

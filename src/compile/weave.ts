@@ -1,12 +1,12 @@
 import type { Failure, Model } from '../llm/model';
 import { loadMonthNames } from '../notes/facts/dates';
+import { mapInTurns } from '../notes/in-turns';
 import type { Note } from '../notes/note';
 import { topicsOf } from '../wiki/compose/roster';
 import { contentOf, type Page } from '../wiki/page/page';
 import { compare, PageWork, type RoomWork } from './compare/compare';
 import { relink } from './compare/relink';
 import type { Room, Survey } from './compare/survey';
-import { mapInTurns } from './in-turns';
 import { plan } from './plan/plan';
 import { titleKey } from './plan/topics';
 import type { Dropped } from './verify/reply';

@@ -1,7 +1,7 @@
+import { countsOf } from '../../notes/counts';
 import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
 import type { Note, Passage } from '../../notes/note';
-import { countsOf } from '../../wiki/counts';
 import type { Glossary } from './glossary';
 import { isIdea, LENT_WEIGHT, searchTermsOf } from './search-terms';
 

@@ -1,5 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { Clock } from '../../host';
+import { countsOf } from '../../notes/counts';
 import { termsOf } from '../../notes/likeness/terms';
 import { sum } from '../../notes/lists';
 import { isExhibit, type Note } from '../../notes/note';
@@ -45,7 +46,7 @@ export async function indexNotes(
   for (const [id, entry] of entries.entries()) {
     const { own, lent } = fieldsOf(entry, gloss);
     index.add({ id, own: own.join(' '), lent: lent.join(' ') });
-    for (const term of new Set([...own, ...lent])) holders.set(term, (holders.get(term) ?? 0) + 1);
+    countsOf(new Set([...own, ...lent]), holders);
     await clock.breathe();
   }
 

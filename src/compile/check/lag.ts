@@ -1,10 +1,10 @@
+import { mapInTurns } from '../../notes/in-turns';
 import { roomName } from '../../wiki/names';
 import type { StoredPage } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
 import type { NoteRecord } from '../../wiki/page/state';
 import { lags } from '../compare/follow';
 import type { Room, Survey } from '../compare/survey';
-import { mapInTurns } from '../in-turns';
 import { finding, type Finding, type FindingKind } from './findings';
 
 /** Notes that no page answers for in full. Edited ones are left to their stale pages. */

@@ -1,4 +1,5 @@
 import { factsOf, holds } from '../../notes/facts/facts';
+import { mapInTurns } from '../../notes/in-turns';
 import { termsOf } from '../../notes/likeness/terms';
 import { groupBy } from '../../notes/lists';
 import { mapLinks } from '../../notes/markdown/links';
@@ -11,7 +12,6 @@ import type { Section } from '../../wiki/page/section';
 import { keyOf } from '../../wiki/page/state';
 import { inert } from '../../wiki/render/inert';
 import type { Survey } from '../compare/survey';
-import { mapInTurns } from '../in-turns';
 import { examples, finding, type Finding } from './findings';
 import { type Excerpt, Standing } from './standing';
 

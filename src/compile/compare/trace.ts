@@ -1,9 +1,9 @@
 import type { Clock } from '../../host';
+import { ranked } from '../../notes/counts';
 import { append } from '../../notes/lists';
 import type { Note } from '../../notes/note';
 import { noteName } from '../../notes/text';
 import type { Vault } from '../../notes/vault';
-import { ranked } from '../../wiki/counts';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import type { Wiki } from '../../wiki/wiki';
 

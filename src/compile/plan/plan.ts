@@ -1,5 +1,6 @@
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
+import { mapInTurns } from '../../notes/in-turns';
 import { cluster } from '../../notes/likeness/cluster';
 import { vectorsOf } from '../../notes/likeness/similarity';
 import { halves, runsOf, settleAll } from '../../notes/lists';
@@ -9,7 +10,6 @@ import { shortRoomName } from '../../wiki/names';
 import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
 import { plainLine } from '../../wiki/render/inert';
 import type { Room, Survey } from '../compare/survey';
-import { mapInTurns } from '../in-turns';
 import { PLAN_PROMPT } from '../prompts';
 import { isTooLarge } from '../write/batches';
 import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';

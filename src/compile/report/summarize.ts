@@ -1,5 +1,5 @@
+import { countsOf } from '../../notes/counts';
 import type { Skipped } from '../../notes/vault';
-import { countsOf } from '../../wiki/counts';
 import { roomName } from '../../wiki/names';
 import { isUnread } from '../compare/survey';
 import { dollars } from './amounts';

@@ -1,8 +1,8 @@
 // The phrases that the summary and the log share.
 
 import type { Usage } from '../../llm/model';
+import { countsOf } from '../../notes/counts';
 import { groupBy } from '../../notes/lists';
-import { countsOf } from '../../wiki/counts';
 import { roomName } from '../../wiki/names';
 import { count } from './amounts';
 import type { BuildReport } from './report';

@@ -1,10 +1,10 @@
+import { countsOf } from '../../notes/counts';
 import { type FactSet, holds } from '../../notes/facts/facts';
 import { termsOf } from '../../notes/likeness/terms';
 import { append, sum } from '../../notes/lists';
 import { findLinks } from '../../notes/markdown/links';
 import { findUrls, mask, maskLiterals } from '../../notes/markdown/mask';
 import { isExhibit, type Passage, type Source } from '../../notes/note';
-import { countsOf } from '../../wiki/counts';
 import { type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
 import { factsOfLine, factsOfPassage, factsOfStatement, termsOfPassage } from './evidence';
 import { lengthOf } from './language';

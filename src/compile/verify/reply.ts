@@ -1,6 +1,6 @@
 import type { Clock } from '../../host';
+import { ranked } from '../../notes/counts';
 import type { Source } from '../../notes/note';
-import { ranked } from '../../wiki/counts';
 import type { Block, Draft } from '../../wiki/render/draft';
 import { Drafter } from './drafter';
 import { type Item, itemsOf } from './items';

@@ -1,9 +1,9 @@
 import type { Clock } from '../../host';
 import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
+import { mapInTurns } from '../../notes/in-turns';
 import { groupBy, runsOf, sum } from '../../notes/lists';
 import type { Source } from '../../notes/note';
-import { mapInTurns } from '../in-turns';
 import { type Part, requestText } from './write-request';
 
 const ID_TOKENS = 6;

@@ -1,4 +1,5 @@
 import type { Clock } from '../../host';
+import { mapInTurns } from '../in-turns';
 import { sum } from '../lists';
 
 /** A vector with numbered terms, and its place along the direction that was last tried. */
@@ -31,12 +32,10 @@ export async function cluster(
     if (!numbers.has(term)) numbers.set(term, numbers.size);
     return numbers.get(term) ?? 0;
   };
-  const all: Point[] = [];
-  for (const [index, vector] of vectors.entries()) {
+  const all = await mapInTurns(vectors.entries(), clock, ([index, vector]): Point => {
     const terms = [...vector.keys()].map(numberOf);
-    all.push({ index, terms, weights: [...vector.values()], place: 0 });
-    await clock.breathe();
-  }
+    return { index, terms, weights: [...vector.values()], place: 0 };
+  });
 
   const direction = new Float64Array(numbers.size);
   const divide = async (points: Point[], size: number): Promise<Point[][]> => {

@@ -1,4 +1,6 @@
 import type { Clock } from '../../host';
+import { countsOf } from '../counts';
+import { mapInTurns } from '../in-turns';
 import { sum } from '../lists';
 import { termOf, termsOf, wordsOf } from './terms';
 
@@ -15,25 +17,20 @@ export async function vectorsOf(
   clock: Pick<Clock, 'breathe'>,
   size = TERMS_PER_VECTOR,
 ): Promise<Vector[]> {
-  const counts: Map<string, number>[] = [];
   const holders = new Map<string, number>();
-  for (const text of texts) {
-    const count = tally(termsOf(text));
-    tally(count.keys(), holders);
-    counts.push(count);
-    await clock.breathe();
-  }
-  const vectors: Vector[] = [];
-  for (const count of counts) {
+  const counts = await mapInTurns(texts, clock, (text) => {
+    const count = countsOf(termsOf(text));
+    countsOf(count.keys(), holders);
+    return count;
+  });
+  return mapInTurns(counts, clock, (count) => {
     const weights = [...count].map(([term, times]): [string, number] => {
       const held = holders.get(term) ?? 1;
       const rarity = Math.log(1 + texts.length / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
       return [term, (1 + Math.log(times)) * rarity];
     });
-    vectors.push(unit(strongest(weights, size)));
-    await clock.breathe();
-  }
-  return vectors;
+    return unit(strongest(weights, size));
+  });
 }
 
 /** The cosine of two vectors, from 0 to 1. */
@@ -56,14 +53,14 @@ export function centroid(vectors: Vector[]): Vector {
 /** Readable words that many of `texts` have and few of `others`, the most telling first. */
 export function keywords(texts: string[], others: string[], count: number): string[] {
   const elsewhere = new Map<string, number>();
-  for (const text of others) tally(new Set(termsOf(text)), elsewhere);
+  for (const text of others) countsOf(new Set(termsOf(text)), elsewhere);
 
   const here = new Map<string, number>();
   const uses = new Map<string, number>();
   for (const text of texts) {
     const words = wordsOf(text).filter((word) => !/\p{N}|^[a-z]{1,2}$/u.test(word));
-    tally(words, uses);
-    tally(new Set(words.map(termOf)), here);
+    countsOf(words, uses);
+    countsOf(new Set(words.map(termOf)), here);
   }
 
   // Each term is shown in its commonest form.
@@ -80,11 +77,6 @@ export function keywords(texts: string[], others: string[], count: number): stri
 /** The `count` entries of most weight. Ties go by key, so that the result is the same everywhere. */
 export function strongest(entries: [string, number][], count: number): [string, number][] {
   return entries.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).slice(0, count);
-}
-
-function tally(keys: Iterable<string>, counts = new Map<string, number>()): Map<string, number> {
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }
 
 function unit(weights: [string, number][]): Vector {

@@ -1,6 +1,6 @@
 import { diffIndices } from 'node-diff3';
+import { countsOf } from '../../notes/counts';
 import { append } from '../../notes/lists';
-import { countsOf } from '../counts';
 import { hashPiece, hollow, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
 import { markHash, markKeys } from '../page/state';

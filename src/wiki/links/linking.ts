@@ -1,5 +1,6 @@
 import type { Clock } from '../../host';
 import { hash } from '../../notes/hash';
+import { mapInTurns } from '../../notes/in-turns';
 import { findLinks, mapLinks } from '../../notes/markdown/links';
 import { createResolver } from '../../notes/resolve';
 import { linkTo, titleOf } from '../compose/listings';
@@ -40,8 +41,7 @@ export async function linkPages(
     targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
   );
   const resolve = createResolver(all.map((page) => page.path));
-  const pages: Page[] = [];
-  for (const stored of due) {
+  const pages = await mapInTurns(due, clock, (stored) => {
     const page = openPage(stored);
     if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
     linkSubjects(page, subjects, (target) => resolve(target, page.path) !== undefined);
@@ -50,9 +50,8 @@ export async function linkPages(
       (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []),
     );
     page.state.linked = true;
-    pages.push(page);
-    await clock.breathe();
-  }
+    return page;
+  });
   return { pages, subjects: digest };
 }
 

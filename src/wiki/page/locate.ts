@@ -1,5 +1,5 @@
+import { countsOf } from '../../notes/counts';
 import { groupBy } from '../../notes/lists';
-import { countsOf } from '../counts';
 import { headingLevel, type Piece, splitPieces } from './pieces';
 import { plainSection, type Section } from './section';
 import { markHash, type SectionRecord } from './state';

@@ -1,4 +1,4 @@
-import { ranked } from '../counts';
+import { ranked } from '../../notes/counts';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
 import { locateSections } from './locate';
 import { type FrontMatter, hasOwnProperties, printFrontMatter, splitPage } from './properties';

@@ -3,7 +3,7 @@ import type { Clock } from '../host';
 /** Like `map`, but the interface gets its turns in between. */
 export async function mapInTurns<T, R>(
   items: Iterable<T>,
-  clock: Clock,
+  clock: Pick<Clock, 'breathe'>,
   map: (item: T) => R,
 ): Promise<R[]> {
   const results: R[] = [];

@@ -1,6 +1,5 @@
-/** How often each item occurs, in the order of their first occurrence. */
-export function countsOf<T>(items: T[]): Map<T, number> {
-  const counts = new Map<T, number>();
+/** How often each item occurs, in the order of their first occurrence. Adds to `counts`. */
+export function countsOf<T>(items: Iterable<T>, counts = new Map<T, number>()): Map<T, number> {
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return counts;
 }
