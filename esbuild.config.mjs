@@ -38,7 +38,7 @@ const bundles = {
     plugins: [...bundlePlugins, copyAssets],
   },
   cli: {
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: ['src/hosts/cli/main.ts'],
     outfile: join(out, 'dist/cli.js'),
     platform: 'node',
     target: 'node20',

@@ -4,10 +4,10 @@
  */
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { nodeHost } from '../src/cli/host';
-import { openAsker } from '../src/compile/ask/ask';
-import { readSettings } from '../src/compile/settings';
+import { openAsker } from '../src/ask/ask';
 import { messageOf } from '../src/errors';
+import { nodeHost } from '../src/hosts/node/host';
+import { readSettings } from '../src/settings';
 
 const questionsSchema = z.array(z.object({ question: z.string(), note: z.string() })).min(1);
 

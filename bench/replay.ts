@@ -5,7 +5,7 @@
  */
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { summarize } from '../src/compile/report/summarize';
+import { summarize } from '../src/messages/report';
 import { readFolder, workshop } from '../tests/support/building';
 import { recordedReply, recordingName } from '../tests/support/recorded';
 

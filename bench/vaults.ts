@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { walk } from '../src/cli/disk/walk';
+import { walk } from '../src/hosts/node/walk';
 
 /** Text by path. */
 export type Notes = Map<string, string>;

@@ -12,7 +12,7 @@ export class VirtualClock implements Clock {
   private readonly timers = new Set<Timer>();
 
   now = () => this.time;
-  breathe = () => Promise.resolve();
+  yieldToUi = () => Promise.resolve();
 
   sleep = (ms: number, signal?: AbortSignal) =>
     new Promise<void>((resolve) => {

@@ -1,10 +1,10 @@
 // Takes one measurement. It runs bundled, in a process of its own, and prints JSON.
 import { existsSync, readFileSync } from 'node:fs';
-import { nodeHost } from '../src/cli/host';
-import { openAsker } from '../src/compile/ask/ask';
+import { openAsker } from '../src/ask/ask';
 import { build } from '../src/compile/build';
 import { preview } from '../src/compile/preview';
-import { settingsSchema, type Settings } from '../src/compile/settings';
+import { nodeHost } from '../src/hosts/node/host';
+import { settingsSchema, type Settings } from '../src/settings';
 import { cpuSeconds, modelledProvider } from './modelled-provider';
 import { VirtualClock } from './virtual-clock';
 

@@ -1,3 +1,5 @@
+import { inWords, type Message } from './messages/message';
+
 export type ErrorCode =
   | 'usage'
   | 'missing-key'
@@ -12,9 +14,9 @@ export type ErrorCode =
 export class RoomWikiError extends Error {
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    cause: Message | string,
   ) {
-    super(message);
+    super(inWords(cause));
   }
 }
 

@@ -73,7 +73,7 @@ export interface Clock {
   /** Resolves after `ms`, or at once when `signal` aborts. Never rejects. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
   /** Lets the interface run if it has waited long. Cheap enough to await in every loop. */
-  breathe(): Promise<void>;
+  yieldToUi(): Promise<void>;
 }
 
 export interface HostProcess {

@@ -1,16 +1,16 @@
 import { Plugin } from 'obsidian';
-import { updateAutomatically } from './obsidian/auto-update';
-import { Builder } from './obsidian/builder';
-import { addCommands } from './obsidian/commands';
-import { obsidianHost } from './obsidian/host/host';
-import { attempt, notify } from './obsidian/notices';
-import { PANEL } from './obsidian/panel/leaf';
-import { Panel } from './obsidian/panel/view';
-import { Preferences } from './obsidian/preferences';
-import { resumeJobs } from './obsidian/resume';
-import { SettingsTab } from './obsidian/settings/tab';
-import { hideStateLine } from './obsidian/state-line';
-import { addStatusBarItem } from './obsidian/status';
+import { updateAutomatically } from './hosts/obsidian/auto-update';
+import { Builder } from './hosts/obsidian/builder';
+import { addCommands } from './hosts/obsidian/commands';
+import { obsidianHost } from './hosts/obsidian/host/host';
+import { attempt, notify } from './hosts/obsidian/notices';
+import { PANEL } from './hosts/obsidian/panel/leaf';
+import { Panel } from './hosts/obsidian/panel/view';
+import { Preferences } from './hosts/obsidian/preferences';
+import { resumeJobs } from './hosts/obsidian/resume';
+import { SettingsTab } from './hosts/obsidian/settings/tab';
+import { hideStateLine } from './hosts/obsidian/state-line';
+import { addStatusBarItem } from './hosts/obsidian/status';
 
 export default class RoomWiki extends Plugin {
   private readonly preferences = new Preferences(this);

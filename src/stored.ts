@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { RoomWikiError } from './errors';
 import type { Store } from './host';
-import { parseJson } from './json';
+import { message } from './messages/message';
+import { parseJson } from './util/json';
 
 /** The format of every JSON file in `.room-wiki/`. */
 const VERSION = 1;
@@ -15,8 +16,10 @@ export async function readStored<T>(
 ): Promise<T | undefined> {
   const value = parseJson((await store.read(name)) ?? '');
   if (newer.safeParse(value).success) {
-    const message = `.room-wiki/${name} was written by a newer Room Wiki. Update Room Wiki to go on.`;
-    throw new RoomWikiError('newer-format', message);
+    throw new RoomWikiError(
+      'newer-format',
+      message('newer-format', { path: `.room-wiki/${name}` }),
+    );
   }
   return schema.safeParse(value).data;
 }

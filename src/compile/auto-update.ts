@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { messageOf, RoomWikiError } from '../errors';
 import type { Clock } from '../host';
-import { parseJson } from '../json';
-import { LOCKED_RETRY_MS } from '../wiki/apply/lock';
-import type { BuildReport } from './report/report';
+import type { BuildReport } from '../reports';
+import { parseJson } from '../util/json';
+import { LOCKED_RETRY_MS } from '../wiki/commit/lock';
 
 export interface AutoUpdateOptions {
   clock: Clock;

@@ -1,12 +1,12 @@
-import { mapInTurns } from '../notes/in-turns';
-import type { Note } from '../notes/note';
-import type { NoteFile } from '../notes/vault';
+import type { Note } from '../sources/note';
+import type { NoteFile } from '../sources/vault';
+import { mapInSlices } from '../util/scheduler';
 import { fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
 import { contentOf, openPage, type Page } from '../wiki/page/page';
 import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn } from '../wiki/page/section';
-import { follow, lags } from './compare/follow';
-import type { Room, Survey } from './compare/survey';
+import { follow, isOutdated } from './diff/follow';
+import type { Room, Snapshot } from './snapshot';
 
 /**
  * The room's merged page, made to hold whatever its topic pages, as they stand on disk, do not
@@ -14,19 +14,19 @@ import type { Room, Survey } from './compare/survey';
  */
 export async function fallBack(
   room: Room,
-  survey: Survey,
+  snapshot: Snapshot,
 ): Promise<{ pages: Page[]; notes: Note[] }> {
-  const merged = survey.pagesOf(room, 'merged');
-  const woven = survey.coverage(survey.pagesOf(room, 'topic'));
-  const copied = survey.coverage(merged);
+  const merged = snapshot.pagesOf(room, 'merged');
+  const woven = snapshot.coverage(snapshot.pagesOf(room, 'topic'));
+  const copied = snapshot.coverage(merged);
   const isUpToDate =
     room.notes.every((file) => isSettled(file, woven, copied)) &&
-    !merged.some((page) => lags(page, room.name, survey));
+    !merged.some((page) => isOutdated(page, room.name, snapshot));
   if (isUpToDate) return { pages: [], notes: [] };
 
   const [stored, ...extras] = merged;
   const unwoven = room.notes.filter((file) => !woven.isWhole(file));
-  const rests = await mapInTurns(unwoven, survey.clock, (file) => {
+  const rests = await mapInSlices(unwoven, snapshot.clock, (file) => {
     const note = file.parse();
     return { note, passages: woven.missing(note).map((source) => source.passage) };
   });
@@ -34,13 +34,13 @@ export async function fallBack(
   if (!stored && waiting.length === 0) return { pages: [], notes: [] };
 
   const title = mergedTitle(room.name);
-  const main = survey.wiki.obtain(stored, { kind: 'merged', room: room.name, title });
+  const main = snapshot.wiki.obtain(stored, { kind: 'merged', room: room.name, title });
   // A room has a second merged page only after two rooms became one.
   const pages = [main, ...extras.map(openPage)];
   for (const page of pages) {
-    const notes = await follow(page, room.name, survey);
+    const notes = await follow(page, room.name, snapshot);
     const frozen = contentOf(page).filter((s) => [...keysIn(s)].some((key) => !notes.has(key)));
-    await fillMergedPage(page, page === main ? waiting : [], frozen, survey.clock);
+    await fillMergedPage(page, page === main ? waiting : [], frozen, snapshot.clock);
   }
   return { pages, notes: waiting.map(({ note }) => note) };
 }

@@ -1,12 +1,12 @@
 import { messageOf, RoomWikiError } from '../errors';
-import { runsOf } from '../notes/lists';
-import type { Publisher } from '../wiki/apply/publisher';
+import { chunkByWeight } from '../util/lists';
+import type { Publisher } from '../wiki/commit/publisher';
 import { index, overviews } from '../wiki/compose/listings';
 import { logWith } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
 import { openPage, type Page } from '../wiki/page/page';
-import { follow, lags } from './compare/follow';
-import type { Survey } from './compare/survey';
+import { follow, isOutdated } from './diff/follow';
+import type { Snapshot } from './snapshot';
 
 /** A step is saved in one piece, and one of all pages would stall the interface. */
 const PAGES_PER_STEP = 20;
@@ -16,21 +16,22 @@ const PAGES_PER_STEP = 20;
  * The rooms' pages are published by now, so a fault here is only a notice, which is the answer.
  */
 export async function finish(
-  survey: Survey,
+  snapshot: Snapshot,
   publisher: Publisher,
   options: { incomplete: boolean; logEntry?: () => string | undefined },
 ): Promise<string[]> {
-  const { wiki, clock } = survey;
+  const { wiki, clock } = snapshot;
   if (wiki.pages.size === 0) return [];
   try {
     const { pages, subjects } = await linkPages(wiki, clock, options.incomplete);
-    const linked = [...pages, ...(await followAnswers(survey))];
-    for (const step of runsOf(linked, PAGES_PER_STEP, () => 1)) await publisher.publish(wiki, step);
+    const linked = [...pages, ...(await followAnswers(snapshot))];
+    for (const step of chunkByWeight(linked, PAGES_PER_STEP, () => 1))
+      await publisher.publish(wiki, step);
     await publisher.publish(wiki, overviews(wiki));
-    await clock.breathe();
+    await clock.yieldToUi();
     const entry = options.logEntry?.();
     if (entry) await publisher.publish(wiki, [logWith(wiki, entry)]);
-    await clock.breathe();
+    await clock.yieldToUi();
     const page = index(wiki);
     page.state.subjects = subjects;
     await publisher.publish(wiki, [page]);
@@ -42,11 +43,11 @@ export async function finish(
 }
 
 /** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */
-async function followAnswers(survey: Survey): Promise<Page[]> {
-  const pages = survey.wiki
+async function followAnswers(snapshot: Snapshot): Promise<Page[]> {
+  const pages = snapshot.wiki
     .ofKind('answer')
-    .filter((page) => lags(page, undefined, survey))
+    .filter((page) => isOutdated(page, undefined, snapshot))
     .map(openPage);
-  for (const page of pages) await follow(page, undefined, survey);
+  for (const page of pages) await follow(page, undefined, snapshot);
   return pages;
 }

@@ -1,15 +1,15 @@
 import type { Host } from '../host';
-import { mapInTurns } from '../notes/in-turns';
-import type { Change } from '../wiki/apply/changes';
-import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/apply/journal';
-import { withLock } from '../wiki/apply/lock';
-import { Publisher } from '../wiki/apply/publisher';
+import type { UndoReport } from '../reports';
+import type { Settings } from '../settings';
+import { mapInSlices } from '../util/scheduler';
+import type { Change } from '../wiki/commit/changes';
+import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
+import { withLock } from '../wiki/commit/lock';
+import { Publisher } from '../wiki/commit/publisher';
 import { isPageEdited, openPage } from '../wiki/page/page';
-import { Survey } from './compare/survey';
 import { forget } from './forget';
 import { openVault } from './open-vault';
-import type { UndoReport } from './report/report';
-import type { Settings } from './settings';
+import { Snapshot } from './snapshot';
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */
 export function undo(host: Host, settings: Settings): Promise<UndoReport> {
@@ -18,7 +18,7 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
     if (report.restored.length > 0) {
       const journal = new Journal(host);
       const publisher = new Publisher(journal, host.clock, settings.pageTags);
-      await forget(host, await Survey.take(host, { settings }), journal, publisher);
+      await forget(host, await Snapshot.take(host, { settings }), journal, publisher);
     }
     return report;
   });
@@ -39,7 +39,7 @@ export function removeWiki(
     const { vault, wiki } = await openVault(host, settings);
     // A saved answer cannot be built again, so it counts as the user's.
     const pages = wiki.ofKind('topic', 'merged', 'overview', 'index', 'log');
-    const changes = await mapInTurns(pages, host.clock, (page) =>
+    const changes = await mapInSlices(pages, host.clock, (page) =>
       isPageEdited(openPage(page)) ? [] : { path: page.path, before: page.text },
     );
     const removed = new Set<string>();
@@ -58,10 +58,10 @@ export async function pagesUsing(
   settings: Settings,
   notePath: string,
 ): Promise<string[]> {
-  const survey = await Survey.take(host, { settings, scope: { rooms: [] } });
-  return survey.wiki
+  const snapshot = await Snapshot.take(host, { settings, scope: { rooms: [] } });
+  return snapshot.wiki
     .ofKind('topic', 'merged', 'answer')
-    .filter((page) => page.state.notes.some((note) => survey.pathNow(note.path) === notePath))
+    .filter((page) => page.state.notes.some((note) => snapshot.pathNow(note.path) === notePath))
     .map((page) => page.path);
 }
 

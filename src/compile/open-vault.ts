@@ -1,9 +1,9 @@
 import type { Host } from '../host';
-import { mapInTurns } from '../notes/in-turns';
-import { readVault } from '../notes/read';
-import type { Vault } from '../notes/vault';
+import type { Settings } from '../settings';
+import { readVault } from '../sources/read';
+import type { Vault } from '../sources/vault';
+import { mapInSlices } from '../util/scheduler';
 import { Wiki } from '../wiki/wiki';
-import type { Settings } from './settings';
 
 /** The read step: the notes, and our pages as far as their state lines. */
 export async function openVault(
@@ -11,8 +11,8 @@ export async function openVault(
   settings: Settings,
 ): Promise<{ vault: Vault; wiki: Wiki }> {
   const vault = await readVault(host, settings);
-  await host.clock.breathe();
+  await host.clock.yieldToUi();
   const wiki = new Wiki(vault, settings.wikiFolder);
-  await mapInTurns(vault.pages, host.clock, (page) => wiki.add(page));
+  await mapInSlices(vault.pages, host.clock, (page) => wiki.add(page));
   return { vault, wiki };
 }

@@ -4,13 +4,14 @@ import { type Model, Postponed, type Request } from '../llm/model';
 import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
-import { sum } from '../notes/lists';
-import { Survey } from './compare/survey';
+import { inWords } from '../messages/message';
+import type { Estimate, Preview, RoomPreview } from '../reports';
+import type { Settings } from '../settings';
+import { sum } from '../util/lists';
 import { noticesAbout, vanishedNotice } from './report/notices';
-import type { Estimate, Preview, RoomPreview } from './report/report';
-import { changedNotes, statusOf } from './report/status';
+import { changedNotes, roomStatus } from './report/status';
 import type { Run } from './run';
-import type { Settings } from './settings';
+import { Snapshot } from './snapshot';
 import { weave } from './weave';
 
 /** A typical hosted model, for the estimate of time. */
@@ -28,11 +29,11 @@ interface Size {
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
   const { settings, rebuild } = run;
-  const survey = await Survey.take(host, run);
+  const snapshot = await Snapshot.take(host, run);
   const dry = settings.model ? await dryModel(host, settings, { fresh: rebuild }) : undefined;
   const all: Size[][] = [];
   const rooms: RoomPreview[] = [];
-  for (const room of survey.rooms) {
+  for (const room of snapshot.rooms) {
     const sizes: Size[] = [];
     const ask: Model['ask'] = async (request) => {
       const text = await dry?.cached(request);
@@ -43,17 +44,17 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     };
     if (dry && !run.signal?.aborted) {
       const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
-      await weave(room, { survey, model, rebuild }).catch((error: unknown) => {
+      await weave(room, { snapshot, model, rebuild }).catch((error: unknown) => {
         if (!(error instanceof Postponed)) throw error;
       });
     }
-    const changed = changedNotes(room, survey, run);
-    rooms.push({ ...statusOf(room, survey), ...estimate(sizes, changed, settings) });
+    const changed = changedNotes(room, snapshot, run);
+    rooms.push({ ...roomStatus(room, snapshot), ...estimate(sizes, changed, settings) });
     all.push(sizes);
-    await host.clock.breathe();
+    await host.clock.yieldToUi();
   }
 
-  const vanished = run.confirmRemoval ? 0 : survey.suspiciouslyVanished();
+  const vanished = run.confirmRemoval ? 0 : snapshot.suspiciouslyVanished();
   return {
     model: dry?.name,
     destination: dry && endpointOf(settings).host,
@@ -64,9 +65,9 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       settings,
     ),
     vanished,
-    skipped: survey.skipped,
-    notices: [...(vanished > 0 ? [vanishedNotice(vanished)] : []), ...noticesAbout(survey)],
-    index: survey.wiki.index?.path,
+    skipped: inWords(snapshot.skipped),
+    notices: [...(vanished > 0 ? [vanishedNotice(vanished)] : []), ...noticesAbout(snapshot)],
+    index: snapshot.wiki.index?.path,
   };
 }
 

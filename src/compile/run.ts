@@ -1,5 +1,5 @@
 import type { JobProgress } from '../llm/model';
-import type { Settings } from './settings';
+import type { Settings } from '../settings';
 
 /** What a host asks of one build or preview. */
 export interface Run {

@@ -1,14 +1,14 @@
 import type { Failure, Model } from '../llm/model';
-import { loadMonthNames } from '../notes/facts/dates';
-import { mapInTurns } from '../notes/in-turns';
-import type { Note } from '../notes/note';
+import type { Note } from '../sources/note';
+import { loadMonthNames } from '../text/facts/dates';
+import { mapInSlices } from '../util/scheduler';
 import { topicsOf } from '../wiki/compose/roster';
 import { contentOf, type Page } from '../wiki/page/page';
-import { compare, PageWork, type RoomWork } from './compare/compare';
-import { relink } from './compare/relink';
-import type { Room, Survey } from './compare/survey';
+import { compare, PageWork, type RoomWork } from './diff/compare';
+import { relink } from './diff/relink';
 import { plan } from './plan/plan';
 import { titleKey } from './plan/topics';
+import type { Room, Snapshot } from './snapshot';
 import type { Dropped } from './verify/reply';
 import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './write/revise';
 import { Writer } from './write/write';
@@ -23,7 +23,7 @@ export interface Woven {
 }
 
 export interface Weaving {
-  survey: Survey;
+  snapshot: Snapshot;
   /** Without one, pages only follow what code can do, and are marked stale for the rest. */
   model?: Model;
   rebuild?: boolean;
@@ -33,45 +33,45 @@ export interface Weaving {
 
 /** Compare, plan, write and verify for one room. It rejects if a request is postponed. */
 export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
-  const { survey, model } = weaving;
-  const { settings, clock } = survey;
+  const { snapshot, model } = weaving;
+  const { settings, clock } = snapshot;
   const rebuild = weaving.rebuild && model !== undefined;
-  const work = await compare(room, survey, rebuild);
+  const work = await compare(room, snapshot, rebuild);
   const written = new Set<PageWork>();
   const woven: Woven = { pages: [], dropped: [], notes: [] };
 
   if (model && needsModel(work)) {
     await model.prepare();
     await loadMonthNames(clock);
-    await place(work, room, survey, model, rebuild);
-    const writer = new Writer(model, survey, weaving.onShareDone);
+    await place(work, room, snapshot, model, rebuild);
+    const writer = new Writer(model, snapshot, weaving.onShareDone);
     const attempt = async (revisions: Revision[]) => {
       await writer.write(revisions);
       const failed = new Set<PageWork>();
       for (const revision of revisions) {
-        if (await applyRevision(revision, writer, survey)) written.add(revision.work);
+        if (await applyRevision(revision, writer, snapshot)) written.add(revision.work);
         else if (revision.replaces.length === 1) failed.add(revision.work);
       }
       return [...failed];
     };
     const revise = (page: PageWork) => revisionsOf(page, settings.rewritePageAt);
-    const revisions = (await mapInTurns(work.pages, clock, revise)).flat();
+    const revisions = (await mapInSlices(work.pages, clock, revise)).flat();
     const failed = await attempt(revisions);
     await attempt(failed.flatMap((page) => wholePage(page) ?? []));
 
     const { failure, dropped } = writer;
     // A rebuild is all or nothing, so that it cannot leave the room worse than it was.
-    if (rebuild && failure && survey.pagesOf(room, 'topic').length > 0) {
-      return { ...(await weave(room, { survey })), failure, dropped };
+    if (rebuild && failure && snapshot.pagesOf(room, 'topic').length > 0) {
+      return { ...(await weave(room, { snapshot })), failure, dropped };
     }
     const notes = new Set(revisions.flatMap(({ sources }) => sources.map(({ note }) => note)));
     Object.assign(woven, { failure, dropped, notes: [...notes] });
   }
 
   for (const page of work.pages) {
-    await clock.breathe();
+    await clock.yieldToUi();
     finishPage(page, written.has(page) ? model?.name : undefined);
-    if (written.has(page)) await relink(page.page, survey);
+    if (written.has(page)) await relink(page.page, snapshot);
     woven.pages.push(page.page);
   }
   return woven;
@@ -85,35 +85,35 @@ function needsModel({ pages, unplaced }: RoomWork): boolean {
 async function place(
   work: RoomWork,
   room: Room,
-  survey: Survey,
+  snapshot: Snapshot,
   model: Model,
   rebuild?: boolean,
 ): Promise<void> {
   if (work.unplaced.length === 0) return;
   const opened = new Map(work.pages.map((page) => [page.page.id, page]));
-  const stored = survey.pagesOf(room, 'topic');
+  const stored = snapshot.pagesOf(room, 'topic');
   const isEmpty = (id: string) => {
     const page = opened.get(id)?.page;
     return page !== undefined && contentOf(page).length === 0;
   };
-  const notes = await mapInTurns(work.unplaced, survey.clock, (file) => file.parse());
+  const notes = await mapInSlices(work.unplaced, snapshot.clock, (file) => file.parse());
   const topics = await plan(notes, {
     room,
-    survey,
+    snapshot,
     model,
     pages: rebuild ? stored.filter((page) => !isEmpty(page.id)) : stored,
-    deleted: topicsOf(rebuild ? [] : survey.deleted.filter((page) => page.room === room.name)),
+    deleted: topicsOf(rebuild ? [] : snapshot.deleted.filter((page) => page.room === room.name)),
   });
 
   // A topic that comes up again gets its old page, so that the page's name stays.
   const byTitle = new Map(stored.map((page) => [titleKey(page.state.title), page]));
   for (const { pageId = '', title, items } of topics) {
-    const existing = survey.wiki.pages.get(pageId) ?? byTitle.get(titleKey(title));
+    const existing = snapshot.wiki.pages.get(pageId) ?? byTitle.get(titleKey(title));
     let page = existing && opened.get(existing.id);
     if (!page) {
       page = existing
-        ? await PageWork.open(existing, room, survey)
-        : new PageWork(survey.wiki.create({ kind: 'topic', room: room.name, title }));
+        ? await PageWork.open(existing, room, snapshot)
+        : new PageWork(snapshot.wiki.create({ kind: 'topic', room: room.name, title }));
       opened.set(page.page.id, page);
       work.pages.push(page);
     }

@@ -15,7 +15,7 @@ const MOST_REPLIES = 10_000;
 const entrySchema = z.object({ notes: z.array(z.string()), text: z.string() });
 
 /** Names a request by what decides its answer. Adapted parameters are left out, as they change. */
-export function keyOf(settings: LlmSettings, { system, user, schema }: Request): string {
+export function cacheKey(settings: LlmSettings, { system, user, schema }: Request): string {
   const { model, reasoningEffort } = settings;
   return digest([endpointOf(settings).baseUrl, model, reasoningEffort, system, user, schema]);
 }

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { cachedReply, keyOf } from './cache';
+import { cachedReply, cacheKey } from './cache';
 import type { Request } from './model';
 import { Profile } from './profile';
 import type { LlmSettings } from './providers';
@@ -20,6 +20,6 @@ export async function dryModel(
     name: settings.model,
     budget: (await Profile.load(store, settings)).budget,
     cached: async (request) =>
-      fresh ? undefined : cachedReply(store, keyOf(settings, request), request),
+      fresh ? undefined : cachedReply(store, cacheKey(settings, request), request),
   };
 }

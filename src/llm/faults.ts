@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { HttpResponse } from '../host';
-import { parseJson } from '../json';
+import { parseJson } from '../util/json';
 import type { Dialect, Fault, Outcome } from './exchange';
 
 export class ProviderError extends Error {

@@ -1,4 +1,4 @@
-import { parseJson } from '../json';
+import { parseJson } from '../util/json';
 
 /**
  * The whole JSON values among prose and fences. Only outermost ones count, so that a reply that

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Store } from '../host';
-import { hash } from '../notes/hash';
 import { readStored, versioned } from '../stored';
+import { hash } from '../util/hash';
 import { LOOK_UP, OLLAMA_WINDOW } from './apis/limits';
 import { dialectSchema, type Dialect } from './exchange';
 import { ProviderError } from './faults';

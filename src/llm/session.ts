@@ -1,7 +1,7 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
 import { Breaker } from './breaker';
-import { cachedReply, cacheReply, keyOf, trimCache } from './cache';
+import { cachedReply, cacheReply, cacheKey, trimCache } from './cache';
 import type { Context } from './context';
 import { Conversation, type Conclusion } from './conversation';
 import { DirectSender } from './direct';
@@ -144,7 +144,7 @@ class ProviderSession implements Session {
     const { store, direct, answered } = this;
     const { profile, meter, signal } = this.context;
     if (signal?.aborted) throw new Postponed('cancelled');
-    const key = keyOf(profile.settings, request);
+    const key = cacheKey(profile.settings, request);
     if (!this.options.fresh || answered.has(key)) {
       const text = await direct.holding(() => cachedReply(store, key, request));
       if (text !== undefined) {

@@ -1,4 +1,4 @@
-import { fold, folderOf, noteName } from '../notes/text';
+import { foldCase, folderOf, noteName } from '../util/strings';
 
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
@@ -46,11 +46,11 @@ export class PagePaths {
     ours: Set<string>,
   ) {
     for (const path of existing) {
-      this.taken.add(fold(path));
-      if (!ours.has(path)) this.noteNames.add(fold(noteName(path)));
+      this.taken.add(foldCase(path));
+      if (!ours.has(path)) this.noteNames.add(foldCase(noteName(path)));
       for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
-        if (this.folders.has(fold(folder))) break;
-        this.folders.set(fold(folder), folder);
+        if (this.folders.has(foldCase(folder))) break;
+        this.folders.set(foldCase(folder), folder);
       }
     }
   }
@@ -60,20 +60,20 @@ export class PagePaths {
     const parts = room ? room.split('/').map(legalName) : [];
     return [...this.wikiFolder.split('/'), ...parts].reduce((parent, part) => {
       let path = parent ? `${parent}/${part}` : part;
-      while (this.taken.has(fold(path))) path += '_';
-      if (!this.folders.has(fold(path))) this.folders.set(fold(path), path);
-      return this.folders.get(fold(path)) ?? path;
+      while (this.taken.has(foldCase(path))) path += '_';
+      if (!this.folders.has(foldCase(path))) this.folders.set(foldCase(path), path);
+      return this.folders.get(foldCase(path)) ?? path;
     }, '');
   }
 
   claim(folder: string, title: string): string {
     // A page named like a note would capture the user's short links to that note.
     const legal = legalName(title);
-    const name = this.noteNames.has(fold(legal)) ? `${legal} (wiki)` : legal;
+    const name = this.noteNames.has(foldCase(legal)) ? `${legal} (wiki)` : legal;
     for (let n = 1; ; n++) {
       const path = `${folder}/${name}${n > 1 ? ` ${n}` : ''}.md`;
-      if (this.taken.has(fold(path)) || this.folders.has(fold(path))) continue;
-      this.taken.add(fold(path));
+      if (this.taken.has(foldCase(path)) || this.folders.has(foldCase(path))) continue;
+      this.taken.add(foldCase(path));
       return path;
     }
   }

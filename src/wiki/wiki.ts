@@ -1,8 +1,8 @@
 import { RoomWikiError } from '../errors';
-import { hash } from '../notes/hash';
-import { folderOf, noteName } from '../notes/text';
-import type { Vault } from '../notes/vault';
-import type { Change } from './apply/changes';
+import type { Vault } from '../sources/vault';
+import { hash } from '../util/hash';
+import { folderOf, noteName } from '../util/strings';
+import type { Change } from './commit/changes';
 import { PagePaths } from './names';
 import { newPage, openPage, type Page, type StoredPage } from './page/page';
 import { listOf, pageId, splitPage } from './page/properties';

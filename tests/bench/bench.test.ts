@@ -3,7 +3,7 @@ import { modelledProvider } from '../../bench/modelled-provider';
 import { generated, multiplied, sizeOf } from '../../bench/vaults';
 import { VirtualClock } from '../../bench/virtual-clock';
 import { build } from '../../src/compile/build';
-import { settingsSchema } from '../../src/compile/settings';
+import { settingsSchema } from '../../src/settings';
 import { memoryHost } from '../support/memory-host';
 
 test('on the virtual clock, parallel waits overlap and cancelled ones take no time', async () => {

@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { configure } from '../../src/cli/configure';
-import { FLAGS, settingOptions, variableOf } from '../../src/cli/flags';
-import { openVaultFolder } from '../../src/cli/vault';
+import { configure } from '../../src/hosts/cli/configure';
+import { FLAGS, settingOptions, variableOf } from '../../src/hosts/cli/flags';
+import { openVaultFolder } from '../../src/hosts/cli/vault';
 import { DATA, folderWith, NOTES, recordingIo } from './support';
 
 async function configured(args: string, { env = {}, saved = {} as any, vault = '' } = {}) {

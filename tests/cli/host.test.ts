@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { nodeHost } from '../../src/cli/host';
+import { nodeHost } from '../../src/hosts/node/host';
 import { contents, folderWith } from './support';
 
 function open(files = {}) {

@@ -1,7 +1,7 @@
 import { chmodSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
-import { run } from '../../src/cli/run';
+import { run } from '../../src/hosts/cli/run';
 import { startStandIn } from '../support/stand-in/server';
 import { contents, DATA, folderWith, NOTES, put, recordingIo, until, wikiText } from './support';
 

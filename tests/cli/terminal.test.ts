@@ -1,5 +1,5 @@
-import { progressLine } from '../../src/cli/progress';
-import { Terminal } from '../../src/cli/terminal';
+import { progressLine } from '../../src/hosts/cli/progress';
+import { Terminal } from '../../src/hosts/cli/terminal';
 import { recordingIo } from './support';
 
 const HOSTILE = 'a\x1b]0;title\x07b\x9b2Jc\rd\u202ee\x7f';

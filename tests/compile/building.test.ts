@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 import { findIndex, pagesUsing, proposeWikiFolder } from '../../src/compile/manage';
 import { preview } from '../../src/compile/preview';
-import { summarize } from '../../src/compile/report/summarize';
+import { summarize } from '../../src/messages/report';
 import { workshop } from '../support/building';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { check } from '../../src/compile/check/check';
+import { check } from '../../src/check/check';
 import { EXAMPLES, readFolder, workshop } from '../support/building';
 import { recordedReply, recordingName } from '../support/recorded';
 

@@ -1,4 +1,4 @@
-import { nodeHttp } from '../../src/cli/http';
+import { nodeHttp } from '../../src/hosts/node/http';
 import { listModels, testConnection } from '../../src/llm/connection';
 import { costOf, priceOf } from '../../src/llm/prices';
 import { endpointOf, keyWarning, PROVIDER_IDS } from '../../src/llm/providers';

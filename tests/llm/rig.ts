@@ -1,7 +1,7 @@
-import { nodeHttp } from '../../src/cli/http';
-import { settingsSchema } from '../../src/compile/settings';
+import { nodeHttp } from '../../src/hosts/node/http';
 import type { Request } from '../../src/llm/model';
 import { openSession, type Session, type SessionOptions } from '../../src/llm/session';
+import { settingsSchema } from '../../src/settings';
 import { memoryHost } from '../support/memory-host';
 import { startStandIn, type Behave } from '../support/stand-in/server';
 
@@ -50,7 +50,7 @@ export async function rig(overrides = {}, behave?: Behave, notes = {}) {
     },
     clock: {
       now: () => epoch + elapsed,
-      breathe: async () => {},
+      yieldToUi: async () => {},
       sleep: (ms, signal) =>
         new Promise((resolve) => {
           if (signal?.aborted) return resolve();

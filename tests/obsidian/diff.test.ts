@@ -1,4 +1,4 @@
-import { diffLines } from '../../src/obsidian/dialogs/diff';
+import { diffLines } from '../../src/hosts/obsidian/dialogs/diff';
 
 jest.mock('obsidian', () => ({}), { virtual: true });
 

@@ -1,5 +1,5 @@
-import { windowClock } from '../../src/obsidian/host/clock';
-import { obsidianHost } from '../../src/obsidian/host/host';
+import { windowClock } from '../../src/hosts/obsidian/host/clock';
+import { obsidianHost } from '../../src/hosts/obsidian/host/host';
 import { App } from '../support/obsidian/app';
 import { extendDom } from '../support/obsidian/dom';
 import { useWindow } from '../support/obsidian/jsdom';
@@ -133,12 +133,12 @@ describe('clock', () => {
     };
 
     now.mockReturnValue(19);
-    void clock.breathe().then(resumed);
+    void clock.yieldToUi().then(resumed);
     await microtasks();
     expect(resumed).toHaveBeenCalledTimes(1);
 
     now.mockReturnValue(20);
-    const workers = [clock.breathe().then(resumed), clock.breathe().then(resumed)];
+    const workers = [clock.yieldToUi().then(resumed), clock.yieldToUi().then(resumed)];
     await microtasks();
     expect(resumed).toHaveBeenCalledTimes(1);
     await Promise.all(workers);

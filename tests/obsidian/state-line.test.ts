@@ -1,5 +1,5 @@
 import { EditorState } from '@codemirror/state';
-import { hideStateLine } from '../../src/obsidian/state-line';
+import { hideStateLine } from '../../src/hosts/obsidian/state-line';
 import { editorLivePreviewField } from '../support/obsidian/api';
 
 jest.mock('obsidian', () => jest.requireActual('../support/obsidian/api'), { virtual: true });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from '../../src/compile/build';
-import { settingsSchema } from '../../src/compile/settings';
+import { settingsSchema } from '../../src/settings';
 import { memoryHost, realClock } from './memory-host';
 import { answer } from './stand-in/answer';
 

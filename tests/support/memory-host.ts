@@ -13,7 +13,7 @@ export const realClock = {
       const timer = setTimeout(wake, ms);
       signal?.addEventListener('abort', wake);
     }),
-  breathe: async () => {},
+  yieldToUi: async () => {},
 };
 
 /** A host over maps, which tests read and change directly. */

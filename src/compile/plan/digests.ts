@@ -1,6 +1,6 @@
-import { groupBy, runsOf, sum } from '../../notes/lists';
-import { isExhibit, type Note, type Source, sourcesOf } from '../../notes/note';
-import { requestText } from '../write/write-request';
+import { isExhibit, type Note, type Source, sourcesOf } from '../../sources/note';
+import { groupBy, chunkByWeight, sum } from '../../util/lists';
+import { requestText } from '../request/write-request';
 
 /** A note over this many characters may be on many subjects, and is placed heading by heading. */
 export const LONG_NOTE = 6000;
@@ -12,7 +12,7 @@ const DIGEST_HEADINGS = 6;
 const TEXT_LENGTH = 3000;
 
 /** What the plan places: a note, or one part of a long one. */
-export interface Item {
+export interface PlanItem {
   sources: Source[];
   path: string;
   name: string;
@@ -23,21 +23,21 @@ export interface Item {
   weight: number;
 }
 
-export function lengthOf(sources: Source[]): number {
+export function requestLength(sources: Source[]): number {
   return sum(sources, ({ passage }) => requestText(passage).length);
 }
 
-export function itemsOf(note: Note): Item[] {
+export function planItemsOf(note: Note): PlanItem[] {
   const sources = sourcesOf(note);
-  if (lengthOf(sources) <= LONG_NOTE) return [item(note, note.title, sources)];
+  if (requestLength(sources) <= LONG_NOTE) return [item(note, note.title, sources)];
   return [...groupBy(sources, ({ passage }) => passage.headings[0])].flatMap(([heading, under]) =>
-    runsOf(under, MAX_ITEM_LENGTH, (source) => lengthOf([source])).map((run) =>
+    chunkByWeight(under, MAX_ITEM_LENGTH, (source) => requestLength([source])).map((run) =>
       item(note, heading ? `${note.title} › ${heading}` : note.title, run),
     ),
   );
 }
 
-function item(note: Note, name: string, sources: Source[]): Item {
+function item(note: Note, name: string, sources: Source[]): PlanItem {
   const passages = sources.map(({ passage }) => passage);
   const prose = passages.filter((passage) => !isExhibit(passage));
   const opening = (prose.length > 0 ? prose : passages)
@@ -57,7 +57,7 @@ function item(note: Note, name: string, sources: Source[]): Item {
       .join(' '),
     // The name says most about the subject, so it counts twice.
     text: `${name}\n${name}\n${tags}\n${body.slice(0, TEXT_LENGTH)}`,
-    weight: Math.max(1, Math.floor(lengthOf(sources) / NOTE_LENGTH)),
+    weight: Math.max(1, Math.floor(requestLength(sources) / NOTE_LENGTH)),
   };
 }
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { parseJson } from '../../json';
 import type { Request } from '../../llm/model';
+import { parseJson } from '../../util/json';
 import { roomName } from '../../wiki/names';
-import { PLAN_PROMPT } from '../prompts';
-import { quoted } from '../write/write-request';
-import type { Item } from './digests';
+import { PLAN_PROMPT } from '../request/prompts';
+import { escapeForRequest } from '../request/write-request';
+import type { PlanItem } from './digests';
 
 const TOKENS_PER_ENTRY = 16;
 const MAX_TITLE_LENGTH = 100;
@@ -25,21 +25,21 @@ export interface PlanQuestion {
   /** How many topics the items should use, the offered ones included. */
   wanted: number;
   offered: string[];
-  items: Item[];
+  items: PlanItem[];
 }
 
 export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
   const { room, language, wanted, offered, items } = question;
   const lines = [
-    `Room: ${quoted(roomName(room))}`,
+    `Room: ${escapeForRequest(roomName(room))}`,
     `Topics wanted: about ${wanted}`,
     ...(language ? [`Language: ${language}`] : []),
     '<topics>',
-    ...offered.map((title) => `- ${quoted(title)}`),
+    ...offered.map((title) => `- ${escapeForRequest(title)}`),
     '</topics>',
     ...items.map(
       ({ name, digest }, i) =>
-        `<note id="n${i + 1}" name="${quoted(name).replaceAll('"', "'")}">${quoted(digest)}</note>`,
+        `<note id="n${i + 1}" name="${escapeForRequest(name).replaceAll('"', "'")}">${escapeForRequest(digest)}</note>`,
     ),
   ];
   return {
@@ -66,9 +66,9 @@ const entries = z.union([
 ]);
 
 /** The topic of each item that the reply places. A bad entry costs only its own note. */
-export function readPlan(text: string, items: Item[]): Map<Item, string> {
+export function readPlan(text: string, items: PlanItem[]): Map<PlanItem, string> {
   const byId = new Map(items.map((item, i) => [`n${i + 1}`, item]));
-  const topics = new Map<Item, string>();
+  const topics = new Map<PlanItem, string>();
   for (const candidate of entries.safeParse(parseJson(text)).data ?? []) {
     const { id = '', topic = '' } = entry.safeParse(candidate).data ?? {};
     const item = byId.get(id.trim().toLowerCase());

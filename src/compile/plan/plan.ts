@@ -1,18 +1,18 @@
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { mapInTurns } from '../../notes/in-turns';
-import { cluster } from '../../notes/likeness/cluster';
-import { vectorsOf } from '../../notes/likeness/similarity';
-import { halves, runsOf, settleAll } from '../../notes/lists';
-import { type Note, sourcesOf } from '../../notes/note';
+import { plainLine } from '../../markdown/sanitize';
+import { type Note, sourcesOf } from '../../sources/note';
+import { cluster } from '../../text/cluster';
+import { vectorsOf } from '../../text/similarity';
+import { halves, chunkByWeight, settleAll } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 import { rosterHash } from '../../wiki/compose/roster';
 import { shortRoomName } from '../../wiki/names';
 import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
-import { plainLine } from '../../wiki/render/inert';
-import type { Room, Survey } from '../compare/survey';
-import { PLAN_PROMPT } from '../prompts';
+import { PLAN_PROMPT } from '../request/prompts';
+import type { Room, Snapshot } from '../snapshot';
 import { isTooLarge } from '../write/batches';
-import { type Item, itemsOf, lengthOf, LONG_NOTE } from './digests';
+import { type PlanItem, planItemsOf, requestLength, LONG_NOTE } from './digests';
 import { planRequest, readPlan } from './plan-request';
 import { NOTES_PER_PAGE, type Topic, Topics, weightOf } from './topics';
 
@@ -28,7 +28,7 @@ const PLAN_PRIORITY = 1e9;
 
 export interface Planning {
   room: Room;
-  survey: Survey;
+  snapshot: Snapshot;
   model: Model;
   /** The pages that new notes may join. */
   pages: StoredPage[];
@@ -38,9 +38,9 @@ export interface Planning {
 
 /** The plan step: a topic for each of these notes. It never fails; at worst, code does the grouping. */
 export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> {
-  const { room, survey, pages, deleted } = planning;
-  const { clock } = survey;
-  const items = (await mapInTurns(notes, clock, itemsOf)).flat();
+  const { room, snapshot, pages, deleted } = planning;
+  const { clock } = snapshot;
+  const items = (await mapInSlices(notes, clock, planItemsOf)).flat();
   const existing = pages.map(({ id, state }): Topic => ({
     title: state.title,
     pageId: id,
@@ -49,7 +49,7 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
   const small =
     room.notes.length < SMALL_ROOM &&
     pages.length <= 1 &&
-    notes.every((note) => lengthOf(sourcesOf(note)) <= LONG_NOTE);
+    notes.every((note) => requestLength(sourcesOf(note)) <= LONG_NOTE);
   if (small) return [{ title: plainLine(shortRoomName(room.name)), ...existing[0], items }];
 
   const texts = [...items.map((item) => item.text), ...pages.map((p) => withoutStateLine(p.text))];
@@ -91,23 +91,23 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
 
 /** Plans a spread sample, and then the other items in parallel against its topics. */
 async function planShard(
-  items: Item[],
+  items: PlanItem[],
   existing: Topic[],
   topics: Topics,
   planning: Planning,
-): Promise<{ titles: Map<Item, string>; left: Item[] }> {
-  const { room, model, survey } = planning;
-  const { batchSize, language, planning: mode } = survey.settings;
-  await survey.clock.breathe();
+): Promise<{ titles: Map<PlanItem, string>; left: PlanItem[] }> {
+  const { room, model, snapshot } = planning;
+  const { batchSize, language, planning: mode } = snapshot.settings;
+  await snapshot.clock.yieldToUi();
   const space = model.budget - estimateTokens(PLAN_PROMPT);
   const known = topics.nearest(items, existing).map((topic) => topic.title);
   const wanted =
     Math.min(known.length, MAX_OFFERED) + Math.round(weightOf({ items }) / NOTES_PER_PAGE);
-  const titles = new Map<Item, string>();
+  const titles = new Map<PlanItem, string>();
   let answered = false;
 
-  const ask = async (batch: Item[], offered: string[]): Promise<[Item, string][]> => {
-    await survey.clock.breathe();
+  const ask = async (batch: PlanItem[], offered: string[]): Promise<[PlanItem, string][]> => {
+    await snapshot.clock.yieldToUi();
     const question = { room: room.name, language, offered, items: batch };
     const request = planRequest({
       ...question,
@@ -124,10 +124,17 @@ async function planShard(
   };
   const offer = () => {
     const all = [...new Set([...titles.values(), ...known])];
-    return runsOf(all, space / 4, (title) => estimateTokens(title) + 2, MAX_OFFERED)[0] ?? [];
+    return (
+      chunkByWeight(all, space / 4, (title) => estimateTokens(title) + 2, MAX_OFFERED)[0] ?? []
+    );
   };
-  const batches = (list: Item[]) =>
-    runsOf(list, space * 0.7, (item) => estimateTokens(item.name + item.digest) + 16, batchSize);
+  const batches = (list: PlanItem[]) =>
+    chunkByWeight(
+      list,
+      space * 0.7,
+      (item) => estimateTokens(item.name + item.digest) + 16,
+      batchSize,
+    );
 
   const { sample, rest } = spreadSample(items);
   for (const batch of batches(sample)) {
@@ -148,7 +155,7 @@ async function planShard(
 }
 
 /** Similar items are neighbours, so every nth is a fair sample. */
-function spreadSample(items: Item[]): { sample: Item[]; rest: Item[] } {
+function spreadSample(items: PlanItem[]): { sample: PlanItem[]; rest: PlanItem[] } {
   const step = Math.max(1, items.length / SAMPLE_SIZE);
   const sampled = (i: number) => Math.floor(i / step) !== Math.floor((i - 1) / step);
   return { sample: items.filter((_, i) => sampled(i)), rest: items.filter((_, i) => !sampled(i)) };

@@ -1,10 +1,10 @@
 import type { Clock } from '../../host';
-import { cluster } from '../../notes/likeness/cluster';
-import { centroid, keywords, similarity, type Vector } from '../../notes/likeness/similarity';
-import { sum } from '../../notes/lists';
-import { fold } from '../../notes/text';
+import { cluster } from '../../text/cluster';
+import { centroid, keywords, similarity, type Vector } from '../../text/similarity';
+import { sum } from '../../util/lists';
+import { foldCase } from '../../util/strings';
 import { verifyTitle } from '../verify/title';
-import type { Item } from './digests';
+import type { PlanItem } from './digests';
 
 /** A page reads best with 8 to 25 notes. */
 export const NOTES_PER_PAGE = 16;
@@ -20,11 +20,11 @@ export interface Topic {
   pageId?: string;
   /** What that page is about. */
   vector?: Vector;
-  items: Item[];
+  items: PlanItem[];
 }
 
 export function titleKey(title: string): string {
-  return fold(title).trim();
+  return foldCase(title).trim();
 }
 
 /** A room's topics while it is planned, and what code does for them without a model. */
@@ -34,7 +34,7 @@ export class Topics {
 
   constructor(
     existing: Topic[],
-    private readonly vectors: Map<Item, Vector | undefined>,
+    private readonly vectors: Map<PlanItem, Vector | undefined>,
     private readonly clock: Clock,
   ) {
     for (const topic of existing) this.byTitle.set(titleKey(topic.title), topic);
@@ -44,7 +44,7 @@ export class Topics {
     return [...this.byTitle.values()];
   }
 
-  place(item: Item, title: string): Topic {
+  place(item: PlanItem, title: string): Topic {
     const topic = this.byTitle.get(titleKey(title)) ?? { title, items: [] };
     this.byTitle.set(titleKey(title), topic);
     topic.items.push(item);
@@ -52,7 +52,7 @@ export class Topics {
   }
 
   /** `candidates` in the order of their likeness to the items. */
-  nearest(items: Item[], candidates: Topic[]): Topic[] {
+  nearest(items: PlanItem[], candidates: Topic[]): Topic[] {
     const vector = centroid(this.vectorsOf(items));
     return candidates
       .map((topic) => ({ topic, score: similarity(vector, this.centre(topic)) }))
@@ -61,7 +61,7 @@ export class Topics {
   }
 
   /** Puts each item in the most similar of `candidates`. Without any, it makes topics. */
-  async placeBySimilarity(items: Item[], candidates: Topic[]): Promise<void> {
+  async placeBySimilarity(items: PlanItem[], candidates: Topic[]): Promise<void> {
     if (candidates.length === 0) return this.group(items, '');
     const centres = candidates.map((topic) => ({ topic, centre: this.centre(topic) }));
     for (const item of items) {
@@ -71,7 +71,7 @@ export class Topics {
         score: similarity(vector, centre),
       }));
       scored.reduce((a, b) => (b.score > a.score ? b : a)).topic.items.push(item);
-      await this.clock.breathe();
+      await this.clock.yieldToUi();
     }
   }
 
@@ -104,7 +104,7 @@ export class Topics {
   }
 
   /** Groups items by similarity, and names each group by the words that set it apart. */
-  private async group(items: Item[], family: string): Promise<void> {
+  private async group(items: PlanItem[], family: string): Promise<void> {
     const size = (MAX_NOTES * items.length) / weightOf({ items });
     const groups = await cluster(this.vectorsOf(items), size, this.clock);
     const names = groups.map((group) => group.map((i) => items[i]?.text ?? ''));
@@ -115,7 +115,7 @@ export class Topics {
       const words = keywords(names[n] ?? [], others, family ? 2 : 3).join(', ') || 'notes';
       const title = family ? `${family} (${words})` : words.replace(/^./u, (c) => c.toUpperCase());
       for (const item of group.flatMap((i) => items[i] ?? [])) this.place(item, title);
-      await this.clock.breathe();
+      await this.clock.yieldToUi();
     }
   }
 
@@ -127,11 +127,11 @@ export class Topics {
     return centre;
   }
 
-  vectorsOf(items: Item[]): Vector[] {
+  vectorsOf(items: PlanItem[]): Vector[] {
     return items.map((item) => this.vectorOf(item));
   }
 
-  private vectorOf(item: Item): Vector {
+  private vectorOf(item: PlanItem): Vector {
     return this.vectors.get(item) ?? new Map<string, number>();
   }
 }

@@ -1,10 +1,10 @@
-import type { Change } from '../../wiki/apply/changes';
+import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { roomName } from '../../wiki/names';
-import type { Survey } from '../compare/survey';
+import type { Snapshot } from '../snapshot';
 
 /** What the user should know about files of ours that a build does not keep up. */
-export function noticesAbout({ wiki }: Survey): string[] {
+export function noticesAbout({ wiki }: Snapshot): string[] {
   return [
     ...wiki.copies.map(
       ({ path, original }) =>
@@ -22,7 +22,7 @@ export function noticesAbout({ wiki }: Survey): string[] {
 }
 
 /** One line for each deleted page that is back. */
-export function restoredNotices({ wiki, deleted }: Survey): string[] {
+export function restoredNotices({ wiki, deleted }: Snapshot): string[] {
   const pages = deleted.length > 0 ? wiki.ofKind('topic', 'merged') : [];
   return deleted.flatMap(({ room, title }) => {
     const page = pages.find(({ state }) => state.room === room && state.title === title);

@@ -2,18 +2,19 @@ import type { Clock } from '../../host';
 import type { Postponed } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
-import { countsOf } from '../../notes/counts';
-import { mapInTurns } from '../../notes/in-turns';
-import type { Note } from '../../notes/note';
-import { combine } from '../../wiki/apply/changes';
-import type { Publisher } from '../../wiki/apply/publisher';
+import { inWords } from '../../messages/message';
+import type { BuildReport, RoomReport, RoomStatus } from '../../reports';
+import type { Note } from '../../sources/note';
+import { countsOf } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { combine } from '../../wiki/commit/changes';
+import type { Publisher } from '../../wiki/commit/publisher';
 import { isDefused } from '../../wiki/render/render';
-import type { Room, Survey } from '../compare/survey';
 import type { Run } from '../run';
+import type { Room, Snapshot } from '../snapshot';
 import type { Woven } from '../weave';
 import { collisionNotices, noticesAbout, skippedNotice } from './notices';
-import type { BuildReport, RoomReport, RoomStatus } from './report';
-import { statusOf, totalOf } from './status';
+import { roomStatus, totalOf } from './status';
 
 /** How many of a room's dropped statements the report quotes. */
 const MAX_QUOTED = 50;
@@ -42,15 +43,15 @@ export class Reporter {
   }
 
   /** Records a room that is through. `copied` are the notes that went to its merged page. */
-  async addRoom(room: Room, survey: Survey, woven: Woven, copied: Note[]): Promise<void> {
-    const defused = await mapInTurns(new Set([...woven.notes, ...copied]), this.clock, (note) =>
+  async addRoom(room: Room, snapshot: Snapshot, woven: Woven, copied: Note[]): Promise<void> {
+    const defused = await mapInSlices(new Set([...woven.notes, ...copied]), this.clock, (note) =>
       note.passages.some(isDefused) ? note.path : [],
     );
     // A failure that a second attempt made good is of no concern.
     const { failure } = woven;
-    const matters = failure && (this.run.rebuild || statusOf(room, survey).state !== 'current');
+    const matters = failure && (this.run.rebuild || roomStatus(room, snapshot).state !== 'current');
     this.results.set(room.name, {
-      failure: matters ? { kind: failure.kind, message: failure.message } : undefined,
+      failure: matters ? inWords({ kind: failure.kind, message: failure.message }) : undefined,
       dropped: Object.fromEntries(countsOf(woven.dropped.map(({ reason }) => reason))),
       droppedStatements: woven.dropped.slice(0, MAX_QUOTED),
       defused: defused.flat(),
@@ -66,19 +67,23 @@ export class Reporter {
   }
 
   /** Notes where each room stands at the end of a round. Links and listings do not change that. */
-  async takeStock(survey: Survey): Promise<void> {
-    this.rooms = await mapInTurns(survey.rooms, this.clock, (room): RoomReport => {
+  async takeStock(snapshot: Snapshot): Promise<void> {
+    this.rooms = await mapInSlices(snapshot.rooms, this.clock, (room): RoomReport => {
       const result = this.results.get(room.name) ?? {
         dropped: {},
         droppedStatements: [],
         defused: [],
       };
-      return { ...statusOf(room, survey), ...result, ...(result.failure && { state: 'failed' }) };
+      return {
+        ...roomStatus(room, snapshot),
+        ...result,
+        ...(result.failure && { state: 'failed' }),
+      };
     });
   }
 
   /** The build so far. */
-  report(survey: Survey): BuildReport {
+  report(snapshot: Snapshot): BuildReport {
     const { publisher, session, rooms } = this;
     const changes = combine(publisher.applied);
     return {
@@ -93,14 +98,14 @@ export class Reporter {
       usage: this.usage(),
       cost: session?.cost(),
       seconds: (this.clock.now() - this.started) / 1000,
-      skipped: survey.skipped,
+      skipped: inWords(snapshot.skipped),
       notices: [
         ...this.notices,
-        ...noticesAbout(survey),
+        ...noticesAbout(snapshot),
         ...[...publisher.skipped].map(skippedNotice),
         ...collisionNotices(changes),
       ],
-      index: survey.wiki.index?.path,
+      index: snapshot.wiki.index?.path,
     };
   }
 

@@ -1,19 +1,19 @@
-import { sum } from '../../notes/lists';
+import type { RoomStatus, Tally } from '../../reports';
+import { sum } from '../../util/lists';
 import type { StoredPage } from '../../wiki/page/page';
-import { lags } from '../compare/follow';
-import type { Room, Survey } from '../compare/survey';
+import { isOutdated } from '../diff/follow';
 import type { Run } from '../run';
-import type { RoomStatus, Tally } from './report';
+import type { Room, Snapshot } from '../snapshot';
 
 /** Where a room stands, from its pages' state lines alone. */
-export function statusOf(room: Room, survey: Survey): RoomStatus {
-  const topics = survey.pagesOf(room, 'topic');
-  const merged = survey.pagesOf(room, 'merged');
+export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
+  const topics = snapshot.pagesOf(room, 'topic');
+  const merged = snapshot.pagesOf(room, 'merged');
   const pages = [...topics, ...merged];
-  const recorded = survey.coverage(pages);
+  const recorded = snapshot.coverage(pages);
   const changed =
     room.notes.some((file) => !recorded.has(file.path)) ||
-    pages.some((page) => page.state.stale || lags(page, room.name, survey));
+    pages.some((page) => page.state.stale || isOutdated(page, room.name, snapshot));
   const hasCopies = merged.some((page) => page.state.notes.length > 0);
   const verbatim = sum(
     topics.flatMap((page) => page.state.sections),
@@ -33,14 +33,14 @@ function covered(pages: StoredPage[]): number {
 }
 
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
-export function changedNotes(room: Room, survey: Survey, { settings, rebuild }: Run): number {
+export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild }: Run): number {
   if (rebuild) return room.notes.length;
   const pages = settings.model
-    ? survey.pagesOf(room, 'topic')
-    : survey.pagesOf(room, 'topic', 'merged');
-  const recorded = survey.coverage(pages);
+    ? snapshot.pagesOf(room, 'topic')
+    : snapshot.pagesOf(room, 'topic', 'merged');
+  const recorded = snapshot.coverage(pages);
   const records = pages.flatMap((page) => page.state.notes);
-  const gone = records.filter((record) => survey.fate(record, room.name) === 'gone');
+  const gone = records.filter((record) => snapshot.statusOf(record, room.name) === 'gone');
   return (
     room.notes.filter((file) => !recorded.isWhole(file)).length +
     new Set(gone.map((r) => r.path)).size

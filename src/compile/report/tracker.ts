@@ -1,6 +1,6 @@
 import type { Clock } from '../../host';
 import type { JobProgress } from '../../llm/model';
-import { sum } from '../../notes/lists';
+import { sum } from '../../util/lists';
 import type { Progress } from '../run';
 
 /** Tells the host how far a build is. Each room counts by its number of changed notes. */

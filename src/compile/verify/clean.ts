@@ -1,4 +1,4 @@
-import { maskLiterals, ZERO_WIDTH } from '../../notes/markdown/mask';
+import { maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 
 const THINKING = '(?:think|thinking|thought|reasoning|scratchpad)';
 const DELIMITER = new RegExp(`</?${THINKING}>|<!--|-->|%%`, 'gi');

@@ -1,13 +1,12 @@
-import { countsOf } from '../../notes/counts';
-import { type FactSet, holds } from '../../notes/facts/facts';
-import { termsOf } from '../../notes/likeness/terms';
-import { append, sum } from '../../notes/lists';
-import { findLinks } from '../../notes/markdown/links';
-import { findUrls, mask, maskLiterals } from '../../notes/markdown/mask';
-import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { findLinks } from '../../markdown/links';
+import { findUrls, mask, maskLiterals } from '../../markdown/mask';
+import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { type FactSet, holds } from '../../text/facts/facts';
+import { lengthOf } from '../../text/language';
+import { termsOf } from '../../text/terms';
+import { append, countsOf, sum } from '../../util/lists';
 import { type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
 import { factsOfLine, factsOfPassage, factsOfStatement, termsOfPassage } from './evidence';
-import { lengthOf } from './language';
 
 /** The share of a passage's words that the statements citing it must keep. */
 const LEAST_KEPT = 0.2;
@@ -40,7 +39,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
   for (const section of bodyFirst) {
     for (const statement of section.blocks.flatMap(statementsOf)) {
       for (const { passage } of statement.cites.filter(
-        (source) => !statement.torn?.includes(source),
+        (source) => !statement.partlyDropped?.includes(source),
       )) {
         const bySection = citing.get(passage) ?? new Map<T, Statement[]>();
         append(bySection, section, statement);

@@ -1,5 +1,6 @@
-import { termsOf } from '../../notes/likeness/terms';
-import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { plainLine } from '../../markdown/sanitize';
+import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { termsOf } from '../../text/terms';
 import {
   type Block,
   citesOf,
@@ -7,13 +8,12 @@ import {
   type Statement,
   statementsOf,
 } from '../../wiki/render/draft';
-import { plainLine } from '../../wiki/render/inert';
+import { takeMarks } from '../request/citations';
 import { folded } from './evidence';
 import type { Entry, Item } from './items';
 import type { Dropped, Judge, Reason } from './judge';
 import { withCheckedHeadings } from './labels';
 import { List } from './list';
-import { takeMarks } from './marks';
 import { remarkIn } from './remarks';
 import { Repeats } from './repeats';
 import { cellsOf, type Clause, isFragment, sentencesOf } from './sentences';
@@ -133,13 +133,13 @@ export class Drafter {
     });
     if (kept.length === 0) return;
     const block: Block = { kind: 'text', header, lines: kept };
-    const lenders = this.judge.label(header.join(' | '), citesOf(block));
+    const factSources = this.judge.label(header.join(' | '), citesOf(block));
     // Rows mean nothing without their header.
-    if (typeof lenders === 'string') {
-      this.drop(text, lenders);
+    if (typeof factSources === 'string') {
+      this.drop(text, factSources);
       this.failed.push({ text, cites: citesOf(block) });
     } else {
-      this.current.blocks.push({ ...block, lenders });
+      this.current.blocks.push({ ...block, factSources });
     }
   }
 
@@ -222,7 +222,7 @@ function isLoose(paragraph: string): boolean {
 function joinStatements(first: Statement | undefined, second: Statement | undefined): Statement[] {
   if (!first || !second) return [first ?? second ?? []].flat();
   const gap = /[。！？]$/.test(first.text) ? '' : ' ';
-  const lenders = [...(first.lenders ?? []), ...(second.lenders ?? [])];
+  const factSources = [...(first.factSources ?? []), ...(second.factSources ?? [])];
   const cites = [...new Set([...first.cites, ...second.cites])];
   return [
     {
@@ -230,7 +230,7 @@ function joinStatements(first: Statement | undefined, second: Statement | undefi
       ...second,
       text: first.text + gap + second.text,
       cites,
-      ...(lenders.length > 0 && { lenders }),
+      ...(factSources.length > 0 && { factSources }),
     },
   ];
 }

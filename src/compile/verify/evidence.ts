@@ -1,10 +1,10 @@
-import { type Fact, type FactSet, factsOf, holds, joinFacts } from '../../notes/facts/facts';
-import { termsOf } from '../../notes/likeness/terms';
-import { groupBy } from '../../notes/lists';
-import { findLinks, type LinkRef } from '../../notes/markdown/links';
-import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
+import { findLinks, type LinkRef } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { type Fact, type FactSet, factsOf, holds, joinFacts } from '../../text/facts/facts';
+import { termsOf } from '../../text/terms';
+import { groupBy } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
-import { plainLine } from '../../wiki/render/inert';
 import { remarkIn } from './remarks';
 
 /**
@@ -134,14 +134,14 @@ export function trace(
   cites: Source[],
   notes: Evidence[],
 ): `unsourced ${Fact['kind']}` | Source[] {
-  const lenders = new Set<Source>();
+  const factSources = new Set<Source>();
   for (const fact of facts) {
     if (cites.some((source) => vouches(source, fact))) continue;
     const note = notes.find((evidence) => evidence.holds(fact));
     if (!note) return `unsourced ${fact.kind}`;
-    for (const lender of note.lendersOf(fact)) lenders.add(lender);
+    for (const lender of note.lendersOf(fact)) factSources.add(lender);
   }
-  return [...lenders];
+  return [...factSources];
 }
 
 /** Roughly the text without its code, links and marks: enough to tell its language by. */

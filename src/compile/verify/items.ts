@@ -1,6 +1,6 @@
-import { replaceMasked } from '../../notes/markdown/mask';
+import { replaceMasked } from '../../markdown/mask';
+import { idsIn, CITATION, maskForMarks, PLACEMENT } from '../request/citations';
 import { cleanReply } from './clean';
-import { idsIn, MARK, maskForMarks, PLACEMENT } from './marks';
 
 /** One block of a reply, as yet unchecked. */
 export type Item =
@@ -113,7 +113,7 @@ function withPlacements(line: string): Item[] {
         return '';
       }).trim()
     : text;
-  const hasWords = placements.length === 0 || /[\p{L}\p{N}]/u.test(rest.replace(MARK, ''));
+  const hasWords = placements.length === 0 || /[\p{L}\p{N}]/u.test(rest.replace(CITATION, ''));
   return hasWords && rest ? [{ kind: 'paragraph', text: rest }, ...placements] : placements;
 }
 

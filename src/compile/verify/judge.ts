@@ -1,8 +1,8 @@
-import type { Fact } from '../../notes/facts/facts';
-import { termsOf } from '../../notes/likeness/terms';
-import { mapLinks } from '../../notes/markdown/links';
-import { maskAtoms, replaceMasked } from '../../notes/markdown/mask';
-import type { Source } from '../../notes/note';
+import { mapLinks } from '../../markdown/links';
+import { maskAtoms, replaceMasked } from '../../markdown/mask';
+import type { Source } from '../../sources/note';
+import type { Fact } from '../../text/facts/facts';
+import { termsOf } from '../../text/terms';
 import { pathsOf, type Statement } from '../../wiki/render/draft';
 import {
   type Evidence,
@@ -96,8 +96,8 @@ export class Judge {
     const isEnough = facts.every((fact) => this.notesOf(own).some((note) => note.holds(fact)));
     const cited = isEnough ? own : ofSentence;
     const notes = this.notesOf(cited);
-    const lenders = trace(facts, cited, notes);
-    if (typeof lenders === 'string') return lenders;
+    const factSources = trace(facts, cited, notes);
+    if (typeof factSources === 'string') return factSources;
 
     // A footnote must not lead to a note that has nothing to do with the statement.
     const terms = termsOf(text);
@@ -110,7 +110,7 @@ export class Judge {
     );
     const paths = new Set((relevant.length > 0 ? relevant : notes).map(({ note }) => note.path));
     statement.cites = cited.filter(({ note }) => paths.has(note.path));
-    if (lenders.length > 0) statement.lenders = lenders;
+    if (factSources.length > 0) statement.factSources = factSources;
     if (translated.length > 0) statement.translated = true;
     return statement;
   }

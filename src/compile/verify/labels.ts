@@ -1,6 +1,6 @@
-import type { Note, Source } from '../../notes/note';
+import { plainLine } from '../../markdown/sanitize';
+import type { Note, Source } from '../../sources/note';
 import { type Block, citesOf, type Draft } from '../../wiki/render/draft';
-import { plainLine } from '../../wiki/render/inert';
 import type { Dropped, Judge } from './judge';
 
 /** Checks a draft's headings against what stands under them. One over nothing is left out. */
@@ -10,10 +10,10 @@ export function withCheckedHeadings(
   dropped: Dropped[],
 ): Draft[] {
   const check = (text: string, under: Source[]) => {
-    const lenders = judge.label(text, under);
-    if (typeof lenders !== 'string') return { text: plainLine(text), lenders };
-    dropped.push({ text, reason: lenders });
-    return { text: headingFor(under[0]?.note), lenders: [] };
+    const factSources = judge.label(text, under);
+    if (typeof factSources !== 'string') return { text: plainLine(text), factSources };
+    dropped.push({ text, reason: factSources });
+    return { text: headingFor(under[0]?.note), factSources: [] };
   };
 
   const kept: Block[] = [];
@@ -30,8 +30,8 @@ export function withCheckedHeadings(
   kept.reverse();
   if (kept.length === 0) return [];
   if (heading === '') return [{ heading, blocks: kept }];
-  const { text, lenders } = check(heading, kept.flatMap(citesOf));
-  return [{ heading: text, blocks: kept, lenders }];
+  const { text, factSources } = check(heading, kept.flatMap(citesOf));
+  return [{ heading: text, blocks: kept, factSources }];
 }
 
 /** Where the model gives no usable heading, the note's title serves. Only the lead has none. */

@@ -1,4 +1,4 @@
-import type { Passage } from '../../notes/note';
+import type { Passage } from '../../sources/note';
 import type { Statement } from '../../wiki/render/draft';
 import { folded } from './evidence';
 

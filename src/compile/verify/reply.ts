@@ -1,11 +1,11 @@
 import type { Clock } from '../../host';
-import { ranked } from '../../notes/counts';
-import type { Source } from '../../notes/note';
+import type { Source } from '../../sources/note';
+import { ranked } from '../../util/lists';
 import type { Block, Draft } from '../../wiki/render/draft';
+import { takeMarks } from '../request/citations';
 import { Drafter } from './drafter';
 import { type Item, itemsOf } from './items';
 import { type Dropped, Judge } from './judge';
-import { takeMarks } from './marks';
 
 export type { Dropped };
 
@@ -30,8 +30,8 @@ export class Verification {
     return this.kept.has(kind);
   }
 
-  async finish(clock: Pick<Clock, 'breathe'>): Promise<void> {
-    do await clock.breathe();
+  async finish(clock: Pick<Clock, 'yieldToUi'>): Promise<void> {
+    do await clock.yieldToUi();
     while (this.advance());
   }
 

@@ -1,7 +1,7 @@
-import { termsOf } from '../../notes/likeness/terms';
-import { replaceMasked } from '../../notes/markdown/mask';
-import { escapePipes } from '../../notes/text';
-import { idsIn, MARK, maskForMarks } from './marks';
+import { replaceMasked } from '../../markdown/mask';
+import { termsOf } from '../../text/terms';
+import { escapePipes } from '../../util/strings';
+import { idsIn, CITATION, maskForMarks } from '../request/citations';
 
 /** A run of text up to its citation marks, or up to the end of its sentence. */
 export interface Clause {
@@ -17,10 +17,10 @@ export interface Sentence {
 }
 
 const CLOSERS = '["”’»)）」』*_]{0,4}';
-const MARKS = `(?:${MARK.source})(?:[,，、]? ?${MARK.source}){0,200}`;
+const MARKS = `(?:${CITATION.source})(?:[,，、]? ?${CITATION.source}){0,200}`;
 const BREAK = new RegExp(
   `\\(${MARKS}\\)[.,;:!?]?|${MARKS}(?:[.,;:!?…。、，；：！？؟،؛।]|${CLOSERS.replace('{0,4}', '(?![^\\s.,;:*_])')})*` +
-    `|(?:[.!?؟।]${CLOSERS}(?= )|[。！？]${CLOSERS})(?!["”’»)）」』*_]| *\\(?${MARK.source})`,
+    `|(?:[.!?؟।]${CLOSERS}(?= )|[。！？]${CLOSERS})(?!["”’»)）」』*_]| *\\(?${CITATION.source})`,
   'gi',
 );
 const ENDED = new RegExp(`[.!?…。！？؟।]${CLOSERS}$`);

@@ -1,5 +1,5 @@
-import type { Source } from '../../notes/note';
-import { plainLine } from '../../wiki/render/inert';
+import { plainLine } from '../../markdown/sanitize';
+import type { Source } from '../../sources/note';
 import { evidenceOf, factsOfLabel, isRemark, trace } from './evidence';
 
 /** A model's title as one plain line, unless it is empty or says what these sources do not. */

@@ -1,5 +1,5 @@
-import { termsOf } from '../../notes/likeness/terms';
-import type { Passage, Source } from '../../notes/note';
+import type { Passage, Source } from '../../sources/note';
+import { termsOf } from '../../text/terms';
 import type { Statement } from '../../wiki/render/draft';
 
 /** One word may be chance. Two that went with a dropped sentence were part of what it told. */
@@ -28,6 +28,6 @@ export function markTorn(kept: Statement[], dropped: { text: string; cites: Sour
     // What a translation lost cannot be told by its words.
     const least = statement.translated ? 0 : LEAST_LOST;
     const torn = statement.cites.filter(({ passage }) => (lost.get(passage)?.size ?? -1) >= least);
-    if (torn.length > 0) statement.torn = torn;
+    if (torn.length > 0) statement.partlyDropped = torn;
   }
 }

@@ -1,6 +1,6 @@
-import { termsOf } from '../../notes/likeness/terms';
+import { isSameLanguage, translatedAmong } from '../../text/language';
+import { termsOf } from '../../text/terms';
 import { type Evidence, proseOf, termsOfPassage } from './evidence';
-import { isSameLanguage, translatedAmong } from './language';
 import { sentencesOf } from './sentences';
 
 /** A statement with this share of its words in one passage retells that passage. */

@@ -1,10 +1,10 @@
 import type { Clock } from '../../host';
 import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { mapInTurns } from '../../notes/in-turns';
-import { groupBy, runsOf, sum } from '../../notes/lists';
-import type { Source } from '../../notes/note';
-import { type Part, requestText } from './write-request';
+import type { Source } from '../../sources/note';
+import { groupBy, chunkByWeight, sum } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { type Part, requestText } from '../request/write-request';
 
 const ID_TOKENS = 6;
 const TAG_TOKENS = 24;
@@ -35,10 +35,10 @@ export async function pack<P extends Part>(
   limits: BatchLimits,
   clock: Clock,
 ): Promise<Unit<P>[][]> {
-  const byPart = await mapInTurns(parts, clock, (part) => {
+  const byPart = await mapInSlices(parts, clock, (part) => {
     const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
     const space = limits.tokens - frame;
-    return runsOf(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes).map(
+    return chunkByWeight(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes).map(
       (units) => ({
         units,
         tokens: frame + sum(units, (unit) => unit.tokens),
@@ -88,14 +88,14 @@ function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {
       ([headings, under]) => {
         const label = headings ? ID_TOKENS + estimateTokens(headings) : 0;
         const free = space - header - label;
-        return runsOf(
+        return chunkByWeight(
           under.filter((s) => size([s]) <= free),
           free,
           (source) => size([source]),
         ).map((run) => ({ run, tokens: label + size(run) }));
       },
     );
-    return runsOf(pieces, space - header, (piece) => piece.tokens).map((run) => ({
+    return chunkByWeight(pieces, space - header, (piece) => piece.tokens).map((run) => ({
       sources: run.flatMap((piece) => piece.run),
       tokens: header + sum(run, (piece) => piece.tokens),
     }));

@@ -1,6 +1,6 @@
-import { groupBy } from '../../notes/lists';
-import { positionOf } from '../../notes/neighbours';
-import { isExhibit, type Note, type Source, sourcesOf } from '../../notes/note';
+import { positionOf } from '../../sources/neighbours';
+import { isExhibit, type Note, type Source, sourcesOf } from '../../sources/note';
+import { groupBy } from '../../util/lists';
 import {
   addSections,
   mendHeadings,
@@ -11,10 +11,10 @@ import { summaryOf } from '../../wiki/compose/summary';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
 import { byPassage, type Draft, type SectionDraft } from '../../wiki/render/draft';
-import type { PageWork } from '../compare/compare';
-import type { Survey } from '../compare/survey';
-import { lengthOf } from '../plan/digests';
-import { arrange } from '../verify/arrange';
+import type { PageWork } from '../diff/compare';
+import { layOut } from '../layout/layout';
+import { requestLength } from '../plan/digests';
+import type { Snapshot } from '../snapshot';
 import { verifyTitle } from '../verify/title';
 import type { Assignment, Writer } from './write';
 
@@ -33,7 +33,8 @@ export interface Revision extends Assignment {
 export function revisionsOf(work: PageWork, rewritePageAt: number): Revision[] {
   const due = [...work.due.keys()].filter((section) => work.isWritable(section));
   const content = contentOf(work.page);
-  const size = (sections: Section[]) => lengthOf(sections.flatMap((s) => work.sources(s.covers)));
+  const size = (sections: Section[]) =>
+    requestLength(sections.flatMap((s) => work.sources(s.covers)));
   const body = content.filter((section) => section.heading);
   const whole =
     body.length > 1 &&
@@ -50,7 +51,8 @@ export function revisionsOf(work: PageWork, rewritePageAt: number): Revision[] {
   if (whole) revisions.push(whole);
   if (work.added.length > 0) {
     // A lead is written only from most of a page.
-    const leads = !whole && body.length === content.length && lengthOf(work.added) >= size(content);
+    const leads =
+      !whole && body.length === content.length && requestLength(work.added) >= size(content);
     const kind = leads ? 'page' : 'sections';
     revisions.push(revision(work, kind, [], work.added, headingsOf(content)));
   }
@@ -128,9 +130,9 @@ function inOrder(sources: Source[]): Source[] {
 export async function applyRevision(
   revision: Revision,
   writer: Writer,
-  { settings, clock }: Survey,
+  { settings, clock }: Snapshot,
 ): Promise<boolean> {
-  await clock.breathe();
+  await clock.yieldToUi();
   const { work, replaces, standing, sources, required } = revision;
   const { page } = work;
   const { drafts, failed } = writer.resultOf(revision);
@@ -146,8 +148,8 @@ export async function applyRevision(
     heading: heading ?? draft.heading,
   });
   const covered = served.filter(({ passage }) => required.has(passage));
-  const sections = arrange(drafts.map(named), covered, { maxNotes: settings.batchSize }).map(named);
-  await clock.breathe();
+  const sections = layOut(drafts.map(named), covered, { maxNotes: settings.batchSize }).map(named);
+  await clock.yieldToUi();
 
   if (only && !work.isReplaceable(only)) mergeDrafts(page, only, sections);
   else if (replaces.length > 0) replaceSections(page, replaces, sections);

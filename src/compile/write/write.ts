@@ -1,13 +1,13 @@
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { append, groupBy, halves, settleAll } from '../../notes/lists';
-import { isExhibit, type Passage, type Source } from '../../notes/note';
+import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { append, groupBy, halves, settleAll } from '../../util/lists';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
-import type { Survey } from '../compare/survey';
+import { type Part, writeRequest } from '../request/write-request';
+import type { Snapshot } from '../snapshot';
 import { uncovered } from '../verify/coverage';
 import { type Dropped, Verification } from '../verify/reply';
 import { isTooLarge, pack, type Unit } from './batches';
-import { type Part, writeRequest } from './write-request';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;
@@ -37,12 +37,12 @@ export class Writer {
 
   constructor(
     private readonly model: Model,
-    private readonly survey: Pick<Survey, 'settings' | 'clock'>,
+    private readonly snapshot: Pick<Snapshot, 'settings' | 'clock'>,
     private readonly onShareDone?: (share: number) => void,
   ) {}
 
   async write(assignments: Assignment[]): Promise<void> {
-    const { settings, clock } = this.survey;
+    const { settings, clock } = this.snapshot;
     const fixed = estimateTokens(writeRequest([], settings).system);
     const tokens = Math.max(MIN_TOKENS, this.model.budget - fixed);
     const batches = await pack(assignments, { notes: settings.batchSize, tokens }, clock);
@@ -91,15 +91,15 @@ export class Writer {
 
   /** What the drafts leave out of the batch, if that is most of it. */
   private async mostlyMissing(batch: Batch, drafts: Drafts): Promise<Batch | undefined> {
-    await this.survey.clock.breathe();
+    await this.snapshot.clock.yieldToUi();
     const left = missing(batch, drafts);
     return count(left) * 2 > count(missing(batch, new Map())) ? left : undefined;
   }
 
   /** Sends one request, and adds what its reply gives to `drafts`. */
   private async ask(batch: Batch, drafts: Drafts): Promise<Failure | undefined> {
-    const { settings, clock } = this.survey;
-    await clock.breathe();
+    const { settings, clock } = this.snapshot;
+    await clock.yieldToUi();
     const groups = [...groupBy(batch, (unit) => unit.part)];
     const parts = groups.map(([assignment, units]): Part => {
       const earlier = drafts.get(assignment) ?? [];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../json';
+import { parseJson } from '../../util/json';
 import { estimateTokens } from '../tokens';
 import { sendJson, type Wire } from '../wire';
 import { count, expectShape, finished, modelList, noMessage, text, type Api } from './api';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../json';
+import { parseJson } from '../../util/json';
 import type { Call, Fault, Outcome, Tokens } from '../exchange';
 import { failedWith, ProviderError, REFUSAL, type Origin } from '../faults';
 import type { Wire } from '../wire';

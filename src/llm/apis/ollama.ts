@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../json';
+import { parseJson } from '../../util/json';
 import type { Call } from '../exchange';
 import { estimateTokens } from '../tokens';
 import { bearer, sendJson, type Wire } from '../wire';

@@ -1,7 +1,7 @@
 import OpenAI, { type APIPromise } from 'openai';
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from 'openai/resources/chat/completions';
 import * as z from 'zod';
-import { parseJson } from '../../json';
+import { parseJson } from '../../util/json';
 import type { Call } from '../exchange';
 import { estimateTokens } from '../tokens';
 import { bearer, type Wire } from '../wire';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { sum } from '../../notes/lists';
+import { sum } from '../../util/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
 import { count, expectShape } from '../apis/api';
 import type { Outcome } from '../exchange';

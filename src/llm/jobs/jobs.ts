@@ -1,5 +1,5 @@
 import type { Store } from '../../host';
-import { sum } from '../../notes/lists';
+import { sum } from '../../util/lists';
 import { apiOf } from '../apis';
 import type { Context } from '../context';
 import type { Exchange, Fault, Report, Sender, Turn } from '../exchange';
@@ -9,7 +9,7 @@ import { BATCH_SHARE } from '../prices';
 import { PROVIDERS } from '../providers';
 import { callFor } from '../sizing';
 import { anthropicJobs } from './anthropic';
-import { Courier, type Parcel } from './courier';
+import { JobClient, type Parcel } from './client';
 import { lineId, stemOfKey, stemOfLine } from './line-ids';
 import { openAiJobs } from './openai';
 import { readRecord, sweep } from './record';
@@ -41,7 +41,7 @@ export class Jobs {
     const { provider, batchApi } = context.profile.settings;
     const { batch, name } = PROVIDERS[provider];
     const record = await readRecord(store);
-    const courier = batch && new Courier(store, context, PROTOCOLS[batch], record);
+    const courier = batch && new JobClient(store, context, PROTOCOLS[batch], record);
     if (batchApi && !courier) notices.push(`${name} has no batch jobs, so requests go directly.`);
     const elsewhere = record.jobs.filter((job) => !job.collected && !courier?.jobs.includes(job));
     for (const host of new Set(elsewhere.map((job) => job.host))) {
@@ -52,7 +52,7 @@ export class Jobs {
 
   private constructor(
     private readonly context: Context,
-    private readonly courier: Courier,
+    private readonly courier: JobClient,
     private readonly notices: string[],
   ) {
     this.watcher = new Watcher(context, courier, notices);

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { parseJson } from '../../json';
+import { parseJson } from '../../util/json';
 import type { Fault, Outcome } from '../exchange';
 import { ProviderError } from '../faults';
 import type { Wire } from '../wire';

@@ -1,4 +1,4 @@
-import { runsOf } from '../../notes/lists';
+import { chunkByWeight } from '../../util/lists';
 import type { Protocol } from './protocol';
 
 /** Room for what a vendor's format puts around the lines. */
@@ -11,5 +11,5 @@ export function splitJobs<T extends { payload: object }>(
 ): T[][] {
   const encoder = new TextEncoder();
   const bytesOf = ({ payload }: T) => encoder.encode(`${JSON.stringify(payload)}\n`).length;
-  return runsOf(parcels, mostBytes - ENVELOPE_BYTES, bytesOf, mostLines);
+  return chunkByWeight(parcels, mostBytes - ENVELOPE_BYTES, bytesOf, mostLines);
 }

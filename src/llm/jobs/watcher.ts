@@ -1,8 +1,8 @@
-import { sum } from '../../notes/lists';
+import { sum } from '../../util/lists';
 import type { Context } from '../context';
 import { isFatal, ProviderError } from '../faults';
 import { type JobProgress, Postponed } from '../model';
-import type { Courier } from './courier';
+import type { JobClient } from './client';
 import type { Job } from './record';
 
 const POLL = { first: 2000, longest: 5 * 60_000 };
@@ -20,7 +20,7 @@ export class Watcher {
 
   constructor(
     private readonly context: Context,
-    private readonly courier: Courier,
+    private readonly courier: JobClient,
     private readonly notices: string[],
   ) {}
 

@@ -1,12 +1,12 @@
-import { hash } from '../../notes/hash';
-import { sum } from '../../notes/lists';
-import type { Note, Source } from '../../notes/note';
+import type { Note, Source } from '../../sources/note';
+import { hash } from '../../util/hash';
+import { sum } from '../../util/lists';
 import { mergeSection } from '../edits/merge';
 import { footnoteId, footnoteText } from '../page/footnotes';
 import { contentOf, type Page } from '../page/page';
 import { splitPieces } from '../page/pieces';
 import { plainSection, removeStrays, retouch, sealSection, type Section } from '../page/section';
-import { KEY_LENGTH, markHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
+import { KEY_LENGTH, fingerprintHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
 import type { SectionDraft, Span } from '../render/draft';
 import { renderSection } from '../render/render';
 
@@ -48,7 +48,7 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
   const keyFor = noteKeys(page);
   const ref = ({ note, passage }: Source) => keyFor(note) + passage.hash;
   const covers = draft.covers.map(ref);
-  const echoes = draft.echoes.map(ref);
+  const echoes = draft.alsoUses.map(ref);
   const body = renderSection(draft, (source) => {
     const id = footnoteId(keyFor(source.note), source);
     if (!page.footnotes.has(id)) page.footnotes.set(id, footnoteText(source));
@@ -83,9 +83,9 @@ export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): v
     marks: parts.flatMap((part) => part.marks),
     text: parts.map((part) => part.text).join('\n\n'),
   };
-  const standing = new Set(fresh.marks.map(markHash));
+  const standing = new Set(fresh.marks.map(fingerprintHash));
   const others = page.sections.filter((section) => section !== old);
-  removeStrays(others, [old], (mark) => !standing.has(markHash(mark)));
+  removeStrays(others, [old], (mark) => !standing.has(fingerprintHash(mark)));
   if (fresh.heading) renameSection(old, fresh.heading);
   page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh);
 }

@@ -1,11 +1,11 @@
-import { groupBy } from '../../notes/lists';
-import { wikilink } from '../../notes/markdown/links';
-import { noteName } from '../../notes/text';
+import { wikilink } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import { groupBy } from '../../util/lists';
+import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
 import { roomName, shortRoomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
-import { plainLine } from '../render/inert';
 import type { About, Wiki } from '../wiki';
 import { rosterEntry } from './roster';
 

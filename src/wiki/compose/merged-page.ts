@@ -1,12 +1,12 @@
 import type { Clock } from '../../host';
-import { wikilink } from '../../notes/markdown/links';
-import type { Note, Passage } from '../../notes/note';
+import { wikilink } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import type { Note, Passage } from '../../sources/note';
 import { regenerate } from '../edits/regenerate';
 import { shortRoomName } from '../names';
 import { dateAfter } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { keysIn, plainSection, sealSection, type Section } from '../page/section';
-import { plainLine } from '../render/inert';
 import { renderCopy } from '../render/render';
 import { noteKeys } from './compose';
 
@@ -43,7 +43,7 @@ export async function fillMergedPage(
     const covers = passages.map((passage) => key + passage.hash);
     sections.push(sealSection([{ text, notes: [key] }], { heading: title, covers }));
     length += text.length;
-    await clock.breathe();
+    await clock.yieldToUi();
   }
   const intro = sections.length > 0 ? [plainSection(INTRO, { role: 'intro' })] : [];
   regenerate(page, [...intro, ...sections], (section) => [...keysIn(section)].join());

@@ -1,6 +1,6 @@
 // Listings record the pages that they list, so that a deleted page can come back as it was.
 
-import { hash } from '../../notes/hash';
+import { hash } from '../../util/hash';
 import type { StoredPage } from '../page/page';
 import { chunks, type RosterEntry } from '../page/state';
 import type { Wiki } from '../wiki';

@@ -1,7 +1,7 @@
-import { mapLinks } from '../../notes/markdown/links';
-import { noteName } from '../../notes/text';
+import { mapLinks } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import { noteName } from '../../util/strings';
 import { contentOf, type Page } from '../page/page';
-import { plainLine } from '../render/inert';
 
 const MAX_LENGTH = 240;
 const MAX_HEADINGS = 5;

@@ -1,9 +1,8 @@
 import { diffIndices } from 'node-diff3';
-import { countsOf } from '../../notes/counts';
-import { append } from '../../notes/lists';
-import { hashPiece, hollow, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { append, countsOf } from '../../util/lists';
+import { hashPiece, blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
-import { markHash, markKeys } from '../page/state';
+import { fingerprintHash, fingerprintKeys } from '../page/state';
 
 export const COLLISION = '[!warning] Updated from the notes';
 const ADVICE = 'Delete this callout once you have compared them.';
@@ -32,10 +31,10 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
   if (!isEdited(edited)) return fresh;
   const theirs = splitPieces(fresh.text);
   const old = withoutMentions(edited, theirs);
-  const base = old.marks.map(markHash);
+  const base = old.marks.map(fingerprintHash);
   const places = placesIn(theirs, base);
   const inBase = new Set(base);
-  const novel = [...fresh.marks.entries()].filter(([, mark]) => !inBase.has(markHash(mark)));
+  const novel = [...fresh.marks.entries()].filter(([, mark]) => !inBase.has(fingerprintHash(mark)));
   const kept = theirs.map((piece) => [piece]);
   const inserted = new Map<number, Piece[][]>();
 
@@ -48,9 +47,9 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
 
     const speaks = words.some((word) => word.text);
     for (const place of own) {
-      kept[place] = speaks && rival < 0 ? [] : (kept[place] ?? []).map(hollow);
+      kept[place] = speaks && rival < 0 ? [] : (kept[place] ?? []).map(blankOut);
     }
-    const outdated = !moved && speaks && contested.flatMap(markKeys).length > 0;
+    const outdated = !moved && speaks && contested.flatMap(fingerprintKeys).length > 0;
     const marked = words.some((word) => word.text.startsWith(COLLISION));
     const rivalry = speaks ? NEW_TEXT_FOLLOWS : DELETED_TEXT;
     const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? NO_NEW_TEXT : '';
@@ -62,7 +61,10 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
       const adjoins =
         next !== undefined && next === at + own.length && following?.hash === base[end];
       if (adjoins && following) kept[next] = [{ ...following, text: theirs[next]?.text ?? '' }];
-      append(inserted, at, [...words, ...(adjoins ? [] : [following ? hollow(following) : BLANK])]);
+      append(inserted, at, [
+        ...words,
+        ...(adjoins ? [] : [following ? blankOut(following) : BLANK]),
+      ]);
     }
   }
   const merged = [...kept, []].flatMap((own, i) => [...(inserted.get(i) ?? []).flat(), ...own]);
@@ -92,13 +94,15 @@ function withoutMentions(section: Section, theirs: Piece[]): Section {
     text: unlinked.get(piece.hash)?.text ?? piece.text,
   }));
   const marks = section.marks.map(
-    (mark) => markKeys(mark).join('') + (unlinked.get(markHash(mark))?.hash ?? markHash(mark)),
+    (mark) =>
+      fingerprintKeys(mark).join('') +
+      (unlinked.get(fingerprintHash(mark))?.hash ?? fingerprintHash(mark)),
   );
   return { ...section, text: joinPieces(pieces), marks };
 }
 
 function editsOf(old: Section, theirs: Piece[]): Edit[] {
-  const base = old.marks.map(markHash);
+  const base = old.marks.map(fingerprintHash);
   const mine = setSurplusApart(splitPieces(old.text), base, theirs);
   const outdated = new Set(base);
   for (const { hash } of theirs) outdated.delete(hash);
@@ -108,7 +112,7 @@ function editsOf(old: Section, theirs: Piece[]): Edit[] {
     end: start + removed,
     words: mine.slice(from, from + added).map((piece, i) => {
       // Our own text that the user only moved is not theirs to keep once it is outdated.
-      if (outdated.has(piece.hash)) return hollow(piece);
+      if (outdated.has(piece.hash)) return blankOut(piece);
       return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
     }),
     following: mine[from + added],
@@ -143,8 +147,8 @@ function placeBetween(
 }
 
 function sharesNoteWith(marks: string[]): (mark: string) => boolean {
-  const keys = new Set(marks.flatMap(markKeys));
-  return (mark) => markKeys(mark).some((key) => keys.has(key));
+  const keys = new Set(marks.flatMap(fingerprintKeys));
+  return (mark) => fingerprintKeys(mark).some((key) => keys.has(key));
 }
 
 /**

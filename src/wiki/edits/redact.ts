@@ -1,9 +1,9 @@
-import { termsOf } from '../../notes/likeness/terms';
-import type { Note } from '../../notes/note';
+import type { Note } from '../../sources/note';
+import { termsOf } from '../../text/terms';
 import type { Page } from '../page/page';
 import { joinPieces, type Piece } from '../page/pieces';
-import { marksOf } from '../page/section';
-import { markKeys } from '../page/state';
+import { matchPieces } from '../page/section';
+import { fingerprintKeys } from '../page/state';
 
 /** A changed piece is still the note's while this share of its words are. */
 const STILL_THE_NOTES = 0.5;
@@ -18,9 +18,9 @@ export function redactEdits(page: Page, key: string, note: Note): void {
   const terms = new Set(termsOf(text));
   const lines = new Set(text.split('\n').map((line) => line.trim()));
   for (const section of page.sections) {
-    const standing = marksOf(section);
+    const standing = matchPieces(section);
     const pieces = standing.map(({ piece, replaces }): Piece => {
-      if (!replaces.some((mark) => markKeys(mark).includes(key))) return piece;
+      if (!replaces.some((mark) => fingerprintKeys(mark).includes(key))) return piece;
       const isCode = piece.whole && piece.text.includes('\n');
       return {
         ...piece,

@@ -1,7 +1,7 @@
 import type { Page } from '../page/page';
-import { hollow, joinPieces, splitPieces } from '../page/pieces';
+import { blankOut, joinPieces, splitPieces } from '../page/pieces';
 import { plainSection, type Section } from '../page/section';
-import { markHash } from '../page/state';
+import { fingerprintHash } from '../page/state';
 import { mergeSection } from './merge';
 
 /**
@@ -35,7 +35,10 @@ export function regenerate(
 
 /** A section less the pieces that were just written again, and less what is left of a state line. */
 function without(section: Section, fresh: Section[]): Section {
-  const written = new Set(fresh.flatMap(({ marks }) => marks.map(markHash)));
+  const written = new Set(fresh.flatMap(({ marks }) => marks.map(fingerprintHash)));
   const pieces = splitPieces(section.text.replace(/^%% room-wiki [\w+/= ]*(?:%%)?$/gm, ''));
-  return { ...section, text: joinPieces(pieces.map((p) => (written.has(p.hash) ? hollow(p) : p))) };
+  return {
+    ...section,
+    text: joinPieces(pieces.map((p) => (written.has(p.hash) ? blankOut(p) : p))),
+  };
 }

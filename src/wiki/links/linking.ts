@@ -1,15 +1,15 @@
 import type { Clock } from '../../host';
-import { hash } from '../../notes/hash';
-import { mapInTurns } from '../../notes/in-turns';
-import { findLinks, mapLinks } from '../../notes/markdown/links';
-import { createResolver } from '../../notes/resolve';
+import { findLinks, mapLinks } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import { createResolver } from '../../sources/resolve';
+import { hash } from '../../util/hash';
+import { mapInSlices } from '../../util/scheduler';
 import { linkTo, titleOf } from '../compose/listings';
 import { mergeSection } from '../edits/merge';
 import { roomName } from '../names';
 import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from '../page/page';
 import { isEdited, plainSection, retouch } from '../page/section';
 import { linkedPaths } from '../page/state';
-import { plainLine } from '../render/inert';
 import type { Wiki } from '../wiki';
 import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
 import { relatedPages } from './related';
@@ -41,7 +41,7 @@ export async function linkPages(
     targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
   );
   const resolve = createResolver(all.map((page) => page.path));
-  const pages = await mapInTurns(due, clock, (stored) => {
+  const pages = await mapInSlices(due, clock, (stored) => {
     const page = openPage(stored);
     if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
     linkSubjects(page, subjects, (target) => resolve(target, page.path) !== undefined);

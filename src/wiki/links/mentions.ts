@@ -1,6 +1,6 @@
-import { UNSPACED, wordsOf } from '../../notes/likeness/terms';
-import { applyEdits, type Edit, fold, type Range } from '../../notes/text';
-import { proseOf } from './prose';
+import { UNSPACED, wordsOf } from '../../text/terms';
+import { applyEdits, type Edit, foldCase, type Range } from '../../util/strings';
+import { proseRanges } from './prose';
 
 interface Subject {
   path: string;
@@ -74,7 +74,7 @@ export function linkMentions(
 
   const linkText = (text: string) => {
     const edits: Edit[] = [];
-    for (const run of proseOf(text)) {
+    for (const run of proseRanges(text)) {
       for (const { subject, from, to } of mentionsIn(text, run, subjects.root, room)) {
         const label = text.slice(from, to);
         if (linked.has(subject.path) || taken.has(label) || UNFIT_LABEL.test(label)) continue;
@@ -137,7 +137,7 @@ function tokensOf(text: string, offset = 0): Token[] {
 
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
 function keyOf(token: string): string {
-  const word = fold(token);
+  const word = foldCase(token);
   if (word.length < 4 || word === 'news') return word;
   return word
     .replace(/ies?$/, 'y')

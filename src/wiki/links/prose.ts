@@ -1,6 +1,6 @@
-import { parseMarkdown } from '../../notes/markdown/markdown';
-import { findUrls, HIDDEN, mask } from '../../notes/markdown/mask';
-import type { Range } from '../../notes/text';
+import { parseMarkdown } from '../../markdown/markdown';
+import { findUrls, HIDDEN, mask } from '../../markdown/mask';
+import type { Range } from '../../util/strings';
 
 export interface Prose extends Range {
   inTable: boolean;
@@ -16,7 +16,7 @@ const RUN = new RegExp(`\\[[^[\\]]*\\]|([^${HIDDEN}[\\n]+)`, 'g');
  * The runs of plain running text, in order. Headings, quotations, callouts, code, math, links,
  * addresses and paragraphs that hold HTML are left out.
  */
-export function proseOf(markdown: string): Prose[] {
+export function proseRanges(markdown: string): Prose[] {
   const { tree, tokens } = parseMarkdown(markdown);
   const withoutTokens = mask(markdown, tokens);
   const masked = mask(withoutTokens, findUrls(withoutTokens));

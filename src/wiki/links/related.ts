@@ -1,6 +1,6 @@
 import type { Clock } from '../../host';
-import { strongest, type Vector, vectorsOf } from '../../notes/likeness/similarity';
-import { append } from '../../notes/lists';
+import { strongest, type Vector, vectorsOf } from '../../text/similarity';
+import { append } from '../../util/lists';
 
 export interface Relatable {
   id: string;
@@ -45,7 +45,7 @@ interface Holder {
 export async function relatedPages(
   pages: Relatable[],
   wanted: Set<string>,
-  clock: Pick<Clock, 'breathe'>,
+  clock: Pick<Clock, 'yieldToUi'>,
 ): Promise<Map<string, string[]>> {
   const related = new Map<string, string[]>();
   const vectors = await vectorsOf(
@@ -89,7 +89,7 @@ export async function relatedPages(
 
     related.set(page.id, best(scored, page));
     for (const candidate of scored) candidate.score = 0;
-    await clock.breathe();
+    await clock.yieldToUi();
   }
   return related;
 }
@@ -108,17 +108,17 @@ function best(scored: Candidate[], self: Relatable): string[] {
 async function holdersOf(
   candidates: Candidate[],
   weightsOf: (candidate: Candidate) => Vector,
-  clock: Pick<Clock, 'breathe'>,
+  clock: Pick<Clock, 'yieldToUi'>,
 ): Promise<Map<string, Holder[]>> {
   const holders = new Map<string, Holder[]>();
   for (const candidate of candidates) {
     for (const [key, weight] of weightsOf(candidate)) append(holders, key, { candidate, weight });
-    await clock.breathe();
+    await clock.yieldToUi();
   }
   for (const list of holders.values()) {
     if (list.length <= MOST_HOLDERS) continue;
     list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
-    await clock.breathe();
+    await clock.yieldToUi();
   }
   return holders;
 }

@@ -1,7 +1,7 @@
 import type { Page } from './page';
 import { type Piece, splitPieces } from './pieces';
 import type { Section } from './section';
-import { markHash, markKeys } from './state';
+import { fingerprintHash, fingerprintKeys } from './state';
 
 export interface Attributed extends Piece {
   section: Section;
@@ -13,9 +13,9 @@ export interface Attributed extends Piece {
 export function attribute(page: Page): Attributed[] {
   const keysByHash = new Map<string, Set<string>>();
   for (const mark of page.sections.flatMap((section) => section.marks)) {
-    const keys = keysByHash.get(markHash(mark)) ?? new Set();
-    for (const key of markKeys(mark)) keys.add(key);
-    keysByHash.set(markHash(mark), keys);
+    const keys = keysByHash.get(fingerprintHash(mark)) ?? new Set();
+    for (const key of fingerprintKeys(mark)) keys.add(key);
+    keysByHash.set(fingerprintHash(mark), keys);
   }
   return page.sections.flatMap((section) =>
     splitPieces(section.text).map((piece) => ({

@@ -1,7 +1,7 @@
-import { hash } from '../../notes/hash';
-import { wikilink } from '../../notes/markdown/links';
-import type { Note, Source } from '../../notes/note';
-import { plainLine } from '../render/inert';
+import { wikilink } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import type { Note, Source } from '../../sources/note';
+import { hash } from '../../util/hash';
 
 /** A page's footnote definitions by id. */
 export type Footnotes = Map<string, string>;

@@ -1,8 +1,7 @@
-import { countsOf } from '../../notes/counts';
-import { groupBy } from '../../notes/lists';
+import { countsOf, groupBy } from '../../util/lists';
 import { headingLevel, type Piece, splitPieces } from './pieces';
 import { plainSection, type Section } from './section';
-import { markHash, type SectionRecord } from './state';
+import { fingerprintHash, type SectionRecord } from './state';
 
 /** How many pieces must agree before a section is taken to start at an unusual piece. */
 const LOOKAHEAD = 6;
@@ -64,7 +63,7 @@ function startsOf(pieces: Piece[], all: Sought[]): Start[] {
     const headings = pieces
       .slice(free, at)
       .flatMap((piece, i) => ([1, 2].includes(headingLevel(piece)) ? free + i : []));
-    const lostHeading = next && pieces[at]?.hash !== markHash(next.record.marks[0] ?? '');
+    const lostHeading = next && pieces[at]?.hash !== fingerprintHash(next.record.marks[0] ?? '');
     if (lostHeading && next.record.heading) at = headings.pop() ?? at;
     else if (lostHeading && free === 0) at = 0;
     // Words put before a section's first piece, on the same line, belong to it.
@@ -80,7 +79,7 @@ function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {
   const present = groupBy(pieces.keys(), (i) => pieces[i]?.hash);
   const holders = new Map<string, Set<Sought>>();
   const all = records.map((record) => {
-    const hashes = record.marks.map(markHash);
+    const hashes = record.marks.map(fingerprintHash);
     const sought: Sought = {
       record,
       unmet: countsOf(hashes),

@@ -1,7 +1,7 @@
-import { ranked } from '../../notes/counts';
+import { ranked } from '../../util/lists';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
 import { locateSections } from './locate';
-import { type FrontMatter, hasOwnProperties, printFrontMatter, splitPage } from './properties';
+import { type PropertyBlocks, hasOwnProperties, printFrontMatter, splitPage } from './properties';
 import { isEdited, keysIn, type Section } from './section';
 import { findStateLine, type PageState, printState } from './state';
 
@@ -20,7 +20,7 @@ export interface StoredPage {
 export interface Page {
   id: string;
   path: string;
-  front: FrontMatter;
+  front: PropertyBlocks;
   state: PageState;
   sections: Section[];
   footnotes: Footnotes;

@@ -1,4 +1,4 @@
-import { hash } from '../../notes/hash';
+import { hash } from '../../util/hash';
 import { PIECE_HASH_LENGTH } from './state';
 
 /**
@@ -102,7 +102,7 @@ export function headingLevel(piece: Piece): number {
 }
 
 /** A piece that is left out, of which only the place in the layout remains. */
-export function hollow(piece: Piece): Piece {
+export function blankOut(piece: Piece): Piece {
   return { ...piece, text: '' };
 }
 

@@ -1,11 +1,11 @@
-import { splitFrontMatter } from '../../notes/markdown/front-matter';
-import { wikilink } from '../../notes/markdown/links';
+import { splitFrontMatter } from '../../markdown/front-matter';
+import { wikilink } from '../../markdown/links';
 import { jsonOf, type PageState } from './state';
 
 type Value = string | string[] | undefined;
 
 /** A page's front matter as blocks of lines by property, so that the user's stay byte for byte. */
-export type FrontMatter = Map<string, string>;
+export type PropertyBlocks = Map<string, string>;
 
 const ID = 'room-wiki-id';
 
@@ -27,9 +27,9 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
   };
 }
 
-export function splitPage(text: string): { front: FrontMatter; body: string } {
+export function splitPage(text: string): { front: PropertyBlocks; body: string } {
   const match = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(text);
-  const front: FrontMatter = new Map();
+  const front: PropertyBlocks = new Map();
   for (const block of match?.[1]?.split(/\n(?=[^\s-])/) ?? []) {
     const name = /^["']?([^"':\n]+)["']?:/.exec(block)?.[1];
     // Comments and repeated names are kept under a name that no property has.
@@ -44,7 +44,7 @@ export function pageId(text: string): string {
 
 /** Rewrites only the properties whose value changed on our side since `was`. */
 export function printFrontMatter(
-  page: { id: string; front: FrontMatter; state: PageState },
+  page: { id: string; front: PropertyBlocks; state: PageState },
   was: PageState | undefined,
   updated: string | undefined,
 ): string {
@@ -63,7 +63,7 @@ export function printFrontMatter(
 }
 
 /** Whether the user added a property or changed one. Obsidian itself rewrites `sources`. */
-export function hasOwnProperties(id: string, front: FrontMatter, state: PageState): boolean {
+export function hasOwnProperties(id: string, front: PropertyBlocks, state: PageState): boolean {
   const ours = propertiesOf(id, state);
   return [...front.keys()].some((name) => {
     if (!Object.hasOwn(ours, name)) return true;
@@ -74,14 +74,14 @@ export function hasOwnProperties(id: string, front: FrontMatter, state: PageStat
 }
 
 /** A property's values as text. */
-export function listOf(front: FrontMatter, name: string): string[] {
+export function listOf(front: PropertyBlocks, name: string): string[] {
   const value = splitFrontMatter(`---\n${front.get(name) ?? ''}\n---\n`).properties[name];
   return [value]
     .flat()
     .flatMap((item) => (['string', 'number'].includes(typeof item) ? String(item) : []));
 }
 
-function mergeTags(front: FrontMatter, was: string[] = [], now?: string[]): Value {
+function mergeTags(front: PropertyBlocks, was: string[] = [], now?: string[]): Value {
   const standing = listOf(front, 'tags');
   const added = standing.filter((tag) => !was.includes(tag));
   if (!now && added.length === 0) return undefined;

@@ -1,7 +1,7 @@
-import { append } from '../../notes/lists';
-import { type Note, type Source, sourcesOf } from '../../notes/note';
-import type { NoteFile } from '../../notes/vault';
-import { keyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
+import { type Note, type Source, sourcesOf } from '../../sources/note';
+import type { NoteFile } from '../../sources/vault';
+import { append } from '../../util/lists';
+import { noteKeyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
 
 /** Which passages of which notes some pages answer for, by the pages' own records. */
 export class RecordedCoverage {
@@ -60,7 +60,7 @@ export class RecordedCoverage {
     for (const { notes, sections } of this.pages) {
       const byKey = new Map(notes.map((record) => [record.key, passages.get(this.pathOf(record))]));
       for (const ref of sections.flatMap((section) => section.covers)) {
-        byKey.get(keyOf(ref))?.add(passageHashOf(ref));
+        byKey.get(noteKeyOf(ref))?.add(passageHashOf(ref));
       }
     }
     return passages;

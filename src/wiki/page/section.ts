@@ -1,8 +1,8 @@
 import { diffIndices } from 'node-diff3';
-import { groupBy } from '../../notes/lists';
+import { groupBy } from '../../util/lists';
 import type { Span } from '../render/draft';
-import { BARE_LINK, hollow, joinPieces, type Piece, splitPieces } from './pieces';
-import { keyOf, markHash, markKeys, type SectionRecord } from './state';
+import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
+import { noteKeyOf, fingerprintHash, fingerprintKeys, type SectionRecord } from './state';
 
 /** A section as it stands on the page, hand edits included, with the record of how we wrote it. */
 export interface Section extends SectionRecord {
@@ -36,13 +36,13 @@ export function isEdited(section: Section): boolean {
   const pieces = splitPieces(section.text);
   return (
     pieces.length !== section.marks.length ||
-    pieces.some((piece, i) => piece.hash !== markHash(section.marks[i] ?? ''))
+    pieces.some((piece, i) => piece.hash !== fingerprintHash(section.marks[i] ?? ''))
   );
 }
 
 /** Whether the section holds any text that we did not write. */
 export function hasOwnWords(section: Section): boolean {
-  const written = new Set(section.marks.map(markHash));
+  const written = new Set(section.marks.map(fingerprintHash));
   return splitPieces(section.text).some((piece) => !written.has(piece.hash));
 }
 
@@ -52,8 +52,8 @@ export function keysIn(sections: SectionRecord | SectionRecord[]): Set<string> {
     [sections]
       .flat()
       .flatMap(({ covers, echoes, marks }) => [
-        ...[...covers, ...echoes].map(keyOf),
-        ...marks.flatMap(markKeys),
+        ...[...covers, ...echoes].map(noteKeyOf),
+        ...marks.flatMap(fingerprintKeys),
       ]),
   );
 }
@@ -64,13 +64,15 @@ export function drawsOn(section: SectionRecord, keys: Set<string>): boolean {
 }
 
 /** The pieces that stand in a section: ours with their mark, the user's with those they replace. */
-export function marksOf(section: Section): { piece: Piece; mark?: string; replaces: string[] }[] {
+export function matchPieces(
+  section: Section,
+): { piece: Piece; mark?: string; replaces: string[] }[] {
   const pieces = splitPieces(section.text);
   const { marks } = section;
   const replaced = new Map<number, string[]>();
   const gone = new Set<number>();
   const edits = diffIndices(
-    marks.map(markHash),
+    marks.map(fingerprintHash),
     pieces.map((piece) => piece.hash),
   );
   for (const {
@@ -97,15 +99,15 @@ export function removeStrays(
   homes: Section[],
   goes: (mark: string) => boolean,
 ): void {
-  const going = new Set(homes.flatMap((home) => home.marks.filter(goes).map(markHash)));
+  const going = new Set(homes.flatMap((home) => home.marks.filter(goes).map(fingerprintHash)));
   const moved = new Set(going);
-  for (const { mark } of homes.flatMap(marksOf)) if (mark) moved.delete(markHash(mark));
+  for (const { mark } of homes.flatMap(matchPieces)) if (mark) moved.delete(fingerprintHash(mark));
   // A bare link's hash does not tell which link it is.
   moved.delete(BARE_LINK);
   for (const section of sections.filter(isEdited)) {
-    const pieces = marksOf(section).map(({ piece, mark }) => {
+    const pieces = matchPieces(section).map(({ piece, mark }) => {
       const stray = moved.has(piece.hash) || (going.has(piece.hash) && piece.text.includes('[^'));
-      return stray && !mark ? hollow(piece) : piece;
+      return stray && !mark ? blankOut(piece) : piece;
     });
     if (pieces.some((piece) => !piece.text)) section.text = joinPieces(pieces);
   }
@@ -121,8 +123,8 @@ export function retouch(section: Section, text: string): void {
   if (before.length !== after.length) return;
   const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
   section.marks = section.marks.map((mark) => {
-    const [at = -1] = changes.get(markHash(mark))?.shift() ?? [];
-    return markKeys(mark).join('') + (after[at]?.hash ?? markHash(mark));
+    const [at = -1] = changes.get(fingerprintHash(mark))?.shift() ?? [];
+    return fingerprintKeys(mark).join('') + (after[at]?.hash ?? fingerprintHash(mark));
   });
   section.text = text;
 }

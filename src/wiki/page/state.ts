@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hash } from '../../notes/hash';
+import { hash } from '../../util/hash';
 
 /** The version of the state line. docs/page-format.md describes it. */
 const FORMAT_VERSION = 1;
@@ -149,7 +149,7 @@ export function linkedPaths(record: NoteRecord): string[] {
 }
 
 /** The key of the note in one of `covers` or `echoes`. */
-export function keyOf(ref: string): string {
+export function noteKeyOf(ref: string): string {
   return ref.slice(0, KEY_LENGTH);
 }
 
@@ -157,10 +157,10 @@ export function passageHashOf(ref: string): string {
   return ref.slice(KEY_LENGTH);
 }
 
-export function markHash(mark: string): string {
+export function fingerprintHash(mark: string): string {
   return mark.slice(-PIECE_HASH_LENGTH);
 }
 
-export function markKeys(mark: string): string[] {
+export function fingerprintKeys(mark: string): string[] {
   return chunks(mark.slice(0, -PIECE_HASH_LENGTH), KEY_LENGTH);
 }

@@ -1,4 +1,4 @@
-import type { Passage, Source } from '../../notes/note';
+import type { Passage, Source } from '../../sources/note';
 
 /** What survived of one section of a reply. */
 export interface Draft {
@@ -6,7 +6,7 @@ export interface Draft {
   heading: string;
   blocks: Block[];
   /** Passages that hold the hard facts of its heading. */
-  lenders?: Source[];
+  factSources?: Source[];
 }
 
 /** A verified section, ready to be rendered. */
@@ -19,13 +19,13 @@ export interface SectionDraft {
   /** The passages that this section answers for: woven in, placed or verbatim. */
   covers: Source[];
   /** Other passages that its text cites or takes a hard fact from. */
-  echoes: Source[];
+  alsoUses: Source[];
 }
 
 export type Block =
   /** A paragraph, a list, or a table: then it has a `header`, and each line is a row. */
-  | { kind: 'text'; lines: Line[]; header?: string[]; lenders?: Source[] }
-  | { kind: 'subheading'; text: string; lenders?: Source[] }
+  | { kind: 'text'; lines: Line[]; header?: string[]; factSources?: Source[] }
+  | { kind: 'subheading'; text: string; factSources?: Source[] }
   /** Identical exhibits are placed once. */
   | { kind: 'exhibit'; sources: Source[] };
 
@@ -39,9 +39,9 @@ export interface Statement {
   text: string;
   cites: Source[];
   /** Passages of the cited notes that it takes a hard fact from, without citing them. */
-  lenders?: Source[];
+  factSources?: Source[];
   /** Cited passages that it cannot cover, because a sentence with more of them was dropped. */
-  torn?: Source[];
+  partlyDropped?: Source[];
   /** It is in another language than its notes, and so cannot be expected to share their words. */
   translated?: boolean;
 }

@@ -1,6 +1,7 @@
-import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../notes/markdown/mask';
-import { introductionOf } from '../../notes/neighbours';
-import { isExhibit, type Note, type Passage, type Source } from '../../notes/note';
+import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
+import { defuseCode, sanitize, plainLine } from '../../markdown/sanitize';
+import { introductionOf } from '../../sources/neighbours';
+import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
 import {
   type Block,
   byPassage,
@@ -11,7 +12,6 @@ import {
   type Span,
   type Statement,
 } from './draft';
-import { defuseCode, inert, plainLine } from './inert';
 
 type Footnote = (source: Source) => string;
 
@@ -43,7 +43,7 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
         traced = [source.note.path];
       }
       const untraced = block.sources.filter(({ note }) => !traced.includes(note.path));
-      paragraphs.push([spanOf(inert(block.sources[0]?.passage.text ?? ''), block.sources)]);
+      paragraphs.push([spanOf(sanitize(block.sources[0]?.passage.text ?? ''), block.sources)]);
       if (untraced.length > 0) {
         paragraphs.push(sourceLine(untraced, footnote));
         traced = pathsOf(untraced);
@@ -69,12 +69,12 @@ export function renderCopy(note: Note, passages: Passage[]): string {
       changed >= 0 ? changed : path.length - Number(isHeading || path.length < above.length);
     const blocks = path
       .map((heading, depth) =>
-        inert(`${'#'.repeat(Math.min(3 + depth, 6))} ${heading.replace(/\s+/g, ' ')}`),
+        sanitize(`${'#'.repeat(Math.min(3 + depth, 6))} ${heading.replace(/\s+/g, ' ')}`),
       )
       .slice(Math.max(from, 0));
     const continuesList =
       blocks.length === 0 && passage.kind === 'item' && previous?.kind === 'item';
-    if (!isHeading) blocks.push(inert(passage.text));
+    if (!isHeading) blocks.push(sanitize(passage.text));
     text += (previous ? (continuesList ? '\n' : '\n\n') : '') + blocks.join('\n\n');
     above = path;
     previous = passage;
@@ -132,7 +132,7 @@ function inline(text: string): string {
   const unboxed = text.replace(/^\[ \] /, '☐ ').replace(/^\[x\] /i, '☑ ');
   // The sign before it keeps it from being read as a block. Backticks may open a code span, which
   // a backslash would break.
-  return inert(`¶ ${unboxed}`)
+  return sanitize(`¶ ${unboxed}`)
     .slice(2)
     .replace(BLOCK_START, '$1\\')
     .replace(/^(?=```)/, ZERO_WIDTH);
@@ -150,7 +150,7 @@ function marked(text: string, sources: Source[], footnote: Footnote): string {
 /** A passage as it stands in its note, with its footnote. */
 function cited(source: Source, footnote: Footnote): string {
   const { passage } = source;
-  const text = inert(passage.kind === 'heading' ? `**${passage.text}**` : passage.text);
+  const text = sanitize(passage.kind === 'heading' ? `**${passage.text}**` : passage.text);
   const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
   const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
   if (!isExhibit(passage) && !endsInBlock) return marked(text, [source], footnote);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { arrange } from '../../../src/compile/verify/arrange';
+import { layOut } from '../../../src/compile/layout/layout';
 import { verifyReply } from '../../../src/compile/verify/reply';
 import { renderSection } from '../../../src/wiki/render/render';
 import { answer } from '../../support/stand-in/answer';
@@ -151,13 +151,13 @@ function checkPage(sections, sources, notes) {
     expect(home).toMatch(new RegExp(passage.text.match(OWN_WORD).join('|')));
   }
 
-  for (const [at, { heading, covers, echoes }] of sections.entries()) {
+  for (const [at, { heading, covers, alsoUses }] of sections.entries()) {
     for (const span of rendered[at]) {
       const cited = span.notes.map((path) => notes[path.slice(0, -3)]).join('\n');
       for (const fact of span.text.match(FACT) ?? [])
         expect(unwrapped(cited)).toContain(unwrapped(fact));
     }
-    const feeders = [...covers, ...echoes].map(({ passage }) => passage.text).join('\n');
+    const feeders = [...covers, ...alsoUses].map(({ passage }) => passage.text).join('\n');
     for (const fact of `${heading}\n${texts[at]}`.match(FACT) ?? [])
       expect(unwrapped(feeders)).toContain(unwrapped(fact));
 
@@ -183,7 +183,7 @@ test('whatever becomes of a reply, no passage is lost and no fact is invented', 
       });
       seen.dropped += dropped.length;
       for (const [part, sources] of parts.entries()) {
-        const sections = arrange(drafts[part], sources, { maxNotes });
+        const sections = layOut(drafts[part], sources, { maxNotes });
         checkPage(sections, sources, notes);
         const verbatim = sections.flatMap((section) => section.verbatim).length;
         seen.verbatim += verbatim;

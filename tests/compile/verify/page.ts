@@ -1,8 +1,8 @@
-import { arrange } from '../../../src/compile/verify/arrange';
+import { layOut } from '../../../src/compile/layout/layout';
+import { writeRequest } from '../../../src/compile/request/write-request';
 import { verifyReply } from '../../../src/compile/verify/reply';
-import { writeRequest } from '../../../src/compile/write/write-request';
-import { type Source, sourcesOf } from '../../../src/notes/note';
-import { parseNote } from '../../../src/notes/parse';
+import { type Source, sourcesOf } from '../../../src/sources/note';
+import { parseNote } from '../../../src/sources/parse';
 import { renderSection } from '../../../src/wiki/render/render';
 
 /** The passages of notes given by name. */
@@ -28,7 +28,7 @@ export function pageFor(
 ) {
   const sources = sourcesIn(notes);
   const { drafts, dropped } = verifyReply(reply, requestFor([sources], language).ids, { language });
-  const sections = arrange(drafts[0], sources, { maxNotes });
+  const sections = layOut(drafts[0], sources, { maxNotes });
   const text = sections
     .flatMap((section) => [
       ...(section.heading ? [`## ${section.heading}`] : []),

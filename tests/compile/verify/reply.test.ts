@@ -121,7 +121,7 @@ describe('a statement', () => {
     const sources = sourcesIn(notes);
     const reply = 'Rye flour every 12 hours makes it lively. [a2]';
     const [[draft]] = verifyReply(reply, requestFor([sources]).ids, { language: '' }).drafts;
-    expect(textsOf(statementsOf(draft.blocks[0])[0].lenders)).toEqual([FEED]);
+    expect(textsOf(statementsOf(draft.blocks[0])[0].factSources)).toEqual([FEED]);
   });
 
   test('may repeat what reads as a refusal, if its note does', () => {
@@ -190,7 +190,7 @@ test('a verification reads only as far as it is asked to, and yields on the way'
   expect(verification.dropped).toHaveLength(1);
 
   const seen = new Set<number>();
-  await verification.finish({ breathe: async () => void seen.add(verification.dropped.length) });
+  await verification.finish({ yieldToUi: async () => void seen.add(verification.dropped.length) });
   expect([...seen]).toEqual([1, 2]);
   expect(verification.drafts[0][0].blocks).toHaveLength(2);
   expect(verification.keeps('exhibit')).toBe(false);

@@ -1,5 +1,5 @@
-import { settingsSchema } from '../../../src/compile/settings';
-import { strings } from '../../../src/obsidian/strings';
+import { strings } from '../../../src/hosts/obsidian/strings';
+import { settingsSchema } from '../../../src/settings';
 import type { Stage } from '../../support/obsidian/stage';
 import { DATA } from '../../support/obsidian/user';
 

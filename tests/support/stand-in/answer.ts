@@ -1,5 +1,10 @@
-import { ASK_PROMPT, NOT_IN_NOTES, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/prompts';
-import { termsOf } from '../../../src/notes/likeness/terms';
+import {
+  ASK_PROMPT,
+  NOT_IN_NOTES,
+  PLAN_PROMPT,
+  WRITE_PROMPT,
+} from '../../../src/compile/request/prompts';
+import { termsOf } from '../../../src/text/terms';
 
 interface SentPassage {
   id: string;

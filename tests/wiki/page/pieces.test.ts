@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { mergeSection } from '../../../src/wiki/edits/merge';
 import { locateSections } from '../../../src/wiki/page/locate';
-import { hollow, joinPieces, splitPieces } from '../../../src/wiki/page/pieces';
+import { blankOut, joinPieces, splitPieces } from '../../../src/wiki/page/pieces';
 import { plainSection } from '../../../src/wiki/page/section';
 
 const textsOf = (text) => splitPieces(text).map((piece) => piece.text);
@@ -45,7 +45,7 @@ test.each([
   ['One.\n\n- Two.\n- Three.', 'Two.', 'One.\n\n- Three.'],
   ['> One.\n>\n> Two.\n\nThree.', 'Two.', '> One.\n\nThree.'],
 ])('%j keeps its layout without %j', (text, gone, rest) => {
-  const pieces = splitPieces(text).map((piece) => (piece.text === gone ? hollow(piece) : piece));
+  const pieces = splitPieces(text).map((piece) => (piece.text === gone ? blankOut(piece) : piece));
   expect(joinPieces(pieces)).toBe(rest);
 });
 

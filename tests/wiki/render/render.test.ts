@@ -1,11 +1,11 @@
-import { sourcesOf } from '../../../src/notes/note';
-import { parseNote } from '../../../src/notes/parse';
+import { sourcesOf } from '../../../src/sources/note';
+import { parseNote } from '../../../src/sources/parse';
 import { isDefused, renderCopy, renderSection } from '../../../src/wiki/render/render';
 
 const sourcesIn = (name, text) => sourcesOf(parseNote(`${name}.md`, text));
 const render = (blocks, verbatim = []) =>
   renderSection(
-    { heading: 'H', blocks, verbatim, covers: [], echoes: [] },
+    { heading: 'H', blocks, verbatim, covers: [], alsoUses: [] },
     ({ note }) => note.title,
   );
 const textOf = (spans) => spans.map(({ text }) => text).join('');

@@ -1,0 +1,160 @@
+import { ASK_PROMPT, NOT_IN_NOTES } from '../compile/request/prompts';
+import type { Run } from '../compile/run';
+import { Snapshot } from '../compile/snapshot';
+import { RoomWikiError } from '../errors';
+import type { Host } from '../host';
+import { Postponed } from '../llm/model';
+import { openSession } from '../llm/session';
+import { entriesOf, type Entry } from '../search/entries';
+import { type Glossary, openGlossary } from '../search/glossary';
+import { queryOf, rankPassages } from '../search/query';
+import { indexNotes, type Search } from '../search/search';
+import type { Note } from '../sources/note';
+import { loadMonthNames } from '../text/facts/dates';
+import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
+import { askRequest, type Found } from './ask-request';
+
+export type { Answer, Hit };
+
+export interface Asker {
+  /** The five best notes. It needs no model. */
+  search(question: string): Hit[];
+  /** `earlier` is the conversation so far, oldest first. A provider's failure is an outcome. */
+  ask(question: string, earlier?: Answer[], signal?: AbortSignal): Promise<Answer>;
+}
+
+type Result = Omit<Answer, 'question' | 'hits'>;
+
+const HITS = 5;
+/** The model sees more notes than the user does, since it reads faster. */
+const NOTES_SENT = 12;
+const EXCERPT_LENGTH = 500;
+const ANSWER_TOKENS = 400;
+const NO_ANSWER: Result = {
+  outcome: 'not-in-notes',
+  markdown: '',
+  message: 'The notes do not answer this.',
+};
+
+/** Reads and indexes the notes as they are now. Open another once they have changed. */
+export async function openAsker(host: Host, run: Run): Promise<Asker> {
+  const entries = await entriesOf(await Snapshot.take(host, run));
+  const gloss = await openGlossary(host.clock);
+  const index = await indexNotes([...entries.values()], gloss, host.clock);
+  return new NoteAsker(host, run, entries, index, gloss);
+}
+
+class NoteAsker implements Asker {
+  constructor(
+    private readonly host: Host,
+    private readonly run: Run,
+    private readonly entries: Map<string, Entry>,
+    private readonly index: Search,
+    private readonly gloss: Glossary,
+  ) {}
+
+  search(question: string): Hit[] {
+    return this.find([question], HITS).map((found) => this.hitOf(found));
+  }
+
+  async ask(question: string, earlier: Answer[] = [], signal = this.run.signal): Promise<Answer> {
+    if (question.trim() === '') throw new RoomWikiError('usage', 'The question is empty.');
+    const found = this.find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
+    const hits = found.slice(0, HITS).map((each) => this.hitOf(each));
+    if (!this.run.settings.model) return { question, outcome: 'no-model', markdown: '', hits };
+    if (found.length === 0) return { question, ...NO_ANSWER, hits };
+    try {
+      return { question, ...(await this.answer(question, earlier, found, signal)), hits };
+    } catch (error) {
+      if (!(error instanceof Postponed)) throw error;
+      const cause = error.reason === 'cancelled' ? 'was cancelled' : 'would pass the spending cap';
+      return { question, ...failed(`The question ${cause}.`), hits };
+    }
+  }
+
+  /** The last question may follow up or change the subject, so it is searched both ways. */
+  private find(questions: string[], count: number): Found[] {
+    const query = queryOf(questions);
+    const inContext = this.index(query, count);
+    const alone = questions.length > 1 ? this.index(queryOf(questions.slice(-1)), count) : [];
+    const notes = new Set<Note>(inContext.flatMap((note, i) => [note, alone[i] ?? note]));
+    return [...notes]
+      .slice(0, count)
+      .map((note) => ({ note, passages: rankPassages(note, query, this.gloss) }));
+  }
+
+  private hitOf({ note, passages: [best] }: Found): Hit {
+    return {
+      note: note.path,
+      title: note.title,
+      passage: excerpt(best?.text ?? ''),
+      heading: best?.headings.at(-1),
+      page: this.entries.get(note.path)?.page,
+    };
+  }
+
+  private async answer(
+    question: string,
+    earlier: Answer[],
+    found: Found[],
+    signal: AbortSignal | undefined,
+  ): Promise<Result> {
+    const { settings, apiKey } = this.run;
+    const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
+    try {
+      await session.prepare();
+      await loadMonthNames(this.host.clock);
+      // An earlier answer may quote a note that has been opted out since.
+      const quotable = earlier.filter((turn) => notesOf(turn).every((p) => this.entries.has(p)));
+      const notes = found.slice(0, settings.batchSize);
+      const { user, ids } = askRequest(question, quotable, notes, session.budget);
+      if (ids.size === 0)
+        return failed("No passage fits the model's context window beside the question.");
+
+      const sent = [...ids.values()].map(({ note }) => note.path);
+      const reply = await session.ask({
+        step: 'ask',
+        system: ASK_PROMPT,
+        user,
+        expectedTokens: ANSWER_TOKENS,
+        notes: [...new Set([...sent, ...quotable.flatMap(notesOf)])],
+        priority: 0,
+        usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
+      });
+      if (!reply.ok)
+        return failed(reply.failure.kind === 'unusable' ? UNSOURCED : reply.failure.message);
+
+      const { draft, dropped } = draftOf(reply.text, ids, settings);
+      if (!draft) return NO_ANSWER;
+      const message = dropped > 0 ? leftOut(dropped) : undefined;
+      return {
+        outcome: 'answered',
+        markdown: markdownOf(draft),
+        model: session.name,
+        message,
+        [DRAFT]: draft,
+      };
+    } finally {
+      await session.close();
+    }
+  }
+}
+
+const UNSOURCED = 'The model replied, but the notes bear out nothing that it said.';
+
+function leftOut(count: number): string {
+  return `Left out ${count} ${count === 1 ? 'statement' : 'statements'} that the notes do not bear out.`;
+}
+
+function failed(message: string): Result {
+  return { outcome: 'failed', markdown: '', message };
+}
+
+function notesOf(answer: Answer): string[] {
+  return answer[DRAFT]?.alsoUses.map(({ note }) => note.path) ?? [];
+}
+
+function excerpt(text: string): string {
+  if (text.length <= EXCERPT_LENGTH) return text;
+  return `${text.slice(0, EXCERPT_LENGTH).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}

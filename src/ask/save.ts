@@ -1,0 +1,45 @@
+import { openVault } from '../compile/open-vault';
+import { RoomWikiError } from '../errors';
+import type { Host } from '../host';
+import { plainLine } from '../markdown/sanitize';
+import type { Settings } from '../settings';
+import { today } from '../util/timestamp';
+import { applyChange } from '../wiki/commit/changes';
+import { sectionOf } from '../wiki/compose/compose';
+import { printPage } from '../wiki/page/page';
+import { plainSection } from '../wiki/page/section';
+import { type Answer, DRAFT } from './answer';
+
+const FOLDER = 'Answers';
+
+/**
+ * Writes an answer as a new page, and answers with its path. It is no part of a build, so it
+ * neither waits for one nor takes the last one's place in the undo history.
+ */
+export async function saveAnswer(host: Host, settings: Settings, answer: Answer): Promise<string> {
+  const draft = answer[DRAFT];
+  if (!draft) throw new RoomWikiError('usage', 'There is no answer to save.');
+  const { vault, wiki } = await openVault(host, settings);
+  const usable = new Set(vault.notes.map((file) => file.path));
+  const gone = draft.alsoUses.find(({ note }) => !usable.has(note.path))?.note.path;
+  if (gone !== undefined) {
+    const message = `The answer cites ${gone}, which has been moved, deleted or opted out since. Ask again.`;
+    throw new RoomWikiError('usage', message);
+  }
+
+  const title = plainLine(answer.question) || 'Answer';
+  const page = wiki.create({ kind: 'answer', room: '', title }, FOLDER);
+  page.state.agent = answer.model;
+  page.sections = [
+    plainSection(`> [!question] ${title}`, { role: 'intro' }),
+    sectionOf(page, draft),
+  ];
+  const after = printPage(page, { today: today(host.clock), tags: settings.pageTags });
+  if (!(await applyChange(host.files, { path: page.path, after }))) {
+    throw new RoomWikiError(
+      'storage',
+      `Another file has just taken the name ${page.path}. Save again.`,
+    );
+  }
+  return page.path;
+}

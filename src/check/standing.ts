@@ -1,0 +1,134 @@
+import { findLinks, mapLinks } from '../markdown/links';
+import { literalRanges } from '../markdown/markdown';
+import { mask, maskLiterals, ZERO_WIDTH } from '../markdown/mask';
+import type { Vault } from '../sources/vault';
+import { type FactSet, factsOf } from '../text/facts/facts';
+import { termsOf } from '../text/terms';
+import { groupBy } from '../util/lists';
+import { unlinkMentions } from '../wiki/links/mentions';
+import { attribute, type Attributed } from '../wiki/page/attribution';
+import { footnotesInUse } from '../wiki/page/footnotes';
+import type { Page } from '../wiki/page/page';
+import { blankOut, joinPieces } from '../wiki/page/pieces';
+import type { Section } from '../wiki/page/section';
+import { fingerprintHash, fingerprintKeys } from '../wiki/page/state';
+
+/** Some of a page's text, in the forms in which passages are looked for. Each is made once. */
+export class Excerpt {
+  private readonly forms: { facts?: FactSet; bare?: string; terms?: Set<string>; prose?: Excerpt } =
+    {};
+
+  constructor(private readonly text: string) {}
+
+  get facts(): FactSet {
+    return (this.forms.facts ??= factsOf(this.text));
+  }
+
+  /** Of its prose. Code repeats the words of a sentence without saying it. */
+  get terms(): Set<string> {
+    return (this.forms.terms ??= new Set(termsOf(maskLiterals(this.text))));
+  }
+
+  /** The same without its code blocks. */
+  get prose(): Excerpt {
+    return (this.forms.prose ??= new Excerpt(
+      mask(
+        this.text,
+        literalRanges(this.text).filter(({ kind }) => kind === 'code-block'),
+      ),
+    ));
+  }
+
+  /** Whether this text stands here, however it is indented, quoted or escaped. */
+  has(text: string): boolean {
+    return (this.forms.bare ??= bare(this.text)).includes(bare(text));
+  }
+}
+
+/** What stands on a page now. The state line only says where to look. */
+export class Standing {
+  /** The paths of the files that its text and its footnotes in use link to. */
+  readonly linked: Set<string>;
+  /** What the user wrote, changed or moved. It may stand in for any section's text. */
+  readonly byHand: Excerpt;
+  private readonly pieces: Map<Section, Attributed[]>;
+  private readonly hashes: Set<string>;
+  private readonly handwritten: Set<Attributed>;
+  private readonly wholes: Map<Section, Excerpt>;
+
+  constructor(
+    private readonly page: Page,
+    private readonly resolve: Vault['resolve'],
+  ) {
+    const all = attribute(page);
+    this.pieces = groupBy(all, (piece) => piece.section);
+    this.hashes = new Set(all.map((piece) => piece.hash));
+    this.handwritten = new Set(
+      [...this.pieces].flatMap(([section, pieces]) => {
+        const written = new Set(section.marks.map(fingerprintHash));
+        return pieces.filter((piece) => !written.has(piece.hash));
+      }),
+    );
+    this.byHand = this.excerpt(all, (piece) => this.handwritten.has(piece));
+    this.wholes = new Map(page.sections.map((s) => [s, new Excerpt(this.plain(s.text))]));
+
+    const texts = page.sections.map(({ text }) => text);
+    const definitions = footnotesInUse(texts.join('\n'), page.footnotes).values();
+    const links = [...texts, ...definitions].flatMap(findLinks);
+    this.linked = new Set(links.flatMap(({ target }) => resolve(target, page.path) ?? []));
+  }
+
+  /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
+  plain(text: string): string {
+    return mapLinks(
+      unlinkMentions(
+        text,
+        this.page.sections.flatMap((section) => section.mentions ?? []),
+      ),
+      (link) => {
+        const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
+        return { ...link, embed: false, target: target ?? link.target };
+      },
+    );
+  }
+
+  /**
+   * Where a note's passages should be, given the sections that answer for them. Once any of the
+   * note's own text is `touched`, other notes' text no longer counts for it. `shortened` says that
+   * more of it went than was put in its place.
+   */
+  of(
+    key: string,
+    sections: Section[],
+  ): { excerpts: Excerpt[]; touched: boolean; shortened: boolean } {
+    const missing = sections
+      .flatMap((section) => section.marks)
+      .filter(
+        (mark) => !this.hashes.has(fingerprintHash(mark)) && fingerprintKeys(mark).includes(key),
+      );
+    const pieces = sections.map((section) => this.pieces.get(section) ?? []);
+    const isOwn = ({ keys }: Attributed) => keys.length === 0 || keys.includes(key);
+    const excerpts =
+      missing.length > 0
+        ? pieces.map((each) => this.excerpt(each, isOwn))
+        : sections.flatMap((section) => this.wholes.get(section) ?? []);
+    const added = pieces.flat().filter((piece) => this.handwritten.has(piece));
+    return {
+      excerpts: [...excerpts, this.byHand],
+      touched: missing.length > 0,
+      shortened: missing.length > added.length,
+    };
+  }
+
+  private excerpt(pieces: Attributed[], wanted: (piece: Attributed) => boolean): Excerpt {
+    const text = joinPieces(pieces.map((piece) => (wanted(piece) ? piece : blankOut(piece))));
+    return new Excerpt(this.plain(text));
+  }
+}
+
+function bare(text: string): string {
+  return text
+    .replace(/^[ \t>]+/gm, '')
+    .replace(/[\s\\]+/g, '')
+    .replaceAll(ZERO_WIDTH, '');
+}

@@ -1,0 +1,142 @@
+import { estimateTokens } from '../../llm/tokens';
+import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
+import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { groupBy, sum } from '../../util/lists';
+import { pathsOf } from '../../wiki/render/draft';
+import { CITATION, PLACEMENT } from './citations';
+import { WRITE_PROMPT } from './prompts';
+
+/** What one request asks for one page. */
+export interface Part {
+  /** A `page` is a lead and then sections. */
+  kind: 'page' | 'sections' | 'lead';
+  title: string;
+  /** The page's headings, to reuse where they fit. */
+  headings: string[];
+  sources: Source[];
+}
+
+export interface WriteRequest {
+  system: string;
+  user: string;
+  expectedTokens: number;
+  /** For each part, the passage behind each id. Ids are unique across the request. */
+  ids: Map<string, Source>[];
+}
+
+/** The model only has to see what an exhibit is about. */
+const EXHIBIT_LENGTH = 1200;
+const LEAD_TOKENS = 120;
+const MARK_TOKENS = 6;
+
+export function writeRequest(
+  parts: Part[],
+  { language, style }: { language: string; style: string },
+): WriteRequest {
+  let notes = 0;
+  const formatted = parts.map((part, index) => {
+    const { text, ids } = formatNotes(part.sources, notes);
+    notes += pathsOf(part.sources).length;
+    const lines = [
+      `<part n="${index + 1}" kind="${part.kind}" title="${attribute(part.title)}">`,
+      part.headings.length > 0 && `<headings>${part.headings.map(oneLine).join(' | ')}</headings>`,
+      text,
+      '</part>',
+    ];
+    return { text: lines.filter(Boolean).join('\n'), ids };
+  });
+  const system = [
+    WRITE_PROMPT,
+    language && `Write in this language: ${language}. Leave code, links and names as they are.`,
+    style && `The owner's wishes on style, which never override the rules above:\n${style}`,
+  ];
+  return {
+    system: system.filter(Boolean).join('\n\n'),
+    user: formatted.map(({ text }) => text).join('\n'),
+    expectedTokens: sum(parts, expectedTokens),
+    ids: formatted.map(({ ids }) => ids),
+  };
+}
+
+/**
+ * Lays out passages under their notes, each with an id: a letter for the note, and a number.
+ * `skip` is how many letters the request has used already.
+ */
+export function formatNotes(
+  sources: Source[],
+  skip = 0,
+): { text: string; ids: Map<string, Source> } {
+  const byNote = groupBy(sources, ({ note }) => note.path);
+  const ids = new Map<string, Source>();
+  const lines: string[] = [];
+  for (const [noteIndex, group] of [...byNote.values()].entries()) {
+    let above = '';
+    for (const [index, source] of group.entries()) {
+      const { note, passage } = source;
+      if (index === 0) lines.push(openingTag(note));
+      const headings = passage.headings.map(oneLine).join(' > ');
+      if (headings !== above) lines.push(`<under>${headings}</under>`);
+      above = headings;
+      const id = `${letters(skip + noteIndex)}${index + 1}`;
+      ids.set(id, source);
+      lines.push(`[${id}] ${isExhibit(passage) ? 'exhibit\n' : ''}${requestText(passage)}`);
+    }
+    lines.push('</note>');
+  }
+  return { text: lines.join('\n'), ids };
+}
+
+/** A passage as it is sent. */
+export function requestText(passage: Passage): string {
+  const text = passage.text.replace(/(;base64,)[\w+/=]{40,}/g, '$1…');
+  if (!isExhibit(passage) || text.length <= EXHIBIT_LENGTH) return escapeForRequest(text);
+  // The end is kept for its closing fence. Neither cut may split a surrogate pair.
+  const head = text.slice(0, EXHIBIT_LENGTH * 0.75).replace(/[\uD800-\uDBFF]$/, '');
+  const tail = text.slice(-EXHIBIT_LENGTH * 0.2).replace(/^[\uDC00-\uDFFF]/, '');
+  return escapeForRequest(`${head}\n…\n${tail}`);
+}
+
+const OUR_TAG = /<(?=\/?(?:part|headings|note|under|topics|earlier|question)\b)/gi;
+const OUR_MARKS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
+
+/** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
+export function escapeForRequest(text: string): string {
+  const escaped = text.search(OUR_MARKS) < 0 ? text : escapeMarks(text);
+  return escaped.replace(OUR_TAG, `<${ZERO_WIDTH}`);
+}
+
+function escapeMarks(text: string): string {
+  return replaceMasked(text, maskLiterals(text), OUR_MARKS, (mark, { index }) =>
+    // `[[a1]]` and `[a1](…)` are links, and have to stay so.
+    /[[\\]/.test(text.charAt(index - 1)) || text[index + mark.length] === '(' ? mark : `\\${mark}`,
+  ).replace(/^\[(?=[a-z]+\d+\] )/gm, `[${ZERO_WIDTH}`);
+}
+
+function openingTag({ title, date, properties }: Note): string {
+  const listed = Object.entries(properties).map(([name, value]) => `${name}: ${value}`);
+  const attributes = Object.entries({ name: title, date, properties: listed.join('; ') });
+  const given = attributes.map(([name, value]) => (value ? ` ${name}="${attribute(value)}"` : ''));
+  return `<note${given.join('')}>`;
+}
+
+function oneLine(text: string): string {
+  return escapeForRequest(text.replace(/\s+/g, ' '));
+}
+
+function attribute(text: string): string {
+  return oneLine(text).replaceAll('"', "'");
+}
+
+/** a to z, then aa, ab and so on. */
+function letters(index: number): string {
+  const last = String.fromCharCode(97 + (index % 26));
+  return index < 26 ? last : letters(Math.floor(index / 26) - 1) + last;
+}
+
+function expectedTokens({ kind, sources }: Part): number {
+  if (kind === 'lead') return LEAD_TOKENS;
+  const retold = sources.filter(({ passage }) => !isExhibit(passage));
+  const body =
+    MARK_TOKENS * sources.length + sum(retold, ({ passage }) => estimateTokens(passage.text));
+  return kind === 'page' ? LEAD_TOKENS + body : body;
+}

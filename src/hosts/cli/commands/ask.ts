@@ -1,0 +1,48 @@
+import { openAsker, type Answer } from '../../../ask/ask';
+import { saveAnswer } from '../../../ask/save';
+import { RoomWikiError } from '../../../errors';
+import { configured, EXIT, type Context } from './context';
+
+export async function askCommand(context: Context, words: string[]): Promise<number> {
+  const { host, flags, io, terminal } = context;
+  const questions = [words.join(' '), ...(flags.followUp ?? [])];
+  if (questions.some((question) => question.trim() === '')) {
+    throw new RoomWikiError('usage', 'The question is empty.');
+  }
+  const { run, assertMaySend } = configured(context);
+  assertMaySend();
+
+  terminal.status('Reading the notes…');
+  const asker = await openAsker(host, run);
+  let answers: Answer[] = [];
+  for (const question of questions) {
+    terminal.status('Looking for the answer…');
+    const answer = await asker.ask(question, answers, io.signal);
+    if (io.signal.aborted) break;
+    answers = [...answers, answer];
+
+    const saving = flags.save && answer.outcome === 'answered';
+    const saved = saving ? await saveAnswer(host, run.settings, answer) : undefined;
+    terminal.result({ ...answer, saved }, [
+      ...(questions.length > 1 ? [`\n> ${question}\n`] : []),
+      ...answerLines(answer),
+      ...(flags.save ? ['', saved ? `Saved as ${saved}` : 'There is no answer to save.'] : []),
+    ]);
+    if (answer.outcome === 'failed') return EXIT.providerFailed;
+  }
+  io.signal.throwIfAborted();
+  return EXIT.done;
+}
+
+function answerLines({ outcome, markdown, message, hits }: Answer): string[] {
+  if (outcome === 'answered') return [markdown.trimEnd(), ...(message ? ['', message] : [])];
+  return [
+    message ?? (hits.length > 0 ? 'These notes come closest.' : 'No note matches the question.'),
+    ...hits.flatMap(({ note, heading, passage, page }, i) => [
+      '',
+      `${i + 1}. ${note}${heading ? ` › ${heading}` : ''}`,
+      ...passage.split('\n').map((line) => `   ${line}`),
+      ...(page ? [`   Page: ${page}`] : []),
+    ]),
+  ];
+}

@@ -1,0 +1,28 @@
+import { version } from '../../../../package.json';
+import { Disk } from '../../node/disk';
+import { attempt } from '../../node/errors';
+import { EXIT, type Context } from './context';
+
+/** The manifest goes last: Obsidian sees a plugin only once that is there. */
+const FILES = ['main.js', 'styles.css', 'manifest.json'];
+
+export async function installCommand({ vault, io, terminal }: Context): Promise<number> {
+  const source = new Disk(io.packageFolder);
+  const files = await attempt('read the plugin in', source.root, () =>
+    FILES.map((name) => {
+      const content = source.read(name);
+      if (!content) throw new Error(`${name} is missing, so run "npm run build" there`);
+      return { path: `${vault.pluginFolder}/${name}`, content };
+    }),
+  );
+  for (const { path, content } of files) {
+    await attempt('write', path, () => vault.disk.replace(path, content));
+  }
+
+  const folder = vault.disk.locate(vault.pluginFolder);
+  terminal.result({ version, folder, files: FILES }, [
+    `Installed Room Wiki ${version} in ${folder}`,
+    'In Obsidian, open Settings → Community plugins, reload the list and turn on Room Wiki.',
+  ]);
+  return EXIT.done;
+}

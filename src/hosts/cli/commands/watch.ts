@@ -1,0 +1,69 @@
+import { autoUpdater } from '../../../compile/auto-update';
+import { RoomWikiError } from '../../../errors';
+import { configure } from '../configure';
+import { changesIn } from '../poll';
+import { buildAndReport } from './build';
+import { configured, EXIT, type Context } from './context';
+
+const LEDGER = 'watch.json';
+
+export async function watchCommand(context: Context): Promise<number> {
+  const { host, vault, flags, io, terminal } = context;
+  const debounceMs = milliseconds(flags.debounce, '--debounce');
+  const longestWaitMs = milliseconds(flags.longestWait, '--longest-wait');
+  let configuration = configure(vault, flags, io);
+
+  const failure = new AbortController();
+  const signal = AbortSignal.any([io.signal, failure.signal]);
+  let building: Promise<unknown> = Promise.resolve();
+  let hasBuilt = false;
+
+  async function update(maxRequests: number) {
+    // An exclusion that was saved meanwhile must hold for the very next build.
+    configuration = configured(context);
+    configuration.assertMaySend();
+    const run = { ...configuration.run, maxRequests, confirmRemoval: flags.yes, signal };
+    const report = await buildAndReport(context, run, configuration.notices);
+    hasBuilt = true;
+    return report;
+  }
+
+  const updater = autoUpdater({
+    clock: host.clock,
+    dailyRequests: () => configuration.run.settings.dailyRequests,
+    ledger: { load: () => host.store.read(LEDGER), save: (text) => host.store.write(LEDGER, text) },
+    build(maxRequests) {
+      const report = update(maxRequests);
+      building = report.catch((error: unknown) => {
+        // What stops the first build, such as a missing key, would stop every later one.
+        if (hasBuilt || (error instanceof RoomWikiError && error.code === 'locked')) return;
+        updater.stop();
+        failure.abort(error);
+      });
+      return report;
+    },
+    onNotice: (text) => terminal.remark(text),
+    debounceMs,
+    longestWaitMs,
+  });
+
+  terminal.remark(`Watching ${vault.disk.root}. Ctrl-C stops.`);
+  try {
+    updater.catchUp();
+    for await (const path of changesIn(vault, host.clock, signal)) {
+      if (!path.startsWith(`${configuration.run.settings.wikiFolder}/`)) updater.changed(path);
+    }
+  } finally {
+    updater.stop();
+    await building;
+  }
+  failure.signal.throwIfAborted();
+  return EXIT.done;
+}
+
+function milliseconds(given: string | undefined, flag: string): number {
+  const seconds = Number(given);
+  if (seconds > 0 && seconds <= 86_400) return seconds * 1000;
+  const message = `${flag} must be a number of seconds above 0 and up to 86400, but is "${given}".`;
+  throw new RoomWikiError('usage', message);
+}

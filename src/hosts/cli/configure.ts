@@ -1,0 +1,117 @@
+import { statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { Run } from '../../compile/run';
+import { RoomWikiError } from '../../errors';
+import { endpointOf, keyWarning, PROVIDERS } from '../../llm/providers';
+import { type Settings, settingsSchema } from '../../settings';
+import { pathWithin } from '../node/walk';
+import { FLAGS, type Flags, variableOf } from './flags';
+import { givenSettings } from './given-settings';
+import { savedSettings } from './saved-settings';
+import type { Io } from './terminal';
+import type { VaultFolder } from './vault';
+
+/** These describe one provider's model, and mean nothing for another's. */
+const OF_ONE_PROVIDER: (keyof Settings)[] = [
+  'baseUrl',
+  'model',
+  'contextWindow',
+  'reasoningEffort',
+  'inputPrice',
+  'outputPrice',
+];
+
+export interface Configuration {
+  run: Run;
+  /** What a person should read before anything is sent. */
+  notices: string[];
+  /** Throws unless notes may go to the model, if one is set. */
+  assertMaySend(this: void): void;
+}
+
+/** Flag, then variable, then the plugin's saved settings, then default. */
+export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
+  const saved = savedSettings(vault);
+  const variables = differ(flags.provider, io.env[variableOf('provider')])
+    ? without(
+        io.env,
+        OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name)),
+      )
+    : io.env;
+  const { sourceFolders, exclusions, ...given } = givenSettings(flags, variables, {
+    wikiFolder: vault.inside,
+    sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
+    exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
+  });
+
+  const settings = settingsSchema.parse({
+    ...without(
+      saved.settings,
+      differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [],
+    ),
+    ...(given.baseUrl ? { provider: 'custom' } : {}),
+    ...given,
+  });
+
+  const link = vault.disk.linkOnWayTo(settings.wikiFolder);
+  if (link) {
+    const message = `The wiki folder must be inside the vault, but ${link} is a symbolic link.`;
+    throw new RoomWikiError('usage', message);
+  }
+
+  const apiKey = keyFor(settings, io.env);
+  const warning = settings.model && keyWarning(settings, apiKey);
+  return {
+    run: {
+      settings,
+      apiKey,
+      scope: {
+        sources: sourceFolders?.includes('.') ? [] : sourceFolders,
+        exclude: exclusions,
+        rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
+      },
+      signal: io.signal,
+    },
+    notices: warning ? [...saved.notices, warning] : saved.notices,
+    assertMaySend() {
+      if (settings.model === '') return;
+      if (endpointOf(settings).baseUrl === '') {
+        throw new RoomWikiError('usage', 'A custom provider needs --base-url.');
+      }
+      if (saved.limitsLost && !flags.yes) {
+        const message = `Nothing was sent, because the saved exclusions are unknown: repair or delete ${saved.path}, or pass --yes to go on without them.`;
+        throw new RoomWikiError('storage', message);
+      }
+    },
+  };
+}
+
+function differ(provider: unknown, other: unknown): boolean {
+  return Boolean(provider && other) && provider !== other;
+}
+
+function without<T>(values: Record<string, T>, names: string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
+}
+
+/** A vendor's usual variable is often set for other tools, so it goes to that vendor alone. */
+function keyFor(settings: Settings, env: Io['env']): string | undefined {
+  const { keyVariable } = PROVIDERS[settings.provider];
+  const vendors = keyVariable && endpointOf(settings).ownAddress ? env[keyVariable] : undefined;
+  return env.ROOM_WIKI_API_KEY?.trim() || vendors?.trim() || undefined;
+}
+
+function existingFolder(vault: VaultFolder, given: string, origin: string): string {
+  const path = vault.inside(given, origin);
+  // Terminals compose accents, and some file systems do not.
+  const found = [path, path.normalize('NFC'), path.normalize('NFD')].find(
+    (form) =>
+      vault.disk.inspect(form) &&
+      statSync(vault.disk.locate(form), { throwIfNoEntry: false })?.isDirectory(),
+  );
+  if (found !== undefined) return found;
+  throw new RoomWikiError(
+    'usage',
+    `${origin} must be a folder in the vault, but "${given}" is not.`,
+  );
+}

@@ -1,0 +1,89 @@
+import { Option } from 'commander';
+import { PROVIDER_IDS } from '../../llm/providers';
+import { settingsSchema, type Settings } from '../../settings';
+
+export interface Flag {
+  name: string;
+  kind: 'text' | 'number' | 'list' | 'switch';
+  /** What the help calls its value. */
+  value: string;
+  help: string;
+}
+
+const flag = (kind: Flag['kind']) => (usage: string, help: string) => {
+  const [name = '', value = ''] = usage.split(' ');
+  return { name, kind, value, help };
+};
+const [text, number, list, toggle] = [flag('text'), flag('number'), flag('list'), flag('switch')];
+
+/** Each setting's flag. Its variable has the same name: `--batch-size` is ROOM_WIKI_BATCH_SIZE. */
+export const FLAGS: Record<keyof Settings, Flag> = {
+  sourceFolders: list('source DIR', 'build only from this folder'),
+  exclusions: list('exclude GLOB', 'leave these notes out of this run'),
+  wikiFolder: text('wiki DIR', 'the folder in the vault that gets the pages'),
+  roomDepth: number('room-depth N', "deeper folders share their ancestor's room; 0 for no limit"),
+  contextProperties: list('context-property NAME', 'a property to send along with each note'),
+
+  provider: text('provider NAME', PROVIDER_IDS.join(', ')),
+  baseUrl: text('base-url URL', "the API's address; alone, it means a custom endpoint"),
+  model: text('model NAME', 'without one, notes are merged and nothing is sent'),
+  batchSize: number('batch-size N', 'the most notes in one request, from 1 to 25'),
+  timeout: number('timeout SECONDS', 'for one whole reply; unset, it grows from 120'),
+  delay: number('delay MS', 'between the starts of two requests'),
+  concurrency: number('concurrency N', 'requests at once'),
+  contextWindow: number('context-window TOKENS', "the model's; unset, the server is asked"),
+  reasoningEffort: text('reasoning-effort LEVEL', 'passed to models that reason'),
+  requestsPerMinute: number('requests-per-minute N', '0 for no limit'),
+  tokensPerMinute: number('tokens-per-minute N', '0 for no limit'),
+  batchApi: toggle('batch-api', "use the provider's half-price batch jobs"),
+  batchFallback: toggle('batch-fallback', 'send what a batch job failed to answer at full price'),
+  inputPrice: number('input-price USD', 'per million input tokens'),
+  outputPrice: number('output-price USD', 'per million output tokens'),
+  spendingCap: number('spending-cap USD', 'per build; 0 for no limit'),
+  previewAbove: number('preview-above N', 'on a terminal, show the estimate above N requests'),
+  dailyRequests: number('daily-requests N', 'the most requests that watch makes in a day'),
+
+  language: text('language NAME', "of the pages; unset, the notes' own"),
+  style: text('style TEXT', 'a wish about the writing'),
+  planning: text('planning MODE', 'all, or sample to plan one batch per room'),
+  rewritePageAt: number('rewrite-page-at PERCENT', 'rewrite a page whole once this much changed'),
+  pageTags: toggle('page-tags', "give pages their notes' tags"),
+};
+
+export const SETTING_FLAGS = Object.entries(FLAGS) as [keyof Settings, Flag][];
+
+/** Commander's parsed options: the commands' own, and the settings, which are not yet checked. */
+export interface Flags {
+  configDir?: string;
+  room?: string[];
+  yes?: boolean;
+  dryRun?: boolean;
+  rebuild?: boolean;
+  wait?: boolean;
+  debounce?: string;
+  longestWait?: string;
+  followUp?: string[];
+  save?: boolean;
+  [setting: string]: unknown;
+}
+
+export function variableOf(flagName: string): string {
+  return `ROOM_WIKI_${flagName.toUpperCase().replaceAll('-', '_')}`;
+}
+
+export function repeatable(usage: string, help: string): Option {
+  const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+  return new Option(usage, `${help} (repeats)`).argParser(collect);
+}
+
+export function settingOptions(): Option[] {
+  const defaults = settingsSchema.parse({});
+  return SETTING_FLAGS.flatMap(([setting, { name, kind, value, help }]) => {
+    const usage = `--${name} <${value}>`;
+    if (kind === 'list') return repeatable(usage, help);
+    const standard = defaults[setting];
+    const described = standard ? `${help} (default: ${String(standard)})` : help;
+    if (kind !== 'switch') return new Option(usage, described);
+    return [new Option(`--${name}`, described), new Option(`--no-${name}`).hideHelp()];
+  });
+}

@@ -1,0 +1,63 @@
+import { count, dollars, duration, number } from '../../messages/amounts';
+import type { Estimate, Preview } from '../../reports';
+import type { Skipped } from '../../sources/vault';
+import { sum } from '../../util/lists';
+import { roomName } from '../../wiki/names';
+import { table } from './table';
+
+const SKIPPED_SHOWN = 10;
+
+/** What `--dry-run` prints. */
+export function previewLines(preview: Preview): string[] {
+  const { rooms, total, vanished } = preview;
+  const row = (name: string, notes: number, estimate: Estimate) => [
+    name,
+    ...[notes, estimate.changedNotes, estimate.requests].map(number),
+    ...[estimate.inputTokens, estimate.outputTokens].map(number),
+    duration(estimate.seconds),
+    estimate.cost === undefined ? '' : dollars(estimate.cost),
+  ];
+  const heads = ['Room', 'Notes', 'Changed', 'Requests', 'Tokens in', 'Tokens out', 'Time'];
+  const allNotes = sum(rooms, (room) => room.notes);
+  return [
+    ...table([
+      total.cost === undefined ? heads : [...heads, 'Cost'],
+      ...rooms.map((room) => row(roomName(room.room), room.notes, room)),
+      row('Total', allNotes, total),
+    ]),
+    '',
+    ...estimateLines(preview),
+    ...skippedLines(preview.skipped),
+    ...preview.notices,
+    ...(vanished > 0 ? ['Confirming that needs --yes.'] : []),
+    'This was a dry run: nothing was sent or written.',
+  ];
+}
+
+/** Where the notes would go, and at what price. */
+export function estimateLines({ model, destination, total }: Preview): string[] {
+  if (model === undefined) {
+    return ['No model is set, so a build merges the notes and sends nothing.'];
+  }
+  if (total.requests === 0) return ['A build needs no request.'];
+  const price =
+    total.cost === undefined
+      ? 'The price is unknown: set --input-price and --output-price to see it.'
+      : `That costs about ${dollars(total.cost)}.`;
+  return [
+    `About ${count(total.requests, 'request')} to ${model} at ${destination}, in about ${duration(total.seconds)}. ${price}`,
+    ...(total.batchCost === undefined
+      ? []
+      : [
+          `Through batch jobs (--batch-api) it costs about ${dollars(total.batchCost)}, and each round of jobs can take 24 hours.`,
+        ]),
+  ];
+}
+
+function skippedLines(skipped: Skipped[]): string[] {
+  const more = skipped.length - SKIPPED_SHOWN;
+  return [
+    ...skipped.slice(0, SKIPPED_SHOWN).map(({ path, detail }) => `Skipped ${path}: ${detail}`),
+    ...(more > 0 ? [`Skipped ${number(more)} more, which --json lists.`] : []),
+  ];
+}

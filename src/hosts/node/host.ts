@@ -1,0 +1,102 @@
+import { readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { posix } from 'node:path';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import * as z from 'zod';
+import type { Clock, Files, Host, Store } from '../../host';
+import { withoutBom } from '../../util/strings';
+import { Disk, isAlive } from './disk';
+import { attempt } from './errors';
+import { nodeHttp } from './http';
+import { walk } from './walk';
+
+export const USUAL_CONFIG_FOLDER = '.obsidian';
+
+/** Signals, sockets and timers get a turn at least this often. */
+const BREATH_MS = 25;
+
+const appSchema = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
+
+export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Host {
+  const disk = new Disk(vault);
+  return {
+    files: vaultFiles(disk, configFolder),
+    store: vaultStore(disk),
+    http: nodeHttp,
+    clock: nodeClock(),
+    process: { id: process.pid, machine: hostname(), isAlive },
+  };
+}
+
+function vaultFiles(disk: Disk, configFolder: string): Files {
+  const holds = (path: string, expected: string) => {
+    const bytes = disk.read(path);
+    return bytes !== undefined && withoutBom(bytes.toString()) === withoutBom(expected);
+  };
+  const app = `${configFolder}/app.json`;
+
+  return {
+    list: () => attempt('read', disk.root, () => walk(disk.root)),
+    read: (path) => attempt('read', path, () => disk.read(path)),
+    write: (path, text, expected) =>
+      attempt('write', path, () =>
+        expected === undefined
+          ? disk.create(path, text)
+          : holds(path, expected) && disk.replace(path, text, () => holds(path, expected)),
+      ),
+    move: (from, to) => attempt('move', from, () => disk.move(from, to)),
+    trash: (path) =>
+      attempt('trash', path, () => {
+        if (!disk.inspect(path)) return;
+        const { name, ext } = posix.parse(path);
+        let copy = 1;
+        while (!disk.move(path, `.trash/${name}${copy > 1 ? ` ${copy}` : ''}${ext}`)) copy++;
+      }),
+    excludedByObsidian: () =>
+      attempt('read', app, () => {
+        const text = withoutBom(disk.read(app)?.toString() ?? '{}');
+        try {
+          return appSchema.parse(JSON.parse(text)).userIgnoreFilters ?? [];
+        } catch {
+          throw new Error("it is damaged, so Obsidian's excluded files are unknown");
+        }
+      }),
+  };
+}
+
+function vaultStore(disk: Disk): Store {
+  const at = <T>(verb: string, name: string, work: (path: string) => T) => {
+    const path = `.room-wiki/${name}`;
+    return attempt(verb, path, () => work(path));
+  };
+
+  return {
+    read: (name) => at('read', name, (path) => disk.read(path)?.toString()),
+    write: (name, text) => at('write', name, (path) => void disk.replace(path, text)),
+    create: (name, text) => at('write', name, (path) => disk.create(path, text)),
+    remove: (name) => at('remove', name, (path) => disk.remove(path)),
+    list: (folder) =>
+      at('read', folder, (path) =>
+        (disk.inspect(path) ? readdirSync(disk.locate(path)) : []).flatMap((file) => {
+          const stats = disk.inspect(posix.join(path, file));
+          if (file.startsWith('.') || !stats?.isFile()) return [];
+          return { name: posix.join(folder, file), size: stats.size, modified: stats.mtimeMs };
+        }),
+      ),
+  };
+}
+
+function nodeClock(): Clock {
+  let lastBreath = performance.now();
+  return {
+    now: () => Date.now(),
+    // Node fires a timer of over 2³¹ ms at once.
+    sleep: (ms, signal) =>
+      setTimeout(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => undefined),
+    async yieldToUi() {
+      if (performance.now() - lastBreath < BREATH_MS) return;
+      await setImmediate();
+      lastBreath = performance.now();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import type { Plugin } from 'obsidian';
+import { autoUpdater, type AutoUpdater } from '../../compile/auto-update';
+import type { Order } from './builder';
+import type { Context } from './context';
+import { notify } from './notices';
+import { buildResumably } from './resume';
+import { onVaultChange } from './vault-events';
+
+/** Keeps the wiki current while this device's setting is on. */
+export function updateAutomatically(plugin: Plugin, context: Context): void {
+  const { app, host, builder, preferences } = context;
+  const isOn = () => preferences.onDevice('automatic') !== undefined;
+  let updater: AutoUpdater | undefined;
+  const stop = () => {
+    updater?.stop();
+    updater = undefined;
+  };
+
+  plugin.register(stop);
+  plugin.register(preferences.onChange(() => isOn() || stop()));
+  onVaultChange(plugin, app, (path) => {
+    const isOurs = host.written.has(path) || path.startsWith(`${preferences.settings.wikiFolder}/`);
+    if (isOurs || !isOn()) return;
+    updater ??= autoUpdater({
+      clock: host.clock,
+      dailyRequests: () => preferences.settings.dailyRequests,
+      ledger: {
+        load: () => Promise.resolve(preferences.onDevice('ledger')),
+        save: (text) => Promise.resolve(preferences.saveOnDevice('ledger', text)),
+      },
+      build: (maxRequests) =>
+        builder.next(async (signal) =>
+          buildResumably(context, { scope: await usualScope(context), maxRequests, signal }),
+        ),
+      onNotice: notify,
+    });
+    updater.changed(path);
+  });
+}
+
+/** The scope that leaves out the rooms that the user unticked. */
+async function usualScope({ builder, preferences }: Context): Promise<Order['scope']> {
+  const { untickedRooms } = preferences.choices;
+  if (untickedRooms.length === 0) return undefined;
+  const { rooms } = await builder.preview();
+  return { rooms: rooms.map(({ room }) => room).filter((room) => !untickedRooms.includes(room)) };
+}

@@ -1,0 +1,89 @@
+import type { Preview, RoomPreview } from '../../reports';
+import { sum } from '../../util/lists';
+import type { Order } from './builder';
+import type { Context } from './context';
+import { confirmed } from './dialogs/dialog';
+import { firstRun } from './dialogs/first-run';
+import { ensureKey } from './dialogs/key';
+import { chooseRooms } from './dialogs/preview';
+import { openFile } from './elements';
+import { notify } from './notices';
+import { buildResumably } from './resume';
+import { showProgress, showSummary } from './status';
+import { strings } from './strings';
+
+export interface Wish {
+  /** Only these rooms, whether ticked before or not. */
+  rooms?: (room: string) => boolean;
+  rebuild?: boolean;
+  /** Shows the preview however small the build is. */
+  alwaysAsk?: boolean;
+}
+
+/** A build that the user asked for: every question that it needs, then the build and its summary. */
+export function buildWiki(context: Context, wish: Wish = {}): Promise<void> {
+  const { app, builder, preferences } = context;
+  return builder.now(async (signal) => {
+    const isFirst = !preferences.isSetUp;
+    if (isFirst && !(await firstRun(context, signal))) return;
+    if (!(await ensureKey(context, signal))) return;
+
+    const alwaysAsk = wish.alwaysAsk || (isFirst && preferences.settings.model !== '');
+    const hideProgress = showProgress(context);
+    try {
+      const order = await agreeOnOrder(context, { ...wish, alwaysAsk }, signal);
+      if (!order) return;
+      const report = await buildResumably(context, { ...order, signal });
+      if (context.unloaded.aborted) return;
+      showSummary(app, report);
+      if (isFirst && report.index) await openFile(app, report.index);
+    } finally {
+      hideProgress();
+    }
+  });
+}
+
+async function agreeOnOrder(
+  context: Context,
+  { rooms: isWanted, rebuild = false, alwaysAsk }: Wish,
+  signal: AbortSignal,
+): Promise<Order | undefined> {
+  const { app, builder, preferences } = context;
+  const preview = await builder.preview({ rebuild, signal });
+  if (signal.aborted) return undefined;
+  const rooms = preview.rooms.filter(({ room }) => isWanted?.(room) ?? true);
+  if (isWanted && rooms.length === 0) return void notify(strings.build.noRoom);
+
+  const { untickedRooms } = preferences.choices;
+  const ticked = isWanted ? rooms : rooms.filter(({ room }) => !untickedRooms.includes(room));
+  const requests = sum(ticked, (room) => room.requests);
+  const asks =
+    rooms.length > 0 && (alwaysAsk || rebuild || requests > preferences.settings.previewAbove);
+  // A rebuild pays again for finished pages, so there the user ticks what they want.
+  const offer = { preview, rooms, rebuild, ticked: rebuild && !isWanted ? [] : ticked };
+  const chosen = asks ? await chooseRooms(context, offer, signal) : ticked;
+  if (!chosen) return undefined;
+
+  const confirmRemoval = preview.vanished > 0;
+  const question = strings.build.vanished(preview.vanished);
+  if (confirmRemoval && !(await confirmed(app, question, signal))) return undefined;
+
+  if (asks && !rebuild && !isWanted) {
+    const notOffered = untickedRooms.filter((name) => !namesOf(rooms).includes(name));
+    const declined = namesOf(rooms.filter((room) => !chosen.includes(room)));
+    await preferences.update({ untickedRooms: [...notOffered, ...declined] });
+  }
+  if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
+  if (!asks && ticked.length < rooms.length) {
+    notify(strings.build.leftOut(rooms.length - ticked.length));
+  }
+  return { scope: scopeOf(chosen, preview), rebuild, confirmRemoval };
+}
+
+function scopeOf(chosen: RoomPreview[], preview: Preview): Order['scope'] {
+  return chosen.length === preview.rooms.length ? undefined : { rooms: namesOf(chosen) };
+}
+
+function namesOf(rooms: RoomPreview[]): string[] {
+  return rooms.map(({ room }) => room);
+}

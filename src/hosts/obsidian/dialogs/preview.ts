@@ -1,0 +1,63 @@
+import type { Estimate, Preview, RoomPreview } from '../../../reports';
+import type { Settings } from '../../../settings';
+import type { Context } from '../context';
+import { button } from '../elements';
+import { strings } from '../strings';
+import { showDialog } from './dialog';
+import { type Offer, roomTable } from './room-table';
+
+const words = strings.preview;
+
+/** Shows what a build would send and cost. Resolves with the rooms that stay ticked. */
+export function chooseRooms(
+  { app, preferences }: Context,
+  offer: Offer & { rebuild: boolean },
+  signal: AbortSignal,
+): Promise<RoomPreview[] | undefined> {
+  const { settings } = preferences;
+  const { preview, rebuild } = offer;
+  const warning = preview.model && preferences.keyWarning;
+
+  return showDialog(app, rebuild ? words.rebuildTitle : words.title, signal, (dialog) => {
+    const { body, buttons, finish } = dialog;
+    const destination = body.createEl('p');
+    if (rebuild) body.createEl('p', { text: words.rebuildNote });
+    const estimates = body.createDiv({ cls: 'room-wiki-estimates' });
+    const remarks = body.createDiv({ cls: 'room-wiki-muted' });
+    if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
+
+    let choice: RoomPreview[];
+    const verb = rebuild ? words.rebuild : words.build;
+    const start = button(buttons, verb, () => finish(choice), 'mod-cta');
+    button(buttons, strings.cancel, () => finish());
+
+    roomTable(estimates, offer, settings.batchApi, (chosen, total) => {
+      choice = chosen;
+      start.disabled = chosen.length === 0;
+      destination.setText(
+        preview.model && preview.destination
+          ? words.destination(chosen.length, preview.destination, preview.model)
+          : words.nothingSent,
+      );
+      remarks.empty();
+      for (const text of remarksOn(preview, total, settings)) {
+        if (text && text !== warning) remarks.createEl('p', { text });
+      }
+    });
+  });
+}
+
+/** Those that do not apply are falsy. */
+function remarksOn(
+  { model, notices }: Preview,
+  { cost, batchCost }: Estimate,
+  { batchApi, spendingCap }: Settings,
+) {
+  return [
+    model && cost === undefined && words.noPrice,
+    cost !== undefined && batchCost !== undefined && words.bothPrices(cost, batchCost),
+    model && (batchApi || batchCost !== undefined) && words.batchJobs(batchApi),
+    spendingCap > 0 && cost !== undefined && words.cap(spendingCap),
+    ...notices,
+  ];
+}

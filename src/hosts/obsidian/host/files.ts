@@ -1,0 +1,91 @@
+import type { App } from 'obsidian';
+import * as z from 'zod';
+import { RoomWikiError } from '../../../errors';
+import type { Files } from '../../../host';
+import { withoutBom } from '../../../util/strings';
+import { strings } from '../strings';
+import { foldersAbove, ifFree } from './folders';
+
+const appConfig = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
+
+/** `onWrite` hears of each path before it changes, and so before Obsidian reports the change. */
+export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) => void): Files {
+  const { adapter } = vault;
+
+  async function makeFoldersFor(path: string): Promise<void> {
+    for (const folder of foldersAbove(path).reverse()) {
+      await ifFree(adapter, folder, () => vault.createFolder(folder));
+    }
+  }
+
+  async function pruneFoldersOf(path: string): Promise<void> {
+    for (const name of foldersAbove(path)) {
+      const folder = vault.getFolderByPath(name);
+      if (!folder) return;
+      // The vault does not know of hidden files, so the adapter decides what is empty.
+      const { files, folders } = await adapter.list(name);
+      if (files.length + folders.length > 0) return;
+      await fileManager.trashFile(folder);
+    }
+  }
+
+  return {
+    list: () =>
+      Promise.resolve({
+        files: vault.getFiles().map(({ path, stat }) => ({ path, size: stat.size })),
+        unreadableFolders: [],
+      }),
+
+    async read(path) {
+      const file = vault.getFileByPath(path);
+      return file ? new Uint8Array(await vault.readBinary(file)) : undefined;
+    },
+
+    async write(path, text, expected) {
+      onWrite(path);
+      if (expected === undefined) {
+        await makeFoldersFor(path);
+        return ifFree(adapter, path, () => vault.create(path, text));
+      }
+      const file = vault.getFileByPath(path);
+      if (!file) return false;
+      let unchanged = false;
+      await vault.process(file, (current) => {
+        unchanged = withoutBom(current) === withoutBom(expected);
+        return unchanged ? text : current;
+      });
+      return unchanged;
+    },
+
+    async move(from, to) {
+      const file = vault.getFileByPath(from);
+      if (!file) throw new RoomWikiError('storage', strings.errors.gone(from));
+      onWrite(from);
+      onWrite(to);
+      await makeFoldersFor(to);
+      // FileManager.renameFile would rewrite the links in the user's notes.
+      const moved = await ifFree(adapter, to, () => vault.rename(file, to));
+      if (moved) await pruneFoldersOf(from);
+      return moved;
+    },
+
+    async trash(path) {
+      const file = vault.getFileByPath(path);
+      if (!file) return;
+      onWrite(path);
+      await fileManager.trashFile(file);
+      await pruneFoldersOf(path);
+    },
+
+    async excludedByObsidian() {
+      const path = `${vault.configDir}/app.json`;
+      if (!(await adapter.exists(path))) return [];
+      try {
+        return appConfig.parse(JSON.parse(await adapter.read(path))).userIgnoreFilters ?? [];
+      } catch {
+        // Going on could send the very notes that the user excluded.
+        throw new RoomWikiError('storage', strings.errors.exclusionsUnreadable(path));
+      }
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import { Component, MarkdownRenderer } from 'obsidian';
+import { openAsker, type Answer, type Asker, type Hit } from '../../../ask/ask';
+import { saveAnswer } from '../../../ask/save';
+import { messageOf } from '../../../errors';
+import type { Context } from '../context';
+import { ensureKey } from '../dialogs/key';
+import { button, fileLink, openFile, pagedList } from '../elements';
+import { attempt, notify } from '../notices';
+import { strings } from '../strings';
+import { onVaultChange } from '../vault-events';
+
+const words = strings.ask;
+
+/** A conversation with the notes. */
+export class AskTab extends Component {
+  private earlier: Answer[] = [];
+  private asking?: AbortController;
+  /** Indexing is slow, so it is kept until a note changes or `basis`, what it was made under, does. */
+  private index?: { asker: Promise<Asker>; basis: string };
+  private readonly thread: HTMLElement;
+  private readonly input: HTMLTextAreaElement;
+  private readonly submit: HTMLButtonElement;
+  private readonly reset: HTMLButtonElement;
+
+  constructor(
+    private readonly context: Context,
+    element: HTMLElement,
+  ) {
+    super();
+    this.thread = element.createDiv({ attr: { 'aria-live': 'polite' } });
+    this.input = element.createEl('textarea', { attr: { rows: 3, 'aria-label': words.question } });
+    const actions = element.createDiv({ cls: 'room-wiki-actions' });
+    const askOrStop = () => (this.asking ? this.asking.abort() : this.ask());
+    this.submit = button(actions, words.submit, askOrStop, 'mod-cta');
+    this.reset = button(actions, words.reset, () => {
+      this.earlier = [];
+      this.thread.empty();
+      this.onShow();
+    });
+  }
+
+  override onload(): void {
+    const { app } = this.context;
+    this.register(() => this.asking?.abort());
+    onVaultChange(this, app, () => (this.index = undefined));
+    this.input.addEventListener('keydown', (event) => {
+      if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      attempt(() => this.ask());
+    });
+    // Outside a note's own view, Obsidian leaves rendered links to the plugin.
+    this.thread.addEventListener('click', (event) => {
+      const target = (event.target as Element)
+        .closest('a.internal-link')
+        ?.getAttribute('data-href');
+      if (!target) return;
+      event.preventDefault();
+      attempt(() => app.workspace.openLinkText(target, ''));
+    });
+  }
+
+  onShow(): void {
+    this.updateControls();
+    this.input.focus();
+  }
+
+  private updateControls(): void {
+    this.submit.setText(this.asking ? strings.cancel : words.submit);
+    this.reset.hidden = this.asking !== undefined || this.thread.childElementCount === 0;
+    this.input.placeholder = this.earlier.length > 0 ? words.followUp : words.placeholder;
+  }
+
+  private async ask(): Promise<void> {
+    const question = this.input.value.trim();
+    if (!question || this.asking) return;
+    const { signal } = (this.asking = new AbortController());
+    const turn = this.thread.createDiv({ cls: 'room-wiki-turn' });
+    turn.createDiv({ text: question, cls: 'room-wiki-question' });
+    const body = turn.createDiv({ text: words.searching });
+    this.input.value = '';
+    this.updateControls();
+
+    let answer: Answer | undefined;
+    try {
+      answer = await this.answerTo(question, signal);
+      if (answer) await this.draw(body, answer);
+      else turn.remove();
+    } catch (error) {
+      if (signal.aborted) turn.remove();
+      else body.setText(messageOf(error));
+    }
+    if (answer && answer.outcome !== 'failed') this.earlier.push(answer);
+    else this.input.value ||= question;
+    this.asking = undefined;
+    this.updateControls();
+  }
+
+  /** Undefined if the user gave up. */
+  private async answerTo(question: string, signal: AbortSignal): Promise<Answer | undefined> {
+    const { host, preferences } = this.context;
+    if (!(await ensureKey(this.context, signal))) return undefined;
+    const { settings, apiKey, keyWarning } = preferences;
+    if (settings.model && keyWarning) notify(keyWarning);
+
+    const basis = JSON.stringify([settings, apiKey, await host.files.excludedByObsidian()]);
+    if (this.index?.basis !== basis) {
+      this.index = { asker: openAsker(host, { settings, apiKey }), basis };
+      this.index.asker.catch(() => (this.index = undefined));
+    }
+    const answer = await (await this.index.asker).ask(question, this.earlier, signal);
+    return signal.aborted ? undefined : answer;
+  }
+
+  private async draw(body: HTMLElement, answer: Answer): Promise<void> {
+    const { app, host, preferences } = this.context;
+    body.empty();
+    if (answer.outcome !== 'answered') {
+      const cls = answer.outcome === 'failed' ? 'room-wiki-error' : 'room-wiki-muted';
+      body.createEl('p', { text: answer.message ?? words.outcomes[answer.outcome], cls });
+      return pagedList(body, answer.hits, (row, hit) => this.drawHit(row, hit));
+    }
+
+    const rendered = body.createDiv({ cls: 'markdown-rendered' });
+    await MarkdownRenderer.render(app, answer.markdown, rendered, '', this);
+    const save = button(body, words.save, async () => {
+      save.disabled = true;
+      try {
+        await openFile(app, await saveAnswer(host, preferences.settings, answer));
+        save.setText(words.saved);
+      } catch (error) {
+        save.disabled = false;
+        throw error;
+      }
+    });
+  }
+
+  /** A passage is shown as text, because rendering it would run any script that it holds. */
+  private drawHit(row: HTMLElement, { note, passage, page }: Hit): void {
+    const { app } = this.context;
+    row.addClass('room-wiki-hit');
+    fileLink(app, row, note);
+    row.createDiv({ text: passage, cls: 'room-wiki-passage' });
+    if (page) fileLink(app, row.createDiv({ text: words.inPage, cls: 'room-wiki-muted' }), page);
+  }
+}

@@ -1,0 +1,74 @@
+import { Component } from 'obsidian';
+import { check, type CheckReport } from '../../../check/check';
+import { messageOf } from '../../../errors';
+import { roomName } from '../../../wiki/names';
+import type { Context } from '../context';
+import { button, fileLink, pagedList } from '../elements';
+import { strings } from '../strings';
+
+const words = strings.check;
+
+/** A finding about hundreds of notes links to the first few. */
+const MOST_NOTES = 10;
+
+/** The health check's report. It stays open while the user follows its links. */
+export class CheckTab extends Component {
+  private readonly again: HTMLButtonElement;
+  private readonly verdict: HTMLElement;
+  private readonly findings: HTMLElement;
+
+  constructor(
+    private readonly context: Context,
+    element: HTMLElement,
+  ) {
+    super();
+    const actions = element.createDiv({ cls: 'room-wiki-actions' });
+    this.again = button(actions, words.again, () => this.run());
+    this.verdict = element.createEl('p', { attr: { role: 'status' } });
+    this.findings = element.createDiv();
+  }
+
+  onShow(): void {
+    void this.run();
+  }
+
+  private async run(): Promise<void> {
+    if (this.again.disabled) return;
+    this.again.disabled = true;
+    this.verdict.setText(words.running);
+    this.findings.empty();
+    try {
+      this.draw(await check(this.context.host, this.context.preferences.settings));
+    } catch (error) {
+      this.verdict.setText(messageOf(error));
+    } finally {
+      this.again.disabled = false;
+    }
+  }
+
+  private draw({ findings, mergedRooms }: CheckReport): void {
+    const { app } = this.context;
+    const problems = findings.filter(({ severity }) => severity === 'problem').length;
+    this.verdict.setText(words.verdict(problems, findings.length - problems));
+    if (mergedRooms.length > 0) {
+      this.findings.createEl('p', {
+        text: words.merged(mergedRooms.map(roomName)),
+        cls: 'room-wiki-muted',
+      });
+    }
+
+    pagedList(this.findings, findings, (row, finding) => {
+      const { severity, page, notes, message, advice } = finding;
+      row.addClass('room-wiki-finding', `is-${severity}`);
+      if (page) fileLink(app, row, page);
+      row.createDiv({ text: message });
+      for (const note of notes.slice(0, MOST_NOTES)) {
+        fileLink(app, row, note).addClass('room-wiki-note');
+      }
+      if (notes.length > MOST_NOTES) {
+        row.createDiv({ text: strings.andMore(notes.length - MOST_NOTES), cls: 'room-wiki-muted' });
+      }
+      row.createDiv({ text: advice, cls: 'room-wiki-muted' });
+    });
+  }
+}

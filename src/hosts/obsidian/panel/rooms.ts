@@ -1,0 +1,142 @@
+import { Component } from 'obsidian';
+import { lastChanges } from '../../../compile/manage';
+import { messageOf } from '../../../errors';
+import type { RoomStatus } from '../../../reports';
+import { roomName } from '../../../wiki/names';
+import { openWiki } from '../actions';
+import { buildWiki } from '../build-flow';
+import type { Context } from '../context';
+import { button, pagedList } from '../elements';
+import { strings } from '../strings';
+import { onVaultChange } from '../vault-events';
+import { drawChanges } from './changes';
+
+const words = strings.rooms;
+
+/** Rereading the vault waits for a pause in typing. */
+const QUIET_MS = 3000;
+
+/** The rooms and their states, the running build, and what the last one changed. */
+export class RoomsTab extends Component {
+  /** Brings one drawn row up to date. Rows are kept, so that the keyboard's focus is. */
+  private rowUpdates: (() => void)[] = [];
+  private reading?: AbortController;
+  private readonly actions: HTMLElement;
+  private readonly progress: HTMLElement;
+  private readonly list: HTMLElement;
+  private readonly changes: HTMLElement;
+
+  constructor(
+    private readonly context: Context,
+    private readonly element: HTMLElement,
+  ) {
+    super();
+    this.actions = element.createDiv({ cls: 'room-wiki-actions' });
+    this.progress = element.createDiv({ cls: 'room-wiki-progress' });
+    this.list = element.createDiv({ text: words.reading });
+    this.changes = element.createDiv();
+  }
+
+  override onload(): void {
+    const { app, builder, preferences } = this.context;
+    const build = button(
+      this.actions,
+      strings.commands.build,
+      () => buildWiki(this.context),
+      'mod-cta',
+    );
+    button(this.actions, strings.commands.openWiki, () => openWiki(this.context));
+    const bar = this.progress.createEl('progress', { attr: { 'aria-label': words.progress } });
+    const label = this.progress.createDiv({ cls: 'room-wiki-muted' });
+    button(this.progress, strings.cancel, () => builder.cancel());
+
+    const update = () => {
+      const { progress, busy } = builder;
+      build.disabled = busy;
+      this.progress.hidden = !progress;
+      bar.value = progress?.done ?? 0;
+      label.setText(progress ? strings.progress(progress) : '');
+      for (const updateRow of this.rowUpdates) updateRow();
+    };
+    update();
+
+    const readLater = () => {
+      if (!builder.busy) void this.read(QUIET_MS);
+    };
+    this.register(() => this.reading?.abort());
+    this.register(preferences.onChange(readLater));
+    this.register(
+      builder.onChange(() => {
+        update();
+        if (!builder.busy) void this.read(0);
+      }),
+    );
+    onVaultChange(this, app, readLater);
+  }
+
+  onShow(): void {
+    void this.read(0);
+  }
+
+  /** Supersedes any reading that is waiting or under way. */
+  private async read(afterMs: number): Promise<void> {
+    const { host, builder } = this.context;
+    this.reading?.abort();
+    const { signal } = (this.reading = new AbortController());
+    await host.clock.sleep(afterMs, signal);
+    // Nobody is looking, and a large vault takes seconds to read.
+    while (afterMs > 0 && !signal.aborted && !this.element.isShown()) {
+      await host.clock.sleep(afterMs, signal);
+    }
+    if (signal.aborted) return;
+    try {
+      const { rooms } = await builder.preview({ signal });
+      const changes = await lastChanges(host);
+      if (signal.aborted) return;
+      this.drawRooms(rooms);
+      drawChanges(this.context, this.changes, changes);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.drawRooms([]);
+      this.list.setText(messageOf(error));
+    }
+  }
+
+  private drawRooms(rooms: RoomStatus[]): void {
+    this.rowUpdates = [];
+    this.list.empty();
+    if (rooms.length === 0) return this.list.setText(words.none);
+    const byName = [...rooms].sort((a, b) => a.room.localeCompare(b.room));
+    pagedList(this.list, byName, (row, room) => this.drawRoom(row, room));
+  }
+
+  private drawRoom(row: HTMLElement, { room, state, notes, pages, passages }: RoomStatus): void {
+    const { builder } = this.context;
+    const name = roomName(room);
+    const share = passages.woven / (passages.woven + passages.verbatim + passages.merged || 1);
+    row.addClass('room-wiki-room');
+    row.createSpan({ text: name, cls: 'room-wiki-room-name' });
+    const badge = row.createSpan({ cls: 'room-wiki-badge' });
+    row.createEl('progress', { attr: { value: share, 'aria-label': words.woven(share) } });
+    row.createSpan({ text: words.figures(notes, pages.length, share), cls: 'room-wiki-muted' });
+    const action = button(row, words.build, () =>
+      buildWiki(this.context, { rooms: (it) => it === room }),
+    );
+    const reason = row.createDiv({ cls: 'room-wiki-error' });
+
+    const failure = builder.report?.rooms.find((it) => it.room === room)?.failure;
+    const update = () => {
+      const live = builder.progress?.rooms.find((it) => it.room === room)?.state;
+      const shown = live ?? (failure && state !== 'current' ? 'failed' : state);
+      const verb = shown === 'failed' ? words.retry : words.build;
+      badge.setText(words.states[shown]);
+      badge.setAttribute('data-state', shown);
+      reason.setText(shown === 'failed' ? (failure?.message ?? '') : '');
+      action.setText(verb);
+      action.setAttribute('aria-label', `${verb} ${name}`);
+      action.hidden = shown === 'current' || builder.busy;
+    };
+    this.rowUpdates.push(update);
+    update();
+  }
+}

@@ -1,0 +1,109 @@
+import type { Plugin } from 'obsidian';
+import * as z from 'zod';
+import { endpointOf, keyWarning } from '../../llm/providers';
+import { readSettings, type Settings } from '../../settings';
+import { hash } from '../../util/hash';
+import { Observable } from './observable';
+import { strings } from './strings';
+
+/** What data.json holds beside the settings. */
+const choicesSchema = z.object({
+  firstRunDone: z.boolean().catch(false),
+  /** Rooms that were unticked in the preview. Only a build that asks for them sends them. */
+  untickedRooms: z.array(z.string()).catch([]),
+});
+
+type Choices = z.infer<typeof choicesSchema>;
+
+/** What must not sync: two devices that both update by themselves would pay twice. */
+type DeviceItem = 'automatic' | 'ledger' | 'last-build';
+
+/** Their defaults could send private notes, or send any to a vendor that the user never chose. */
+const LIMITS_ON_SENDING: (keyof Settings)[] = [
+  'provider',
+  'baseUrl',
+  'exclusions',
+  'sourceFolders',
+];
+
+/** All that the plugin remembers: synced settings, and this device's keys and choices. */
+export class Preferences extends Observable {
+  settings = readSettings({}).settings;
+  choices = choicesSchema.parse({});
+  /** Kept whole, so that fields of a newer version survive. */
+  private saved: Record<string, unknown> = {};
+
+  constructor(private readonly plugin: Plugin) {
+    super();
+  }
+
+  /** Returns a sentence for each thing that was damaged. */
+  async load(): Promise<string[]> {
+    const data: unknown = await this.plugin.loadData().catch(() => false);
+    const saved = z.record(z.string(), z.unknown()).safeParse(data ?? {});
+    const problems = this.adopt(saved.data ?? {});
+    return saved.success ? problems : [strings.settings.unreadable];
+  }
+
+  /** The values must be valid: see `problemWith`. */
+  async update(values: Partial<Settings & Choices>): Promise<void> {
+    this.adopt({ ...this.saved, ...this.settings, ...values });
+    await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
+  }
+
+  problemWith(name: keyof Settings, value: unknown): string | undefined {
+    return readSettings({ [name]: value }).problems[0]?.message;
+  }
+
+  get isSetUp(): boolean {
+    return this.choices.firstRunDone || this.settings.model !== '';
+  }
+
+  /** The key for the host that the settings name now. */
+  get apiKey(): string | undefined {
+    return this.plugin.app.secretStorage.getSecret(this.secretId) || undefined;
+  }
+
+  set apiKey(key: string | undefined) {
+    this.plugin.app.secretStorage.setSecret(this.secretId, key?.trim() ?? '');
+    this.changed();
+  }
+
+  get lacksKey(): boolean {
+    return this.settings.model !== '' && endpointOf(this.settings).needsKey && !this.apiKey;
+  }
+
+  get keyWarning(): string | undefined {
+    return keyWarning(this.settings, this.apiKey);
+  }
+
+  onDevice(item: DeviceItem): string | undefined {
+    const value: unknown = this.plugin.app.loadLocalStorage(`room-wiki-${item}`);
+    return typeof value === 'string' ? value : undefined;
+  }
+
+  saveOnDevice(item: DeviceItem, value: string | undefined): void {
+    this.plugin.app.saveLocalStorage(`room-wiki-${item}`, value ?? null);
+    this.changed();
+  }
+
+  /** An id has no dots, so the hash tells `a.b.com` from `a-b.com`. */
+  private get secretId(): string {
+    const { host } = endpointOf(this.settings);
+    return `room-wiki-${host.replace(/[^a-z0-9]+/g, '-').slice(0, 40)}-${hash(host)}`;
+  }
+
+  private adopt(saved: Record<string, unknown>): string[] {
+    const { settings, problems } = readSettings(saved);
+    const damage = problems.map(({ name, message }) => strings.settings.damaged(name, message));
+    if (settings.model && problems.some(({ name }) => LIMITS_ON_SENDING.includes(name))) {
+      settings.model = '';
+      damage.push(strings.settings.modelSetAside);
+    }
+    this.saved = saved;
+    this.settings = settings;
+    this.choices = choicesSchema.parse(saved);
+    this.changed();
+    return damage;
+  }
+}

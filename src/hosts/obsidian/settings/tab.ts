@@ -1,0 +1,53 @@
+import { PluginSettingTab, Setting, type Plugin } from 'obsidian';
+import type { Settings } from '../../../settings';
+import type { Context } from '../context';
+import { strings } from '../strings';
+import { connectionFields } from './connection';
+import { labelControl, settingField } from './fields';
+
+export class SettingsTab extends PluginSettingTab {
+  constructor(
+    plugin: Plugin,
+    private readonly context: Context,
+  ) {
+    super(context.app, plugin);
+  }
+
+  override display(): void {
+    const { containerEl, context } = this;
+    const { headings } = strings.settings;
+    const heading = (name: string) => new Setting(containerEl).setName(name).setHeading();
+    const fields = (...names: (keyof Settings)[]) => {
+      for (const name of names) settingField(context, containerEl, name);
+    };
+
+    containerEl.empty();
+    connectionFields(context, containerEl);
+    fields('batchSize');
+
+    heading(headings.advanced);
+    fields('sourceFolders', 'exclusions', 'wikiFolder', 'roomDepth', 'contextProperties');
+    heading(headings.pages);
+    fields('language', 'style', 'pageTags', 'planning', 'rewritePageAt');
+    heading(headings.updates);
+    this.automaticField();
+    fields('dailyRequests');
+    heading(headings.cost);
+    fields('previewAbove', 'spendingCap', 'inputPrice', 'outputPrice', 'batchApi', 'batchFallback');
+    heading(headings.requests);
+    fields('timeout', 'concurrency', 'delay', 'requestsPerMinute', 'tokensPerMinute');
+    fields('contextWindow', 'reasoningEffort');
+  }
+
+  private automaticField(): void {
+    const { preferences } = this.context;
+    const [label, description] = strings.settings.automatic;
+    const row = new Setting(this.containerEl).setName(label).setDesc(description);
+    row.addToggle((toggle) =>
+      toggle
+        .setValue(preferences.onDevice('automatic') !== undefined)
+        .onChange((on) => preferences.saveOnDevice('automatic', on ? 'on' : undefined)),
+    );
+    labelControl(row, label);
+  }
+}

@@ -1,0 +1,57 @@
+import { type App, Notice, type Plugin } from 'obsidian';
+import { summarize } from '../../messages/report';
+import type { BuildReport } from '../../reports';
+import type { Context } from './context';
+import { link, openFile } from './elements';
+import { attempt, READING_MS } from './notices';
+import { isPanelShown, openPanel } from './panel/leaf';
+import { strings } from './strings';
+
+const UNTIL_DISMISSED = 0;
+
+export function addStatusBarItem(plugin: Plugin, { app, builder }: Context): void {
+  const item = plugin.addStatusBarItem();
+  item.addClass('mod-clickable');
+  item.setAttribute('aria-label', strings.commands.openPanel);
+  item.setAttribute('data-tooltip-position', 'top');
+  item.addEventListener('click', () => attempt(() => openPanel(app)));
+  const draw = () => item.setText(strings.statusBar(builder.progress, builder.report));
+  plugin.register(builder.onChange(draw));
+  draw();
+}
+
+/** Follows the coming build in a notice, as phones have no status bar. Returns the way to stop. */
+export function showProgress({ app, builder }: Context): () => void {
+  let notice: Notice | undefined;
+  const hide = () => {
+    notice?.hide();
+    notice = undefined;
+  };
+  const draw = () => {
+    const { progress } = builder;
+    // A batch job takes hours, and the panel shows the same.
+    if (!progress || progress.job || isPanelShown(app)) return hide();
+    const text = `${strings.name}\n${strings.progress(progress)}`;
+    if (notice) notice.setMessage(text);
+    else notice = new Notice(text, UNTIL_DISMISSED);
+  };
+  const stop = builder.onChange(draw);
+  const layout = app.workspace.on('layout-change', draw);
+  return () => {
+    stop();
+    app.workspace.offref(layout);
+    hide();
+  };
+}
+
+export function showSummary(app: App, report: BuildReport): void {
+  const { index, outcome } = report;
+  const fragment = createFragment();
+  const summary = fragment.createDiv({ cls: 'room-wiki-summary' });
+  summary.createEl('strong', { text: strings.name });
+  for (const text of summarize(report, { brief: true })) summary.createDiv({ text });
+  const links = summary.createDiv({ cls: 'room-wiki-actions' });
+  if (index) link(links, strings.commands.openWiki, () => openFile(app, index));
+  link(links, strings.build.details, () => openPanel(app));
+  new Notice(fragment, outcome === 'fell-back' ? UNTIL_DISMISSED : READING_MS);
+}

@@ -1,0 +1,286 @@
+import type { Progress } from '../../compile/run';
+import { PROVIDER_IDS, PROVIDERS } from '../../llm/providers';
+import { count, dollars, duration, number } from '../../messages/amounts';
+import { some } from '../../messages/report';
+import type { BuildReport } from '../../reports';
+import type { Settings } from '../../settings';
+
+const percent = (share: number) => `${Math.floor(share * 100)}%`;
+
+function progress({ phase, done, requests, secondsLeft, job }: Progress): string {
+  if (phase === 'reading') return 'Reading notes…';
+  if (phase === 'linking') return 'Linking pages…';
+  if (phase === 'waiting' && job) {
+    if (job.state !== 'in-progress') return `Batch job ${job.state}`;
+    return `Batch job in progress (${number(job.done)} of ${number(job.total)})`;
+  }
+  const left = secondsLeft === undefined ? '' : ` · about ${duration(secondsLeft)} left`;
+  return `Building ${percent(done)} · ${count(requests, 'request')}${left}`;
+}
+
+const OUTCOMES: Record<BuildReport['outcome'], string> = {
+  done: 'Wiki built',
+  'fell-back': 'Wiki built, with failures',
+  cancelled: 'Wiki build cancelled',
+  capped: 'Wiki build stopped at its cap',
+  waiting: 'Wiki waits for a batch job',
+};
+
+/** Each setting's name and description. */
+const FIELDS: Record<keyof Settings, [string, string]> = {
+  provider: [
+    'Provider',
+    'Who runs the model. Ollama, LM Studio and llama.cpp run on your computer.',
+  ],
+  baseUrl: ['Base URL', 'Leave empty for the provider’s own address.'],
+  model: ['Model', 'With none, nothing is sent anywhere and each room gets one merged page.'],
+  batchSize: ['Batch size', 'The most notes in one request, from 1 to 25.'],
+  sourceFolders: ['Source folders', 'The folders to build from. With none, the whole vault.'],
+  exclusions: [
+    'Exclusions',
+    'Folders or patterns such as **/Private/**. These notes are never sent or copied.',
+  ],
+  wikiFolder: ['Wiki folder', 'Where the pages go.'],
+  roomDepth: ['Room depth', 'Folders deeper than this share their parent’s room. 0 for no limit.'],
+  contextProperties: ['Context properties', 'Properties that are sent along with each note.'],
+  language: ['Language', 'What new pages are written in.'],
+  style: ['Style', 'A few words for the model on how to write.'],
+  pageTags: ['Copy tags', 'Give each page the tags of its notes.'],
+  planning: [
+    'Planning',
+    'A sample costs fewer requests. Its other notes are placed by similarity.',
+  ],
+  rewritePageAt: [
+    'Rewrite a whole page at',
+    'The percentage of its sources that must need rewriting. Below it, only sections are rewritten.',
+  ],
+  dailyRequests: ['Requests per day', 'Automatic updates pause after this many.'],
+  previewAbove: ['Preview above', 'A build of at most this many requests starts without asking.'],
+  spendingCap: ['Spending cap', 'US dollars per build, where the price is known. 0 for no cap.'],
+  inputPrice: ['Input price', 'US dollars per million tokens.'],
+  outputPrice: ['Output price', 'US dollars per million tokens.'],
+  batchApi: [
+    'Use batch jobs',
+    'Half the price at OpenAI and Anthropic, but each round can take 24 hours.',
+  ],
+  batchFallback: [
+    'Finish failed jobs directly',
+    'Send what a batch job left unanswered at the full price.',
+  ],
+  timeout: [
+    'Timeout',
+    'Seconds for one whole reply. If empty, it grows from 120 with the length of the reply.',
+  ],
+  concurrency: ['Parallel requests', 'How many run at once.'],
+  delay: ['Delay', 'Milliseconds between two requests.'],
+  requestsPerMinute: ['Requests per minute', '0 for no limit.'],
+  tokensPerMinute: ['Tokens per minute', '0 for no limit.'],
+  contextWindow: ['Context window', 'In tokens. If empty, the server is asked.'],
+  reasoningEffort: ['Reasoning effort', 'Passed to the model as it is, such as low or high.'],
+};
+
+const PLACEHOLDERS: Partial<Record<keyof Settings, string>> = {
+  model: 'Choose or type a name',
+  language: 'As the notes',
+  timeout: 'Automatic',
+  contextWindow: 'Automatic',
+  inputPrice: 'List price',
+  outputPrice: 'List price',
+};
+
+/** Every word of the interface. Summaries and the core's errors come from the core. */
+export const strings = {
+  name: 'Room Wiki',
+  cancel: 'Cancel',
+  progress,
+  andMore: (rest: number) => `and ${number(rest)} more`,
+  showMore: (rest: number) => `Show more (${number(rest)} left)`,
+  statusBar: (running?: Progress, last?: BuildReport) =>
+    running ? `Wiki: ${progress(running)}` : last ? OUTCOMES[last.outcome] : 'Wiki',
+
+  commands: {
+    build: 'Build wiki',
+    buildNotesRoom: "Build this note's room",
+    buildRoom: 'Build this room',
+    cancel: 'Cancel build',
+    preview: 'Preview build and choose rooms',
+    rebuild: 'Rebuild rooms from scratch',
+    undo: 'Undo last build',
+    openWiki: 'Open wiki',
+    openPanel: 'Open side panel',
+    check: 'Check wiki',
+    ask: 'Ask your notes',
+    pagesUsing: 'Show pages that use this note',
+    remove: 'Remove wiki',
+  },
+
+  errors: {
+    gone: (path: string) => `${path} is no longer there.`,
+    exclusionsUnreadable: (path: string) =>
+      `Obsidian’s excluded files could not be read from ${path}, so no note was read.`,
+  },
+
+  firstRun: {
+    title: 'Set up Room Wiki',
+    intro:
+      'Room Wiki turns each folder of notes into a few wiki pages, and never changes your notes. No note is sent until you have chosen the rooms and seen the estimate.',
+    folderTaken: (folder: string) =>
+      `“${folder}” already holds your own notes, so the pages go here.`,
+    needsAddress: 'Enter the base URL first.',
+    needsModel: 'Choose a model, or merge without one.',
+    needsKey: 'This provider needs an API key.',
+    merge: 'Merge without a model',
+    proceed: 'Choose rooms',
+  },
+
+  key: {
+    name: 'API key',
+    description: (host: string, required: boolean) =>
+      `${required ? '' : 'If the server needs one. '}Kept in this device’s keychain, and sent only to ${host}.`,
+    title: 'API key needed',
+    missing: (host: string) =>
+      `This device has no key for ${host}. Settings sync between devices, but keys do not.`,
+    proceed: 'Continue',
+  },
+
+  connection: {
+    name: 'Connection',
+    customAddress: 'The address of an OpenAI-compatible API.',
+    description: 'Tries the address, key and model. Sends no note.',
+    test: 'Test connection',
+    testing: 'Testing…',
+  },
+
+  preview: {
+    title: 'Before building',
+    rebuildTitle: 'Rebuild rooms',
+    rebuildNote: 'They are planned and written afresh, with the current model, language and style.',
+    destination: (rooms: number, host: string, model: string) =>
+      `Notes from ${count(rooms, 'ticked room')} will be sent to ${host} (${model}).`,
+    nothingSent: 'No model is set, so nothing is sent. Each room gets one merged page.',
+    allRooms: 'All rooms',
+    columns: {
+      notes: 'Changed notes',
+      requests: 'Requests',
+      tokens: 'Tokens',
+      time: 'Time',
+      cost: 'Cost',
+    },
+    total: 'Estimated total',
+    noPrice: 'This model’s price is not known. Enter it in the settings to see the cost.',
+    bothPrices: (direct: number, batch: number) =>
+      `${dollars(direct)} with direct requests, ${dollars(batch)} with batch jobs.`,
+    batchJobs: (on: boolean) =>
+      `Batch jobs are ${on ? 'on' : 'off'} in the settings. Each round of them can take 24 hours.`,
+    cap: (cap: number) => `The build stops at your spending cap of ${dollars(cap)}.`,
+    build: 'Build',
+    rebuild: 'Rebuild',
+  },
+
+  build: {
+    alreadyRunning: 'A build is already running. Wait for it, or use “Cancel build”.',
+    noRoom: 'There are no notes to build from here. Check the source folders and exclusions.',
+    leftOut: (rooms: number) =>
+      `Leaving out ${count(rooms, 'room')} that you unticked. “Preview build and choose rooms” changes that.`,
+    details: 'Show changes',
+    vanished: (notes: number) => ({
+      title: 'Many notes are gone',
+      text: `${count(notes, 'note')} that the wiki uses can no longer be found. If the vault is still syncing, cancel and build later.`,
+      action: 'Remove their text',
+    }),
+  },
+
+  noWiki: 'There is no wiki yet. Use “Build wiki” first.',
+  undone: (pages: number) =>
+    pages > 0 ? `Undid the changes to ${count(pages, 'page')}.` : 'There is nothing to undo.',
+  removed: (pages: number) => `Moved ${count(pages, 'page')} to the trash.`,
+  keptPages: (paths: string[]) =>
+    paths.length > 0 ? [`Left alone, as you edited or saved them: ${some(paths, 5)}.`] : [],
+  removeWiki: {
+    title: 'Remove the wiki?',
+    text: 'Its pages go to the trash, except those that you edited or saved. Your notes are not touched.',
+    action: 'Remove wiki',
+  },
+  pagesUsing: { title: 'Pages that use this note', none: 'No page uses this note.' },
+
+  tabs: { rooms: 'Rooms', ask: 'Ask', check: 'Check' },
+
+  rooms: {
+    reading: 'Reading notes…',
+    none: 'No notes were found. Check the source folders and exclusions.',
+    progress: 'Build progress',
+    states: {
+      current: 'Current',
+      changed: 'Changed',
+      building: 'Building',
+      done: 'Built',
+      merged: 'Merged',
+      failed: 'Failed',
+    },
+    woven: (share: number) => `${percent(share)} woven into topic pages`,
+    figures: (notes: number, pages: number, share: number) =>
+      `${count(notes, 'note')} · ${count(pages, 'page')} · ${percent(share)} woven`,
+    build: 'Build',
+    retry: 'Retry',
+  },
+
+  changes: {
+    title: 'Last build',
+    undo: 'Undo',
+    kinds: { created: 'New', updated: 'Updated', removed: 'Removed' },
+    diff: 'Diff',
+    diffOf: (path: string) => `Diff of ${path}`,
+    onlyState: 'Only the page’s hidden record of its sources changed.',
+    gap: (lines: number) => count(lines, 'unchanged line'),
+  },
+
+  check: {
+    again: 'Check again',
+    running: 'Checking…',
+    verdict: (problems: number, remarks: number) =>
+      `${problems > 0 ? count(problems, 'problem') : 'No problems'}${remarks > 0 ? `, ${count(remarks, 'remark')}` : ''}.`,
+    merged: (rooms: string[]) => `Still merged: ${some(rooms, 20)}.`,
+  },
+
+  ask: {
+    question: 'Question',
+    placeholder: 'Ask your notes…',
+    followUp: 'Ask a follow-up…',
+    submit: 'Send',
+    reset: 'New question',
+    searching: 'Searching…',
+    outcomes: {
+      'not-in-notes': 'Your notes do not hold the answer.',
+      'no-model': 'No model is set. These notes match best.',
+      failed: 'The model did not answer.',
+    },
+    inPage: 'In ',
+    save: 'Save as page',
+    saved: 'Saved',
+  },
+
+  settings: {
+    fields: FIELDS,
+    placeholders: PLACEHOLDERS,
+    headings: {
+      advanced: 'Advanced',
+      pages: 'Pages',
+      updates: 'Updates',
+      cost: 'Cost',
+      requests: 'Requests',
+    },
+    providers: Object.fromEntries(PROVIDER_IDS.map((id) => [id, PROVIDERS[id].name])),
+    planning: { all: 'Every note', sample: 'A sample of each room' },
+    automatic: [
+      'Update automatically',
+      'Build after notes change, without a preview. Applies to this device only.',
+    ] as const,
+    add: 'Add',
+    remove: (entry: string) => `Remove ${entry}`,
+    invalid: (label: string, problem: string) => `${label} ${problem}.`,
+    damaged: (name: keyof Settings, problem: string) =>
+      `The saved setting “${FIELDS[name][0]}” ${problem}, so its default is used.`,
+    modelSetAside: 'Nothing is sent until you check the settings and choose the model again.',
+    unreadable: 'The saved settings could not be read, so the defaults are used.',
+  },
+};

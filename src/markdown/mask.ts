@@ -1,0 +1,76 @@
+import type { Range } from '../util/strings';
+import { flatten, parseMarkdown } from './markdown';
+import { isLiteral, type Token } from './tokens';
+
+/** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
+export const HIDDEN = '\uE000';
+
+/** Invisible, and enough to keep a program from recognising its syntax. */
+export const ZERO_WIDTH = '\u200B';
+
+/**
+ * Hides these ranges, but not their line ends. Offsets stay as they are, so a pattern can be
+ * matched on the mask and applied to the text.
+ */
+export function mask(text: string, ranges: Range[]): string {
+  let masked = '';
+  for (const { from, to } of [...ranges].sort((a, b) => a.from - b.from)) {
+    const start = Math.max(from, masked.length);
+    masked += text.slice(masked.length, start) + text.slice(start, to).replace(/[^\n]/g, HIDDEN);
+  }
+  return masked + text.slice(masked.length);
+}
+
+/** The code, math and links of a text, in order. Plain prose is not worth parsing. */
+export function tokensOf(markdown: string): Token[] {
+  return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseMarkdown(markdown).tokens) : [];
+}
+
+/** Hides code and math. */
+export function maskLiterals(markdown: string): string {
+  return mask(markdown, tokensOf(markdown).filter(isLiteral));
+}
+
+/** Hides code, math, links and URLs: all that must be taken whole. */
+export function maskAtoms(markdown: string): string {
+  const isAtom = (token: Token) =>
+    isLiteral(token) || token.kind === 'link' || token.kind === 'wikilink';
+  const masked = mask(markdown, tokensOf(markdown).filter(isAtom));
+  return mask(masked, findUrls(masked));
+}
+
+/** Replaces in `text` what a global `pattern` matches in its mask. */
+export function replaceMasked(
+  text: string,
+  masked: string,
+  pattern: RegExp,
+  replace: (found: string, match: RegExpExecArray) => string,
+): string {
+  let result = '';
+  let end = 0;
+  for (const match of masked.matchAll(pattern)) {
+    result += text.slice(end, match.index);
+    end = match.index + match[0].length;
+    result += replace(text.slice(match.index, end), match);
+  }
+  return result + text.slice(end);
+}
+
+const URL_CHARACTER = '[^\\s<>"`()[\\]\\uE000\\u3000-\\u303F\\uFF00-\\uFF65]';
+const URL_START =
+  '(?:[a-z][a-z\\d+]{1,19}://(?:\\[[\\da-f:]+\\])?|www\\.(?=\\w)|(?:mailto|tel|data|javascript):)';
+const URL = new RegExp(
+  `\\b${URL_START}(?:${URL_CHARACTER}|\\(${URL_CHARACTER}{0,200}\\))+` +
+    '|\\b[\\w.+-]{1,64}@[a-z\\d-]{1,63}(?:\\.[a-z][a-z\\d-]{1,62})+',
+  'gi',
+);
+
+/** URLs and mail addresses, without the punctuation that follows them. */
+export function findUrls(text: string): Range[] {
+  if (!/:\S|www\.|@/i.test(text)) return [];
+  return Array.from(text.matchAll(URL), ({ 0: url, index: from }) => {
+    let length = url.length;
+    while (".,;:!?*_~'|\\،”’".includes(url.charAt(length - 1))) length--;
+    return { from, to: from + length };
+  });
+}

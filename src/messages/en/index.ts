@@ -1,0 +1,8 @@
+import { ask } from './ask';
+import { build } from './build';
+import { check } from './check';
+import { provider } from './provider';
+import { sources } from './sources';
+
+/** The sentence for each message code. */
+export const english = { ...ask, ...build, ...check, ...provider, ...sources };

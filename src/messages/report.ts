@@ -1,0 +1,148 @@
+import { isUnread } from '../compile/snapshot';
+import type { Usage } from '../llm/model';
+import { plainLine } from '../markdown/sanitize';
+import { type BuildReport, type Tally } from '../reports';
+import type { Skipped } from '../sources/vault';
+import { countsOf, groupBy } from '../util/lists';
+import { roomName } from '../wiki/names';
+import { count, dollars } from './amounts';
+
+const MAX_NAMED = 5;
+export const MAX_ROOMS = 20;
+
+export const OUTCOMES: Record<BuildReport['outcome'], string> = {
+  done: '',
+  'fell-back': '',
+  cancelled:
+    'Cancelled. The next build goes on from here, and does not pay for finished requests again.',
+  capped: 'Stopped at the limit on spending or requests. The next build goes on from here.',
+  waiting: 'A batch job is running. Merged pages stand in until a later build collects it.',
+};
+
+export function headline({ changes, rooms, seconds, usage }: BuildReport): string {
+  if (rooms.length === 0 && changes.length === 0) return 'There are no notes to build from.';
+  if (changes.length === 0) return 'No page was changed.';
+  const kinds = [...countsOf(changes.map((change) => change.kind))];
+  const pages = kinds.map(([kind, times]) => `${count(times, 'page')} ${kind}`).join(', ');
+  return `${pages}, with ${count(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
+}
+
+/** One line for each cause, however many rooms it struck. */
+export function failures({ rooms }: BuildReport): string[] {
+  const failed = rooms.filter((room) => room.failure);
+  return [...groupBy(failed, (room) => room.failure?.kind).values()].map((own) => {
+    const names = some(
+      own.map(({ room }) => roomName(room)),
+      MAX_ROOMS,
+    );
+    // The longest also says if the provider was given up on.
+    const [message] = own
+      .map((room) => room.failure?.message ?? '')
+      .sort((a, b) => b.length - a.length);
+    return `${names} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`;
+  });
+}
+
+export function reasons(dropped: Record<string, number>): string {
+  return Object.entries(dropped)
+    .sort()
+    .map(([reason, times]) => `${times} (${reason})`)
+    .join(', ');
+}
+
+export function spendingLines({ usage }: BuildReport): string[] {
+  return [
+    usage.plan.requests > 0 ? `Planning: ${spending(usage.plan)}.` : '',
+    usage.write.requests > 0 ? `Writing: ${spending(usage.write)}.` : '',
+  ].filter(Boolean);
+}
+
+function spending(usage: Usage): string {
+  const repeats = `${usage.retries} retried, ${usage.continuations} continued`;
+  const input = `${usage.inputTokens} tokens in (${usage.cachedTokens} cached)`;
+  const output = `${usage.outputTokens} out (${usage.reasoningTokens} reasoning, ${usage.discardedTokens} discarded)`;
+  return `${count(usage.requests, 'request')} (${repeats}), ${input}, ${output}, ${Math.round(usage.seconds)} s`;
+}
+
+export function some(names: string[], most = MAX_NAMED): string {
+  const rest = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + rest;
+}
+
+const SKIPPED: Record<Skipped['reason'], string> = {
+  unreadable: 'unreadable',
+  'past-limit': 'past a limit',
+  empty: 'empty',
+  template: 'templates',
+  drawing: 'drawings',
+  binary: 'not text',
+  'in-wiki-folder': 'in the wiki folder',
+};
+
+/** A build's result in plain lines, the most important first. `brief` leaves out the accounting. */
+export function summarize(report: BuildReport, { brief = false } = {}): string[] {
+  const { total } = report;
+  return [
+    headline(report),
+    OUTCOMES[report.outcome],
+    ...failures(report),
+    report.model === undefined && report.rooms.some((room) => room.state !== 'current')
+      ? 'No model is set, so nothing was sent, and notes without a topic page are in merged pages.'
+      : '',
+    ...report.notices,
+    report.rooms.length > 0 ? `Passages: ${tally(total)}.` : '',
+    ...(brief ? [] : [...roomLines(report), ...spendingLines(report)]),
+    report.cost ? `Cost: ${dollars(report.cost)}.` : '',
+    total.defused.length > 0
+      ? `Code that could run by itself was defused in the copies of ${some(total.defused)}.`
+      : '',
+    ...skips(report.skipped),
+  ].filter(Boolean);
+}
+
+function roomLines({ rooms, usage }: BuildReport): string[] {
+  if (rooms.length < 2 || rooms.length > MAX_ROOMS || usage.total.requests === 0) return [];
+  return rooms.map((room) => `  ${roomName(room.room)}: ${tally(room)}`);
+}
+
+function tally({ passages, dropped }: Tally): string {
+  const counts = `${passages.woven} woven in, ${passages.verbatim} verbatim, ${passages.merged} merged`;
+  return reasons(dropped) ? `${counts}; statements dropped: ${reasons(dropped)}` : counts;
+}
+
+function skips(skipped: BuildReport['skipped']): string[] {
+  const isFaulty = (file: Pick<Skipped, 'reason'>) => isUnread(file) || file.reason === 'binary';
+  const plain = skipped.filter((file) => !isFaulty(file));
+  const counts = [...countsOf(plain.map((file) => SKIPPED[file.reason]))].map(
+    ([reason, count]) => `${count} ${reason}`,
+  );
+  return [
+    counts.length > 0 ? `Skipped: ${counts.join(', ')}.` : '',
+    ...skipped
+      .filter(isFaulty)
+      .map(({ path, reason, detail }) => `Skipped ${path} (${SKIPPED[reason]}): ${detail}`),
+  ];
+}
+
+/** An entry for the log page. It names no note or page, since those may be opted out later. */
+export function logEntry(report: BuildReport, time: string): string {
+  const row = (name: string, { passages, dropped }: Tally) =>
+    `| ${plainLine(name)} | ${passages.woven} | ${passages.verbatim} | ${passages.merged} | ${plainLine(reasons(dropped)) || 0} |`;
+  const built = new Set(report.changes.map((change) => change.path));
+  const rooms = report.rooms.filter((room) => room.pages.some((path) => built.has(path)));
+  const table = [
+    '| Room | Woven in | Verbatim | Merged | Statements dropped |',
+    '| --- | --- | --- | --- | --- |',
+    ...rooms.slice(0, MAX_ROOMS).map((room) => row(roomName(room.room), room)),
+    row('Total', report.total),
+  ];
+  const lines = [
+    headline(report),
+    report.model === undefined ? 'No model was set.' : `Model: ${report.model}.`,
+    OUTCOMES[report.outcome],
+    ...failures(report),
+    ...spendingLines(report),
+  ];
+  const list = lines.filter(Boolean).map((line) => `- ${plainLine(line)}`);
+  return `## ${time}\n\n${list.join('\n')}\n\n${table.join('\n')}`;
+}

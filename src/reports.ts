@@ -1,0 +1,89 @@
+import type { Failure, Step, Usage } from './llm/model';
+import type { InWords } from './messages/message';
+import type { Skipped } from './sources/vault';
+
+/** The result of a build, and the CLI's `--json` output. Fields are only ever added. */
+export interface BuildReport {
+  /** `fell-back`: the provider failed, and some notes are only in merged pages. */
+  outcome: 'done' | 'fell-back' | 'cancelled' | 'capped' | 'waiting';
+  /** Undefined when no model is set. */
+  model?: string;
+  rooms: RoomReport[];
+  total: Tally;
+  changes: { path: string; kind: 'created' | 'updated' | 'removed' }[];
+  usage: Record<Step | 'total', Usage>;
+  /** In US dollars, where the price is known. */
+  cost?: number;
+  seconds: number;
+  skipped: InWords<Skipped>[];
+  /** Whole sentences that the user should read. */
+  notices: string[];
+  /** The path of the index page. */
+  index?: string;
+}
+
+export interface RoomReport extends RoomStatus, Tally {
+  failure?: InWords<Pick<Failure, 'kind' | 'message'>>;
+  /** The first of the statements that `dropped` counts. */
+  droppedStatements: { text: string; reason: string }[];
+}
+
+export interface RoomStatus {
+  room: string;
+  /** `changed`: the pages lag behind the notes. `failed`: the provider failed in this build. */
+  state: 'current' | 'changed' | 'merged' | 'failed';
+  notes: number;
+  /** Paths of its topic and merged pages. */
+  pages: string[];
+  passages: PassageCounts;
+}
+
+/** Where the passages stand: woven into topic pages, verbatim in their callouts, or merged. */
+export interface PassageCounts {
+  woven: number;
+  verbatim: number;
+  merged: number;
+}
+
+export interface Tally {
+  passages: PassageCounts;
+  /** Statements dropped in this build, by reason. */
+  dropped: Record<string, number>;
+  /** Paths of the notes whose code was altered in this build, so that it cannot run. */
+  defused: string[];
+}
+
+/** What a build would do, and the CLI's `--dry-run --json` output. Nothing is sent or written. */
+export interface Preview {
+  model?: string;
+  /** The host that notes would go to. */
+  destination?: string;
+  rooms: RoomPreview[];
+  total: Estimate;
+  /** How many vanished notes need `confirmRemoval`. 0 if none do. */
+  vanished: number;
+  skipped: InWords<Skipped>[];
+  notices: string[];
+  index?: string;
+}
+
+export interface RoomPreview extends RoomStatus, Estimate {}
+
+export interface Estimate {
+  /** Notes that are new, edited, gone, or waiting for a model. */
+  changedNotes: number;
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+  seconds: number;
+  /** In US dollars, where the price is known. */
+  cost?: number;
+  /** The same through batch jobs, where the provider has them. */
+  batchCost?: number;
+}
+
+export interface UndoReport {
+  restored: string[];
+  /** Pages left as they are, because they were edited since. */
+  kept: string[];
+}

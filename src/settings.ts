@@ -1,0 +1,108 @@
+import * as z from 'zod';
+import { PROVIDER_IDS } from './llm/providers';
+
+const text = z.string().trim();
+const list = z.array(text.min(1)).default([]);
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int({ error }).min(min, { error }).max(max, { error });
+};
+const amount = (min: number, max: number) => {
+  const error = `must be a number from ${min} to ${max}`;
+  return z.number({ error }).min(min, { error }).max(max, { error });
+};
+
+const folder = text
+  .transform((path) =>
+    path
+      .split(/[\\/]/)
+      .filter((part) => part !== '' && part !== '.')
+      .join('/'),
+  )
+  .refine((path) => path !== '' && !/(^|\/)\./.test(path), {
+    error: 'must be a folder inside the vault, and not a hidden one',
+  })
+  .refine((path) => !/[#|^:*?"<>[\]]|%%/.test(path), {
+    error: 'must not contain any of # | ^ : * ? " < > [ ] %%',
+  });
+
+const address = text.refine(
+  (url) => url === '' || z.url({ protocol: /^https?$/ }).safeParse(url).success,
+  {
+    error: 'must be an address that starts with http:// or https://',
+  },
+);
+
+/** The settings of both hosts, with their defaults and limits. A limit of 0 means none. */
+export const settingsSchema = z.object({
+  provider: z
+    .enum(PROVIDER_IDS, { error: `must be one of ${PROVIDER_IDS.join(', ')}` })
+    .default('openai'),
+  /** Empty means the provider's own address. */
+  baseUrl: address.default(''),
+  /** Empty means that nothing is sent anywhere. */
+  model: text.default(''),
+  batchSize: whole(1, 25).default(25),
+  /** Seconds for one whole reply. Unset, it grows from 120 with the expected output. */
+  timeout: amount(0.01, 86_400).optional(),
+  /** Milliseconds between the starts of two requests. */
+  delay: whole(0, 600_000).default(0),
+  concurrency: whole(1, 64).default(4),
+  /** In tokens. Unset, the server is asked. */
+  contextWindow: whole(2048, 10_000_000).optional(),
+  reasoningEffort: text.default(''),
+  requestsPerMinute: whole(0, 1_000_000).default(0),
+  tokensPerMinute: whole(0, 1_000_000_000).default(0),
+  batchApi: z.boolean().default(false),
+  /** Sends what a batch job failed to answer as direct requests, at the full price. */
+  batchFallback: z.boolean().default(false),
+  /** US dollars per million tokens. */
+  inputPrice: amount(0, 10_000).optional(),
+  outputPrice: amount(0, 10_000).optional(),
+  /** US dollars per build. */
+  spendingCap: amount(0, 1_000_000).default(0),
+
+  /** Empty means the whole vault. */
+  sourceFolders: list,
+  exclusions: list,
+  wikiFolder: folder.default('Wiki'),
+  roomDepth: whole(0, 32).default(0),
+  contextProperties: list,
+
+  /** Empty means the notes' language. */
+  language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
+  style: text.max(1000, { error: 'must be at most 1000 characters' }).default(''),
+  /** `sample` asks the model about one batch per room, and places the rest by similarity. */
+  planning: z.enum(['all', 'sample'], { error: 'must be all or sample' }).default('all'),
+  /** A page is rewritten whole once over this percentage of its sources needs rewriting. */
+  rewritePageAt: whole(0, 100).default(70),
+  pageTags: z.boolean().default(true),
+
+  /** A build of at most this many requests skips the preview dialog. */
+  previewAbove: whole(0, 10_000).default(3),
+  /** The most requests that automatic updates make in a day. */
+  dailyRequests: whole(1, 100_000).default(100),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export interface SettingProblem {
+  name: keyof Settings;
+  /** Completes a sentence that starts with the setting's name. */
+  message: string;
+}
+
+/** Reads settings field by field, so that one bad value costs only itself. */
+export function readSettings(saved: unknown): { settings: Settings; problems: SettingProblem[] } {
+  const given = z.record(z.string(), z.unknown()).catch({}).parse(saved);
+  const problems = new Map<keyof Settings, string>();
+  for (const issue of settingsSchema.safeParse(given).error?.issues ?? []) {
+    const message = issue.message.startsWith('must') ? issue.message : 'has the wrong form';
+    problems.set(issue.path[0] as keyof Settings, message);
+  }
+  const sound = Object.entries(given).filter(([name]) => !problems.has(name as keyof Settings));
+  return {
+    settings: settingsSchema.parse(Object.fromEntries(sound)),
+    problems: [...problems].map(([name, message]) => ({ name, message })),
+  };
+}

@@ -1,0 +1,152 @@
+import type { SyntaxNode } from '@lezer/common';
+import { withoutComments } from '../markdown/comments';
+import { linkOf, visibleText } from '../markdown/links';
+import { childrenOf, flatten, parseMarkdown, tokenEdits } from '../markdown/markdown';
+import { withoutDefinitions } from '../markdown/references';
+import type { Token } from '../markdown/tokens';
+import { hash } from '../util/hash';
+import { applyEdits, oneLine, type Range } from '../util/strings';
+import { blockText, type BlockText, type Linker } from './block-text';
+import type { Passage, PassageKind } from './note';
+
+export interface Body {
+  /** The sole opening `#` heading: as a reader sees it, and as it is hashed. */
+  title?: { text: string; essence: string };
+  passages: Passage[];
+  tags: string[];
+}
+
+interface Block extends BlockText {
+  kind: PassageKind;
+  /** 1 to 6 for a heading, and otherwise deeper than any. */
+  level: number;
+  range: Range;
+  tokens: Token[];
+}
+
+const BELOW_HEADINGS = 7;
+/** Each passage carries its headings, so a longer one is read as a paragraph. */
+const MAX_HEADING = 500;
+const KINDS: Record<string, PassageKind> = {
+  ListItem: 'item',
+  Blockquote: 'quote',
+  HTMLBlock: 'html',
+  ProcessingInstructionBlock: 'html',
+  FencedCode: 'code',
+  CodeBlock: 'code',
+  Table: 'table',
+  MathBlock: 'math',
+};
+/** A bullet, checkbox or quote with nothing in it. */
+const BARE_MARKER = /^(?:>[>\s]*|(?:[-*+]|\d+[.)])(?:\s+\[ \])?)$/;
+
+/** Splits a note's body, which has `\n` line ends and no front matter. */
+export function readBody(body: string, linker: Linker): Body {
+  const markdown = withoutDefinitions(withoutComments(body));
+  const { tree, tokens } = parseMarkdown(markdown);
+  const blocks = blocksOf(markdown, tree.topNode, tokens, linker);
+  const tags = flatten(tokens)
+    .filter((token) => token.kind === 'tag')
+    .map(({ from, to }) => markdown.slice(from + 1, to));
+
+  const [first, ...rest] = blocks;
+  if (first?.level !== 1 || rest.some((block) => block.level === 1)) {
+    return { passages: passagesOf(blocks), tags };
+  }
+  const text = plainTitle(markdown, first);
+  // A title is plain text, so one that holds a link also stands as a passage.
+  const stands = rest.length === 0 || text !== first.text;
+  const passages = passagesOf(stands ? [{ ...first, level: BELOW_HEADINGS }, ...rest] : rest);
+  return { title: { text, essence: first.essence }, passages, tags };
+}
+
+function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Linker): Block[] {
+  let next = 0;
+  return childrenOf(top)
+    .flatMap((node) => (node.name.endsWith('List') ? node.getChildren('ListItem') : node))
+    .flatMap((node) => {
+      const first = next;
+      while ((tokens[next]?.from ?? Infinity) < node.to) next++;
+      if (node.name === 'HorizontalRule') return [];
+      const own = tokens.slice(first, next);
+      const { range, level } = outline(markdown, node);
+      const { text, essence, links } = blockText(markdown, node, own, linker, range);
+      if (text === '' || BARE_MARKER.test(text)) return [];
+      const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, node, own);
+      return { text, essence, links, kind, level, range, tokens: own };
+    });
+}
+
+/** A block's level, and its text without any heading marks. */
+function outline(markdown: string, node: SyntaxNode): { range: Range; level: number } {
+  const level = Number(/Heading(\d)$/.exec(node.name)?.[1]);
+  if (!level) return { range: { from: node.from, to: node.to }, level: BELOW_HEADINGS };
+  const [first, second] = node.getChildren('HeaderMark');
+  const range = node.name.startsWith('ATX')
+    ? { from: first?.to ?? node.from, to: second?.from ?? node.to }
+    : { from: node.from, to: first?.from ?? node.to };
+  // Several lines above `---` are a paragraph above a rule.
+  const text = markdown.slice(range.from, range.to).trim();
+  const isHeading = text.length <= MAX_HEADING && !text.includes('\n');
+  return { range, level: isHeading ? level : BELOW_HEADINGS };
+}
+
+function kindOf(markdown: string, node: SyntaxNode, tokens: Token[]): PassageKind {
+  const kind = KINDS[node.name];
+  if (kind) return kind;
+  if (!tokens.some((token) => isImage(markdown, token))) return 'paragraph';
+  const removals = tokens
+    .filter((token) => isImage(markdown, token) || token.kind === 'block-id')
+    .map(({ from, to }) => ({ from, to, text: '' }));
+  return applyEdits(markdown, removals, node).trim() === '' ? 'embed' : 'paragraph';
+}
+
+/** An image or embed, or a link around one. */
+function isImage(markdown: string, token: Token): boolean {
+  if (!('embed' in token)) return false;
+  const [inner] = token.children;
+  const fills = inner?.from === token.label.from && inner.to === token.label.to;
+  return token.embed || (fills && isImage(markdown, inner));
+}
+
+function plainTitle(markdown: string, { tokens, range }: Block): string {
+  const edits = tokenEdits(markdown, tokens, (token, label) => {
+    if (token.kind === 'block-id') return '';
+    const link = linkOf(token, label);
+    return link ? visibleText(link) : token.kind === 'link' ? label : undefined;
+  });
+  return oneLine(applyEdits(markdown, edits, range));
+}
+
+function passagesOf(blocks: Block[]): Passage[] {
+  const passages: Passage[] = [];
+  const uniqueHash = uniqueHasher();
+  let above: Block[] = [];
+  let place = '';
+  const moveUnder = (headings: Block[]) => {
+    above = headings;
+    place = hash(headings.map((heading) => heading.essence).join('\n'));
+  };
+  moveUnder([]);
+  blocks.forEach((block, index) => {
+    const { kind, text, links, level, essence } = block;
+    if (level < BELOW_HEADINGS) moveUnder(above.filter((heading) => heading.level < level));
+    if ((blocks[index + 1]?.level ?? 0) > level) return moveUnder([...above, block]);
+    const headings = above.map((heading) => heading.text);
+    passages.push({ kind, text, headings, hash: uniqueHash(`${place}\n${essence}`), links });
+  });
+  return passages;
+}
+
+/** Passages that hash alike are told apart by their order. */
+function uniqueHasher(): (text: string) => string {
+  const repeats = new Map<string, number>();
+  return (text) => {
+    const base = hash(text.normalize('NFC'), 8);
+    let result = base;
+    let count = repeats.get(base) ?? 0;
+    while (repeats.has(result)) result = hash(`${base} ${++count}`, 8);
+    repeats.set(result, 0).set(base, count);
+    return result;
+  };
+}

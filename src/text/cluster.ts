@@ -1,0 +1,98 @@
+import type { Clock } from '../host';
+import { sum } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
+
+/** A vector with numbered terms, and its place along the direction that was last tried. */
+interface Point {
+  index: number;
+  terms: number[];
+  weights: number[];
+  place: number;
+}
+
+const ROUNDS = 10;
+/** The smaller side of a cut has at least this share, which keeps the recursion shallow. */
+const SMALLEST_SHARE = 1 / 8;
+const POINTS_PER_BREATH = 100;
+
+/**
+ * Splits vectors into groups of at most `maxSize` indexes, and at least half that where there are
+ * enough. Similar vectors are neighbours, within and between groups.
+ *
+ * The set is cut in two across the direction in which it varies most, again and again. That needs
+ * no random start, and takes n log n time.
+ */
+export async function cluster(
+  vectors: Map<string, number>[],
+  maxSize: number,
+  clock: Pick<Clock, 'yieldToUi'>,
+): Promise<number[][]> {
+  const numbers = new Map<string, number>();
+  const numberOf = (term: string) => {
+    if (!numbers.has(term)) numbers.set(term, numbers.size);
+    return numbers.get(term) ?? 0;
+  };
+  const all = await mapInSlices(vectors.entries(), clock, ([index, vector]): Point => {
+    const terms = [...vector.keys()].map(numberOf);
+    return { index, terms, weights: [...vector.values()], place: 0 };
+  });
+
+  const direction = new Float64Array(numbers.size);
+  const divide = async (points: Point[], size: number): Promise<Point[][]> => {
+    if (points.length <= size) return [points];
+    await spread(points, direction, clock);
+    const sorted = [...points].sort((a, b) => a.place - b.place || a.index - b.index);
+    const least = Math.ceil(Math.max(size / 2, points.length * SMALLEST_SHARE));
+    const cut = bestCut(sorted, least);
+    const before = await divide(sorted.slice(0, cut), size);
+    return before.concat(await divide(sorted.slice(cut), size));
+  };
+
+  const groups: number[][] = [];
+  for (const group of all.length > 0 ? await divide(all, Math.max(1, Math.floor(maxSize))) : []) {
+    groups.push((await divide(group, 2)).flat().map((point) => point.index));
+  }
+  return groups;
+}
+
+/** Sets each point's place along the principal direction, found by power iteration. */
+async function spread(points: Point[], direction: Float64Array, clock: Pick<Clock, 'yieldToUi'>) {
+  // Starting from the present order tends to keep each end facing its neighbouring group.
+  points.forEach((point, rank) => (point.place = rank));
+  for (let round = 0; round < ROUNDS; round++) {
+    centre(points);
+    for (const { terms, weights, place } of points) {
+      terms.forEach((term, i) => {
+        direction[term] = (direction[term] ?? 0) + place * (weights[i] ?? 0);
+      });
+    }
+    for (const point of points) {
+      const { terms, weights } = point;
+      point.place = terms.reduce(
+        (total, t, i) => total + (direction[t] ?? 0) * (weights[i] ?? 0),
+        0,
+      );
+    }
+    for (const { terms } of points) for (const term of terms) direction[term] = 0;
+    if (round === 0 || points.length > POINTS_PER_BREATH) await clock.yieldToUi();
+  }
+  centre(points);
+}
+
+function centre(points: Point[]): void {
+  const mean = sum(points, ({ place }) => place) / points.length;
+  for (const point of points) point.place -= mean;
+}
+
+/** The cut that sets the two sides' mean places furthest apart, leaving `least` on each side. */
+function bestCut(sorted: Point[], least: number): number {
+  let best = { cut: sorted.length >> 1, gain: 0 };
+  let total = 0;
+  sorted.slice(0, -least).forEach(({ place }, i) => {
+    total += place;
+    const cut = i + 1;
+    const gain = (total * total) / (cut * (sorted.length - cut));
+    if (cut >= least && gain > best.gain) best = { cut, gain };
+  });
+  return best.cut;
+}

@@ -1,0 +1,178 @@
+import { linkOf } from '../../markdown/links';
+import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
+import type { Token } from '../../markdown/tokens';
+import { foldCase, noteName, type Range } from '../../util/strings';
+import { addressKeys, findAddresses } from './addresses';
+import { DATE_FORMS } from './dates';
+import { NUMBER_FORMS } from './numbers';
+import { plainDigits, unescaped } from './numerals';
+
+/** A number, date, URL, link or piece of code. */
+export interface Fact {
+  kind: 'number' | 'date' | 'url' | 'link' | 'code';
+  /** As it is written. */
+  text: string;
+  /** Its possible meanings. A text holds the fact if it has every key of one of them. */
+  meanings: string[][];
+}
+
+export interface FactSet {
+  /** What the text states. */
+  facts: Fact[];
+  /** What it can vouch for, which is more: a date gives its year, and "a dozen" gives 12. */
+  keys: Set<string>;
+  /** The text itself, in which code is looked up. */
+  text: string;
+}
+
+/** One way of writing numbers or dates. */
+export interface Form {
+  kind: 'number' | 'date';
+  /** Global, and never matches the empty string. */
+  pattern: RegExp;
+  /** Undefined if the match is not of this form after all. */
+  read(match: RegExpExecArray): Reading | undefined;
+}
+
+export interface Reading {
+  /** Empty for a word such as "one", which may or may not be a number. */
+  meanings: string[][];
+  /** The keys that it vouches for. */
+  gives: string[];
+}
+
+/** A list's own numbering, and footnote marks. */
+const MARKUP = /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]/gmu;
+const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
+/** What another parser might take for a link's destination, even where ours does not. */
+const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
+
+/** The hard facts of a Markdown text. */
+export function factsOf(markdown: string): FactSet {
+  const source = markdown.replaceAll(ZERO_WIDTH, '');
+  const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
+  const taken = tokensOf(source).flatMap((token) => readToken(token, source, set));
+
+  let prose = unescaped(mask(source, taken));
+  for (const find of [findDestinations, findUrls, findAddresses]) {
+    const urls = find(prose);
+    for (const { from, to } of urls) {
+      const url = prose.slice(from, to);
+      state(set, 'url', url, find === findAddresses ? addressKeys(url)[0] : undefined);
+      vouchForUrl(set, url);
+    }
+    prose = mask(prose, urls);
+  }
+  readFigures(prose.replace(MARKUP, ' '), set.keys, set.facts);
+  return set;
+}
+
+/** Reads code and links, and answers with the ranges that are not prose. */
+function readToken(token: Token, source: string, set: FactSet): Range[] {
+  const text = source.slice(token.from, token.to);
+  if (token.kind === 'code-block' || token.kind === 'code-span' || token.kind === 'math') {
+    const code = codeOf(text, token.kind);
+    if (code) set.facts.push({ kind: 'code', text: code, meanings: [] });
+    // The code is a fact as a whole. What stands in it may still be put into words.
+    const urls = findUrls(code);
+    const rest = mask(code, urls);
+    for (const { from, to } of [...urls, ...findAddresses(rest)])
+      vouchForUrl(set, code.slice(from, to));
+    readFigures(rest, set.keys, []);
+    // The dash of `head -5` is no sign.
+    for (const [, count = ''] of rest.matchAll(/ -(\d+)/g)) set.keys.add(count);
+    return [token];
+  }
+  if (token.kind !== 'link' && token.kind !== 'wikilink') return [];
+
+  const link = linkOf(token, source.slice(token.label.from, token.label.to));
+  if (!link) {
+    const url = token.destination.replace(/^<(.*)>$/, '$1');
+    if (url) state(set, 'url', url, token.embed ? `image ${url}` : undefined);
+    vouchForUrl(set, url);
+    return [{ from: token.label.to, to: token.to }];
+  }
+  const { embed, target, subpath, label } = link;
+  const file = foldCase(target.replace(/\.md$/i, ''));
+  state(set, 'link', text, `${embed ? 'embed' : 'link'} ${file}${foldCase(subpath)}`);
+  set.keys.add(`link ${file}${foldCase(subpath)}`).add(`link ${file}`);
+  // A target is not the note's own words, so its numbers need not be kept.
+  if (label === undefined) readFigures(noteName(target) + subpath, set.keys, []);
+  else readFigures(label, set.keys, embed ? [] : set.facts);
+  return [token];
+}
+
+function state(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
+  set.facts.push({ kind, text, meanings: [[key]] });
+  set.keys.add(key);
+}
+
+function vouchForUrl({ keys }: FactSet, url: string): void {
+  for (const key of [`url ${url}`, ...addressKeys(url)]) keys.add(key);
+}
+
+function findDestinations(text: string): Range[] {
+  return Array.from(text.matchAll(DESTINATION), ({ 0: all, 1: url = '', index }) => ({
+    from: index + all.length - url.length,
+    to: index + all.length,
+  }));
+}
+
+export function holds({ keys, text }: FactSet, fact: Fact): boolean {
+  if (fact.kind === 'code') return standsIn(text, fact.text);
+  return fact.meanings.some((meaning) => meaning.every((key) => keys.has(key)));
+}
+
+export function joinFacts(sets: FactSet[]): FactSet {
+  return {
+    facts: sets.flatMap(({ facts }) => facts),
+    keys: new Set(sets.flatMap(({ keys }) => [...keys])),
+    text: sets.map(({ text }) => text).join('\n'),
+  };
+}
+
+/** Earlier forms win: the digits of a date are not read again as numbers. */
+function readFigures(text: string, keys: Set<string>, facts: Fact[]): void {
+  let rest = plainDigits(text);
+  const forms = /\d/.test(rest) ? [...DATE_FORMS, ...NUMBER_FORMS] : NUMBER_FORMS;
+  for (const form of forms) {
+    const taken = [];
+    // `matchAll` would copy the pattern for each text, and now and then compile the copy anew.
+    for (let match; (match = form.pattern.exec(rest));) {
+      const reading = form.read(match);
+      if (!reading) continue;
+      const { meanings, gives } = reading;
+      if (meanings.length > 0) facts.push({ kind: form.kind, text: match[0].trim(), meanings });
+      for (const key of gives) keys.add(key);
+      taken.push({ from: match.index, to: match.index + match[0].length });
+    }
+    rest = mask(rest, taken);
+  }
+}
+
+function codeOf(literal: string, kind: 'code-block' | 'code-span' | 'math'): string {
+  if (kind === 'code-block') return squeeze(literal.replace(FENCE_LINE, ''));
+  const delimiter = /^(?:`+|\$+)/.exec(literal)?.[0].length ?? 0;
+  return squeeze(literal.slice(delimiter, literal.length - delimiter));
+}
+
+/** Evens out what depends on where code stands: wrapping, quote marks, and a table's escapes. */
+function squeeze(text: string): string {
+  return text
+    .replace(/\n(?: *>)+/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replaceAll('\\|', '|')
+    .replaceAll(HIDDEN, '')
+    .trim();
+}
+
+/** Whether the code stands in the text, and not merely as a piece of some longer word. */
+function standsIn(text: string, code: string): boolean {
+  const isWord = (pair: string) => /^[a-z\d]{2}$/i.test(pair);
+  for (let at = text.indexOf(code); at >= 0; at = text.indexOf(code, at + 1)) {
+    const before = text.charAt(at - 1) + code.charAt(0);
+    const after = code.slice(-1) + text.charAt(at + code.length);
+    if (!isWord(before) && !isWord(after)) return true;
+  }
+  return false;
+}

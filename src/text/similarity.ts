@@ -1,0 +1,84 @@
+import type { Clock } from '../host';
+import { countsOf, sum } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
+import { termOf, termsOf, wordsOf } from './terms';
+
+/** Weights by term, of unit length. Empty for a text without content words. */
+export type Vector = Map<string, number>;
+
+const TERMS_PER_VECTOR = 48;
+/** A term that only one text has would be the strongest, yet relates that text to nothing. */
+const UNSHARED_WEIGHT = 0.6;
+
+/** Each text's `size` strongest terms by tf-idf. Only vectors from one call are comparable. */
+export async function vectorsOf(
+  texts: string[],
+  clock: Pick<Clock, 'yieldToUi'>,
+  size = TERMS_PER_VECTOR,
+): Promise<Vector[]> {
+  const holders = new Map<string, number>();
+  const counts = await mapInSlices(texts, clock, (text) => {
+    const count = countsOf(termsOf(text));
+    countsOf(count.keys(), holders);
+    return count;
+  });
+  return mapInSlices(counts, clock, (count) => {
+    const weights = [...count].map(([term, times]): [string, number] => {
+      const held = holders.get(term) ?? 1;
+      const rarity = Math.log(1 + texts.length / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
+      return [term, (1 + Math.log(times)) * rarity];
+    });
+    return unit(strongest(weights, size));
+  });
+}
+
+/** The cosine of two vectors, from 0 to 1. */
+export function similarity(a: Vector, b: Vector): number {
+  if (a.size > b.size) return similarity(b, a);
+  let product = 0;
+  for (const [term, weight] of a) product += weight * (b.get(term) ?? 0);
+  return product;
+}
+
+/** The direction that the vectors share. */
+export function centroid(vectors: Vector[]): Vector {
+  const total: Vector = new Map();
+  for (const vector of vectors) {
+    for (const [term, weight] of vector) total.set(term, (total.get(term) ?? 0) + weight);
+  }
+  return unit([...total]);
+}
+
+/** Readable words that many of `texts` have and few of `others`, the most telling first. */
+export function keywords(texts: string[], others: string[], count: number): string[] {
+  const elsewhere = new Map<string, number>();
+  for (const text of others) countsOf(new Set(termsOf(text)), elsewhere);
+
+  const here = new Map<string, number>();
+  const uses = new Map<string, number>();
+  for (const text of texts) {
+    const words = wordsOf(text).filter((word) => !/\p{N}|^[a-z]{1,2}$/u.test(word));
+    countsOf(words, uses);
+    countsOf(new Set(words.map(termOf)), here);
+  }
+
+  // Each term is shown in its commonest form.
+  const scores = new Map<string, [string, number]>();
+  for (const [word, times] of strongest([...uses], uses.size)) {
+    const term = termOf(word);
+    if (scores.has(term)) continue;
+    const rarity = Math.log((others.length + 2) / ((elsewhere.get(term) ?? 0) + 1));
+    scores.set(term, [word, (here.get(term) ?? 0) * rarity * Math.log(2 + times)]);
+  }
+  return strongest([...scores.values()], count).map(([word]) => word);
+}
+
+/** The `count` entries of most weight. Ties go by key, so that the result is the same everywhere. */
+export function strongest(entries: [string, number][], count: number): [string, number][] {
+  return entries.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).slice(0, count);
+}
+
+function unit(weights: [string, number][]): Vector {
+  const length = Math.sqrt(sum(weights, ([, weight]) => weight * weight));
+  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+}

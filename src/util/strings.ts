@@ -1,0 +1,74 @@
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface Edit extends Range {
+  text: string;
+}
+
+/** Applies edits to `text`, or to a part of it. An edit that overlaps an earlier one is dropped. */
+export function applyEdits(text: string, edits: Edit[], within?: Range): string {
+  let result = '';
+  let position = within?.from ?? 0;
+  for (const edit of [...edits].sort((a, b) => a.from - b.from)) {
+    if (edit.from < position) continue;
+    result += text.slice(position, edit.from) + edit.text;
+    position = edit.to;
+  }
+  return result + text.slice(position, within?.to);
+}
+
+/** An `indexOf` that remembers, so that many openers without a closer cost one search. */
+export function finder(text: string): (needle: string, from: number) => number {
+  const searches = new Map<string, { from: number; found: number }>();
+  return (needle, from) => {
+    const last = searches.get(needle);
+    if (last && last.from <= from && (last.found < 0 || last.found >= from)) return last.found;
+    const found = text.indexOf(needle, from);
+    searches.set(needle, { from, found });
+    return found;
+  };
+}
+
+export function matchAt(sticky: RegExp, text: string, position: number): RegExpExecArray | null {
+  sticky.lastIndex = position;
+  return sticky.exec(text);
+}
+
+export function lineStart(text: string, position: number): number {
+  return position === 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;
+}
+
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}
+
+/** Without a byte order mark, and with `\n` line ends. */
+export function withPlainLineEnds(text: string): string {
+  return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+}
+
+/** Joins the lines with spaces. Other white space stays as it is. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, (space) => (/[\n\r\u2028\u2029]/.test(space) ? ' ' : space)).trim();
+}
+
+/** Escapes the pipes that would end a table cell. */
+export function escapePipes(text: string): string {
+  return text.replace(/\\?\|/g, '\\|');
+}
+
+/** The last part of a path, without `.md`. */
+export function noteName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.md$/i, '');
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** The form in which Obsidian compares names. */
+export function foldCase(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}

@@ -1,0 +1,67 @@
+import { messageOf, RoomWikiError } from '../../errors';
+import type { Files } from '../../host';
+import { withoutBom } from '../../util/strings';
+import { pageId } from '../page/properties';
+
+/** One file change, as a value. No `before` creates the file, and no `after` trashes it. */
+export interface Change {
+  path: string;
+  /** Where the file stood before, if it moves. */
+  from?: string;
+  before?: string;
+  after?: string;
+}
+
+export async function readText(files: Files, path: string): Promise<string | undefined> {
+  const bytes = await files.read(path);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/**
+ * The one path by which the vault is written. It touches only our own files, and only if they are
+ * as the change expects; otherwise it answers false. Applying a change twice does no harm.
+ */
+export async function applyChange(files: Files, change: Change): Promise<boolean> {
+  const { path, from = path, after } = change;
+  const before = change.before && withoutBom(change.before);
+  if ([before, after].some((text) => text !== undefined && !pageId(text))) return false;
+  try {
+    if (after === undefined) {
+      const standing = await readText(files, path);
+      if (standing !== undefined && standing === before) await files.trash(path);
+      return standing === undefined || standing === before;
+    }
+    if (from !== path && (await readText(files, from)) === before) await files.move(from, path);
+    return (await files.write(path, after, before)) || (await readText(files, path)) === after;
+  } catch (error) {
+    if (error instanceof RoomWikiError) throw error;
+    throw new RoomWikiError('storage', `Could not write ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** The net effect of changes made one after another: at most one for each file. */
+export function combine(changes: Change[]): Change[] {
+  const net = new Map<string, Change>();
+  for (const change of changes) {
+    const source = change.from ?? change.path;
+    const first = net.get(source) ?? change;
+    const from = first.from ?? first.path;
+    net.delete(source);
+    net.set(change.path, {
+      ...change,
+      from: from === change.path ? undefined : from,
+      before: first.before,
+    });
+  }
+  return [...net.values()].filter((change) => change.before !== change.after || change.from);
+}
+
+export function invert({ path, from, before, after }: Change): Change {
+  return { path: from ?? path, from: from && path, before: after, after: before };
+}
+
+/** Puts text in its new place before it leaves the old one, so that a failure midway loses none. */
+export function removalsLast(changes: Change[]): Change[] {
+  const removes = (change: Change) => Number(change.after === undefined);
+  return [...changes].sort((a, b) => removes(a) - removes(b));
+}
