@@ -5,6 +5,7 @@ import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
+import { inWords } from '../messages/message';
 import { entriesOf, type Entry } from '../search/entries';
 import { type Glossary, openGlossary } from '../search/glossary';
 import { queryOf, rankPassages } from '../search/query';
@@ -122,7 +123,9 @@ class NoteAsker implements Asker {
         usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
       });
       if (!reply.ok)
-        return failed(reply.failure.kind === 'unusable' ? UNSOURCED : reply.failure.message);
+        return failed(
+          reply.failure.kind === 'unusable' ? UNSOURCED : inWords(reply.failure.message),
+        );
 
       const { draft, dropped } = draftOf(reply.text, ids, settings);
       if (!draft) return NO_ANSWER;

@@ -23,7 +23,7 @@ export function cacheKey(settings: LlmSettings, { system, user, schema }: Reques
 /** Undefined unless a usable reply is stored. */
 export async function cachedReply(store: Store, key: string, request: Request) {
   const entry = await readStored(store, `${FOLDER}/${key}.json`, entrySchema);
-  return entry && request.usable(entry.text) ? entry.text : undefined;
+  return entry && (await request.usable(entry.text)) ? entry.text : undefined;
 }
 
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {

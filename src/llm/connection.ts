@@ -1,5 +1,6 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
+import { inWords } from '../messages/message';
 import { apiOf } from './apis';
 import { ProviderError } from './faults';
 import { Postponed, type Failure } from './model';
@@ -72,7 +73,7 @@ export async function testConnection(
     });
     // Whatever the model said, it was reached.
     if (!reply.ok && !['cut', 'empty', 'refusal'].includes(reply.failure.kind)) {
-      return { ok: false, cause: reply.failure.kind, message: reply.failure.message };
+      return { ok: false, cause: reply.failure.kind, message: inWords(reply.failure.message) };
     }
     const success = `${settings.model} at ${endpointOf(settings).host} answered.`;
     return { ok: true, message: [success, keyWarning(settings, apiKey)].join(' ').trim() };

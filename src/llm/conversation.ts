@@ -52,9 +52,9 @@ export class Conversation {
       try {
         const verdict = exchange.outcome.fault
           ? { fault: exchange.outcome.fault }
-          : this.read(exchange);
+          : await this.read(exchange);
         const fault = 'fault' in verdict ? verdict.fault : undefined;
-        next = fault ? (this.recover(fault, exchange) ?? this.conclude(fault)) : verdict;
+        next = fault ? (this.recover(fault, exchange) ?? (await this.conclude(fault))) : verdict;
         this.account(exchange, fault !== undefined, 'fault' in next);
         // A rejection that we have an answer to says nothing about the provider's health.
         const adaptable = fault?.kind === 'rejected' || fault?.kind === 'overflow';
@@ -72,7 +72,7 @@ export class Conversation {
   }
 
   /** Judges a reply that the provider considers a success. */
-  private read({ outcome }: Exchange): Conclusion | Partial<Turn> {
+  private async read({ outcome }: Exchange): Promise<Conclusion | Partial<Turn>> {
     const { request, profile, turn } = this;
     if (turn.probe) profile.adopt(turn.probe);
     profile.proven.add(request.schema ? 'json' : 'text');
@@ -87,36 +87,38 @@ export class Conversation {
     if (!outcome.cut) return this.accept([text.trim()], text);
     // Small models run on in the wrong form. More of that is not worth waiting for.
     const overdue = estimateTokens(text) > request.expectedTokens;
-    if (overdue && !request.usable(text)) return this.accept([], text);
+    if (overdue && !(await request.usable(text))) return this.accept([], text);
     const advancing = text.length > turn.soFar.length;
     const rambling = estimateTokens(text) > request.expectedTokens * RAMBLING + 500;
     if (advancing && !rambling && this.may('continue', MOST_CONTINUATIONS)) {
       this.timeLeft = timeoutFor(request, profile) * DEADLINE;
       return { purpose: 'continuation', soFar: resumable(text, turn.soFar), probe: undefined };
     }
-    return this.salvage(text) ?? failed('cut', 'The reply was cut off, and could not be finished.');
+    return (
+      (await this.salvage(text)) ??
+      failed('cut', 'The reply was cut off, and could not be finished.')
+    );
   }
 
   /** Cut JSON is asked for again: a seam inside it could join into a valid, wrong answer. */
-  private readJson(text: string, { cut }: Outcome): Conclusion {
-    const conclusion = this.accept(jsonIn(text).reverse(), text);
+  private async readJson(text: string, { cut }: Outcome): Promise<Conclusion> {
+    const conclusion = await this.accept(jsonIn(text).reverse(), text);
     return 'fault' in conclusion && cut ? failed('cut', 'The reply was cut off.') : conclusion;
   }
 
-  private accept(candidates: string[], whole: string): Conclusion {
-    const text = candidates.find((candidate) => this.request.usable(candidate));
-    if (text !== undefined) return { text };
+  private async accept(candidates: string[], whole: string): Promise<Conclusion> {
+    for (const text of candidates) if (await this.request.usable(text)) return { text };
     return readsLikeRefusal(whole)
       ? { fault: REFUSAL }
       : failed('unusable', 'The model did not answer in the form that was asked for.');
   }
 
   /** The whole lines of an unfinished reply, unless smaller requests promise more. */
-  private salvage(text: string): Conclusion | undefined {
+  private async salvage(text: string): Promise<Conclusion | undefined> {
     const { notes, expectedTokens } = this.request;
     const lines = text.slice(0, text.lastIndexOf('\n') + 1).trim();
     const enough = notes.length <= 1 || estimateTokens(lines) >= expectedTokens;
-    return lines && enough && this.request.usable(lines) ? { text: lines } : undefined;
+    return lines && enough && (await this.request.usable(lines)) ? { text: lines } : undefined;
   }
 
   /** The next turn, if another call could do better. */
@@ -162,8 +164,8 @@ export class Conversation {
     return probe && { probe };
   }
 
-  private conclude(fault: Fault): Conclusion {
-    return (fault.kind === 'overflow' && this.salvage(this.turn.soFar)) || { fault };
+  private async conclude(fault: Fault): Promise<Conclusion> {
+    return (fault.kind === 'overflow' && (await this.salvage(this.turn.soFar))) || { fault };
   }
 
   private account({ outcome, repeated }: Exchange, wasted: boolean, abandoned: boolean): void {

@@ -1,3 +1,5 @@
+import type { Message } from '../messages/message';
+
 /** All that the pipeline knows of a language model. */
 export interface Model {
   readonly name: string;
@@ -28,7 +30,7 @@ export interface Request {
   /** Of the waiting requests, the highest goes first. */
   priority: number;
   /** A reply that fails this is an `unusable` failure, and is not cached. */
-  usable(text: string): boolean;
+  usable(text: string): boolean | Promise<boolean>;
 }
 
 export type Reply = { ok: true; text: string } | { ok: false; failure: Failure };
@@ -49,7 +51,7 @@ export interface Failure {
     | 'refusal'
     | 'unusable';
   /** One sentence for the user. It never holds a key. */
-  message: string;
+  message: Message | string;
   /** Whether a smaller request might succeed. Never true once the provider is given up on. */
   halve: boolean;
 }
