@@ -11,7 +11,7 @@ import { shortRoomName } from '../../wiki/names';
 import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
 import { PLAN_PROMPT } from '../request/prompts';
 import type { Room, Snapshot } from '../snapshot';
-import { isTooLarge } from '../write/batches';
+import { isTooLarge } from '../request/write-request';
 import { type PlanItem, planItemsOf, requestLength, LONG_NOTE } from './digests';
 import { planRequest, readPlan } from './plan-request';
 import { NOTES_PER_PAGE, type Topic, Topics, weightOf } from './topics';

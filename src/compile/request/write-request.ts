@@ -1,3 +1,4 @@
+import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
@@ -84,6 +85,11 @@ export function formatNotes(
     lines.push('</note>');
   }
   return { text: lines.join('\n'), ids };
+}
+
+/** Whether a request failed for its size, and not for its content. */
+export function isTooLarge({ kind }: Failure): boolean {
+  return kind === 'overflow' || kind === 'cut';
 }
 
 /** A passage as it is sent. */

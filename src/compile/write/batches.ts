@@ -1,5 +1,4 @@
 import type { Clock } from '../../host';
-import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import type { Source } from '../../sources/note';
 import { groupBy, chunkByWeight, sum } from '../../util/lists';
@@ -68,11 +67,6 @@ export async function pack<P extends Part>(
     }
   }
   return batches.map((batch) => batch.units);
-}
-
-/** Whether a request failed for its size, and not for its content. */
-export function isTooLarge({ kind }: Failure): boolean {
-  return kind === 'overflow' || kind === 'cut';
 }
 
 function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {

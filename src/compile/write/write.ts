@@ -1,13 +1,14 @@
+import type { Clock } from '../../host';
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
+import type { Settings } from '../../settings';
 import { isExhibit, type Passage, type Source } from '../../sources/note';
 import { append, groupBy, halves, settleAll } from '../../util/lists';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
-import { type Part, writeRequest } from '../request/write-request';
-import type { Snapshot } from '../snapshot';
+import { isTooLarge, type Part, writeRequest } from '../request/write-request';
 import { uncovered } from '../verify/coverage';
 import { type Dropped, Verification } from '../verify/reply';
-import { isTooLarge, pack, type Unit } from './batches';
+import { pack, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;
@@ -24,6 +25,40 @@ export interface Assignment extends Part {
   retried?: boolean;
 }
 
+export interface WriteOptions {
+  model: Model;
+  settings: Settings;
+  clock: Clock;
+  /** Told each share of the work that is done. The shares add up to 1. */
+  onShareDone?: (share: number) => void;
+}
+
+export interface AssignmentResult {
+  /** The verified drafts, in the order of their sources. */
+  drafts: Draft[];
+  /** The passages for which there is no usable reply. */
+  failed: Set<Passage>;
+}
+
+export interface WriteResult {
+  /** Has every assignment. */
+  results: Map<Assignment, AssignmentResult>;
+  /** Why passages were left unwritten. */
+  failure?: Failure;
+  dropped: Dropped[];
+}
+
+/** Has the model write the assignments, and verifies its replies. Rejects if a request is postponed. */
+export async function writeAssignments(
+  assignments: Assignment[],
+  options: WriteOptions,
+): Promise<WriteResult> {
+  const writer = new Writer(options.model, options, options.onShareDone);
+  await writer.write(assignments);
+  const results = new Map(assignments.map((each) => [each, writer.resultOf(each)]));
+  return { results, failure: writer.failure, dropped: writer.dropped };
+}
+
 type Batch = Unit<Assignment>[];
 type Drafts = Map<Assignment, Draft[]>;
 
@@ -37,7 +72,7 @@ export class Writer {
 
   constructor(
     private readonly model: Model,
-    private readonly snapshot: Pick<Snapshot, 'settings' | 'clock'>,
+    private readonly snapshot: Pick<WriteOptions, 'settings' | 'clock'>,
     private readonly onShareDone?: (share: number) => void,
   ) {}
 

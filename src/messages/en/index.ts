@@ -3,6 +3,7 @@ import { build } from './build';
 import { check } from './check';
 import { provider } from './provider';
 import { sources } from './sources';
+import { verify } from './verify';
 
 /** The sentence for each message code. */
-export const english = { ...ask, ...build, ...check, ...provider, ...sources };
+export const english = { ...ask, ...build, ...check, ...provider, ...sources, ...verify };

@@ -1,0 +1,3 @@
+export const verify = {
+  'mostly-unverified': () => 'Most of what the model wrote failed verification.',
+};
