@@ -1,5 +1,5 @@
 import { NOT_IN_NOTES } from '../compile/request/prompts';
-import { verifyReply } from '../compile/verify/reply';
+import { verifyReply } from '../compile/verify/verify';
 import type { Source } from '../sources/note';
 import { footnoteText } from '../wiki/page/footnotes';
 import { type Block, citesOf, type SectionDraft } from '../wiki/render/draft';

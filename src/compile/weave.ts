@@ -9,9 +9,9 @@ import { relink } from './diff/relink';
 import { plan } from './plan/plan';
 import { titleKey } from './plan/topics';
 import type { Room, Snapshot } from './snapshot';
-import type { Dropped } from './verify/reply';
+import type { Dropped } from './verify/verify';
 import { applyRevision, finishPage, type Revision, revisionsOf, wholePage } from './write/revise';
-import { Writer } from './write/write';
+import { writeAssignments } from './write/write';
 
 /** A room's topic pages as they should now be. Nothing has been written yet. */
 export interface Woven {
@@ -44,12 +44,15 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
     await model.prepare();
     await loadMonthNames(clock);
     await place(work, room, snapshot, model, rebuild);
-    const writer = new Writer(model, snapshot, weaving.onShareDone);
+    const options = { model, settings, clock, onShareDone: weaving.onShareDone };
     const attempt = async (revisions: Revision[]) => {
-      await writer.write(revisions);
+      const { results, failure, dropped } = await writeAssignments(revisions, options);
+      woven.failure ??= failure;
+      woven.dropped = woven.dropped.concat(dropped);
       const failed = new Set<PageWork>();
       for (const revision of revisions) {
-        if (await applyRevision(revision, writer, snapshot)) written.add(revision.work);
+        const result = results.get(revision);
+        if (result && (await applyRevision(revision, result, snapshot))) written.add(revision.work);
         else if (revision.replaces.length === 1) failed.add(revision.work);
       }
       return [...failed];
@@ -59,13 +62,13 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
     const failed = await attempt(revisions);
     await attempt(failed.flatMap((page) => wholePage(page) ?? []));
 
-    const { failure, dropped } = writer;
+    const { failure, dropped } = woven;
     // A rebuild is all or nothing, so that it cannot leave the room worse than it was.
     if (rebuild && failure && snapshot.pagesOf(room, 'topic').length > 0) {
       return { ...(await weave(room, { snapshot })), failure, dropped };
     }
     const notes = new Set(revisions.flatMap(({ sources }) => sources.map(({ note }) => note)));
-    Object.assign(woven, { failure, dropped, notes: [...notes] });
+    woven.notes = [...notes];
   }
 
   for (const page of work.pages) {

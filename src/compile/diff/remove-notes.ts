@@ -6,7 +6,7 @@ import { scrubPage } from '../../wiki/edits/scrub';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import type { Snapshot } from '../snapshot';
-import { headingFor } from '../verify/labels';
+import { headingFor } from '../verify/headings';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */
 export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): void {

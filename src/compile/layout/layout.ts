@@ -10,7 +10,7 @@ import {
 } from '../../wiki/render/draft';
 import { coverageOf } from '../verify/coverage';
 import { folded } from '../verify/evidence';
-import { headingFor } from '../verify/labels';
+import { headingFor } from '../verify/headings';
 import { Homes } from './homes';
 import { feedersOf, Load, split } from './split';
 

@@ -3,7 +3,7 @@ import { cluster } from '../../text/cluster';
 import { centroid, keywords, similarity, type Vector } from '../../text/similarity';
 import { sum } from '../../util/lists';
 import { foldCase } from '../../util/strings';
-import { verifyTitle } from '../verify/title';
+import { verifyTitle } from '../verify/headings';
 import type { PlanItem } from './digests';
 
 /** A page reads best with 8 to 25 notes. */

@@ -12,7 +12,7 @@ import { takeMarks } from '../request/citations';
 import { folded } from './evidence';
 import type { Entry, Item } from './items';
 import type { Dropped, Judge, Reason } from './judge';
-import { withCheckedHeadings } from './labels';
+import { withCheckedHeadings } from './headings';
 import { List } from './list';
 import { remarkIn } from './remarks';
 import { Repeats } from './repeats';

@@ -15,8 +15,8 @@ import type { PageWork } from '../diff/compare';
 import { layOut } from '../layout/layout';
 import { requestLength } from '../plan/digests';
 import type { Snapshot } from '../snapshot';
-import { verifyTitle } from '../verify/title';
-import type { Assignment, Writer } from './write';
+import { verifyTitle } from '../verify/headings';
+import type { Assignment, AssignmentResult } from './write';
 
 /** How many notes' openings a lead is rewritten from, besides what it cited. */
 const LEAD_NOTES = 3;
@@ -129,13 +129,12 @@ function inOrder(sources: Source[]): Source[] {
 /** Puts a revision's text on its page, unless that would lose something. Answers whether it did. */
 export async function applyRevision(
   revision: Revision,
-  writer: Writer,
+  { drafts, failed }: AssignmentResult,
   { settings, clock }: Snapshot,
 ): Promise<boolean> {
   await clock.yieldToUi();
   const { work, replaces, standing, sources, required } = revision;
   const { page } = work;
-  const { drafts, failed } = writer.resultOf(revision);
   const served = sources.filter(({ passage }) => !failed.has(passage));
   if (failed.size > 0 && (served.length === 0 || standing.some((s) => failed.has(s.passage)))) {
     return false;

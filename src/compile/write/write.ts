@@ -7,7 +7,7 @@ import { append, groupBy, halves, settleAll } from '../../util/lists';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
 import { uncovered } from '../verify/coverage';
-import { type Dropped, Verification } from '../verify/reply';
+import { type Dropped, Verification } from '../verify/verify';
 import { pack, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
@@ -63,7 +63,7 @@ type Batch = Unit<Assignment>[];
 type Drafts = Map<Assignment, Draft[]>;
 
 /** The write step for one room. What the replies gave, and what they lacked, gathers here. */
-export class Writer {
+class Writer {
   /** Why passages were left unwritten. */
   failure?: Failure;
   readonly dropped: Dropped[] = [];

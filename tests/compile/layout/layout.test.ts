@@ -1,6 +1,6 @@
 import { layOut } from '../../../src/compile/layout/layout';
 import { uncovered } from '../../../src/compile/verify/coverage';
-import { verifyReply } from '../../../src/compile/verify/reply';
+import { verifyReply } from '../../../src/compile/verify/verify';
 import { pageFor, requestFor, sourcesIn, textsOf } from '../verify/page';
 
 const CODE = '```sh\ngit clean -fd\n```';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { layOut } from '../../../src/compile/layout/layout';
-import { verifyReply } from '../../../src/compile/verify/reply';
+import { verifyReply } from '../../../src/compile/verify/verify';
 import { renderSection } from '../../../src/wiki/render/render';
 import { answer } from '../../support/stand-in/answer';
 import { requestFor, sourcesIn } from './page';

@@ -1,6 +1,6 @@
 import { layOut } from '../../../src/compile/layout/layout';
 import { writeRequest } from '../../../src/compile/request/write-request';
-import { verifyReply } from '../../../src/compile/verify/reply';
+import { verifyReply } from '../../../src/compile/verify/verify';
 import { type Source, sourcesOf } from '../../../src/sources/note';
 import { parseNote } from '../../../src/sources/parse';
 import { renderSection } from '../../../src/wiki/render/render';

@@ -1,5 +1,5 @@
-import { Verification, verifyReply } from '../../../src/compile/verify/reply';
-import { verifyTitle } from '../../../src/compile/verify/title';
+import { Verification, verifyReply } from '../../../src/compile/verify/verify';
+import { verifyTitle } from '../../../src/compile/verify/headings';
 import { statementsOf } from '../../../src/wiki/render/draft';
 import { pageFor, requestFor, sourcesIn, textsOf } from './page';
 
