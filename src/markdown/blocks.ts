@@ -1,12 +1,12 @@
 import type { Tree } from '@lezer/common';
 import {
   type BlockContext,
-  type BlockParser,
+  type LeafBlock,
   type Line,
   parser as commonMark,
   Table,
 } from '@lezer/markdown';
-import { finder } from '../util/strings';
+import { finder, matchAt } from '../util/strings';
 
 /** Lists nested deeper than this, and quotes twice as deep, are read as plain text. */
 const MAX_NESTING = 50;
@@ -15,6 +15,7 @@ export const FOOTNOTE_DEFINITION = /^\[\^([^\s[\]]+)\]:[ \t]*/;
 /** Its groups are the label, the destination and the title. */
 export const LINK_DEFINITION =
   /^\[([^[\]\n]{1,999})\]:[ \t]*(?:\n[ \t]*(?![#>`~$|[-]))?(<[^<>\n]*>|[^\s<]\S*)(?:(?:[ \t]+|[ \t]*\n[ \t]*)("[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*(?=\n|$)/;
+const NOTHING_FOLLOWS = /[ \t]*(?:\^[\w-]+[ \t]*)?(?:\n|$)/y;
 
 /**
  * CommonMark's blocks, with tables and footnotes. Lezer's inline and link definition parsers take
@@ -37,15 +38,20 @@ const dialect = commonMark.configure([
         parse: startsFootnote,
         endLeaf: (_, line) => FOOTNOTE_DEFINITION.test(rest(line)),
       },
+      { name: 'ObsidianComment', before: 'HTMLBlock', parse: comment, endLeaf: commentInterrupts },
+      { name: 'MathBlock', parse: math, endLeaf: mathInterrupts },
+      { name: 'LinkDefinition', parse: linkDefinition },
     ],
   },
 ]);
 
+/** The text being parsed. Some blocks look ahead in it, which Lezer's context does not offer. */
+let source = { text: '', find: finder('') };
+
 /** The blocks of Markdown with `\n` line ends. The tree has no inline nodes. */
 export function parseBlocks(markdown: string): Tree {
-  // These parsers look ahead, which Lezer's context does not offer.
-  const parseBlock = [comment(markdown), math(markdown), linkDefinition(markdown)];
-  return dialect.configure({ parseBlock }).parse(withTidyDelimiterRows(markdown));
+  source = { text: markdown, find: finder(markdown) };
+  return dialect.parse(withTidyDelimiterRows(markdown));
 }
 
 /** Lezer misses a table whose delimiter row ends in a space. The space moves, so offsets hold. */
@@ -87,56 +93,46 @@ function continuesFootnote(_: BlockContext, line: Line): boolean {
 }
 
 /** A comment that opens a block hides all structure up to its end. Unclosed, it hides nothing. */
-function comment(markdown: string): BlockParser {
-  const find = finder(markdown);
-  const endsLater = (cx: BlockContext, line: Line) =>
+function comment(cx: BlockContext, line: Line): boolean {
+  const isHtml = line.text.startsWith('<!--', line.pos);
+  if (!isHtml && !opensLongComment(cx, line)) return false;
+  const open = cx.lineStart + (isHtml ? line.text.lastIndexOf('<!--') : line.pos);
+  return takeLines(cx, line, 'Paragraph', source.find(isHtml ? '-->' : '%%', open + 2));
+}
+
+function opensLongComment(cx: BlockContext, line: Line): boolean {
+  return (
     line.text.startsWith('%%', line.pos) &&
-    find('%%', cx.lineStart + line.pos + 2) > cx.lineStart + line.text.length;
-  return {
-    name: 'ObsidianComment',
-    before: 'HTMLBlock',
-    parse(cx, line) {
-      const isHtml = line.text.startsWith('<!--', line.pos);
-      if (!isHtml && !endsLater(cx, line)) return false;
-      const open = cx.lineStart + (isHtml ? line.text.lastIndexOf('<!--') : line.pos);
-      return takeLines(cx, line, 'Paragraph', find(isHtml ? '-->' : '%%', open + 2));
-    },
-    endLeaf: (cx, line, leaf) =>
-      endsLater(cx, line) && markdown.lastIndexOf('%%', cx.lineStart - 1) < leaf.start,
-  };
+    source.find('%%', cx.lineStart + line.pos + 2) > cx.lineStart + line.text.length
+  );
 }
 
-function math(markdown: string): BlockParser {
-  const find = finder(markdown);
-  const nothingFollows = /[ \t]*(?:\^[\w-]+[ \t]*)?(?:\n|$)/y;
-  const endOf = (from: number) => {
-    const close = markdown.startsWith('$$', from) ? find('$$', from + 2) : -1;
-    if (close < 0) return undefined;
-    const fence = find('```', from);
-    nothingFollows.lastIndex = close + 2;
-    return (fence < 0 || fence > close) && nothingFollows.test(markdown) ? close + 2 : undefined;
-  };
-  return {
-    name: 'MathBlock',
-    parse(cx, line) {
-      const end = endOf(cx.lineStart + line.pos);
-      return end !== undefined && takeLines(cx, line, 'MathBlock', end);
-    },
-    endLeaf(cx, line, leaf) {
-      const from = cx.lineStart + line.pos;
-      // After an earlier `$$` in the paragraph, this one may be closing it.
-      return endOf(from) !== undefined && markdown.lastIndexOf('$$', from - 1) < leaf.start;
-    },
-  };
+function commentInterrupts(cx: BlockContext, line: Line, leaf: LeafBlock): boolean {
+  return opensLongComment(cx, line) && source.text.lastIndexOf('%%', cx.lineStart - 1) < leaf.start;
 }
 
-function linkDefinition(markdown: string): BlockParser {
-  return {
-    name: 'LinkDefinition',
-    parse(cx, line) {
-      const from = cx.lineStart + line.pos;
-      const match = markdown[from] === '[' && LINK_DEFINITION.exec(markdown.slice(from));
-      return match ? takeLines(cx, line, 'LinkDefinition', from + match[0].length) : false;
-    },
-  };
+function math(cx: BlockContext, line: Line): boolean {
+  const end = mathEnd(cx.lineStart + line.pos);
+  return end !== undefined && takeLines(cx, line, 'MathBlock', end);
+}
+
+function mathEnd(from: number): number | undefined {
+  const { text, find } = source;
+  const close = text.startsWith('$$', from) ? find('$$', from + 2) : -1;
+  if (close < 0) return undefined;
+  const fence = find('```', from);
+  const closes = (fence < 0 || fence > close) && matchAt(NOTHING_FOLLOWS, text, close + 2);
+  return closes ? close + 2 : undefined;
+}
+
+function mathInterrupts(cx: BlockContext, line: Line, leaf: LeafBlock): boolean {
+  const from = cx.lineStart + line.pos;
+  // After an earlier `$$` in the paragraph, this one may be closing it.
+  return mathEnd(from) !== undefined && source.text.lastIndexOf('$$', from - 1) < leaf.start;
+}
+
+function linkDefinition(cx: BlockContext, line: Line): boolean {
+  const from = cx.lineStart + line.pos;
+  const match = source.text[from] === '[' && LINK_DEFINITION.exec(source.text.slice(from));
+  return match ? takeLines(cx, line, 'LinkDefinition', from + match[0].length) : false;
 }

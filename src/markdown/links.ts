@@ -1,5 +1,5 @@
 import { applyEdits, escapePipes, noteName, oneLine, type Range } from '../util/strings';
-import { flatten, parseMarkdown, tokenEdits } from './markdown';
+import { flatten, parseTokens, tokenEdits } from './markdown';
 import type { Token } from './tokens';
 
 /** A link or embed that leads into the vault. */
@@ -18,8 +18,11 @@ const UNFIT_LABEL = /[[\]|\\`\n]|%%|<[!%/a-z]/i;
 
 /** Wikilinks, and Markdown links and images into the vault, outside code, math and comments. */
 export function findLinks(markdown: string): (LinkRef & Range)[] {
-  if (!markdown.includes('[')) return [];
-  return flatten(parseMarkdown(markdown).tokens).flatMap((token) => {
+  return markdown.includes('[') ? linksAmong(flatten(parseTokens(markdown)), markdown) : [];
+}
+
+export function linksAmong(tokens: Token[], markdown: string): (LinkRef & Range)[] {
+  return tokens.flatMap((token) => {
     const label = 'label' in token ? markdown.slice(token.label.from, token.label.to) : '';
     const link = linkOf(token, label);
     return link ? { ...link, from: token.from, to: token.to } : [];
@@ -32,7 +35,7 @@ export function mapLinks(
   map: (link: LinkRef) => LinkRef | string | undefined,
 ): string {
   if (!markdown.includes('[')) return markdown;
-  const edits = tokenEdits(markdown, parseMarkdown(markdown).tokens, (token, label) => {
+  const edits = tokenEdits(markdown, parseTokens(markdown), (token, label) => {
     const link = linkOf(token, label);
     const mapped = link && map(link);
     return mapped === undefined ? undefined : replacementFor(token, mapped);

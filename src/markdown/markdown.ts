@@ -19,6 +19,8 @@ export interface Definition extends Range {
 }
 
 const RAW_HTML = /^<(?:pre|script|style|textarea)\b/i;
+/** A line that might start or end a block. A text without one is a single paragraph. */
+const OTHER_BLOCK = /(?:^|\n)(?:[\s#>$%<[|:=~+_-]|\*+(?:\s|$)|```|\d+[.)]|$)|\r/;
 
 /** Parses Obsidian's Markdown, without front matter. Offsets hold for any line ends. */
 export function parseMarkdown(source: string): Markdown {
@@ -58,15 +60,24 @@ function leafKind(name: string): (Leaf | LiteralRange)['kind'] | undefined {
   return name === 'MathBlock' ? 'math' : undefined;
 }
 
+/** The tokens of a text, as `parseMarkdown` gives them. A lone paragraph needs no tree. */
+export function parseTokens(markdown: string): Token[] {
+  if (OTHER_BLOCK.test(markdown)) return parseMarkdown(markdown).tokens;
+  const scanner = new InlineScanner(markdown, new Set());
+  scanner.scan({ kind: 'text', from: 0, to: markdown.length });
+  return scanner.tokens;
+}
+
 /** Code and math, with their delimiters, in order. */
 export function literalRanges(markdown: string): LiteralRange[] {
-  return flatten(parseMarkdown(markdown).tokens).flatMap((token) =>
+  return flatten(parseTokens(markdown)).flatMap((token) =>
     isLiteral(token) ? [{ from: token.from, to: token.to, kind: token.kind }] : [],
   );
 }
 
 /** Each token, followed by those in its label. */
 export function flatten(tokens: Token[]): Token[] {
+  if (!tokens.some((token) => 'children' in token && token.children.length > 0)) return tokens;
   return tokens.flatMap((token) =>
     'children' in token ? [token, ...flatten(token.children)] : token,
   );

@@ -1,5 +1,5 @@
 import type { Range } from '../util/strings';
-import { flatten, parseMarkdown } from './markdown';
+import { flatten, parseTokens } from './markdown';
 import { isLiteral, type Token } from './tokens';
 
 /** Stands for a hidden character. It is no letter, digit, space or punctuation mark. */
@@ -13,29 +13,35 @@ export const ZERO_WIDTH = '\u200B';
  * matched on the mask and applied to the text.
  */
 export function mask(text: string, ranges: Range[]): string {
+  if (ranges.length === 0) return text;
   let masked = '';
   for (const { from, to } of [...ranges].sort((a, b) => a.from - b.from)) {
     const start = Math.max(from, masked.length);
-    masked += text.slice(masked.length, start) + text.slice(start, to).replace(/[^\n]/g, HIDDEN);
+    masked += text.slice(masked.length, start) + hidden(text.slice(start, to));
   }
   return masked + text.slice(masked.length);
 }
 
+function hidden(text: string): string {
+  if (!text.includes('\n')) return HIDDEN.repeat(text.length);
+  return text.split('\n').map(hidden).join('\n');
+}
+
 /** The code, math and links of a text, in order. Plain prose is not worth parsing. */
 export function tokensOf(markdown: string): Token[] {
-  return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseMarkdown(markdown).tokens) : [];
+  return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseTokens(markdown)) : [];
 }
 
 /** Hides code and math. */
-export function maskLiterals(markdown: string): string {
-  return mask(markdown, tokensOf(markdown).filter(isLiteral));
+export function maskLiterals(markdown: string, tokens = tokensOf(markdown)): string {
+  return mask(markdown, tokens.filter(isLiteral));
 }
 
 /** Hides code, math, links and URLs: all that must be taken whole. */
-export function maskAtoms(markdown: string): string {
+export function maskAtoms(markdown: string, tokens = tokensOf(markdown)): string {
   const isAtom = (token: Token) =>
     isLiteral(token) || token.kind === 'link' || token.kind === 'wikilink';
-  const masked = mask(markdown, tokensOf(markdown).filter(isAtom));
+  const masked = mask(markdown, tokens.filter(isAtom));
   return mask(masked, findUrls(masked));
 }
 

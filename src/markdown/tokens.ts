@@ -37,6 +37,6 @@ export interface LiteralRange extends Range {
   kind: 'code-block' | 'code-span' | 'math';
 }
 
-export function isLiteral(range: { kind: string }): range is LiteralRange {
+export function isLiteral<T extends { kind: string }>(range: T): range is T & LiteralRange {
   return range.kind === 'code-block' || range.kind === 'code-span' || range.kind === 'math';
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { findLinks, mapLinks, wikilink } from '../../src/markdown/links';
-import { literalRanges } from '../../src/markdown/markdown';
+import { literalRanges, parseMarkdown, parseTokens } from '../../src/markdown/markdown';
 import { decodeText } from '../../src/sources/decode';
 import { parseNote } from '../../src/sources/parse';
 import { createResolver } from '../../src/sources/resolve';
@@ -69,6 +69,15 @@ test('literal ranges are in order, hold no link, and mapping nothing changes not
     expect(mapLinks(text, () => undefined)).toBe(text);
   };
   fc.assert(fc.property(notes([...SYNTAX, ...COMMENTS]), isSound), RUNS);
+});
+
+test('the shortcut for a lone paragraph finds the same tokens as the full parse', () => {
+  const texts = notes([...SYNTAX, ...COMMENTS, '*', '_', '+', ':', '1)', '\r', '#tag', ' ^id']);
+  const agrees = (start, end) => {
+    const text = start.slice(0, 12) + end.replace(/\n+/g, '\nw ');
+    expect(parseTokens(text)).toEqual(parseMarkdown(text).tokens);
+  };
+  fc.assert(fc.property(texts, texts, agrees), RUNS);
 });
 
 test('a link to any name, with any label, is one link that leads there', () => {

@@ -50,8 +50,13 @@ const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
 /** The hard facts of a Markdown text. */
 export function factsOf(markdown: string): FactSet {
   const source = markdown.replaceAll(ZERO_WIDTH, '');
+  return readFacts(source, tokensOf(source));
+}
+
+/** The same, for a text without zero-width spaces whose tokens are known. */
+export function readFacts(source: string, tokens: Token[]): FactSet {
   const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
-  const taken = tokensOf(source).flatMap((token) => readToken(token, source, set));
+  const taken = tokens.flatMap((token) => readToken(token, source, set));
 
   let prose = unescaped(mask(source, taken));
   for (const find of [findDestinations, findUrls, findAddresses]) {
