@@ -65,7 +65,7 @@ export class Standing {
     this.hashes = new Set(all.map((piece) => piece.hash));
     this.handwritten = new Set(
       [...this.pieces].flatMap(([section, pieces]) => {
-        const written = new Set(section.marks.map(fingerprintHash));
+        const written = new Set(section.fingerprints.map(fingerprintHash));
         return pieces.filter((piece) => !written.has(piece.hash));
       }),
     );
@@ -102,9 +102,11 @@ export class Standing {
     sections: Section[],
   ): { excerpts: Excerpt[]; touched: boolean; shortened: boolean } {
     const missing = sections
-      .flatMap((section) => section.marks)
+      .flatMap((section) => section.fingerprints)
       .filter(
-        (mark) => !this.hashes.has(fingerprintHash(mark)) && fingerprintKeys(mark).includes(key),
+        (fingerprint) =>
+          !this.hashes.has(fingerprintHash(fingerprint)) &&
+          fingerprintKeys(fingerprint).includes(key),
       );
     const pieces = sections.map((section) => this.pieces.get(section) ?? []);
     const isOwn = ({ keys }: Attributed) => keys.length === 0 || keys.includes(key);

@@ -33,7 +33,7 @@ export async function finish(
     if (entry) await publisher.publish(wiki, [logWith(wiki, entry)]);
     await clock.yieldToUi();
     const page = index(wiki);
-    page.state.subjects = subjects;
+    page.state.linkTargets = subjects;
     await publisher.publish(wiki, [page]);
     return [];
   } catch (error) {

@@ -78,7 +78,7 @@ async function scrubAll(
   }
 
   const changes: Change[] = [];
-  const listings = wiki.copies.filter(({ state }) => state.roster);
+  const listings = wiki.copies.filter(({ state }) => state.listed);
   for (const file of [...wiki.damaged, ...listings]) {
     const { path, text } = file;
     const rest = withoutSummaries(text, pages);

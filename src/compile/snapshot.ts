@@ -4,10 +4,11 @@ import { pathMatcher } from '../sources/globs';
 import { createResolver } from '../sources/resolve';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
-import { deletedPages } from '../wiki/compose/roster';
+import { deletedPages } from '../wiki/compose/deleted-pages';
 import type { StoredPage } from '../wiki/page/page';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import type { NoteRecord, PageKind, RosterEntry } from '../wiki/page/state';
+import type { PageKind } from '../wiki/kinds';
+import type { ListedPage, NoteRecord } from '../wiki/page/state';
 import type { Wiki } from '../wiki/wiki';
 import { traceRenames } from './diff/trace';
 import { openVault } from './open-vault';
@@ -31,7 +32,7 @@ export class Snapshot {
   rooms: Room[] = [];
   skipped: Skipped[] = [];
   /** The pages that the user has deleted since the last build. */
-  readonly deleted: RosterEntry[];
+  readonly deleted: ListedPage[];
   /** Where a link led before the renames, if to a renamed note. */
   readonly formerPath: Vault['resolve'];
   readonly files: Map<string, NoteFile>;

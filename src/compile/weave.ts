@@ -2,7 +2,7 @@ import type { Failure, Model } from '../llm/model';
 import type { Note } from '../sources/note';
 import { loadMonthNames } from '../text/facts/dates';
 import { mapInSlices } from '../util/scheduler';
-import { topicsOf } from '../wiki/compose/roster';
+import { formerTitles } from '../wiki/compose/deleted-pages';
 import { contentOf, type Page } from '../wiki/page/page';
 import { compare, PageWork, type RoomWork } from './diff/compare';
 import { relink } from './diff/relink';
@@ -105,7 +105,9 @@ async function place(
     snapshot,
     model,
     pages: rebuild ? stored.filter((page) => !isEmpty(page.id)) : stored,
-    deleted: topicsOf(rebuild ? [] : snapshot.deleted.filter((page) => page.room === room.name)),
+    deleted: formerTitles(
+      rebuild ? [] : snapshot.deleted.filter((page) => page.room === room.name),
+    ),
   });
 
   // A topic that comes up again gets its old page, so that the page's name stays.

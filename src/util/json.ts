@@ -6,3 +6,11 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** JSON in which the characters that a global pattern matches are written as escapes. */
+export function jsonWithEscapes(value: unknown, escaped: RegExp): string {
+  return JSON.stringify(value).replace(
+    escaped,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

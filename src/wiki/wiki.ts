@@ -6,7 +6,9 @@ import type { Change } from './commit/changes';
 import { PagePaths } from './names';
 import { newPage, openPage, type Page, type StoredPage } from './page/page';
 import { listOf, pageId, splitPage } from './page/properties';
-import { type PageKind, type PageState, readState } from './page/state';
+import type { PageKind } from './kinds';
+import type { PageState } from './page/state';
+import { readState } from './page/state-line';
 
 export type About = Pick<PageState, 'kind' | 'room' | 'title'>;
 
@@ -88,13 +90,13 @@ export class Wiki {
 
   /** A page follows its room and the wiki folder, unless the user has put it somewhere. */
   mustMove({ path, state }: Pick<Page, 'path' | 'state'>, room: string): boolean {
-    const folder = folderOf(state.home);
+    const folder = folderOf(state.assignedPath);
     return folderOf(path) === folder && folder !== this.paths.folder(room);
   }
 
   move(page: Page, room: string, name = noteName(page.path)): void {
     page.path = this.paths.claim(this.paths.folder(room), name);
-    page.state.home = page.path;
+    page.state.assignedPath = page.path;
   }
 
   /** Notes that a change was applied. */
@@ -114,5 +116,5 @@ export class Wiki {
 
 /** A conflict copy's name is the original's with something added. */
 function remoteness(page: StoredPage): number {
-  return page.path === page.state.home ? 0 : page.path.length;
+  return page.path === page.state.assignedPath ? 0 : page.path.length;
 }

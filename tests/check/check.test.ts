@@ -1,5 +1,5 @@
 import { check } from '../../src/check/check';
-import { printState, readState, STATE_LINE } from '../../src/wiki/page/state';
+import { printState, readState, STATE_LINE } from '../../src/wiki/page/state-line';
 import { EXAMPLES, readFolder, workshop } from '../support/building';
 import { madeUpVault } from '../support/made-up-notes';
 
@@ -132,7 +132,7 @@ test('a state line that vouches for altered text is not believed', async () => {
   const state: any = readState(shop.vault.get(page));
   const other = await built({ ...NOTES, [BOILER]: NOTES[BOILER].replace('--bleed', '--drain') });
   const forged: any = readState(other.shop.vault.get(page));
-  state.sections.forEach((section, i) => (section.marks = forged.sections[i].marks));
+  state.sections.forEach((section, i) => (section.fingerprints = forged.sections[i].fingerprints));
   shop.vault.set(page, other.shop.vault.get(page).replace(STATE_LINE, printState(state)));
   expect(await findings()).toEqual([{ kind: 'lost-exhibit', page, notes: [BOILER] }]);
 });

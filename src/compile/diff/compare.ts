@@ -29,7 +29,7 @@ export class PageWork {
       for (const passage of note.passages) this.current.set(key + passage.hash, { note, passage });
     }
     for (const section of contentOf(page)) {
-      const outdated = [...section.covers, ...section.echoes].some(
+      const outdated = [...section.covers, ...section.alsoUses].some(
         (ref) => notes.has(noteKeyOf(ref)) && !this.current.has(ref),
       );
       if (outdated || section.stale) this.due.set(section, []);
@@ -75,7 +75,7 @@ export class PageWork {
     }
     const holders = new Map<string, Section>();
     for (const section of candidates) {
-      const refs = [...section.echoes, ...section.covers].filter((ref) => noteKeyOf(ref) === key);
+      const refs = [...section.alsoUses, ...section.covers].filter((ref) => noteKeyOf(ref) === key);
       for (const ref of refs) holders.set(passageHashOf(ref), section);
     }
     const fresh = byPassage(sources);

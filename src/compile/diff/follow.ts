@@ -71,7 +71,7 @@ export async function follow(
 
   removeNotes(page, gone, snapshot);
   for (const section of page.sections) {
-    const refs = [...section.covers, ...section.echoes];
+    const refs = [...section.covers, ...section.alsoUses];
     const changed = (ref: string) =>
       changedNotes.has(noteKeyOf(ref)) || changedPassages.has(ref) || displaced.has(ref);
     if (refs.some(changed)) section.stale = true;

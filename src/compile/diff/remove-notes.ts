@@ -1,6 +1,6 @@
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
-import { mendHeadings, renameSection } from '../../wiki/compose/compose';
+import { showHeadingsOnce, renameSection } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
 import { contentOf, type Page } from '../../wiki/page/page';
@@ -26,7 +26,7 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
     if (termsOf(heading).every((term) => terms.has(term))) continue;
     for (const section of sections) renameSection(section, headingFor(notes[0]));
   }
-  mendHeadings(page);
+  showHeadingsOnce(page);
   page.state.summary = summaryOf(page);
 }
 

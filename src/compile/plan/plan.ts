@@ -6,9 +6,10 @@ import { cluster } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
 import { halves, chunkByWeight, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
-import { rosterHash } from '../../wiki/compose/roster';
+import { notePathHash } from '../../wiki/compose/deleted-pages';
 import { shortRoomName } from '../../wiki/names';
-import { type StoredPage, withoutStateLine } from '../../wiki/page/page';
+import type { StoredPage } from '../../wiki/page/page';
+import { withoutStateLine } from '../../wiki/page/state-line';
 import { PLAN_PROMPT } from '../request/prompts';
 import type { Room, Snapshot } from '../snapshot';
 import { isTooLarge } from '../request/write-request';
@@ -60,7 +61,7 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
 
   const restored = new Topics([], byItem, clock);
   const open = items.filter((item) => {
-    const title = deleted.get(rosterHash(item.path));
+    const title = deleted.get(notePathHash(item.path));
     return title === undefined || !restored.place(item, title);
   });
   const shards = await cluster(topics.vectorsOf(open), SHARD_SIZE, clock);

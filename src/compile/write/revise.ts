@@ -3,7 +3,7 @@ import { isExhibit, type Note, type Source, sourcesOf } from '../../sources/note
 import { groupBy } from '../../util/lists';
 import {
   addSections,
-  mendHeadings,
+  showHeadingsOnce,
   mergeDrafts,
   replaceSections,
 } from '../../wiki/compose/compose';
@@ -83,7 +83,7 @@ function sectionRevision(work: PageWork, section: Section): Revision {
     .flatMap((note) => sourcesOf(note).find(({ passage }) => !isExhibit(passage)) ?? []);
   return {
     ...lead,
-    sources: inOrder([...lead.sources, ...work.sources(section.echoes), ...openings]),
+    sources: inOrder([...lead.sources, ...work.sources(section.alsoUses), ...openings]),
   };
 }
 
@@ -176,7 +176,7 @@ export function finishPage({ page, due, notes }: PageWork, agent: string | undef
   for (const record of state.notes)
     if (behind.has(record.key) && notes.has(record.key)) record.hash = '';
   state.stale = due.size > 0 || undefined;
-  mendHeadings(page);
+  showHeadingsOnce(page);
   if (agent === undefined) return;
   // Only a page whose notes are all at hand can tell what they no longer say.
   if (state.notes.every((record) => notes.has(record.key))) mendTitle(page, [...notes.values()]);

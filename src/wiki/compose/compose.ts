@@ -5,7 +5,13 @@ import { mergeSection } from '../edits/merge';
 import { footnoteId, footnoteText } from '../page/footnotes';
 import { contentOf, type Page } from '../page/page';
 import { splitPieces } from '../page/pieces';
-import { plainSection, removeStrays, retouch, sealSection, type Section } from '../page/section';
+import {
+  plainSection,
+  removeMovedPieces,
+  rewordSection,
+  createSection,
+  type Section,
+} from '../page/section';
 import { KEY_LENGTH, fingerprintHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
 import type { SectionDraft, Span } from '../render/draft';
 import { renderSection } from '../render/render';
@@ -48,7 +54,7 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
   const keyFor = noteKeys(page);
   const ref = ({ note, passage }: Source) => keyFor(note) + passage.hash;
   const covers = draft.covers.map(ref);
-  const echoes = draft.alsoUses.map(ref);
+  const alsoUses = draft.alsoUses.map(ref);
   const body = renderSection(draft, (source) => {
     const id = footnoteId(keyFor(source.note), source);
     if (!page.footnotes.has(id)) page.footnotes.set(id, footnoteText(source));
@@ -60,7 +66,7 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
     ...body.map(({ text, notes }) => ({ text, notes: notes.flatMap((p) => keys.get(p) ?? []) })),
   ];
   const verbatim = draft.verbatim.length || undefined;
-  return sealSection(spans, { heading: draft.heading, covers, echoes, verbatim });
+  return createSection(spans, { heading: draft.heading, covers, alsoUses, verbatim });
 }
 
 /** Puts drafts where `old` stood. These must be unedited. */
@@ -78,14 +84,14 @@ export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): v
     role: parts.length > 0 ? undefined : 'user',
     heading: drafts[0]?.heading ?? '',
     covers: parts.flatMap((part) => part.covers),
-    echoes: parts.flatMap((part) => part.echoes),
+    alsoUses: parts.flatMap((part) => part.alsoUses),
     verbatim: sum(parts, (part) => part.verbatim ?? 0) || undefined,
-    marks: parts.flatMap((part) => part.marks),
+    fingerprints: parts.flatMap((part) => part.fingerprints),
     text: parts.map((part) => part.text).join('\n\n'),
   };
-  const standing = new Set(fresh.marks.map(fingerprintHash));
+  const standing = new Set(fresh.fingerprints.map(fingerprintHash));
   const others = page.sections.filter((section) => section !== old);
-  removeStrays(others, [old], (mark) => !standing.has(fingerprintHash(mark)));
+  removeMovedPieces(others, [old], (fingerprint) => !standing.has(fingerprintHash(fingerprint)));
   if (fresh.heading) renameSection(old, fresh.heading);
   page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh);
 }
@@ -94,14 +100,14 @@ export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): v
 export function renameSection(section: Section, heading: string): void {
   const [was, now] = [`## ${section.heading}`, `## ${heading}`];
   if (isHeaded(section)) {
-    retouch(
+    rewordSection(
       section,
       section.text
         .split('\n')
         .map((line) => (line === was ? now : line))
         .join('\n'),
     );
-    section.marks = [...plainSection(now).marks, ...section.marks.slice(1)];
+    section.fingerprints = [...plainSection(now).fingerprints, ...section.fingerprints.slice(1)];
   }
   section.heading = heading;
 }
@@ -120,7 +126,7 @@ export function addSections(page: Page, drafts: SectionDraft[]): void {
 }
 
 /** Of neighbours under one heading, only the first shows it. */
-export function mendHeadings(page: Page): void {
+export function showHeadingsOnce(page: Page): void {
   let above = '';
   page.sections = page.sections.flatMap((section) => {
     if (section.role === 'user' && !section.text) return [];
@@ -130,15 +136,15 @@ export function mendHeadings(page: Page): void {
     const heading = plainSection(`## ${section.heading}`);
     if (wanted) {
       const text = section.text && `${heading.text}\n\n${section.text}`;
-      return { ...section, text, marks: [...heading.marks, ...section.marks] };
+      return { ...section, text, fingerprints: [...heading.fingerprints, ...section.fingerprints] };
     }
     const [first, second] = splitPieces(section.text);
     if (first?.text !== heading.text || !second) return section;
     const text = section.text.slice(second.from - second.prefix.length);
-    return { ...section, text, marks: section.marks.slice(1) };
+    return { ...section, text, fingerprints: section.fingerprints.slice(1) };
   });
 }
 
 function isHeaded(section: Section): boolean {
-  return section.marks[0] === plainSection(`## ${section.heading}`).marks[0];
+  return section.fingerprints[0] === plainSection(`## ${section.heading}`).fingerprints[0];
 }

@@ -7,14 +7,14 @@ import { roomName, shortRoomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import type { About, Wiki } from '../wiki';
-import { rosterEntry } from './roster';
+import { toListedPage } from './deleted-pages';
 
 /** With more pages than this, the index lists overviews in place of their pages. */
 const MAX_INDEXED = 150;
 
 /** What to call a page: its title, unless the user has renamed its file. */
 export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
-  return noteName(path) === noteName(state.home) ? state.title : plainLine(noteName(path));
+  return noteName(path) === noteName(state.assignedPath) ? state.title : plainLine(noteName(path));
 }
 
 export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {
@@ -33,7 +33,7 @@ export function* overviews(wiki: Wiki): Generator<Page> {
     const page = openListing(wiki, stored, { kind: 'overview', room, title });
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(listed.map(entry).join('\n'))] : []);
-    page.state.roster = listed.map(rosterEntry);
+    page.state.listed = listed.map(toListedPage);
     yield page;
   }
 }
@@ -73,8 +73,8 @@ export function index(wiki: Wiki): Page {
 
   const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: 'Index' });
   regenerate(page, sections);
-  page.state.roster = [...rooms.values()].flatMap((pages) =>
-    pages.length < 2 ? pages.map(rosterEntry) : [],
+  page.state.listed = [...rooms.values()].flatMap((pages) =>
+    pages.length < 2 ? pages.map(toListedPage) : [],
   );
   return page;
 }

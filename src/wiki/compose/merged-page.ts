@@ -6,7 +6,7 @@ import { regenerate } from '../edits/regenerate';
 import { shortRoomName } from '../names';
 import { dateAfter } from '../page/footnotes';
 import type { Page } from '../page/page';
-import { keysIn, plainSection, sealSection, type Section } from '../page/section';
+import { keysIn, plainSection, createSection, type Section } from '../page/section';
 import { renderCopy } from '../render/render';
 import { noteKeys } from './compose';
 
@@ -36,12 +36,12 @@ export async function fillMergedPage(
     const link = wikilink(note.path, { label: title });
     if (length > MAX_LENGTH) {
       const heading = sections.at(-1)?.covers.length ? `## ${LISTED}\n\n` : '';
-      sections.push(sealSection([{ text: `${heading}- ${link}`, notes: [key] }]));
+      sections.push(createSection([{ text: `${heading}- ${link}`, notes: [key] }]));
       continue;
     }
     const text = `## ${title}\n\nFrom ${link}${dateAfter(title, note)}\n\n${renderCopy(note, passages)}`;
     const covers = passages.map((passage) => key + passage.hash);
-    sections.push(sealSection([{ text, notes: [key] }], { heading: title, covers }));
+    sections.push(createSection([{ text, notes: [key] }], { heading: title, covers }));
     length += text.length;
     await clock.yieldToUi();
   }

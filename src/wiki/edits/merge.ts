@@ -31,17 +31,21 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
   if (!isEdited(edited)) return fresh;
   const theirs = splitPieces(fresh.text);
   const old = withoutMentions(edited, theirs);
-  const base = old.marks.map(fingerprintHash);
+  const base = old.fingerprints.map(fingerprintHash);
   const places = placesIn(theirs, base);
   const inBase = new Set(base);
-  const novel = [...fresh.marks.entries()].filter(([, mark]) => !inBase.has(fingerprintHash(mark)));
+  const novel = [...fresh.fingerprints.entries()].filter(
+    ([, fingerprint]) => !inBase.has(fingerprintHash(fingerprint)),
+  );
   const kept = theirs.map((piece) => [piece]);
   const inserted = new Map<number, Piece[][]>();
 
   for (const { start, end, words, following } of editsOf(old, theirs)) {
     const own = places.slice(start, end).filter((place) => place !== undefined);
-    const contested = old.marks.slice(start, end).filter((_, i) => places[start + i] === undefined);
-    const reworded = old.marks.slice(0, start).filter((_, i) => places[i] === undefined);
+    const contested = old.fingerprints
+      .slice(start, end)
+      .filter((_, i) => places[start + i] === undefined);
+    const reworded = old.fingerprints.slice(0, start).filter((_, i) => places[i] === undefined);
     const rival = rivalOf(contested, reworded, novel);
     const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
 
@@ -93,16 +97,16 @@ function withoutMentions(section: Section, theirs: Piece[]): Section {
     ...piece,
     text: unlinked.get(piece.hash)?.text ?? piece.text,
   }));
-  const marks = section.marks.map(
-    (mark) =>
-      fingerprintKeys(mark).join('') +
-      (unlinked.get(fingerprintHash(mark))?.hash ?? fingerprintHash(mark)),
+  const fingerprints = section.fingerprints.map(
+    (fingerprint) =>
+      fingerprintKeys(fingerprint).join('') +
+      (unlinked.get(fingerprintHash(fingerprint))?.hash ?? fingerprintHash(fingerprint)),
   );
-  return { ...section, text: joinPieces(pieces), marks };
+  return { ...section, text: joinPieces(pieces), fingerprints };
 }
 
 function editsOf(old: Section, theirs: Piece[]): Edit[] {
-  const base = old.marks.map(fingerprintHash);
+  const base = old.fingerprints.map(fingerprintHash);
   const mine = setSurplusApart(splitPieces(old.text), base, theirs);
   const outdated = new Set(base);
   for (const { hash } of theirs) outdated.delete(hash);
@@ -120,12 +124,12 @@ function editsOf(old: Section, theirs: Piece[]): Edit[] {
 }
 
 /**
- * The place of the new piece that competes with an edit of the `contested` marks, or -1. A note's
+ * The place of the new piece that competes with an edit of the `contested` fingerprints, or -1. A note's
  * nth reworded piece most likely became its nth new one, so those `reworded` before it are counted.
  */
 function rivalOf(contested: string[], reworded: string[], novel: [number, string][]): number {
   const isRival = sharesNoteWith(contested);
-  const rivals = novel.flatMap(([place, mark]) => (isRival(mark) ? place : []));
+  const rivals = novel.flatMap(([place, fingerprint]) => (isRival(fingerprint) ? place : []));
   return rivals[reworded.filter(isRival).length] ?? rivals.at(-1) ?? -1;
 }
 
@@ -138,17 +142,19 @@ function placeBetween(
   fresh: Section,
 ): number {
   if (start === 0) return 0;
-  if (end === places.length) return fresh.marks.length;
+  if (end === places.length) return fresh.fingerprints.length;
   const [before, after] = [places[start - 1], places[end]];
   if (before !== undefined) return before + 1;
   if (after !== undefined) return after;
-  const kin = fresh.marks.findLastIndex(sharesNoteWith(old.marks.slice(start - 1, start)));
-  return kin >= 0 ? kin + 1 : fresh.marks.length;
+  const kin = fresh.fingerprints.findLastIndex(
+    sharesNoteWith(old.fingerprints.slice(start - 1, start)),
+  );
+  return kin >= 0 ? kin + 1 : fresh.fingerprints.length;
 }
 
-function sharesNoteWith(marks: string[]): (mark: string) => boolean {
-  const keys = new Set(marks.flatMap(fingerprintKeys));
-  return (mark) => fingerprintKeys(mark).some((key) => keys.has(key));
+function sharesNoteWith(fingerprints: string[]): (fingerprint: string) => boolean {
+  const keys = new Set(fingerprints.flatMap(fingerprintKeys));
+  return (fingerprint) => fingerprintKeys(fingerprint).some((key) => keys.has(key));
 }
 
 /**

@@ -20,7 +20,7 @@ export function redactEdits(page: Page, key: string, note: Note): void {
   for (const section of page.sections) {
     const standing = matchPieces(section);
     const pieces = standing.map(({ piece, replaces }): Piece => {
-      if (!replaces.some((mark) => fingerprintKeys(mark).includes(key))) return piece;
+      if (!replaces.some((fingerprint) => fingerprintKeys(fingerprint).includes(key))) return piece;
       const isCode = piece.whole && piece.text.includes('\n');
       return {
         ...piece,

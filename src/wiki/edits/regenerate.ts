@@ -35,7 +35,7 @@ export function regenerate(
 
 /** A section less the pieces that were just written again, and less what is left of a state line. */
 function without(section: Section, fresh: Section[]): Section {
-  const written = new Set(fresh.flatMap(({ marks }) => marks.map(fingerprintHash)));
+  const written = new Set(fresh.flatMap(({ fingerprints }) => fingerprints.map(fingerprintHash)));
   const pieces = splitPieces(section.text.replace(/^%% room-wiki [\w+/= ]*(?:%%)?$/gm, ''));
   return {
     ...section,

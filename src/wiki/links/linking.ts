@@ -7,8 +7,9 @@ import { mapInSlices } from '../../util/scheduler';
 import { linkTo, titleOf } from '../compose/listings';
 import { mergeSection } from '../edits/merge';
 import { roomName } from '../names';
-import { contentOf, openPage, type Page, type StoredPage, withoutStateLine } from '../page/page';
-import { isEdited, plainSection, retouch } from '../page/section';
+import { contentOf, openPage, type Page, type StoredPage } from '../page/page';
+import { withoutStateLine } from '../page/state-line';
+import { isEdited, plainSection, rewordSection } from '../page/section';
 import { linkedPaths } from '../page/state';
 import type { Wiki } from '../wiki';
 import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
@@ -31,7 +32,7 @@ export async function linkPages(
   const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
   const unsettled = ({ state }: StoredPage) =>
     !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
-  const moved = wiki.index?.state.subjects !== digest;
+  const moved = wiki.index?.state.linkTargets !== digest;
   const due = all.filter((page) => moved || !page.state.linked || unsettled(page));
   if (due.length === 0) return { pages: [], subjects: digest };
 
@@ -78,18 +79,18 @@ function linkSubjects(page: Page, subjects: Subjects, exists: (target: string) =
     const unlinked = mapLinks(section.text, ({ label = '', target }) =>
       section.mentions?.includes(label) && !exists(target) ? label : undefined,
     );
-    retouch(section, unlinked);
+    rewordSection(section, unlinked);
   }
   const theirLinks = theirs.flatMap(({ text }) =>
     findLinks(text).map(({ from, to }) => text.slice(from, to)),
   );
 
   for (const section of ours)
-    retouch(section, unlinkMentions(section.text, section.mentions ?? []));
+    rewordSection(section, unlinkMentions(section.text, section.mentions ?? []));
   const plain = [...ours.map((section) => section.text), theirLinks.join(' ')];
   const { texts, labels } = linkMentions(plain, subjects, page.path);
   ours.forEach((section, i) => {
-    retouch(section, texts[i] ?? '');
+    rewordSection(section, texts[i] ?? '');
     const own = labels.filter((label) => section.text.includes(`|${label}]]`));
     section.mentions = own.length > 0 ? own : undefined;
   });

@@ -12,10 +12,10 @@ export interface Attributed extends Piece {
 /** Every piece that stands on the page now, with the notes that it was written from. */
 export function attribute(page: Page): Attributed[] {
   const keysByHash = new Map<string, Set<string>>();
-  for (const mark of page.sections.flatMap((section) => section.marks)) {
-    const keys = keysByHash.get(fingerprintHash(mark)) ?? new Set();
-    for (const key of fingerprintKeys(mark)) keys.add(key);
-    keysByHash.set(fingerprintHash(mark), keys);
+  for (const fingerprint of page.sections.flatMap((section) => section.fingerprints)) {
+    const keys = keysByHash.get(fingerprintHash(fingerprint)) ?? new Set();
+    for (const key of fingerprintKeys(fingerprint)) keys.add(key);
+    keysByHash.set(fingerprintHash(fingerprint), keys);
   }
   return page.sections.flatMap((section) =>
     splitPieces(section.text).map((piece) => ({

@@ -45,7 +45,9 @@ export function locateSections(body: string, records: SectionRecord[]): Section[
 
   all.forEach(({ range, record }, i) => {
     if (range) return;
-    const previous = sections.findIndex((section) => section.marks === records[i - 1]?.marks);
+    const previous = sections.findIndex(
+      (section) => section.fingerprints === records[i - 1]?.fingerprints,
+    );
     sections.splice(previous + 1, 0, { ...record, text: '' });
   });
   return sections;
@@ -63,7 +65,8 @@ function startsOf(pieces: Piece[], all: Sought[]): Start[] {
     const headings = pieces
       .slice(free, at)
       .flatMap((piece, i) => ([1, 2].includes(headingLevel(piece)) ? free + i : []));
-    const lostHeading = next && pieces[at]?.hash !== fingerprintHash(next.record.marks[0] ?? '');
+    const lostHeading =
+      next && pieces[at]?.hash !== fingerprintHash(next.record.fingerprints[0] ?? '');
     if (lostHeading && next.record.heading) at = headings.pop() ?? at;
     else if (lostHeading && free === 0) at = 0;
     // Words put before a section's first piece, on the same line, belong to it.
@@ -79,7 +82,7 @@ function seek(pieces: Piece[], records: SectionRecord[]): Sought[] {
   const present = groupBy(pieces.keys(), (i) => pieces[i]?.hash);
   const holders = new Map<string, Set<Sought>>();
   const all = records.map((record) => {
-    const hashes = record.marks.map(fingerprintHash);
+    const hashes = record.fingerprints.map(fingerprintHash);
     const sought: Sought = {
       record,
       unmet: countsOf(hashes),
@@ -122,6 +125,6 @@ function startingAt(coming: Piece[], candidates: Iterable<Sought>): Sought | und
 }
 
 function fitOf(coming: Piece[], sought: Sought): number {
-  const window = coming.slice(0, sought.record.marks.length);
+  const window = coming.slice(0, sought.record.fingerprints.length);
   return window.filter((piece) => sought.unmet.has(piece.hash)).length / window.length;
 }

@@ -3,7 +3,8 @@ import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from '
 import { locateSections } from './locate';
 import { type PropertyBlocks, hasOwnProperties, printFrontMatter, splitPage } from './properties';
 import { isEdited, keysIn, type Section } from './section';
-import { findStateLine, type PageState, printState } from './state';
+import type { PageState } from './state';
+import { printState, withoutStateLine } from './state-line';
 
 /** Obsidian's tag pane drowns when every page carries all its notes' tags. */
 const MAX_TAGS = 20;
@@ -35,7 +36,7 @@ export function newPage(
   path: string,
   about: Pick<PageState, 'kind' | 'room' | 'title'>,
 ): Page {
-  const state = { ...about, home: path, notes: [], sections: [], footnotes: [] };
+  const state = { ...about, assignedPath: path, notes: [], sections: [], footnotes: [] };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
 
@@ -46,14 +47,8 @@ export function openPage(stored: StoredPage): Page {
   const sections = locateSections(body, state.sections);
   const notes = state.notes.map((note) => ({ ...note }));
   const page: Page = { id, path, front, state: { ...state, notes }, sections, footnotes };
-  const printed = settle(page);
+  const printed = assemble(page);
   return { ...page, origin: { stored, body: printed.body, stateLine: printState(printed.state) } };
-}
-
-export function withoutStateLine(text: string): string {
-  const line = findStateLine(text);
-  const at = line?.index ?? 0;
-  return text.slice(0, at) + text.slice(at + (line?.[0].length ?? 0));
 }
 
 /** The page's text, or undefined if nothing about it has changed since it was opened. */
@@ -61,7 +56,7 @@ export function printPage(
   page: Page,
   options: { today: string; tags: boolean },
 ): string | undefined {
-  const { body, state } = settle(page);
+  const { body, state } = assemble(page);
   state.tags = options.tags ? commonTags(state) : undefined;
   const stateLine = printState(state);
   const rewritten = body !== page.origin?.body;
@@ -77,7 +72,7 @@ export function commonTags(state: PageState): string[] {
 }
 
 /** Derives what follows from the sections: the body, the footnotes in use and the notes recorded. */
-function settle(page: Page): { body: string; state: PageState } {
+function assemble(page: Page): { body: string; state: PageState } {
   const text = page.sections.flatMap((section) => section.text || []).join('\n\n');
   const footnotes = footnotesInUse(text, page.footnotes);
   const definitions = [...footnotes].map(([id, source]) => `[^${id}]: ${source}`).join('\n');

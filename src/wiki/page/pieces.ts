@@ -106,7 +106,7 @@ export function blankOut(piece: Piece): Piece {
   return { ...piece, text: '' };
 }
 
-/** Joins pieces. The piece after a hollow one keeps the wider of their line breaks. */
+/** Joins pieces. The piece after a blanked one keeps the wider of their line breaks. */
 export function joinPieces(pieces: Piece[]): string {
   let text = '';
   let breaks = '';

@@ -1,6 +1,7 @@
 import { splitFrontMatter } from '../../markdown/front-matter';
 import { wikilink } from '../../markdown/links';
-import { jsonOf, type PageState } from './state';
+import { jsonWithEscapes } from '../../util/json';
+import type { PageState } from './state';
 
 type Value = string | string[] | undefined;
 
@@ -100,7 +101,7 @@ function scalar(text: string): string {
   const plain =
     /^\p{L}[\p{L}\p{N} ./_-]*$/u.test(text) &&
     !/ $|^(?:true|false|null|yes|no|on|off|y|n)$/i.test(text);
-  return plain ? text : jsonOf(text, /[\u007f-\u009f\u2028\u2029\ufffe\uffff%]/g);
+  return plain ? text : jsonWithEscapes(text, /[\u007f-\u009f\u2028\u2029\ufffe\uffff%]/g);
 }
 
 function same(a: Value, b: Value): boolean {

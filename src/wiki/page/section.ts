@@ -10,11 +10,11 @@ export interface Section extends SectionRecord {
 }
 
 /** Makes a section of generated text. The spans name notes by their keys. */
-export function sealSection(spans: Span[], record: Partial<SectionRecord> = {}): Section {
+export function createSection(spans: Span[], record: Partial<SectionRecord> = {}): Section {
   const text = spans.map((span) => span.text).join('');
   let next = 0;
   let start = 0;
-  const marks = splitPieces(text).map((piece) => {
+  const fingerprints = splitPieces(text).map((piece) => {
     const keys = new Set<string>();
     const end = piece.from + piece.text.length;
     for (let span = spans[next]; span && start < end; span = spans[++next]) {
@@ -24,25 +24,25 @@ export function sealSection(spans: Span[], record: Partial<SectionRecord> = {}):
     }
     return [...keys].join('') + piece.hash;
   });
-  return { heading: '', covers: [], echoes: [], ...record, marks, text: text.trimEnd() };
+  return { heading: '', covers: [], alsoUses: [], ...record, fingerprints, text: text.trimEnd() };
 }
 
 /** A section whose text comes from no note. */
 export function plainSection(text: string, record: Partial<SectionRecord> = {}): Section {
-  return sealSection([{ text, notes: [] }], record);
+  return createSection([{ text, notes: [] }], record);
 }
 
 export function isEdited(section: Section): boolean {
   const pieces = splitPieces(section.text);
   return (
-    pieces.length !== section.marks.length ||
-    pieces.some((piece, i) => piece.hash !== fingerprintHash(section.marks[i] ?? ''))
+    pieces.length !== section.fingerprints.length ||
+    pieces.some((piece, i) => piece.hash !== fingerprintHash(section.fingerprints[i] ?? ''))
   );
 }
 
 /** Whether the section holds any text that we did not write. */
 export function hasOwnWords(section: Section): boolean {
-  const written = new Set(section.marks.map(fingerprintHash));
+  const written = new Set(section.fingerprints.map(fingerprintHash));
   return splitPieces(section.text).some((piece) => !written.has(piece.hash));
 }
 
@@ -51,9 +51,9 @@ export function keysIn(sections: SectionRecord | SectionRecord[]): Set<string> {
   return new Set(
     [sections]
       .flat()
-      .flatMap(({ covers, echoes, marks }) => [
-        ...[...covers, ...echoes].map(noteKeyOf),
-        ...marks.flatMap(fingerprintKeys),
+      .flatMap(({ covers, alsoUses, fingerprints }) => [
+        ...[...covers, ...alsoUses].map(noteKeyOf),
+        ...fingerprints.flatMap(fingerprintKeys),
       ]),
   );
 }
@@ -63,30 +63,30 @@ export function drawsOn(section: SectionRecord, keys: Set<string>): boolean {
   return [...keysIn(section)].some((key) => keys.has(key));
 }
 
-/** The pieces that stand in a section: ours with their mark, the user's with those they replace. */
+/** The pieces that stand in a section: ours with their fingerprint, the user's with those they replace. */
 export function matchPieces(
   section: Section,
-): { piece: Piece; mark?: string; replaces: string[] }[] {
+): { piece: Piece; fingerprint?: string; replaces: string[] }[] {
   const pieces = splitPieces(section.text);
-  const { marks } = section;
+  const { fingerprints } = section;
   const replaced = new Map<number, string[]>();
   const gone = new Set<number>();
   const edits = diffIndices(
-    marks.map(fingerprintHash),
+    fingerprints.map(fingerprintHash),
     pieces.map((piece) => piece.hash),
   );
   for (const {
     buffer1: [start, removed],
     buffer2: [from, added],
   } of edits) {
-    const replaces = marks.slice(start, start + removed);
+    const replaces = fingerprints.slice(start, start + removed);
     for (let i = 0; i < removed; i++) gone.add(start + i);
     for (let i = 0; i < added; i++) replaced.set(from + i, replaces);
   }
-  const kept = marks.filter((_, i) => !gone.has(i)).reverse();
+  const kept = fingerprints.filter((_, i) => !gone.has(i)).reverse();
   return pieces.map((piece, i) => {
     const replaces = replaced.get(i);
-    return replaces ? { piece, replaces } : { piece, mark: kept.pop(), replaces: [] };
+    return replaces ? { piece, replaces } : { piece, fingerprint: kept.pop(), replaces: [] };
   });
 }
 
@@ -94,20 +94,23 @@ export function matchPieces(
  * Removes from `sections` those pieces of `homes` that are going and that the user moved, or
  * copied with their footnote. Any other equal piece is the user's own, like a table's rule.
  */
-export function removeStrays(
+export function removeMovedPieces(
   sections: Section[],
   homes: Section[],
-  goes: (mark: string) => boolean,
+  goes: (fingerprint: string) => boolean,
 ): void {
-  const going = new Set(homes.flatMap((home) => home.marks.filter(goes).map(fingerprintHash)));
+  const going = new Set(
+    homes.flatMap((home) => home.fingerprints.filter(goes).map(fingerprintHash)),
+  );
   const moved = new Set(going);
-  for (const { mark } of homes.flatMap(matchPieces)) if (mark) moved.delete(fingerprintHash(mark));
+  for (const { fingerprint } of homes.flatMap(matchPieces))
+    if (fingerprint) moved.delete(fingerprintHash(fingerprint));
   // A bare link's hash does not tell which link it is.
   moved.delete(BARE_LINK);
   for (const section of sections.filter(isEdited)) {
-    const pieces = matchPieces(section).map(({ piece, mark }) => {
+    const pieces = matchPieces(section).map(({ piece, fingerprint }) => {
       const stray = moved.has(piece.hash) || (going.has(piece.hash) && piece.text.includes('[^'));
-      return stray && !mark ? blankOut(piece) : piece;
+      return stray && !fingerprint ? blankOut(piece) : piece;
     });
     if (pieces.some((piece) => !piece.text)) section.text = joinPieces(pieces);
   }
@@ -117,14 +120,16 @@ export function removeStrays(
  * Changes a section's text piece for piece, so that what was ours stays ours. It does nothing if
  * the pieces do not pair up.
  */
-export function retouch(section: Section, text: string): void {
+export function rewordSection(section: Section, text: string): void {
   if (text === section.text) return;
   const [before, after] = [splitPieces(section.text), splitPieces(text)];
   if (before.length !== after.length) return;
   const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
-  section.marks = section.marks.map((mark) => {
-    const [at = -1] = changes.get(fingerprintHash(mark))?.shift() ?? [];
-    return fingerprintKeys(mark).join('') + (after[at]?.hash ?? fingerprintHash(mark));
+  section.fingerprints = section.fingerprints.map((fingerprint) => {
+    const [at = -1] = changes.get(fingerprintHash(fingerprint))?.shift() ?? [];
+    return (
+      fingerprintKeys(fingerprint).join('') + (after[at]?.hash ?? fingerprintHash(fingerprint))
+    );
   });
   section.text = text;
 }

@@ -1,0 +1,34 @@
+// Listings record the pages that they list, so that a deleted page can come back as it was.
+
+import { hash } from '../../util/hash';
+import type { StoredPage } from '../page/page';
+import { chunks, type ListedPage } from '../page/state';
+import type { Wiki } from '../wiki';
+
+const PATH_HASH_LENGTH = 6;
+
+export function toListedPage({ id, state }: StoredPage): ListedPage {
+  const paths = state.kind === 'topic' ? state.notes.map((note) => note.path) : [];
+  const notes = paths.map(notePathHash).join('');
+  return { id, room: state.room, title: state.title, notes };
+}
+
+/** The pages that the listings know of and the vault no longer has. */
+export function deletedPages(wiki: Wiki): ListedPage[] {
+  const listed = wiki.ofKind('index', 'overview').flatMap((page) => page.state.listed ?? []);
+  return listed.filter(({ id }) => !wiki.has(id));
+}
+
+/** For each note of a deleted topic page, by its `notePathHash`: that page's title. */
+export function formerTitles(deleted: ListedPage[]): Map<string, string> {
+  return new Map(
+    deleted.flatMap(({ notes, title }) =>
+      chunks(notes, PATH_HASH_LENGTH).map((note): [string, string] => [note, title]),
+    ),
+  );
+}
+
+/** How a listing names a note. */
+export function notePathHash(path: string): string {
+  return hash(path, PATH_HASH_LENGTH);
+}
