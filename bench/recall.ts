@@ -16,7 +16,8 @@ async function main([vault, file]: string[]): Promise<void> {
   const questions = questionsSchema.parse(JSON.parse(await readFile(file, 'utf8')));
   const host = nodeHost(vault);
   for (const { note } of questions) {
-    if (!(await host.files.read(note))) throw new Error(`The vault has no note ${note}.`);
+    if ((await host.files.read(note)) === undefined)
+      throw new Error(`The vault has no note ${note}.`);
   }
   const asker = await openAsker(host, { settings: readSettings({}).settings });
   let slowest = 0;

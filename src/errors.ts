@@ -1,4 +1,4 @@
-import { inWords, type Message } from './messages/message';
+import { inWords, type Message, message } from './messages/message';
 
 export type ErrorCode =
   | 'usage'
@@ -22,4 +22,14 @@ export class RoomWikiError extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** A file that the host cannot decode. `garbled` is its reading as UTF-8, and must not be sent. */
+export class EncodingError extends RoomWikiError {
+  constructor(
+    path: string,
+    readonly garbled: string,
+  ) {
+    super('storage', message('cannot-decode', { path }));
+  }
 }

@@ -12,11 +12,14 @@ export interface Host {
 export interface Files {
   /** Every file outside dot folders, in any order. Unreadable folders are listed apart. */
   list(): Promise<{ files: FileEntry[]; unreadableFolders: string[] }>;
-  /** Undefined if the file does not exist. Any other failure throws. */
-  read(path: string): Promise<Uint8Array | undefined>;
   /**
-   * Writes atomically, creating folders, but only if the file still holds `expected` (as UTF-8,
-   * BOM ignored), or does not exist when that is undefined. Answers whether it wrote.
+   * The file's text without a byte order mark, or undefined if there is no such file. Throws an
+   * `EncodingError` if the host cannot decode it, and an ordinary error on any other failure.
+   */
+  read(path: string): Promise<string | undefined>;
+  /**
+   * Writes UTF-8 atomically, creating folders, but only if `read` would still return `expected`.
+   * Returns whether it wrote.
    */
   write(path: string, text: string, expected: string | undefined): Promise<boolean>;
   /** Moves a file without touching links to it. Answers false if `to` exists. */

@@ -2,6 +2,7 @@ import type { Clock, Host } from '../host';
 import type { Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
 import { createResolver } from '../sources/resolve';
+import { message } from '../messages/message';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
 import { deletedPages } from '../wiki/compose/deleted-pages';
@@ -139,7 +140,11 @@ export class Snapshot {
       if (recorded.isCurrent(file) || file.parse().passages.length > 0) notes.push(file);
       else {
         this.files.delete(file.path);
-        this.skipped.push({ path: file.path, reason: 'empty', detail: 'it has no text' });
+        this.skipped.push({
+          path: file.path,
+          reason: 'empty',
+          detail: message('skipped-no-passages'),
+        });
       }
     }
 

@@ -15,7 +15,14 @@ export interface FrontMatter {
 const MAX_DEPTH = 50;
 const MAX_ALIASES = 50;
 const OPENING = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/m;
+const CLOSING = /(?:\r\n?|\n)(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/;
+
+const SPLIT_ONLY = {
+  // By default, any line that starts with `---` would close the block.
+  delimiters: ['---', '---\n'] as [string, string],
+  // gray-matter would run a block that opens with `---js`. YAML is parsed when it is needed.
+  engines: { javascript: () => ({}), yaml: () => ({}) },
+};
 
 /** A file's properties and the rest. Without valid front matter, the body is the whole text. */
 export function splitFrontMatter(text: string): { properties: Properties; body: string } {
@@ -28,13 +35,17 @@ export function splitFrontMatter(text: string): { properties: Properties; body: 
 
 /** Finds front matter without parsing it. */
 export function findFrontMatter(text: string): FrontMatter | undefined {
-  const opening = OPENING.exec(text);
-  if (!opening) return undefined;
-  const rest = text.slice(opening[0].length);
-  const closing = CLOSING.exec(rest);
-  if (!closing) return { block: rest };
-  const body = rest.slice(closing.index + closing[0].length);
-  return { block: rest.slice(0, closing.index), body };
+  if (!OPENING.test(text)) return undefined;
+  // gray-matter knows one spelling of each line, drops a line end after the closing one, and takes
+  // quadratic time over a long run of blank lines.
+  const tidy = text
+    .replace(OPENING, '---\n')
+    .replace(CLOSING, '\n---\n\n')
+    .replace(/\n\s{1000,}\n/g, '\n\n\n');
+  const { matter: block, content } = matter(tidy, SPLIT_ONLY);
+  return CLOSING.test(tidy)
+    ? { block: `${block}\n`.slice(1), body: content }
+    : { block: block.slice(1) };
 }
 
 /**
@@ -43,19 +54,11 @@ export function findFrontMatter(text: string): FrontMatter | undefined {
  */
 export function parseProperties(block: string, schema: Schema): Properties | undefined {
   if (block.trim() === '') return {};
-  let data: unknown;
-  const yaml = (source: string) => {
-    data = parseYaml(source, schema);
-    return {};
-  };
-  // gray-matter takes quadratic time over long runs of blank lines.
-  const source = block
-    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replace(/\s{200,}/g, (run) => run.slice(Math.max(0, run.lastIndexOf('\n'))));
+  // A longer rule is no YAML, though the parser might take it for a name.
+  if (/^---/m.test(block)) return undefined;
   try {
-    // gray-matter runs a block that opens with `---js`. It only ever sees our own opening line.
-    const { content } = matter(`---\n${source}\n---`, { engines: { yaml } });
-    return content === '' && isMapping(data) ? data : undefined;
+    const data = parseYaml(block.replace(/\r\n?|[\u2028\u2029]/g, '\n'), schema);
+    return isMapping(data) ? data : undefined;
   } catch {
     return undefined;
   }

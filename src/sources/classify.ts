@@ -1,7 +1,7 @@
 import { findFrontMatter } from '../markdown/front-matter';
 import { maskLiterals } from '../markdown/mask';
-import { folderOf, noteName } from '../util/strings';
-import { isBinary } from './decode';
+import { message } from '../messages/message';
+import { folderOf, isBinary, noteName } from '../util/strings';
 import type { Flags } from './flags';
 import type { Skipped } from './vault';
 
@@ -17,19 +17,19 @@ const FORM_LINE = /^#+ |[:?][*_]{0,3}$/;
 export function whySkipped(
   path: string,
   text: string,
-  marks: Flags,
+  flags: Flags,
 ): Omit<Skipped, 'path'> | undefined {
-  if (marks.isDrawing || /\.excalidraw\.md$/i.test(path)) {
-    return { reason: 'drawing', detail: 'an Excalidraw drawing' };
+  if (flags.isDrawing || /\.excalidraw\.md$/i.test(path)) {
+    return { reason: 'drawing', detail: message('skipped-drawing') };
   }
-  if (isBinary(text)) return { reason: 'binary', detail: 'not text' };
-  if (!marks.wiki && isFiledAsTemplate(path, text)) {
-    return { reason: 'template', detail: 'in a template folder' };
+  if (isBinary(text)) return { reason: 'binary', detail: message('skipped-binary') };
+  if (!flags.wiki && isFiledAsTemplate(path, text)) {
+    return { reason: 'template', detail: message('skipped-template-folder') };
   }
-  if (!marks.wiki && isTemplate(path, text)) {
-    return { reason: 'template', detail: 'holds placeholders to fill in' };
+  if (!flags.wiki && isTemplate(path, text)) {
+    return { reason: 'template', detail: message('skipped-placeholders') };
   }
-  return text.trim() === '' ? { reason: 'empty', detail: 'no text' } : undefined;
+  return text.trim() === '' ? { reason: 'empty', detail: message('skipped-blank') } : undefined;
 }
 
 /** Further down, as in `cpp/templates`, the folder may name a subject, so the text must agree. */

@@ -1,8 +1,9 @@
-import { messageOf, RoomWikiError } from '../errors';
+import { EncodingError, messageOf, RoomWikiError } from '../errors';
 import type { FileEntry, Host } from '../host';
+import { type Message, message } from '../messages/message';
+import { mapInSlices } from '../util/scheduler';
 import { foldCase, folderOf, withPlainLineEnds } from '../util/strings';
 import { whySkipped } from './classify';
-import { decodeText } from './decode';
 import { flagsOf } from './flags';
 import { obsidianMatcher, pathMatcher } from './globs';
 import type { Note } from './note';
@@ -17,7 +18,7 @@ const PARALLEL_READS = 16;
 type ReadHost = Pick<Host, 'files' | 'clock'>;
 
 /** What one Markdown file turned out to be. */
-type Reading =
+type Classified =
   | { is: 'note' | 'page'; path: string; text: string }
   | { is: 'opted-out'; path: string }
   | { is: 'skipped'; skipped: Skipped };
@@ -32,19 +33,21 @@ export async function readVault(host: ReadHost, options: ReadOptions): Promise<V
   const markdown = files.filter(({ path }) => /\.md$/i.test(path));
   refuseTooMany(markdown, isExcluded);
 
-  const readings = await inParallel(host, markdown, (file) =>
+  const classified = await inParallel(host, markdown, (file) =>
     readFile(host, file, isExcluded(file.path), options.wikiFolder),
   );
-  const pages = readings.flatMap((file) =>
+  const pages = classified.flatMap((file) =>
     file?.is === 'page' ? { path: file.path, text: file.text } : [],
   );
-  const optedOut = new Set(readings.flatMap((file) => (file?.is === 'opted-out' ? file.path : [])));
+  const optedOut = new Set(
+    classified.flatMap((file) => (file?.is === 'opted-out' ? file.path : [])),
+  );
   const skipped = [
-    ...readings.flatMap((file) => (file?.is === 'skipped' ? file.skipped : [])),
+    ...classified.flatMap((file) => (file?.is === 'skipped' ? file.skipped : [])),
     ...listing.unreadableFolders.map((path): Skipped => ({
       path,
       reason: 'unreadable',
-      detail: 'the folder cannot be listed',
+      detail: message('skipped-folder'),
     })),
   ].sort(byPath);
 
@@ -59,17 +62,16 @@ export async function readVault(host: ReadHost, options: ReadOptions): Promise<V
     optedOut,
   });
 
-  const notes: NoteFile[] = [];
-  for (const file of readings) {
-    if (file?.is !== 'note') continue;
-    notes.push(noteFile(file.path, file.text, optionsFor(file.path)));
-    await host.clock.yieldToUi();
-  }
+  const notes = await mapInSlices(
+    classified.flatMap((file) => (file?.is === 'note' ? file : [])),
+    host.clock,
+    ({ path, text }) => noteFile(path, text, optionsFor(path)),
+  );
 
   const peek = async (path: string) => {
-    const bytes = await host.files.read(path).catch(() => undefined);
-    if (!bytes || bytes.length > MAX_NOTE_BYTES) return undefined;
-    return parseNote(path, decodeText(bytes), optionsFor(path));
+    const text = await host.files.read(path).catch(legiblePart);
+    if (text === undefined || text.length > MAX_NOTE_BYTES) return undefined;
+    return parseNote(path, text, optionsFor(path));
   };
   return { notes, pages, optedOut, skipped, paths, resolve, peek };
 }
@@ -78,10 +80,12 @@ function refuseTooMany(files: FileEntry[], isExcluded: (path: string) => boolean
   if (files.length <= MAX_NOTES) return;
   const count = files.filter(({ path }) => !isExcluded(path)).length;
   if (count <= MAX_NOTES) return;
-  throw new RoomWikiError(
-    'limit',
-    `The vault holds ${count} notes, and Room Wiki reads at most ${MAX_NOTES}. Add some folders to the exclusions in the settings.`,
-  );
+  throw new RoomWikiError('limit', message('too-many-notes', { count, limit: MAX_NOTES }));
+}
+
+/** What survives of a file in another encoding: enough to see an opt-out, never to be sent. */
+function legiblePart(error: unknown): string | undefined {
+  return error instanceof EncodingError ? error.garbled.replace(/\0|\uFFFD/g, '') : undefined;
 }
 
 /** Excluded files are read too, since one of our pages may have been moved among them. */
@@ -90,28 +94,34 @@ async function readFile(
   { path, size }: FileEntry,
   isExcluded: boolean,
   wikiFolder: string,
-): Promise<Reading | undefined> {
-  const skip = (reason: Skipped['reason'], detail: string): Reading =>
+): Promise<Classified | undefined> {
+  const skip = (reason: Skipped['reason'], detail: Message): Classified =>
     isExcluded ? { is: 'opted-out', path } : { is: 'skipped', skipped: { path, reason, detail } };
-  if (size > MAX_NOTE_BYTES) return skip('past-limit', `larger than ${MAX_NOTE_BYTES / 1e6} MB`);
-  let bytes;
+  if (size > MAX_NOTE_BYTES) {
+    return skip('past-limit', message('skipped-too-large', { megabytes: MAX_NOTE_BYTES / 1e6 }));
+  }
+  let onDisk;
   try {
-    bytes = await host.files.read(path);
+    onDisk = await host.files.read(path);
   } catch (error) {
-    return skip('unreadable', messageOf(error));
+    const legible = legiblePart(error);
+    if (legible === undefined) {
+      return skip('unreadable', message('skipped-unreadable', { cause: messageOf(error) }));
+    }
+    if (flagsOf(withPlainLineEnds(legible)).wiki === false) return { is: 'opted-out', path };
+    return skip('unreadable', message('skipped-not-utf8'));
   }
   // It was deleted since the listing.
-  if (!bytes) return undefined;
+  if (onDisk === undefined) return undefined;
 
-  const onDisk = decodeText(bytes);
   const text = withPlainLineEnds(onDisk);
-  const marks = flagsOf(text);
-  if (marks.isPage) return { is: 'page', path, text: onDisk };
-  if (isExcluded || marks.wiki === false) return { is: 'opted-out', path };
+  const flags = flagsOf(text);
+  if (flags.isPage) return { is: 'page', path, text: onDisk };
+  if (isExcluded || flags.wiki === false) return { is: 'opted-out', path };
   if (foldCase(path).startsWith(`${foldCase(wikiFolder)}/`)) {
-    return skip('in-wiki-folder', 'in the wiki folder, but not written by Room Wiki');
+    return skip('in-wiki-folder', message('skipped-in-wiki-folder'));
   }
-  const why = whySkipped(path, text, marks);
+  const why = whySkipped(path, text, flags);
   return why ? skip(why.reason, why.detail) : { is: 'note', path, text };
 }
 

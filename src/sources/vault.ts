@@ -1,3 +1,4 @@
+import type { Message } from '../messages/message';
 import type { Note } from './note';
 
 /** What one reading of the vault found. Lists are sorted by path. */
@@ -33,7 +34,7 @@ export interface Skipped {
   reason:
     'unreadable' | 'past-limit' | 'empty' | 'template' | 'drawing' | 'binary' | 'in-wiki-folder';
   /** The cause, in a few words. */
-  detail: string;
+  detail: Message;
 }
 
 export interface ReadOptions {

@@ -72,3 +72,15 @@ export function folderOf(path: string): string {
 export function foldCase(name: string): string {
   return name.normalize('NFC').toLowerCase();
 }
+
+/** Whether decoded text is really some other data. A stray control character does not make it so. */
+export function isBinary(text: string): boolean {
+  const length = Math.min(text.length, 4096);
+  let controls = 0;
+  for (let i = 0; i < length; i++) {
+    const code = text.charCodeAt(i);
+    // Tabs, line ends and the escapes of pasted terminal output are text.
+    if (code < 9 || (code > 13 && code < 27)) controls++;
+  }
+  return controls > Math.max(2, length / 50);
+}

@@ -8,6 +8,15 @@ test('gives typed properties and the exact body', () => {
 });
 
 test.each([
+  ['spaces after the lines', '--- \na: 1\n---\t\nText', 'Text'],
+  ['dots to close it', '---\na: 1\n...\n\nText\n---\n', '\nText\n---\n'],
+  ['nothing after it', '---\na: 1\n---', ''],
+  ['many blank lines', `---\na: 1${'\n'.repeat(300_000)}---\nText`, 'Text'],
+])('splits front matter with %s', (_, text, body) => {
+  expect(splitFrontMatter(text)).toEqual({ properties: { a: 1 }, body });
+});
+
+test.each([
   ['no front matter', 'Text'],
   ['broken YAML', '---\na: [\n---\nText'],
   ['no closing line', '---\na: 1\nText'],

@@ -1,5 +1,7 @@
+import { encode } from 'iconv-lite';
 import { windowClock } from '../../src/hosts/obsidian/host/clock';
 import { obsidianHost } from '../../src/hosts/obsidian/host/host';
+import { workshop } from '../support/building';
 import { App } from '../support/obsidian/app';
 import { extendDom } from '../support/obsidian/dom';
 import { useWindow } from '../support/obsidian/jsdom';
@@ -28,6 +30,44 @@ describe('files', () => {
     app.vault.put('Wiki/A/Page.md', '\uFEFFone');
     expect(await host.files.write('Wiki/A/Page.md', 'two', 'one')).toBe(true);
     expect(onDisk('Wiki/A/Page.md')).toBe('two');
+  });
+
+  test.each(['\uFEFFCafé', 'a \uFFFD b'])('UTF-8 is read: %j', async (text) => {
+    app.vault.put('n.md', text);
+    expect(await host.files.read('n.md')).toBe(text.replace('\uFEFF', ''));
+  });
+
+  describe.each(['windows-1252', 'gbk', 'utf-16', 'utf-16be'])('a note saved as %s', (encoding) => {
+    const NOTE = 'The café opens at 9 every morning.';
+
+    async function buildAfterSaving(text) {
+      const shop = workshop({});
+      Object.assign(shop.files, host.files);
+      app.vault.put('Town/Cafe.md', NOTE);
+      await shop.build();
+      app.vault.put('Town/Cafe.md', encode(text, encoding));
+      return { report: await shop.build(), calls: shop.calls };
+    }
+    const isOnAPage = () =>
+      app.vault.getFiles().some(({ path }) => /^Wiki/.test(path) && onDisk(path).includes(NOTE));
+
+    test('is named with the remedy, is not sent, and keeps its pages', async () => {
+      const { report, calls } = await buildAfterSaving('The café has closed.');
+      expect(report.skipped).toEqual([
+        {
+          path: 'Town/Cafe.md',
+          reason: 'unreadable',
+          detail: expect.stringMatching(/save it as UTF-8/),
+        },
+      ]);
+      expect([calls, report.changes]).toEqual([[], []]);
+      expect(isOnAPage()).toBe(true);
+    });
+
+    test('can still opt out', async () => {
+      await buildAfterSaving(`---\nwiki: false\n---\n${NOTE}`);
+      expect(isOnAPage()).toBe(false);
+    });
   });
 
   test('parallel writes share a new folder, and only one gets a path', async () => {

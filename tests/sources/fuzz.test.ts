@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { findLinks, mapLinks, wikilink } from '../../src/markdown/links';
 import { literalRanges, parseMarkdown, parseTokens } from '../../src/markdown/markdown';
-import { decodeText } from '../../src/sources/decode';
 import { parseNote } from '../../src/sources/parse';
 import { createResolver } from '../../src/sources/resolve';
 
@@ -91,7 +90,7 @@ test('a link to any name, with any label, is one link that leads there', () => {
   fc.assert(fc.property(hostile, hostile, hostile, leadsThere), RUNS);
 });
 
-test('any bytes decode and parse', () => {
-  const parses = (bytes) => expect(parse(decodeText(bytes)).hash).toHaveLength(12);
-  fc.assert(fc.property(fc.uint8Array({ maxLength: 200, size: 'max' }), parses), RUNS);
+test('any text parses', () => {
+  const parses = (text) => expect(parse(text).hash).toHaveLength(12);
+  fc.assert(fc.property(fc.string({ unit: 'binary', maxLength: 200, size: 'max' }), parses), RUNS);
 });

@@ -1,3 +1,4 @@
+import { inWords } from '../../src/messages/message';
 import { parseNote } from '../../src/sources/parse';
 import { MAX_NOTE_BYTES, MAX_NOTES, readVault } from '../../src/sources/read';
 import { memoryHost } from '../support/memory-host';
@@ -13,56 +14,23 @@ function read(files, options = {}, overrides = {}) {
 
 const pathsOf = (list) => list.map((file) => file.path);
 
-async function fateOf(content, path = 'A/n.md') {
+async function kindOf(content, path = 'A/n.md') {
   const vault = await read({ [path]: content });
   if (vault.optedOut.has(path)) return 'opted out';
   return vault.pages.length ? 'page' : vault.notes.length ? 'note' : vault.skipped[0].reason;
 }
 
-describe('encodings', () => {
-  const clean = '---\ntags: [thé]\n---\n# Café\n\n“5 €” – naïve\n\n|a|\n|-|\n|1|\n';
-  const wide = (text) => Buffer.from(text, 'utf16le');
-  const windows = { '“': '\x93', '”': '\x94', '€': '\x80', '–': '\x96' };
+const CLEAN = '---\ntags: [thé]\n---\n# Café\n\n“5 €” – naïve\n\n|a|\n|-|\n|1|\n';
 
-  test.each([
-    ['a BOM', `\uFEFF${clean}`],
-    ['CRLF', clean.replaceAll('\n', '\r\n')],
-    ['CR', clean.replaceAll('\n', '\r')],
-    ['no final newline', clean.trimEnd()],
-    ['UTF-16 LE', wide(`\uFEFF${clean}`)],
-    ['UTF-16 BE', wide(`\uFEFF${clean}`).swap16()],
-    ['UTF-16 LE without a BOM', wide(clean)],
-    ['UTF-16 BE without a BOM', wide(clean).swap16()],
-    [
-      'Windows-1252',
-      Buffer.from(
-        clean.replace(/[“”€–]/g, (char) => windows[char]),
-        'latin1',
-      ),
-    ],
-  ])('%s reads as the clean note does', async (_, content) => {
-    const [file] = (await read({ 'n.md': content })).notes;
-    expect(file.parse()).toEqual(parseNote('n.md', clean));
-    expect(file.parse()).toMatchObject({ hash: file.hash, title: 'Café', tags: ['thé'] });
-    expect(file.parse().passages).toMatchObject([{ text: '“5 €” – naïve' }, { kind: 'table' }]);
-  });
-
-  test.each([
-    [Buffer.from('naïve 種').subarray(0, -1), 'naïve \uFFFD'],
-    [Buffer.from('a \uFFFD b'), 'a \uFFFD b'],
-  ])('damaged UTF-8 stays UTF-8', async (bytes, text) => {
-    expect((await read({ 'n.md': bytes })).notes[0].parse().passages[0].text).toBe(text);
-  });
-
-  test.each([
-    '東京の会議は三月に開かれた。予算は五万円です。\n',
-    'きょうはいいてんきです。',
-    '一月一日、最初の一言。\n',
-    '会议在周一举行，预算是三千元。',
-  ])('%j is read as UTF-16 without a BOM', async (text) => {
-    const { notes } = await read({ 'be.md': wide(text).swap16(), 'le.md': wide(text) });
-    expect(notes.map((note) => note.parse().passages[0].text)).toEqual([text.trim(), text.trim()]);
-  });
+test.each([
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['CR', CLEAN.replaceAll('\n', '\r')],
+  ['no final newline', CLEAN.trimEnd()],
+])('a note with %s reads as the clean note does', async (_, content) => {
+  const [file] = (await read({ 'n.md': content })).notes;
+  expect(file.parse()).toEqual(parseNote('n.md', CLEAN));
+  expect(file.parse()).toMatchObject({ hash: file.hash, title: 'Café', tags: ['thé'] });
+  expect(file.parse().passages).toMatchObject([{ text: '“5 €” – naïve' }, { kind: 'table' }]);
 });
 
 describe('rooms', () => {
@@ -102,7 +70,7 @@ describe('opting out', () => {
     ...['title: a: [\nwiki: false', 'wiki: true\nwiki: false', '  a: 1\n  wiki: false'],
     ...['a: b: c\n\twiki: false', 'wiki:\u00A0false'],
     ...['wiki: “false”', 'wiki: false;', 'wiki: false\u00A0', '\u00A0wiki: false'],
-  ])('by %j', async (yaml) => expect(await fateOf(`---\n${yaml}\n---\nx`)).toBe('opted out'));
+  ])('by %j', async (yaml) => expect(await kindOf(`---\n${yaml}\n---\nx`)).toBe('opted out'));
 
   test.each([
     '---\ntitle: "Open\nwiki: false\n---\nx',
@@ -113,15 +81,14 @@ describe('opting out', () => {
     '---\nwiki: false---\nx',
   ])('in broken front matter, which would be sent as text: %j', async (text) => {
     expect(parseNote('n.md', text).passages[0].text).toContain('wiki: false');
-    expect(await fateOf(text)).toBe('opted out');
+    expect(await kindOf(text)).toBe('opted out');
   });
 
   test.each([
     '---\nwiki: false\n\nUnclosed',
     '\n---\nwiki: false\n---\nx',
     '---\rwiki: false\r---\rx',
-    Buffer.from('\uFEFF---\r\nwiki: false\r\n---\r\nx', 'utf16le'),
-  ])('in odd front matter, case %#', async (text) => expect(await fateOf(text)).toBe('opted out'));
+  ])('in odd front matter, case %#', async (text) => expect(await kindOf(text)).toBe('opted out'));
 
   test.each([
     '---\nwiki: true\n---\nx',
@@ -131,7 +98,7 @@ describe('opting out', () => {
     '---\nlinks:\n  wiki: false\n---\nx',
     '---\na: 1\n---\nwiki: false',
     '---\n\n```yaml\nwiki: false\nroom-wiki-id: x\n```',
-  ])('not by %j', async (text) => expect(await fateOf(text)).toBe('note'));
+  ])('not by %j', async (text) => expect(await kindOf(text)).toBe('note'));
 
   test("by a saved exclusion or Obsidian's, and can still be peeked at", async () => {
     const vault = await read(
@@ -169,7 +136,7 @@ describe('our pages', () => {
 
   test.each(['---\na: [\nroom-wiki-id: x\n---\n', '---\n"room-wiki-id": x\n\nUnclosed'])(
     'are known in %j',
-    async (text) => expect(await fateOf(text)).toBe('page'),
+    async (text) => expect(await kindOf(text)).toBe('page'),
   );
 });
 
@@ -178,8 +145,12 @@ describe('skipping', () => {
     ['in-wiki-folder', 'wiki/Mine.md', 'x'],
     ['note', 'Wikis/Mine.md', 'x'],
     ['empty', 'n.md', ' \r\n'],
-    ['binary', 'n.md', Buffer.from(Array.from({ length: 999 }, (_, i) => (i * 37) % 256))],
-    ['binary', 'n.md', Buffer.alloc(4096)],
+    [
+      'binary',
+      'n.md',
+      String.fromCharCode(...Array.from({ length: 999 }, (_, i) => (i * 37) % 256)),
+    ],
+    ['binary', 'n.md', '\0'.repeat(4096)],
     ['note', 'n.md', '\x1b[31mred\x1b[0m \x1b[1mbold\x1b[0m \0'],
     ['drawing', 'a.excalidraw.md', 'x'],
     ['drawing', 'a.md', '---\n\nexcalidraw-plugin: parsed\n---\nx'],
@@ -198,8 +169,8 @@ describe('skipping', () => {
     ['note', 'n.md', '# ERB\n\n    <%= link %>'],
     ['note', 'n.md', '`<% tp.date.now() %>`'],
     ['note', 'n.md', '# {{date}}\nBought rye. <% tp.file.cursor() %>'],
-  ])('%s: %s, case %#', async (fate, path, content) => {
-    expect(await fateOf(content, path)).toBe(fate);
+  ])('%s: %s, case %#', async (kind, path, content) => {
+    expect(await kindOf(content, path)).toBe(kind);
   });
 
   test('a Kanban board is a note without its settings', async () => {
@@ -221,11 +192,11 @@ describe('skipping', () => {
     const list = async () => ({ files, unreadableFolders: ['Shut'] });
     const readFile = async (path) => {
       if (path === 'locked.md') throw new Error('permission denied');
-      return path === 'gone.md' ? undefined : Buffer.from('x');
+      return path === 'gone.md' ? undefined : 'x';
     };
     const vault = await read({}, {}, { list, read: readFile });
     expect(pathsOf(vault.notes)).toEqual(['ok.md']);
-    expect(vault.skipped).toEqual([
+    expect(inWords(vault.skipped)).toEqual([
       { path: 'Shut', reason: 'unreadable', detail: 'the folder cannot be listed' },
       { path: 'big.md', reason: 'past-limit', detail: 'larger than 20 MB' },
       { path: 'locked.md', reason: 'unreadable', detail: 'permission denied' },

@@ -23,7 +23,6 @@ export function memoryHost(initial = {}, overrides: Partial<Host> = {}) {
   const trashed = new Map<string, string>();
   const writes: string[] = [];
   const modified = new Map<string, number>();
-  const bytes = (content) => (typeof content === 'string' ? Buffer.from(content) : content);
   const put = async (name, text) => {
     stored.set(name, text);
     modified.set(name, host.clock.now());
@@ -36,7 +35,7 @@ export function memoryHost(initial = {}, overrides: Partial<Host> = {}) {
           .map(([path, content]) => ({ path, size: Buffer.byteLength(content) })),
         unreadableFolders: [],
       }),
-      read: async (path) => (vault.has(path) ? bytes(vault.get(path)) : undefined),
+      read: async (path) => vault.get(path)?.replace(/^\uFEFF/, ''),
       async write(path, text, expected) {
         if (vault.get(path)?.replace(/^\uFEFF/, '') !== expected) return false;
         vault.set(path, text);

@@ -1,6 +1,5 @@
 import { count, dollars, duration, number } from '../../messages/amounts';
 import type { Estimate, Preview } from '../../reports';
-import type { Skipped } from '../../sources/vault';
 import { sum } from '../../util/lists';
 import { roomName } from '../../wiki/names';
 import { table } from './table';
@@ -54,7 +53,7 @@ export function estimateLines({ model, destination, total }: Preview): string[] 
   ];
 }
 
-function skippedLines(skipped: Skipped[]): string[] {
+function skippedLines(skipped: Preview['skipped']): string[] {
   const more = skipped.length - SKIPPED_SHOWN;
   return [
     ...skipped.slice(0, SKIPPED_SHOWN).map(({ path, detail }) => `Skipped ${path}: ${detail}`),

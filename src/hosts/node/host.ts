@@ -5,6 +5,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Clock, Files, Host, Store } from '../../host';
 import { withoutBom } from '../../util/strings';
+import { decodeFile } from './decode';
 import { Disk, isAlive } from './disk';
 import { attempt } from './errors';
 import { nodeHttp } from './http';
@@ -13,7 +14,7 @@ import { walk } from './walk';
 export const USUAL_CONFIG_FOLDER = '.obsidian';
 
 /** Signals, sockets and timers get a turn at least this often. */
-const BREATH_MS = 25;
+const SLICE_MS = 25;
 
 const appSchema = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
 
@@ -29,21 +30,21 @@ export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Hos
 }
 
 function vaultFiles(disk: Disk, configFolder: string): Files {
-  const holds = (path: string, expected: string) => {
-    const bytes = disk.read(path);
-    return bytes !== undefined && withoutBom(bytes.toString()) === withoutBom(expected);
-  };
   const app = `${configFolder}/app.json`;
 
   return {
     list: () => attempt('read', disk.root, () => walk(disk.root)),
-    read: (path) => attempt('read', path, () => disk.read(path)),
-    write: (path, text, expected) =>
-      attempt('write', path, () =>
-        expected === undefined
-          ? disk.create(path, text)
-          : holds(path, expected) && disk.replace(path, text, () => holds(path, expected)),
-      ),
+    async read(path) {
+      const bytes = await attempt('read', path, () => disk.read(path));
+      return bytes && decodeFile(path, bytes);
+    },
+    async write(path, text, expected) {
+      if (expected === undefined) return attempt('write', path, () => disk.create(path, text));
+      const bytes = await attempt('write', path, () => disk.read(path));
+      if (!bytes || (await decodeFile(path, bytes)) !== withoutBom(expected)) return false;
+      const isUnchanged = () => disk.read(path)?.equals(bytes) === true;
+      return attempt('write', path, () => disk.replace(path, text, isUnchanged));
+    },
     move: (from, to) => attempt('move', from, () => disk.move(from, to)),
     trash: (path) =>
       attempt('trash', path, () => {
@@ -87,16 +88,16 @@ function vaultStore(disk: Disk): Store {
 }
 
 function nodeClock(): Clock {
-  let lastBreath = performance.now();
+  let sliceStart = performance.now();
   return {
     now: () => Date.now(),
     // Node fires a timer of over 2³¹ ms at once.
     sleep: (ms, signal) =>
       setTimeout(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => undefined),
     async yieldToUi() {
-      if (performance.now() - lastBreath < BREATH_MS) return;
+      if (performance.now() - sliceStart < SLICE_MS) return;
       await setImmediate();
-      lastBreath = performance.now();
+      sliceStart = performance.now();
     },
   };
 }

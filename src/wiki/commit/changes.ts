@@ -12,11 +12,6 @@ export interface Change {
   after?: string;
 }
 
-export async function readText(files: Files, path: string): Promise<string | undefined> {
-  const bytes = await files.read(path);
-  return bytes && new TextDecoder().decode(bytes);
-}
-
 /**
  * The one path by which the vault is written. It touches only our own files, and only if they are
  * as the change expects; otherwise it answers false. Applying a change twice does no harm.
@@ -27,12 +22,12 @@ export async function applyChange(files: Files, change: Change): Promise<boolean
   if ([before, after].some((text) => text !== undefined && !pageId(text))) return false;
   try {
     if (after === undefined) {
-      const standing = await readText(files, path);
+      const standing = await files.read(path);
       if (standing !== undefined && standing === before) await files.trash(path);
       return standing === undefined || standing === before;
     }
-    if (from !== path && (await readText(files, from)) === before) await files.move(from, path);
-    return (await files.write(path, after, before)) || (await readText(files, path)) === after;
+    if (from !== path && (await files.read(from)) === before) await files.move(from, path);
+    return (await files.write(path, after, before)) || (await files.read(path)) === after;
   } catch (error) {
     if (error instanceof RoomWikiError) throw error;
     throw new RoomWikiError('storage', `Could not write ${path}: ${messageOf(error)}`);

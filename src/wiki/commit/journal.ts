@@ -2,7 +2,7 @@ import { merge } from 'node-diff3';
 import * as z from 'zod';
 import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
-import { applyChange, type Change, combine, invert, readText, removalsLast } from './changes';
+import { applyChange, type Change, combine, invert, removalsLast } from './changes';
 
 const PENDING = 'pending.json';
 const UNDO = 'undo';
@@ -114,7 +114,7 @@ export async function undoLastBuild(disk: Disk): Promise<{ restored: string[]; k
   const kept: string[] = [];
   const reversals = (await lastBuild(disk.store)).map(invert);
   for (const reversal of removalsLast(reversals)) {
-    const standing = await readText(disk.files, reversal.from ?? reversal.path);
+    const standing = await disk.files.read(reversal.from ?? reversal.path);
     const applied = await applyChange(disk.files, aroundEdits(reversal, standing));
     (applied ? restored : kept).push(reversal.path);
   }

@@ -29,9 +29,17 @@ export class Vault extends Events {
   getFileByPath = (path) => (this.index.get(path)?.stat ? this.index.get(path) : null);
   getFolderByPath = (path) => (this.index.get(path)?.children ? this.index.get(path) : null);
 
-  async readBinary(file) {
+  /** Like Obsidian, it takes any bytes for UTF-8. */
+  async read(file) {
     this.reads.push(file.path);
-    return new TextEncoder().encode(await this.adapter.read(file.path)).buffer;
+    return new TextDecoder().decode(await this.readBinary(file));
+  }
+
+  async readBinary(file) {
+    const content = await this.adapter.read(file.path);
+    return (
+      typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content)
+    ).buffer;
   }
 
   async create(path, text) {

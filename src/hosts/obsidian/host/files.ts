@@ -1,8 +1,8 @@
 import type { App } from 'obsidian';
 import * as z from 'zod';
-import { RoomWikiError } from '../../../errors';
+import { EncodingError, RoomWikiError } from '../../../errors';
 import type { Files } from '../../../host';
-import { withoutBom } from '../../../util/strings';
+import { isBinary, withoutBom } from '../../../util/strings';
 import { strings } from '../strings';
 import { foldersAbove, ifFree } from './folders';
 
@@ -38,7 +38,13 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
 
     async read(path) {
       const file = vault.getFileByPath(path);
-      return file ? new Uint8Array(await vault.readBinary(file)) : undefined;
+      if (!file) return undefined;
+      const text = withoutBom(await vault.read(file));
+      // Obsidian takes any file for UTF-8. UTF-16 then looks like binary data.
+      if (isBinary(text) || (text.includes('\uFFFD') && !isUtf8(await vault.readBinary(file)))) {
+        throw new EncodingError(path, text);
+      }
+      return text;
     },
 
     async write(path, text, expected) {
@@ -88,4 +94,13 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
       }
     },
   };
+}
+
+function isUtf8(bytes: ArrayBuffer): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
