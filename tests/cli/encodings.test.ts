@@ -21,6 +21,7 @@ test.each([
   ]),
   ['windows-1252', CAFE],
   ['windows-1251', 'Встреча прошла в марте, бюджет утвердили.'],
+  ['windows-1250', 'Spotkanie odbyło się w środę, a budżet został zatwierdzony.'],
   ['gbk', CHINESE],
   ['shift_jis', JAPANESE],
   ['euc-kr', '회의는 월요일에 열렸고 예산은 삼만 원입니다.'],
