@@ -6,10 +6,10 @@ import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { inWords } from '../messages/message';
-import { entriesOf, type Entry } from '../search/entries';
-import { type Glossary, openGlossary } from '../search/glossary';
+import { searchEntries, type SearchEntry } from '../search/entries';
 import { queryOf, rankPassages } from '../search/query';
 import { indexNotes, type Search } from '../search/search';
+import { type Glossary, loadGlossary } from '../search/search-terms';
 import type { Note } from '../sources/note';
 import { loadMonthNames } from '../text/facts/dates';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
@@ -39,19 +39,19 @@ const NO_ANSWER: Result = {
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
-  const entries = await entriesOf(await Snapshot.take(host, run));
-  const gloss = await openGlossary(host.clock);
-  const index = await indexNotes([...entries.values()], gloss, host.clock);
-  return new NoteAsker(host, run, entries, index, gloss);
+  const entries = await searchEntries(await Snapshot.take(host, run));
+  const glossary = await loadGlossary(host.clock);
+  const index = await indexNotes([...entries.values()], glossary, host.clock);
+  return new NoteAsker(host, run, entries, index, glossary);
 }
 
 class NoteAsker implements Asker {
   constructor(
     private readonly host: Host,
     private readonly run: Run,
-    private readonly entries: Map<string, Entry>,
+    private readonly entries: Map<string, SearchEntry>,
     private readonly index: Search,
-    private readonly gloss: Glossary,
+    private readonly glossary: Glossary,
   ) {}
 
   search(question: string): Hit[] {
@@ -81,7 +81,7 @@ class NoteAsker implements Asker {
     const notes = new Set<Note>(inContext.flatMap((note, i) => [note, alone[i] ?? note]));
     return [...notes]
       .slice(0, count)
-      .map((note) => ({ note, passages: rankPassages(note, query, this.gloss) }));
+      .map((note) => ({ note, passages: rankPassages(note, query, this.glossary) }));
   }
 
   private hitOf({ note, passages: [best] }: Found): Hit {

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { dryModel } from '../llm/dry';
+import { offlineModel } from '../llm/cache';
 import { type Model, Postponed, type Request } from '../llm/model';
 import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
@@ -30,7 +30,9 @@ interface Size {
 export async function preview(host: Host, run: Run): Promise<Preview> {
   const { settings, rebuild } = run;
   const snapshot = await Snapshot.take(host, run);
-  const dry = settings.model ? await dryModel(host, settings, { fresh: rebuild }) : undefined;
+  const dry = settings.model
+    ? await offlineModel(host.store, settings, { fresh: rebuild })
+    : undefined;
   const all: Size[][] = [];
   const rooms: RoomPreview[] = [];
   for (const room of snapshot.rooms) {

@@ -1,25 +1,30 @@
-import type { Dialect, Fault, Sent, Turn } from './exchange';
+import type { Dialect, Fault, SentParameters, Attempt } from './call';
 import type { Request } from './model';
-import type { Profile } from './profile';
+import type { ModelProfile } from './profile';
 import { PROVIDERS } from './providers';
-import { callFor, inputOf } from './sizing';
+import { callFor, inputTokensOf } from './sizing';
 
 const FORMATS: Dialect['format'][] = ['json_schema', 'json_object', 'none'];
 
-/** Learns from an error that names a parameter or a limit. Answers whether to send again. */
-export function adapt(fault: Fault, sent: Sent, turn: Turn, profile: Profile): boolean {
-  const { request } = turn;
+/** Learns from an error that names a parameter or a limit. Returns whether to try again. */
+export function learnFromError(
+  fault: Fault,
+  sent: SentParameters,
+  attempt: Attempt,
+  profile: ModelProfile,
+): boolean {
+  const { request } = attempt;
   const { limit, names = [] } = fault;
   if (limit?.of === 'output') {
-    profile.lower('output', limit.size && limit.size < sent.cap ? limit.size : sent.cap / 2);
+    profile.lowerLimit('output', limit.size && limit.size < sent.cap ? limit.size : sent.cap / 2);
     return (profile.outputLimit ?? Infinity) < sent.cap;
   }
   if (limit?.of === 'window') {
-    const input = inputOf(request);
-    profile.lower('window', limit.size ?? input);
+    const input = inputTokensOf(request);
+    profile.lowerLimit('window', limit.size ?? input);
     // Some servers count the output cap against the window, and then the input was not at fault.
     return (
-      input + request.expectedTokens < (limit.size ?? 0) && callFor(turn, profile).cap < sent.cap
+      input + request.expectedTokens < (limit.size ?? 0) && callFor(attempt, profile).cap < sent.cap
     );
   }
   const change = alternatives(sent.dialect, request, profile).find((it) =>
@@ -28,22 +33,28 @@ export function adapt(fault: Fault, sent: Sent, turn: Turn, profile: Profile): b
   if (!change) return false;
   // A late error must not undo what a parallel request has found out since.
   const [name] = Object.keys(change) as [keyof Dialect];
-  if (profile.dialect[name] === sent.dialect[name]) profile.adopt(change);
+  if (profile.dialect[name] === sent.dialect[name]) profile.changeDialect(change);
   return true;
 }
 
 /** The changes to try, in order, after an error that names nothing: each alone, then all at once. */
-export function probesFor(sent: Sent, request: Request, profile: Profile): Partial<Dialect>[] {
+export function probesFor(
+  sent: SentParameters,
+  request: Request,
+  profile: ModelProfile,
+): Partial<Dialect>[] {
   const singles = alternatives(sent.dialect, request, profile);
-  const plain = singles.filter((change) => !change.cap);
-  return plain.length > 1 ? [...singles, Object.assign({}, ...plain) as Partial<Dialect>] : singles;
+  const removals = singles.filter((change) => !change.cap);
+  return removals.length > 1
+    ? [...singles, Object.assign({}, ...removals) as Partial<Dialect>]
+    : singles;
 }
 
-function alternatives(dialect: Dialect, request: Request, { settings }: Profile) {
+function alternatives(dialect: Dialect, request: Request, { settings }: ModelProfile) {
   const changes: Partial<Dialect>[] = [];
   if (request.schema) {
-    const plainer = FORMATS.slice(FORMATS.indexOf(dialect.format) + 1);
-    changes.push(...plainer.map((format) => ({ format })));
+    const simpler = FORMATS.slice(FORMATS.indexOf(dialect.format) + 1);
+    changes.push(...simpler.map((format) => ({ format })));
   }
   if (dialect.temperature) changes.push({ temperature: false });
   if (dialect.effort && settings.reasoningEffort) changes.push({ effort: false });

@@ -5,16 +5,17 @@ import type { Store } from '../host';
 import { readStored, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
 import type { Request } from './model';
+import { ModelProfile } from './profile';
 import { endpointOf, type LlmSettings } from './providers';
 
 const FOLDER = 'replies';
 const LIVE_NOTES = 'live-notes.json';
-const MOST_BYTES = 50_000_000;
-const MOST_REPLIES = 10_000;
+const MAX_BYTES = 50_000_000;
+const MAX_REPLIES = 10_000;
 
 const entrySchema = z.object({ notes: z.array(z.string()), text: z.string() });
 
-/** Names a request by what decides its answer. Adapted parameters are left out, as they change. */
+/** A hash of all that decides a reply. Adapted parameters are left out, as they change. */
 export function cacheKey(settings: LlmSettings, { system, user, schema }: Request): string {
   const { model, reasoningEffort } = settings;
   return digest([endpointOf(settings).baseUrl, model, reasoningEffort, system, user, schema]);
@@ -30,13 +31,23 @@ export async function cacheReply(store: Store, key: string, request: Request, te
   await store.write(`${FOLDER}/${key}.json`, versioned({ notes: request.notes, text }));
 }
 
+/** What a preview may know of the model. It uses no network and no key, and writes nothing. */
+export async function offlineModel(store: Store, settings: LlmSettings, { fresh = false } = {}) {
+  return {
+    name: settings.model,
+    budget: (await ModelProfile.load(store, settings)).budget,
+    cached: async (request: Request) =>
+      fresh ? undefined : cachedReply(store, cacheKey(settings, request), request),
+  };
+}
+
 /** Drops the oldest replies beyond the cache's bounds. */
 export async function trimCache(store: Store): Promise<void> {
   const newestFirst = (await store.list(FOLDER)).sort((a, b) => b.modified - a.modified);
   let bytes = 0;
   for (const [index, { name, size }] of newestFirst.entries()) {
     bytes += size;
-    if (bytes > MOST_BYTES || index >= MOST_REPLIES) await store.remove(name);
+    if (bytes > MAX_BYTES || index >= MAX_REPLIES) await store.remove(name);
   }
 }
 

@@ -1,18 +1,18 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
-import { inWords } from '../messages/message';
+import { inWords, message } from '../messages/message';
 import { apiOf } from './apis';
 import { ProviderError } from './faults';
 import { Postponed, type Failure } from './model';
 import { endpointOf, keyWarning, type LlmSettings } from './providers';
 import { assertReady, openSession } from './session';
-import { wireTo } from './wire';
+import { transportTo } from './transport';
 
 const LIST_TIMEOUT = 15_000;
 /** A local server may have to load the model first. */
 const TEST_TIMEOUT_SECONDS = 60;
 
-/** A test starts from nothing and leaves nothing behind. */
+/** A test neither reads nor saves what is known of the model. */
 const NO_STORE: Store = {
   read: () => Promise.resolve(undefined),
   write: () => Promise.resolve(),
@@ -32,8 +32,8 @@ export async function listModels(
 ): Promise<string[]> {
   assertReady(settings, apiKey);
   try {
-    const wire = wireTo(host, settings, apiKey)(LIST_TIMEOUT, signal);
-    return [...new Set(await apiOf(settings).models(wire))].sort();
+    const transport = transportTo(host, settings, apiKey)(LIST_TIMEOUT, signal);
+    return [...new Set(await apiOf(settings).models(transport))].sort();
   } catch (error) {
     throw error instanceof ProviderError ? new RoomWikiError('provider', error.message) : error;
   }
@@ -52,16 +52,17 @@ export async function testConnection(
   apiKey?: string,
   signal?: AbortSignal,
 ): Promise<ConnectionResult> {
-  if (settings.model === '') return { ok: false, cause: 'model', message: 'Choose a model first.' };
-  const brief = { ...settings, timeout: settings.timeout ?? TEST_TIMEOUT_SECONDS, spendingCap: 0 };
+  const { model } = settings;
+  if (model === '') return failed(message('no-model'), 'model');
+  const testSettings = {
+    ...settings,
+    timeout: settings.timeout ?? TEST_TIMEOUT_SECONDS,
+    spendingCap: 0,
+  };
+  const options = { apiKey, signal, direct: true, noRetries: true };
   let session;
   try {
-    session = await openSession({ http, clock, store: NO_STORE }, brief, {
-      apiKey,
-      signal,
-      direct: true,
-      once: true,
-    });
+    session = await openSession({ http, clock, store: NO_STORE }, testSettings, options);
     const reply = await session.ask({
       step: 'ask',
       system: 'This is a connection test.',
@@ -73,16 +74,23 @@ export async function testConnection(
     });
     // Whatever the model said, it was reached.
     if (!reply.ok && !['cut', 'empty', 'refusal'].includes(reply.failure.kind)) {
-      return { ok: false, cause: reply.failure.kind, message: inWords(reply.failure.message) };
+      return failed(reply.failure.message, reply.failure.kind);
     }
-    const success = `${settings.model} at ${endpointOf(settings).host} answered.`;
-    return { ok: true, message: [success, keyWarning(settings, apiKey)].join(' ').trim() };
+    const params = {
+      model,
+      host: endpointOf(settings).host,
+      warning: keyWarning(settings, apiKey),
+    };
+    return inWords({ ok: true, message: message('test-passed', params) });
   } catch (error) {
-    if (error instanceof Postponed) return { ok: false, message: 'The test was cancelled.' };
+    if (error instanceof Postponed) return failed(message('test-cancelled'));
     if (!(error instanceof RoomWikiError)) throw error;
-    const cause = error.code === 'missing-key' ? 'key' : 'unreachable';
-    return { ok: false, cause, message: error.message };
+    return failed(error.message, error.code === 'missing-key' ? 'key' : 'unreachable');
   } finally {
     await session?.close();
   }
+}
+
+function failed(why: Failure['message'], cause?: Failure['kind']): ConnectionResult {
+  return { ok: false, cause, message: inWords(why) };
 }

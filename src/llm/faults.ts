@@ -1,14 +1,15 @@
 import * as z from 'zod';
 import type { HttpResponse } from '../host';
+import { inWords, message, type Message } from '../messages/message';
 import { parseJson } from '../util/json';
-import type { Dialect, Fault, Outcome } from './exchange';
+import type { Dialect, Fault, Outcome } from './call';
 
 export class ProviderError extends Error {
   constructor(
     readonly fault: Fault,
     readonly status?: number,
   ) {
-    super(fault.message);
+    super(inWords(fault.message));
   }
 }
 
@@ -17,17 +18,17 @@ export function isFatal({ kind }: Fault): boolean {
   return kind === 'key' || kind === 'credit' || kind === 'model';
 }
 
-export const REFUSAL: Fault = { kind: 'refusal', message: 'The model refused to answer.' };
+export const REFUSAL: Fault = { kind: 'refusal', message: message('reply-refused') };
 
-/** Who answered, and the secret that its words must not repeat. */
-export interface Origin {
+/** Where a response came from, and the key to redact from its errors. */
+export interface ResponseOrigin {
   host: string;
   model: string;
   apiKey?: string;
 }
 
 /** How much of an error is searched. A body may quote the whole request. */
-const SEARCHED = 4000;
+const SEARCH_LENGTH = 4000;
 
 const NO_CREDIT =
   /insufficient.(quota|balance|credits?|funds)|credit.balance|billing.(hard.limit|error|not.active)|(spend|usage).limit|"code":\s*"?1113\b/i;
@@ -59,72 +60,69 @@ const detailSchema = z.union([
   z.object({ detail: z.string() }).transform((it) => it.detail),
 ]);
 
-/** Names the cause of an error reply. Vendors agree on little, so its words count as much as its status. */
-export function faultOf(response: HttpResponse, origin: Origin, now: number): Fault {
+/** Classifies an error response. Vendors agree on little, so both text and status count. */
+export function classifyError(response: HttpResponse, origin: ResponseOrigin, now: number): Fault {
   const { host, model } = origin;
-  const body = response.body.slice(0, SEARCHED);
-  const detail = detailOf(response.body).slice(0, SEARCHED);
+  const body = response.body.slice(0, SEARCH_LENGTH);
+  const detail = detailOf(response.body).slice(0, SEARCH_LENGTH);
   // An error inside HTTP 200 may carry the status that it would have had.
   const inner = Number(/"code":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500);
   const status = response.status < 300 ? inner : response.status;
   // A server's own error may hold any words, so they decide only where the request was declined.
   const declined = status < 500 || response.status < 300;
-  const fault = (kind: Fault['kind'], what: string, more?: Partial<Fault>): Fault => {
+  const fault = (kind: Fault['kind'], summary: Message, more?: Partial<Fault>): Fault => {
     const shown = redact(detail, origin.apiKey).replace(/\s+/g, ' ').slice(0, 240);
-    const cause = [response.status >= 300 && `HTTP ${status}`, shown].filter(Boolean).join(': ');
-    return { kind, message: `${what}${cause && ` (${cause.replace(/\.$/, '')})`}.`, ...more };
+    const params = { summary, status: response.status < 300 ? undefined : status, detail: shown };
+    return { kind, message: message('http-error', params), ...more };
   };
 
   if (status === 402 || (declined && NO_CREDIT.test(body))) {
-    return fault('credit', `The account at ${host} has no credit or quota left`);
+    return fault('credit', message('no-credit', { host }));
   }
   if (status === 413 || (status === 429 && /request too large/i.test(body))) {
-    return fault('overflow', `The request was too large for ${host}`);
+    return fault('overflow', message('request-too-large', { host }));
   }
   const retryAfter = retryAfterOf(response, now);
   if (status === 429) {
-    return fault('rate-limit', `${host} limits the rate of requests`, { retryAfter });
+    return fault('rate-limit', message('rate-limited', { host }), { retryAfter });
   }
   const param = /"param":\s*"([^"]*)"/.exec(body)?.[1] ?? '';
   // A model's name may hold a word such as "thinking", which is not the parameter.
   const words = `${model.length > 3 ? detail.replaceAll(model, '') : detail} ${param}`;
   const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
   if (declined && status !== 401 && names.length === 0 && NO_MODEL.test(body)) {
-    return fault('model', `${host} does not offer the model "${model}"`);
+    return fault('model', message('unknown-model', { host, model }));
   }
   // A firewall in front of an API answers with a web page when it dislikes a note's text.
   if (
     (declined && status !== 401 && FILTERED.test(body)) ||
     (status === 403 && /^\s*</.test(body))
   ) {
-    return fault('refusal', `${host} refused the content`);
+    return fault('refusal', message('content-refused', { host }));
   }
   if (status === 401 || status === 403 || (declined && BAD_KEY.test(body))) {
-    return fault('key', `${host} ${origin.apiKey ? 'did not accept the' : 'needs an'} API key`);
+    return fault('key', message(origin.apiKey ? 'key-refused' : 'key-needed', { host }));
   }
   const outputLimit = outputLimitIn(detail);
   if (!outputLimit && OVERFLOW.test(body)) {
     const size = Number(WINDOW.exec(body)?.[1]) || undefined;
     const limit = { of: 'window', size } as const;
-    return fault('overflow', "The request did not fit the model's context window", { limit });
+    return fault('overflow', message('window-exceeded'), { limit });
   }
-  if (status < 400) return fault('model', `${host} redirects elsewhere, so check the address`);
+  if (status < 400) return fault('model', message('redirected', { host }));
 
   if (names.length === 0 && (status === 404 || status === 405)) {
-    return fault(
-      'model',
-      `${host} knows no such model or path, so check the model and the address`,
-    );
+    return fault('model', message('unknown-path', { host }));
   }
   if (status === 408 || (status >= 500 && !(names.length > 0 && /support|invalid/i.test(words)))) {
-    return fault('server', `${host} reported an error`, { retryAfter });
+    return fault('server', message('server-error', { host }), { retryAfter });
   }
-  return fault('rejected', `${host} rejected the request`, { names, limit: outputLimit });
+  return fault('rejected', message('request-rejected', { host }), { names, limit: outputLimit });
 }
 
 /** The outcome of an error that came inside a reply or a job's results, and so has no headers. */
-export function failedWith(status: number, body: string, origin: Origin): Outcome {
-  return { text: '', fault: faultOf({ status, headers: {}, body }, origin, 0) };
+export function failedOutcome(status: number, body: string, origin: ResponseOrigin): Outcome {
+  return { text: '', fault: classifyError({ status, headers: {}, body }, origin, 0) };
 }
 
 export function redact(text: string, apiKey: string | undefined): string {

@@ -1,4 +1,4 @@
-import type { Message } from '../messages/message';
+import { inWords, message, type Message } from '../messages/message';
 
 /** All that the pipeline knows of a language model. */
 export interface Model {
@@ -8,7 +8,7 @@ export interface Model {
   /** Await it before reading `budget`. It may ask the server, once, and never rejects. */
   prepare(): Promise<void>;
   /**
-   * Answers from the cache or the provider, after any retries and continuations. A provider's
+   * Gets a reply from the cache or the provider, after any retries and continuations. A provider's
    * failure is a value. It rejects only with `Postponed`, or when the store cannot be written.
    */
   ask(request: Request): Promise<Reply>;
@@ -59,12 +59,12 @@ export interface Failure {
 /** There is no reply in this run, through no fault of the provider. Running again resumes. */
 export class Postponed extends Error {
   constructor(readonly reason: 'cancelled' | 'cap' | 'batch-job' | 'dry-run') {
-    super(`The request was postponed (${reason}).`);
+    super(inWords(message('postponed', { reason })));
   }
 }
 
 export interface Usage {
-  /** Calls that reached for the provider, retries and continuations included. */
+  /** Calls made to the provider, retries and continuations included. */
   requests: number;
   retries: number;
   continuations: number;

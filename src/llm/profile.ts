@@ -2,18 +2,18 @@ import * as z from 'zod';
 import type { Store } from '../host';
 import { readStored, versioned } from '../stored';
 import { hash } from '../util/hash';
-import { LOOK_UP, OLLAMA_WINDOW } from './apis/limits';
-import { dialectSchema, type Dialect } from './exchange';
+import { FETCH_LIMITS, OLLAMA_WINDOW } from './apis/limits';
+import { dialectSchema, type Dialect } from './call';
 import { ProviderError } from './faults';
 import { listedLimits } from './prices';
 import { endpointOf, PROVIDERS, type LlmSettings } from './providers';
-import type { Wire } from './wire';
+import type { Transport } from './transport';
 
 const UNKNOWN_WINDOW = 32_000;
-export const SMALLEST_WINDOW = 2048;
-export const SMALLEST_CAP = 256;
+export const MIN_WINDOW = 2048;
+export const MIN_CAP = 256;
 /** Beyond this, models skip more of their input, and a failure costs more. */
-const LARGEST_BUDGET = 24_000;
+const MAX_BUDGET = 24_000;
 /** A reply is about half as long as its request. This leaves room to spare. */
 const INPUT_PER_OUTPUT = 1.5;
 const REASONING_MODEL =
@@ -22,9 +22,9 @@ const REASONING_MODEL =
 const size = z.number().positive().optional();
 const learnedSchema = z.object({
   dialect: dialectSchema.partial(),
-  /** What the server told when asked. */
+  /** The limits that the server reported. */
   told: z.object({ window: size, output: size }).optional(),
-  /** What its errors showed. */
+  /** The limits that its errors showed. */
   window: size,
   output: size,
   reasons: z.boolean().optional(),
@@ -34,21 +34,21 @@ const learnedSchema = z.object({
 type Learned = z.infer<typeof learnedSchema>;
 
 /** What is known of one model at one endpoint. It is remembered between builds. */
-export class Profile {
-  /** The kinds of request that have succeeded in this session, so that their parameters are sound. */
-  readonly proven = new Set<'json' | 'text'>();
-  private fixed: number | undefined;
+export class ModelProfile {
+  /** The kinds of request that have succeeded in this session, so their parameters are right. */
+  readonly acceptedKinds = new Set<'json' | 'text'>();
+  private frozenBudget: number | undefined;
   private saved: string;
   private saving: Promise<void> = Promise.resolve();
 
-  static async load(store: Store, settings: LlmSettings): Promise<Profile> {
+  static async load(store: Store, settings: LlmSettings): Promise<ModelProfile> {
     // Changing one of these settings starts afresh.
     const { provider, model, reasoningEffort, contextWindow } = settings;
     const { baseUrl } = endpointOf(settings);
     const identity = [provider, baseUrl, model, reasoningEffort, contextWindow];
     const name = `models/${hash(JSON.stringify(identity))}.json`;
     const learned = await readStored(store, name, learnedSchema);
-    return new Profile(store, name, settings, learned ?? { dialect: {} });
+    return new ModelProfile(store, name, settings, learned ?? { dialect: {} });
   }
 
   private constructor(
@@ -71,12 +71,12 @@ export class Profile {
     };
   }
 
-  /** Undefined when nothing tells it. */
+  /** Undefined if no setting, server or table gives it. */
   get knownWindow(): number | undefined {
     const { told, window } = this.learned;
     const stated =
       this.settings.contextWindow ?? told?.window ?? listedLimits(this.settings).window;
-    return least(
+    return minDefined(
       stated ?? (this.settings.provider === 'ollama' ? OLLAMA_WINDOW : undefined),
       window,
     );
@@ -88,10 +88,10 @@ export class Profile {
 
   get outputLimit(): number | undefined {
     const { told, output } = this.learned;
-    return least(told?.output ?? listedLimits(this.settings).output, output);
+    return minDefined(told?.output ?? listedLimits(this.settings).output, output);
   }
 
-  get reasons(): boolean {
+  get isReasoning(): boolean {
     const { reasoningEffort, model } = this.settings;
     if (this.learned.reasons) return true;
     if (reasoningEffort !== '') return reasoningEffort !== 'none';
@@ -99,57 +99,55 @@ export class Profile {
   }
 
   /** The input that fits, by all that is known now. */
-  private get fitting(): number {
+  private get fittingBudget(): number {
     const byOutput = (this.outputLimit ?? Infinity) * INPUT_PER_OUTPUT;
-    return Math.floor(
-      Math.min(this.window / 2, Math.max(byOutput, SMALLEST_WINDOW), LARGEST_BUDGET),
-    );
+    return Math.floor(Math.min(this.window / 2, Math.max(byOutput, MIN_WINDOW), MAX_BUDGET));
   }
 
   get budget(): number {
-    return this.fixed ?? this.learned.pinned ?? this.fitting;
+    return this.frozenBudget ?? this.learned.pinned ?? this.fittingBudget;
   }
 
   /** Holds the budget for this session, whatever is learned later. */
-  fix(): void {
-    this.fixed = this.budget;
+  freezeBudget(): void {
+    this.frozenBudget = this.budget;
   }
 
   /** Holds it until the build finishes, so that a resumed build asks what was already paid for. */
-  pin(): void {
-    this.learned.pinned = this.fixed ?? this.learned.pinned;
+  pinBudget(): void {
+    this.learned.pinned = this.frozenBudget ?? this.learned.pinned;
   }
 
-  unpin(): void {
+  unpinBudget(): void {
     delete this.learned.pinned;
   }
 
   /** Asks the server for the limits: a hosted one once, a local one in every build. */
-  async lookUp(wire: Wire): Promise<void> {
+  async fetchLimits(transport: Transport): Promise<void> {
     const { window: where, local } = PROVIDERS[this.settings.provider];
     if (!where || this.settings.contextWindow || (this.learned.told && !local)) return;
     try {
-      const told = await LOOK_UP[where](wire);
+      const told = await FETCH_LIMITS[where](transport);
       if (told.window === undefined && this.learned.told) return;
       if (told.window !== this.learned.told?.window) {
-        // The server was set up anew, so what was found out about its window is void.
+        // The server was set up anew, so what was found out about its window no longer holds.
         delete this.learned.window;
-        if (this.learned.told?.window) this.unpin();
+        if (this.learned.told?.window) this.unpinBudget();
       }
       this.learned.told = told;
     } catch (error) {
-      // The first real request names any fault. A server without this call is not asked again.
+      // The first real request reports any fault. A server without this call is not asked again.
       if (error instanceof ProviderError && error.status === 404) this.learned.told ??= {};
     }
   }
 
-  adopt(change: Partial<Dialect>): void {
+  changeDialect(change: Partial<Dialect>): void {
     Object.assign(this.learned.dialect, change);
   }
 
-  lower(limit: 'window' | 'output', size: number): void {
-    const floor = limit === 'window' ? SMALLEST_WINDOW : SMALLEST_CAP;
-    this.learned[limit] = least(this.learned[limit], Math.max(floor, Math.floor(size)));
+  lowerLimit(limit: 'window' | 'output', size: number): void {
+    const floor = limit === 'window' ? MIN_WINDOW : MIN_CAP;
+    this.learned[limit] = minDefined(this.learned[limit], Math.max(floor, Math.floor(size)));
   }
 
   sawReasoning(): void {
@@ -168,6 +166,6 @@ export class Profile {
   }
 }
 
-function least(a: number | undefined, b: number | undefined): number | undefined {
+function minDefined(a: number | undefined, b: number | undefined): number | undefined {
   return a === undefined || b === undefined ? (a ?? b) : Math.min(a, b);
 }

@@ -1,3 +1,5 @@
+import { message, type Message } from '../messages/message';
+
 export const PROVIDER_IDS = [
   'openai',
   'anthropic',
@@ -41,7 +43,7 @@ export interface Provider {
   keyVariable?: string;
   /** The protocol of its batch jobs, if it has them. */
   batch?: 'openai' | 'anthropic';
-  /** Where it tells a model's context window. */
+  /** The API that reports a model's context window. */
   window?: 'models' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
   /** It runs on the user's own hardware, where replies are slow and the window can change. */
   local?: true;
@@ -156,8 +158,8 @@ export function endpointOf(settings: Address): Endpoint {
     /(\/chat\/completions|\/messages|\/api\/chat)?\/{0,9}$/,
     '',
   );
-  const url = parse(baseUrl);
-  const ownAddress = url !== undefined && url.origin === parse(provider.baseUrl)?.origin;
+  const url = parseUrl(baseUrl);
+  const ownAddress = url !== undefined && url.origin === parseUrl(provider.baseUrl)?.origin;
   return {
     baseUrl,
     host: url?.host ?? '',
@@ -167,18 +169,18 @@ export function endpointOf(settings: Address): Endpoint {
   };
 }
 
-/** A sentence for the user if the key would travel unencrypted to another computer. */
-export function keyWarning(settings: Address, apiKey: string | undefined): string | undefined {
-  const url = parse(endpointOf(settings).baseUrl);
+/** A warning if the key would travel unencrypted to another computer. */
+export function keyWarning(settings: Address, apiKey: string | undefined): Message | undefined {
+  const url = parseUrl(endpointOf(settings).baseUrl);
   if (!apiKey || url?.protocol !== 'http:' || isThisComputer(url.href)) return undefined;
-  return `Your API key goes to ${url.host} over plain HTTP, where others on the network can read it. Use an https:// address.`;
+  return message('unencrypted-key', { host: url.host });
 }
 
 export function isThisComputer(address: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(parse(address)?.hostname ?? '');
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(parseUrl(address)?.hostname ?? '');
 }
 
-function parse(address: string): URL | undefined {
+function parseUrl(address: string): URL | undefined {
   try {
     return new URL(address);
   } catch {

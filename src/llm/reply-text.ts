@@ -1,4 +1,6 @@
-const SHORTEST_OVERLAP = 12;
+import { parseJson } from '../util/json';
+
+const MIN_OVERLAP = 12;
 
 /** Drops the reasoning that opens a reply. A tag further on is the notes' own text, and stays. */
 export function withoutThinking(text: string): string {
@@ -18,7 +20,7 @@ export function readsLikeRefusal(text: string): boolean {
 }
 
 /** Joins a continuation to a cut reply, without what the model repeated. */
-export function joinAtSeam(before: string, after: string): string {
+export function joinContinuation(before: string, after: string): string {
   const overlap = overlapOf(before, after);
   const lastLine = before.slice(before.lastIndexOf('\n') + 1);
   if (isRepeated(before, overlap)) return before + after.slice(overlap);
@@ -30,18 +32,18 @@ export function joinAtSeam(before: string, after: string): string {
 function isRepeated(before: string, overlap: number): boolean {
   const start = before.length - overlap;
   const shared = before.slice(start);
-  if (overlap >= SHORTEST_OVERLAP || /\n|\p{L}{4}|\p{L}\s|\s\p{L}/u.test(shared)) return true;
+  if (overlap >= MIN_OVERLAP || /\n|\p{L}{4}|\p{L}\s|\s\p{L}/u.test(shared)) return true;
   // The model began its line, or its word, again.
   const previous = before.charAt(start - 1);
   if (/^\n?$/.test(previous) && /\S\s/.test(shared)) return true;
   return /^\s?$/.test(previous) && /\p{L}{3}/u.test(shared);
 }
 
-/** Where to go on from: a seam between lines cannot garble a word or a number. */
-export function resumable(text: string, soFar: string): string {
+/** The text to continue from. A join between lines cannot garble a word or a number. */
+export function textToContinue(text: string, partialReply: string): string {
   const lines = text.slice(0, text.lastIndexOf('\n') + 1);
-  // A line that outlasts a whole call has to be continued from within.
-  return lines.slice(soFar.length).trim() ? lines : text;
+  // A line that is longer than a whole reply has to be continued in its middle.
+  return lines.slice(partialReply.length).trim() ? lines : text;
 }
 
 /** The longest end of `before` that starts `after`, in linear time (Knuth, Morris and Pratt). */
@@ -55,4 +57,30 @@ function overlapOf(before: string, after: string): number {
     border[i] = length;
   }
   return Math.min(length, after.length);
+}
+
+/**
+ * The whole JSON values among prose and fences. Only outermost ones count, so that a reply that
+ * was cut short never yields one of its inner objects as an answer.
+ */
+export function jsonIn(text: string): string[] {
+  const found: string[] = [];
+  let start = 0;
+  let depth = 0;
+  let quoted = false;
+  for (let i = 0; i < text.length; i++) {
+    const char = text[i];
+    if (quoted) {
+      if (char === '\\') i++;
+      else if (char === '"') quoted = false;
+    } else if (char === '{' || char === '[') {
+      if (depth++ === 0) start = i;
+    } else if (depth > 0) {
+      if (char === '"') quoted = true;
+      else if ((char === '}' || char === ']') && --depth === 0) {
+        found.push(text.slice(start, i + 1));
+      }
+    }
+  }
+  return found.filter((candidate) => parseJson(candidate) !== undefined);
 }

@@ -1,24 +1,24 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
-import { Breaker } from './breaker';
+import { message, type Message } from '../messages/message';
 import { cachedReply, cacheReply, cacheKey, trimCache } from './cache';
-import type { Context } from './context';
-import { Conversation, type Conclusion } from './conversation';
-import { DirectSender } from './direct';
-import type { Fault, Sender } from './exchange';
+import type { Fault } from './call';
+import { CircuitBreaker } from './circuit-breaker';
+import { DirectSender } from './direct-sender';
 import { isFatal, ProviderError } from './faults';
-import { Jobs } from './jobs/jobs';
-import { Meter } from './meter';
+import { BatchJobs } from './jobs/jobs';
 import { Postponed, type JobProgress, type Model, type Reply, type Request } from './model';
-import { Profile } from './profile';
+import { ModelProfile } from './profile';
 import { endpointOf, keyWarning, PROVIDERS, type LlmSettings } from './providers';
-import type { UsageByStep } from './usage';
-import { wireTo } from './wire';
+import { RetryLoop, type RequestResult } from './retry-loop';
+import type { SenderContext, Sender } from './sender';
+import { transportTo } from './transport';
+import { UsageMeter, type UsageByStep } from './usage';
 
 const LOOK_UP_TIMEOUT = 5000;
 
-/** Failures that say nothing against the request's size or content. */
-const IMPERSONAL: Fault['kind'][] = ['unreachable', 'rate-limit'];
+/** Failures that have nothing to do with a request's size or content. */
+const OUTAGES: Fault['kind'][] = ['unreachable', 'rate-limit'];
 
 export interface SessionOptions {
   apiKey?: string;
@@ -29,33 +29,15 @@ export interface SessionOptions {
   /** Leaves batch jobs alone, whatever the settings say. */
   direct?: boolean;
   /** Reports a server's error or a rate limit at once, without trying again. */
-  once?: boolean;
-}
-
-/**
- * A model for the length of one build. A build is a loop of rounds: `collect`, ask everything,
- * and while `submit` says so, `wait` and go again. Without batch jobs there is one round.
- */
-export interface Session extends Model {
-  usage(): UsageByStep;
-  /** In US dollars, where the price is known. */
-  cost(): number | undefined;
-  readonly notices: string[];
-  /** Takes in the results of the jobs that have ended. */
-  collect(): Promise<void>;
-  /** Sends what this round gathered, and answers whether another round is needed. */
-  submit(): Promise<boolean>;
-  /** Resolves when the pending jobs have ended, or the signal aborts. */
-  wait(onProgress: (progress: JobProgress) => void): Promise<void>;
-  close(): Promise<void>;
+  noRetries?: boolean;
 }
 
 export function assertReady(settings: LlmSettings, apiKey: string | undefined): void {
   const { host, needsKey } = endpointOf(settings);
-  if (host === '') throw new RoomWikiError('usage', 'A custom endpoint needs an address.');
+  if (host === '') throw new RoomWikiError('usage', message('no-address'));
   if (needsKey && !apiKey?.trim()) {
     const { name } = PROVIDERS[settings.provider];
-    throw new RoomWikiError('missing-key', `${name} needs an API key, and none is set.`);
+    throw new RoomWikiError('missing-key', message('no-key', { name }));
   }
 }
 
@@ -66,43 +48,45 @@ export async function openSession(
   options: SessionOptions = {},
 ): Promise<Session> {
   assertReady(settings, options.apiKey);
-  const context: Context = {
+  const context: SenderContext = {
     clock: host.clock,
-    wire: wireTo(host, settings, options.apiKey),
-    profile: await Profile.load(host.store, settings),
-    meter: new Meter(settings, options.maxRequests),
-    breaker: new Breaker(),
+    openTransport: transportTo(host, settings, options.apiKey),
+    profile: await ModelProfile.load(host.store, settings),
+    meter: new UsageMeter(settings, options.maxRequests),
+    breaker: new CircuitBreaker(),
     signal: options.signal,
   };
-  const notices = [
-    keyWarning(settings, options.apiKey),
-    settings.spendingCap > 0 &&
-      !context.meter.price &&
-      `The spending cap has no effect, because the price of ${settings.model} is not known. Set its input and output prices.`,
-  ].filter((notice) => typeof notice === 'string');
-  const jobs = options.direct ? undefined : await Jobs.open(host.store, context, notices);
-  return new ProviderSession(host.store, context, options, jobs, notices);
+  const warning = keyWarning(settings, options.apiKey);
+  const notices = warning ? [warning] : [];
+  if (settings.spendingCap > 0 && !context.meter.price) {
+    notices.push(message('cap-without-price', { model: settings.model }));
+  }
+  const jobs = options.direct ? undefined : await BatchJobs.open(host.store, context, notices);
+  return new Session(host.store, context, options, jobs, notices);
 }
 
-class ProviderSession implements Session {
+/**
+ * A model for the length of one build. A build is a loop of rounds: `collect`, ask everything,
+ * and while `submit` says so, `wait` and go again. Without batch jobs there is one round.
+ */
+export class Session implements Model {
   private readonly direct: DirectSender;
   private prepared: Promise<void> | undefined;
   /** The keys of the requests that this session has answered. Later rounds ask them again. */
   private readonly answered = new Set<string>();
   private cacheGrew = false;
-  /** It has been asked for a build, and not only a question. */
-  private built = false;
+  private usedForBuild = false;
   /** A request of this round has no reply yet. */
   private unfinished = false;
 
   constructor(
     private readonly store: Store,
-    private readonly context: Context,
+    private readonly context: SenderContext,
     private readonly options: SessionOptions,
-    private readonly jobs: Jobs | undefined,
-    readonly notices: string[],
+    private readonly jobs: BatchJobs | undefined,
+    readonly notices: Message[],
   ) {
-    this.direct = new DirectSender(context, options.once);
+    this.direct = new DirectSender(context, options.noRetries);
   }
 
   get name(): string {
@@ -114,39 +98,39 @@ class ProviderSession implements Session {
   }
 
   prepare(): Promise<void> {
-    const { profile, wire, signal } = this.context;
+    const { profile, openTransport, signal } = this.context;
     const timeout = Math.min(LOOK_UP_TIMEOUT, (profile.settings.timeout ?? Infinity) * 1000);
-    return (this.prepared ??= profile.lookUp(wire(timeout, signal)).then(() => profile.fix()));
+    const transport = openTransport(timeout, signal);
+    return (this.prepared ??= profile.fetchLimits(transport).then(() => profile.freezeBudget()));
   }
 
   async ask(request: Request): Promise<Reply> {
-    if (request.step === 'ask') return this.answerQuestion(request);
-    this.built = true;
+    if (request.step === 'ask') return this.askUncached(request);
+    this.usedForBuild = true;
     try {
-      return await this.answer(request);
+      return await this.askCached(request);
     } catch (error) {
       this.unfinished = true;
-      if (error instanceof Postponed && error.reason === 'batch-job') this.context.profile.pin();
+      if (error instanceof Postponed && error.reason === 'batch-job')
+        this.context.profile.pinBudget();
       throw error;
     }
   }
 
   /** A question is never cached, and never waits for a batch job. */
-  private async answerQuestion(request: Request): Promise<Reply> {
-    const conclusion = await this.converse(request, this.direct);
+  private async askUncached(request: Request): Promise<Reply> {
+    const result = await this.sendWith(request, this.direct);
     await this.context.profile.save();
-    return 'text' in conclusion
-      ? { ok: true, ...conclusion }
-      : this.failure(conclusion.fault, true);
+    return 'text' in result ? { ok: true, ...result } : this.failure(result.fault, true);
   }
 
-  private async answer(request: Request): Promise<Reply> {
+  private async askCached(request: Request): Promise<Reply> {
     const { store, direct, answered } = this;
     const { profile, meter, signal } = this.context;
     if (signal?.aborted) throw new Postponed('cancelled');
     const key = cacheKey(profile.settings, request);
     if (!this.options.fresh || answered.has(key)) {
-      const text = await direct.holding(() => cachedReply(store, key, request));
+      const text = await direct.whilePaused(() => cachedReply(store, key, request));
       if (text !== undefined) {
         if (!answered.has(key)) meter.add(request.step, { cacheHits: 1 });
         answered.add(key);
@@ -156,30 +140,30 @@ class ProviderSession implements Session {
     }
 
     const inJobs = this.jobs?.senderFor(key, direct);
-    let conclusion = inJobs && (await this.converse(request, inJobs));
-    if (conclusion && 'fault' in conclusion && isJobFailure(conclusion.fault)) {
-      if (!this.jobs?.allowsDirect) return this.failure(conclusion.fault, false);
-      conclusion = undefined;
+    let result = inJobs && (await this.sendWith(request, inJobs));
+    if (result && 'fault' in result && isJobFailure(result.fault)) {
+      if (!this.jobs?.allowsDirect) return this.failure(result.fault, false);
+      result = undefined;
     }
-    conclusion ??= await this.converse(request, direct);
+    result ??= await this.sendWith(request, direct);
 
-    const text = 'text' in conclusion ? conclusion.text : undefined;
-    await direct.holding(async () => {
-      if (text !== undefined) profile.pin();
+    const text = 'text' in result ? result.text : undefined;
+    await direct.whilePaused(async () => {
+      if (text !== undefined) profile.pinBudget();
       await profile.save();
       if (text !== undefined) await cacheReply(store, key, request, text);
     });
-    if ('fault' in conclusion) return this.failure(conclusion.fault, true);
+    if ('fault' in result) return this.failure(result.fault, true);
     answered.add(key);
     this.cacheGrew = true;
-    return { ok: true, text: conclusion.text };
+    return { ok: true, text: result.text };
   }
 
-  private async converse(request: Request, sender: Sender): Promise<Conclusion> {
+  private async sendWith(request: Request, sender: Sender): Promise<RequestResult> {
     const { profile, meter } = this.context;
-    const discard = (discardedTokens: number) => meter.add(request.step, { discardedTokens });
+    const onDiscard = (discardedTokens: number) => meter.add(request.step, { discardedTokens });
     try {
-      return await new Conversation(request, sender, profile, discard).run();
+      return await new RetryLoop(request, sender, profile, onDiscard).run();
     } catch (error) {
       if (error instanceof ProviderError) return { fault: error.fault };
       throw error;
@@ -189,30 +173,33 @@ class ProviderSession implements Session {
   private failure(fault: Fault, mayHalve: boolean): Reply {
     const { cause } = this.context.breaker;
     const { kind, message } = cause ?? fault;
-    const halve = mayHalve && !cause && !isFatal(fault) && !IMPERSONAL.includes(kind);
+    const halve = mayHalve && !cause && !isFatal(fault) && !OUTAGES.includes(kind);
     return { ok: false, failure: { kind, message, halve } };
   }
 
   usage(): UsageByStep {
-    const { plan, write, ask, total } = this.context.meter.usage;
-    return { plan: { ...plan }, write: { ...write }, ask: { ...ask }, total: { ...total } };
+    return this.context.meter.usage;
   }
 
+  /** In US dollars, where the price is known. */
   cost(): number | undefined {
     const { price, spent } = this.context.meter;
     return price && spent;
   }
 
+  /** Takes in the results of the jobs that have ended. */
   async collect(): Promise<void> {
     if (!this.context.signal?.aborted) this.unfinished = false;
     await this.jobs?.collect();
   }
 
+  /** Submits the calls that this round queued. Returns whether another round is needed. */
   async submit(): Promise<boolean> {
     await this.context.profile.save();
     return (await this.jobs?.submit(!this.unfinished)) ?? false;
   }
 
+  /** Resolves when the pending jobs have ended, or the signal aborts. */
   async wait(onProgress: (progress: JobProgress) => void): Promise<void> {
     await this.jobs?.wait(onProgress);
   }
@@ -222,7 +209,7 @@ class ProviderSession implements Session {
     this.direct.end();
     await this.jobs?.cancelIfAborted();
     const finished = !this.unfinished && !signal?.aborted && !breaker.cause;
-    if (finished && this.built) profile.unpin();
+    if (finished && this.usedForBuild) profile.unpinBudget();
     await profile.save();
     if (this.cacheGrew) await trimCache(this.store);
   }
@@ -230,5 +217,5 @@ class ProviderSession implements Session {
 
 /** The job failed to run the request, as opposed to the model failing to answer it. */
 function isJobFailure({ kind }: Fault): boolean {
-  return kind === 'server' || kind === 'timeout' || IMPERSONAL.includes(kind);
+  return kind === 'server' || kind === 'timeout' || OUTAGES.includes(kind);
 }

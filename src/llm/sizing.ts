@@ -1,6 +1,6 @@
-import type { Call, Turn } from './exchange';
+import type { Call, Attempt } from './call';
 import type { Request } from './model';
-import { type Profile, SMALLEST_CAP } from './profile';
+import { type ModelProfile, MIN_CAP } from './profile';
 import { isThisComputer, PROVIDERS } from './providers';
 import { estimateTokens } from './tokens';
 
@@ -18,8 +18,11 @@ const SPEED = { hosted: 20, local: 3 };
 const CONTINUE =
   'Your reply was cut off. Continue it from the very next character. Repeat nothing, and add no preface.';
 
-/** Shapes a turn by what is known of the model at this moment. */
-export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profile): Call {
+/** Fits an attempt to what is known of the model at this moment. */
+export function callFor(
+  { request, partialReply, probe, capFactor }: Attempt,
+  profile: ModelProfile,
+): Call {
   const { model, reasoningEffort, provider } = profile.settings;
   const dialect = { ...profile.dialect, ...probe };
   const { schema } = request;
@@ -28,8 +31,11 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
       ? `${request.system}\n\nReply with JSON only, following this schema:\n${JSON.stringify(schema)}`
       : request.system;
   const messages: Call['messages'] = [{ role: 'user', content: request.user }];
-  if (soFar) {
-    messages.push({ role: 'assistant', content: soFar }, { role: 'user', content: CONTINUE });
+  if (partialReply) {
+    messages.push(
+      { role: 'assistant', content: partialReply },
+      { role: 'user', content: CONTINUE },
+    );
   }
   const inputTokens = messages.reduce(
     (sum, { content }) => sum + estimateTokens(content),
@@ -37,12 +43,9 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
   );
 
   // Unused headroom is free, but a local model that loops would spend hours filling it.
-  const headroom = profile.reasons || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
-  const wanted = (request.expectedTokens * OUTPUT_MARGIN + SMALLEST_CAP + headroom) * stretch;
-  const space = Math.max(
-    SMALLEST_CAP,
-    (profile.knownWindow ?? Infinity) - inputTokens * INPUT_MARGIN,
-  );
+  const headroom = profile.isReasoning || !PROVIDERS[provider].local ? REASONING_HEADROOM : 0;
+  const wanted = (request.expectedTokens * OUTPUT_MARGIN + MIN_CAP + headroom) * capFactor;
+  const space = Math.max(MIN_CAP, (profile.knownWindow ?? Infinity) - inputTokens * INPUT_MARGIN);
   return {
     model,
     system,
@@ -57,21 +60,24 @@ export function callFor({ request, soFar, probe, stretch }: Turn, profile: Profi
   };
 }
 
-export function inputOf({ system, user }: Request): number {
+export function inputTokensOf({ system, user }: Request): number {
   return estimateTokens(system) + estimateTokens(user);
 }
 
 /** The window has turned out smaller than the build assumed, so this is halved without a call. */
-export function isOversized({ request, index }: Turn, { window, budget }: Profile): boolean {
+export function isOversized(
+  { request, index }: Attempt,
+  { window, budget }: ModelProfile,
+): boolean {
   if (index > 0 || window / 2 >= budget) return false;
-  return inputOf(request) > (request.notes.length > 1 ? window / 2 : window);
+  return inputTokensOf(request) > (request.notes.length > 1 ? window / 2 : window);
 }
 
 /** Milliseconds for one whole reply. */
-export function timeoutFor(request: Request, { settings, reasons }: Profile): number {
+export function timeoutFor(request: Request, { settings, isReasoning }: ModelProfile): number {
   if (settings.timeout !== undefined) return settings.timeout * 1000;
   const local = PROVIDERS[settings.provider].local ?? isThisComputer(settings.baseUrl);
-  const tokens = request.expectedTokens + (reasons ? REASONING_HEADROOM : 0);
+  const tokens = request.expectedTokens + (isReasoning ? REASONING_HEADROOM : 0);
   const speed = local ? SPEED.local : SPEED.hosted;
   return Math.round(BASE_TIMEOUT_SECONDS + tokens / speed) * 1000;
 }

@@ -4,11 +4,11 @@
  */
 export function estimateTokens(text: string): number {
   let twentieths = 0;
-  for (let i = 0; i < text.length; i++) twentieths += weight(text.charCodeAt(i));
+  for (let i = 0; i < text.length; i++) twentieths += twentiethsOf(text.charCodeAt(i));
   return Math.ceil(twentieths / 20);
 }
 
-function weight(unit: number): number {
+function twentiethsOf(unit: number): number {
   if (unit >= 0x800) return 30;
   if (unit >= 0x80) return 14;
   const lower = unit | 0x20;

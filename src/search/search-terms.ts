@@ -1,10 +1,15 @@
+import type { Clock } from '../host';
 import { termsOf } from '../text/terms';
+import { mapInSlices } from '../util/scheduler';
+import { COMPUTING } from './words/computing';
+import { EVERYDAY } from './words/everyday';
 import { SYNONYMS } from './words/synonyms';
 
 /** Words that the wiki or the glossary has for a text count for less than its own. */
-export const LENT_WEIGHT = 0.3;
+export const RELATED_WEIGHT = 0.3;
 
-const IDEA = '≈';
+/** Starts the term that a group of synonyms shares. */
+const GROUP_PREFIX = '≈';
 /** What people look up although it is no word: `|>`, `\d`, `~w`, `C++`. */
 const SYMBOL = /\b[a-z](?:#|\+\+)|[\\~][a-z]+|[|<>=@~!&*+#?:^%$-]{2,}/gi;
 /** Emphasis or a question mark may be part of a symbol or stand beside it, so both are kept. */
@@ -12,21 +17,23 @@ const PUNCTUATION = /^\*+|\**[?!:]?$/g;
 const LONGEST_SYMBOL = 12;
 
 /** Read on the first search, not when the plugin loads. */
-let ideas: Map<string, string> | undefined;
+let groupOfTerm: Map<string, string> | undefined;
 
-function readIdeas(): Map<string, string> {
+function readSynonyms(): Map<string, string> {
   const groups = SYNONYMS.split('\n').map(termsOf);
-  return new Map(groups.flatMap((group) => group.map((term) => [term, `${IDEA}${group[0]}`])));
+  return new Map(
+    groups.flatMap((group) => group.map((term) => [term, `${GROUP_PREFIX}${group[0]}`])),
+  );
 }
 
 /** The terms of a text, each followed by a term that its synonyms share, if it has any. */
 export function searchTermsOf(text: string): string[] {
-  ideas ??= readIdeas();
+  groupOfTerm ??= readSynonyms();
   const terms: string[] = [];
   for (const term of termsOf(text)) {
-    const idea = ideas.get(term);
+    const group = groupOfTerm.get(term);
     terms.push(term);
-    if (idea) terms.push(idea);
+    if (group) terms.push(group);
   }
   for (const symbol of text.match(SYMBOL) ?? []) {
     if (symbol.length > LONGEST_SYMBOL) continue;
@@ -37,7 +44,28 @@ export function searchTermsOf(text: string): string[] {
   return terms;
 }
 
-/** Whether this is a term that synonyms share, and not a word's own. */
-export function isIdea(term: string): boolean {
-  return term.startsWith(IDEA);
+export function isSynonymGroup(term: string): boolean {
+  return term.startsWith(GROUP_PREFIX);
+}
+
+/** The search terms by which someone would ask for a text, having forgotten its exact words. */
+export type Glossary = (text: string) => string[];
+
+/**
+ * Each line of the lists is `term:plain words`, where the term has one word or two. Unlike a
+ * synonym, an entry works in one direction: "loan" finds a mortgage, but "mortgage" not every loan.
+ */
+export async function loadGlossary(clock: Pick<Clock, 'yieldToUi'>): Promise<Glossary> {
+  const entries = new Map<string, string[]>();
+  await mapInSlices(`${COMPUTING}${EVERYDAY}`.split('\n').filter(Boolean), clock, (line) => {
+    const [term = '', words = ''] = line.split(':');
+    const key = termsOf(term).join(' ');
+    entries.set(key, [...(entries.get(key) ?? []), ...searchTermsOf(words)]);
+  });
+
+  return (text) => {
+    const terms = termsOf(text);
+    const keys = new Set(terms.flatMap((term, i) => [term, `${term} ${terms[i + 1] ?? ''}`]));
+    return [...keys].flatMap((key) => entries.get(key) ?? []);
+  };
 }

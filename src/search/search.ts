@@ -3,10 +3,10 @@ import type { Clock } from '../host';
 import { isExhibit, type Note } from '../sources/note';
 import { termsOf } from '../text/terms';
 import { countsOf, sum } from '../util/lists';
-import type { Entry } from './entries';
-import type { Glossary } from './glossary';
+import { mapInSlices } from '../util/scheduler';
+import type { SearchEntry } from './entries';
 import type { Query } from './query';
-import { isIdea, LENT_WEIGHT, searchTermsOf } from './search-terms';
+import { type Glossary, isSynonymGroup, RELATED_WEIGHT, searchTermsOf } from './search-terms';
 
 /** The notes that match a query, best first. */
 export type Search = (query: Query, count: number) => Note[];
@@ -24,46 +24,45 @@ const NAMED_ROOM_WEIGHT = 1.5;
 /** The best matches show which room a question is about. One that holds them all gains this much. */
 const LEADING_ROOM_BONUS = 0.7;
 const LEADING_MATCHES = 20;
-/** These keep a search quick: the pairs of a term and a note to score, and the notes to weigh. */
-const MOST_SCORED = 12_000;
-const MOST_WEIGHED = 500;
+/** These keep a search quick: the pairs of a term and a note to score, and the notes to rerank. */
+const MAX_SCORED = 12_000;
+const MAX_RERANKED = 500;
 /** A note tends to open with what it is for, so this many terms of its prose count twice. */
 const OPENING_TERMS = 30;
 
 export async function indexNotes(
-  entries: Entry[],
-  gloss: Glossary,
+  entries: SearchEntry[],
+  glossary: Glossary,
   clock: Pick<Clock, 'yieldToUi'>,
 ): Promise<Search> {
   // A note is one field. Separate ones would each have their own idea of which words are rare.
   const index = new MiniSearch({
-    fields: ['own', 'lent'],
+    fields: ['own', 'related'],
     tokenize: (terms) => terms.split(' '),
     processTerm: (term) => term,
   });
-  const holders = new Map<string, number>();
-  for (const [id, entry] of entries.entries()) {
-    const { own, lent } = fieldsOf(entry, gloss);
-    index.add({ id, own: own.join(' '), lent: lent.join(' ') });
-    countsOf(new Set([...own, ...lent]), holders);
-    await clock.yieldToUi();
-  }
+  const frequencies = new Map<string, number>();
+  await mapInSlices(entries.entries(), clock, ([id, entry]) => {
+    const { own, related } = fieldsOf(entry, glossary);
+    index.add({ id, own: own.join(' '), related: related.join(' ') });
+    countsOf(new Set([...own, ...related]), frequencies);
+  });
 
   return (query, count) => {
     const matches = index
-      .search(affordableTerms(query, holders).join(' '), {
+      .search(termsWithinBudget(query, frequencies).join(' '), {
         bm25: BM25,
-        boost: { lent: LENT_WEIGHT },
+        boost: { related: RELATED_WEIGHT },
         boostTerm: (term) => query.get(term) ?? 1,
         weights: NEAR_WEIGHTS,
         // Pairs of Han characters are indexed, and a single one can be a word.
-        prefix: (term) => !isIdea(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
-        fuzzy: (term) => (!isIdea(term) && /^\D{6,}$/.test(term) ? 1 : false),
+        prefix: (term) => !isSynonymGroup(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
+        fuzzy: (term) => (!isSynonymGroup(term) && /^\D{6,}$/.test(term) ? 1 : false),
       })
       // MiniSearch multiplies by the number of matching terms, which favours long notes.
       .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
       .sort((a, b) => b.score - a.score || a.id - b.id)
-      .slice(0, MOST_WEIGHED)
+      .slice(0, MAX_RERANKED)
       .flatMap(({ id, score }) => (entries[id] ? { note: entries[id].note, score } : []));
     return favourLeadingRooms(favourNamedRooms(matches, query))
       .slice(0, count)
@@ -72,15 +71,15 @@ export async function indexNotes(
 }
 
 /** The query's terms, rarest first. In a large vault the commonest cost most and tell least. */
-function affordableTerms(query: Query, holders: Map<string, number>): string[] {
-  const cost = (term: string) => holders.get(term) ?? 0;
+function termsWithinBudget(query: Query, frequencies: Map<string, number>): string[] {
+  const cost = (term: string) => frequencies.get(term) ?? 0;
   let spent = 0;
   return [...query.keys()]
     .sort((a, b) => cost(a) - cost(b))
     .filter((term) => {
-      const isAffordable = spent < MOST_SCORED;
+      const fits = spent < MAX_SCORED;
       spent += cost(term);
-      return isAffordable;
+      return fits;
     });
 }
 
@@ -109,14 +108,19 @@ function weighRooms(matches: Match[], weightOf: (room: string) => number): Match
     .sort((a, b) => b.score - a.score);
 }
 
-function fieldsOf({ note, wiki }: Entry, gloss: Glossary): { own: string[]; lent: string[] } {
+function fieldsOf(
+  { note, pageText }: SearchEntry,
+  glossary: Glossary,
+): { own: string[]; related: string[] } {
   const text = textOf(note);
-  // A title is what people put in other words, so its plain words count as much as it does.
-  const plainTitle = gloss(note.title);
-  const own = [...searchTermsOf(text), ...openingOf(note), ...plainTitle, ...plainTitle];
+  // People often paraphrase a title, so its glossary terms count as much as its own.
+  const titleTerms = glossary(note.title);
+  const own = [...searchTermsOf(text), ...openingOf(note), ...titleTerms, ...titleTerms];
   const owned = new Set(own);
-  const lent = [...searchTermsOf(wiki), ...gloss(text)].filter((term) => !owned.has(term));
-  return { own, lent };
+  const related = [...searchTermsOf(pageText), ...glossary(text)].filter(
+    (term) => !owned.has(term),
+  );
+  return { own, related };
 }
 
 function openingOf({ passages }: Note): string[] {
@@ -128,7 +132,7 @@ function openingOf({ passages }: Note): string[] {
   return terms.slice(0, OPENING_TERMS);
 }
 
-/** The title mostly stands in the path as well, and so counts twice. */
+/** The title is mostly in the path as well, and so counts twice. */
 function textOf({ path, title, date, tags, properties, passages }: Note): string {
   return [
     path.replace(/\.md$/i, ''),

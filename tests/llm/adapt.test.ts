@@ -1,12 +1,21 @@
-import { dryModel } from '../../src/llm/dry';
-import { askAll, many, OK, planRequest, refuse, request, rig, SCHEMA } from './rig';
+import { offlineModel } from '../../src/llm/cache';
+import {
+  askAll,
+  manyRequests,
+  OK,
+  planRequest,
+  httpError,
+  request,
+  setUp,
+  SCHEMA,
+} from './support';
 
 const A = { text: '{"a":1}' };
 const formats = (calls) => calls.map(({ body }) => body.response_format?.type);
 
 describe('parameters', () => {
   test('only plan requests set response_format, with a strict schema', async () => {
-    const { open, calls } = await rig({}, () => A);
+    const { open, calls } = await setUp({}, () => A);
     await askAll(await open({}, { concurrency: 1 }), [planRequest(), request()]);
     expect(formats(calls)).toEqual(['json_schema', undefined]);
     expect(calls[0].body.response_format.json_schema).toMatchObject({
@@ -16,8 +25,8 @@ describe('parameters', () => {
   });
 
   test('step down from json_schema to json_object to nothing, once', async () => {
-    const { open, calls } = await rig({}, ({ body }) =>
-      body.response_format ? refuse(400, 'This response_format type is unavailable now') : A,
+    const { open, calls } = await setUp({}, ({ body }) =>
+      body.response_format ? httpError(400, 'This response_format type is unavailable now') : A,
     );
     expect(await (await open()).ask(planRequest('one'))).toEqual({ ok: true, ...A });
     await (await open()).ask(planRequest('two'));
@@ -26,12 +35,14 @@ describe('parameters', () => {
   });
 
   test('parallel errors about one parameter step it down only once', async () => {
-    const { open, calls } = await rig({ concurrency: 16 }, ({ body }) =>
-      body.response_format.type === 'json_schema' ? refuse(400, 'json_schema is not supported') : A,
+    const { open, calls } = await setUp({ concurrency: 16 }, ({ body }) =>
+      body.response_format.type === 'json_schema'
+        ? httpError(400, 'json_schema is not supported')
+        : A,
     );
     const replies = await askAll(
       await open(),
-      many(16).map(({ user }) => planRequest(user)),
+      manyRequests(16).map(({ user }) => planRequest(user)),
     );
     expect(replies.every(({ ok }) => ok)).toBe(true);
     expect(formats(calls).filter((type) => type === 'json_object')).toHaveLength(16);
@@ -49,8 +60,8 @@ describe('parameters', () => {
     ['temperature', 'Bad request'],
     ['reasoning_effort', 'Bad request'],
   ])('%s is dropped after "%s", and nothing else is', async (name, message) => {
-    const { open, calls } = await rig({ reasoningEffort: 'low' }, ({ body }) =>
-      name in body ? refuse(400, message) : undefined,
+    const { open, calls } = await setUp({ reasoningEffort: 'low' }, ({ body }) =>
+      name in body ? httpError(400, message) : undefined,
     );
     expect(await (await open()).ask(request('one'))).toEqual(OK);
     calls.length = 0;
@@ -62,9 +73,9 @@ describe('parameters', () => {
     ]);
   });
 
-  test('are not blamed for an error that their absence does not cure', async () => {
-    const { open, calls } = await rig({}, ({ user }) =>
-      user === 'bad' ? refuse(400, 'Bad request') : A,
+  test('are kept if the error also comes without them', async () => {
+    const { open, calls } = await setUp({}, ({ user }) =>
+      user === 'bad' ? httpError(400, 'Bad request') : A,
     );
     const session = await open();
     expect(await session.ask(planRequest('bad'))).toMatchObject({
@@ -83,12 +94,12 @@ describe('parameters', () => {
 
 describe('the output cap', () => {
   test('has headroom for reasoning, but locally only once the model reasons', async () => {
-    const hosted = await rig();
+    const hosted = await setUp();
     await (await hosted.open()).ask(request('notes', { expectedTokens: 1000 }));
     expect(hosted.calls[0].body.max_tokens).toBeGreaterThan(1000 + 16_384);
 
-    const local = await rig({ provider: 'llamacpp' }, () => ({ text: '<think>Hm.</think>OK' }));
-    await askAll(await local.open({}, { concurrency: 1 }), many(2));
+    const local = await setUp({ provider: 'llamacpp' }, () => ({ text: '<think>Hm.</think>OK' }));
+    await askAll(await local.open({}, { concurrency: 1 }), manyRequests(2));
     const [first, second] = local.calls.map(({ body }) => body.max_tokens);
     expect(second - first).toBe(16_384);
   });
@@ -100,8 +111,8 @@ describe('the output cap', () => {
     '`max_tokens` must be less than or equal to `4096`, the maximum value for `max_tokens` is less than the `context_window` for this model',
     "This model's maximum output is 4096. max_tokens exceeds it.",
   ])('drops to the limit in "%s"', async (message) => {
-    const { open, calls } = await rig({}, ({ body }) =>
-      body.max_tokens > 4096 ? refuse(400, message) : undefined,
+    const { open, calls } = await setUp({}, ({ body }) =>
+      body.max_tokens > 4096 ? httpError(400, message) : undefined,
     );
     const session = await open();
     expect(await session.ask(request())).toEqual(OK);
@@ -112,10 +123,10 @@ describe('the output cap', () => {
   test('shrinks when the server counts it against the window', async () => {
     const message =
       "This model's maximum context length is 8192 tokens. However, you requested 16850 tokens.";
-    const { open } = await rig({}, ({ body }) =>
-      body.max_tokens > 8150 ? refuse(400, message) : undefined,
+    const { open } = await setUp({}, ({ body }) =>
+      body.max_tokens > 8150 ? httpError(400, message) : undefined,
     );
-    const replies = await askAll(await open(), many(3));
+    const replies = await askAll(await open(), manyRequests(3));
     expect(replies).toEqual([OK, OK, OK]);
   });
 });
@@ -126,7 +137,7 @@ describe('the budget', () => {
     [4096, 2048],
     [1_000_000, 24_000],
   ])('for a window of %s is %s', async (contextWindow, budget) => {
-    const session = await (await rig({ contextWindow })).open();
+    const session = await (await setUp({ contextWindow })).open();
     await session.prepare();
     expect(session.budget).toBe(budget);
   });
@@ -147,18 +158,18 @@ describe('the budget', () => {
       },
     ],
   ])('is read from %s, once, and remembered for previews', async (provider, path, body) => {
-    const { open, server, host, settings } = await rig({ provider });
+    const { open, server, host, settings } = await setUp({ provider });
     server.intercept = (request) => (request.path === path ? { body } : undefined);
     const session = await open();
     await Promise.all([session.prepare(), session.prepare()]);
     expect(session.budget).toBe(4096);
     await session.close();
     expect(server.requests).toHaveLength(1);
-    expect((await dryModel(host, settings)).budget).toBe(4096);
+    expect((await offlineModel(host.store, settings)).budget).toBe(4096);
   });
 
   test('falls back when the look-up fails', async () => {
-    const { open, server } = await rig();
+    const { open, server } = await setUp();
     await server.close();
     const session = await open();
     await session.prepare();
@@ -168,14 +179,14 @@ describe('the budget', () => {
   const large = (name) => request(name + ' word'.repeat(8000), { notes: ['a', 'b'] });
   test.each([
     [
-      refuse(400, "This model's maximum context length is 8192 tokens.", {
+      httpError(400, "This model's maximum context length is 8192 tokens.", {
         code: 'context_length_exceeded',
       }),
       4096,
     ],
-    [refuse(400, 'prompt is too long: 10002 tokens > 8192 maximum'), 4096],
+    [httpError(400, 'prompt is too long: 10002 tokens > 8192 maximum'), 4096],
     [
-      refuse(400, 'the request exceeds the available context size', {
+      httpError(400, 'the request exceeds the available context size', {
         n_prompt_tokens: 10_002,
         n_ctx: 8192,
       }),
@@ -183,7 +194,7 @@ describe('the budget', () => {
     ],
     [{ status: 400, body: { error: 'the input length exceeds the context length' } }, 5002],
   ])('is lowered for the next build by overflow %#', async (overflow, budget) => {
-    const { open, calls } = await rig({}, () => overflow);
+    const { open, calls } = await setUp({}, () => overflow);
     const session = await open();
     await session.prepare();
     for (const name of ['one', 'two']) {
@@ -198,9 +209,9 @@ describe('the budget', () => {
   });
 
   test('stays the same until an interrupted build has finished', async () => {
-    const { open } = await rig({}, ({ user }) =>
+    const { open } = await setUp({}, ({ user }) =>
       user.length > 100
-        ? refuse(400, 'prompt is too long: 10002 tokens > 8192 maximum')
+        ? httpError(400, 'prompt is too long: 10002 tokens > 8192 maximum')
         : undefined,
     );
     const first = await open({ maxRequests: 2 });

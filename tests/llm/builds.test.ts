@@ -3,12 +3,12 @@ import { hasPendingJobs } from '../../src/llm/jobs/record';
 import { EXAMPLES, readFolder } from '../support/building';
 import { answerTo } from '../support/stand-in/chat';
 import type { Behave } from '../support/stand-in/server';
-import { KEY, refuse, rig } from './rig';
+import { KEY, httpError, setUp } from './support';
 
 const NOTES = readFolder(EXAMPLES);
 
 async function vault(settings = {}, behave?: Behave) {
-  const made = await rig(settings, behave, NOTES);
+  const made = await setUp(settings, behave, NOTES);
   const { host } = made;
   return Object.assign(made, {
     build: (run = {}) => build(host, { settings: made.settings, apiKey: KEY, ...run }),
@@ -29,14 +29,14 @@ beforeAll(async () => {
 });
 
 /** Misbehaves the first time that it sees each request. */
-function atFirst(quirk): Behave {
+function onFirstTry(quirk): Behave {
   const seen = new Set();
   return (call) => (seen.has(call.user) ? undefined : seen.add(call.user) && quirk(call));
 }
 const rejects =
   (name): Behave =>
   ({ body }) =>
-    name in body ? refuse(400, `Unsupported parameter: '${name}'`) : undefined;
+    name in body ? httpError(400, `Unsupported parameter: '${name}'`) : undefined;
 const cutInThree: Behave = (call) => {
   const rest = answerTo(call);
   const third = Math.ceil((call.soFar.length + rest.length) / 3);
@@ -53,19 +53,19 @@ describe('the pages equal those of an undisturbed build', () => {
     [
       'after cut JSON',
       {},
-      atFirst(
+      onFirstTry(
         (call) => call.step === 'plan' && { text: answerTo(call).slice(0, 60), finish: 'length' },
       ),
     ],
-    ['after empty replies', {}, atFirst(() => ({ text: '' }))],
+    ['after empty replies', {}, onFirstTry(() => ({ text: '' }))],
     [
       'after errors inside HTTP 200',
       {},
-      atFirst(() => ({ body: { error: { code: 502, message: 'Upstream' } } })),
+      onFirstTry(() => ({ body: { error: { code: 502, message: 'Upstream' } } })),
     ],
-    ['after server errors', {}, atFirst(() => ({ status: 503 }))],
-    ['after dropped connections', {}, atFirst(() => ({ drop: true }))],
-    ['after rate limits', {}, atFirst(() => ({ status: 429, headers: { 'retry-after': '3' } }))],
+    ['after server errors', {}, onFirstTry(() => ({ status: 503 }))],
+    ['after dropped connections', {}, onFirstTry(() => ({ drop: true }))],
+    ['after rate limits', {}, onFirstTry(() => ({ status: 429, headers: { 'retry-after': '3' } }))],
     ['after a timeout', {}, (_, index) => (index === 0 ? { hang: true } : undefined)],
     ['without response_format', {}, rejects('response_format')],
     ['without max_tokens', {}, rejects('max_tokens')],
@@ -79,7 +79,11 @@ describe('the pages equal those of an undisturbed build', () => {
       }),
     ],
     ['through batch jobs with cut replies', { batchApi: true }, cutInThree],
-    ['through batch jobs with failed lines', { batchApi: true }, atFirst(() => ({ status: 500 }))],
+    [
+      'through batch jobs with failed lines',
+      { batchApi: true },
+      onFirstTry(() => ({ status: 500 })),
+    ],
   ])('%s', async (_, settings, behave) => {
     const { build, pages } = await vault(settings, behave);
     expect((await build()).outcome).toBe('done');
@@ -104,13 +108,15 @@ test('a capped build resumes without paying twice', async () => {
 
 test('a window smaller than assumed costs no content', async () => {
   const { build } = await vault({}, ({ user }) =>
-    user.length > 2500 ? refuse(400, 'Too long', { code: 'context_length_exceeded' }) : undefined,
+    user.length > 2500
+      ? httpError(400, 'Too long', { code: 'context_length_exceeded' })
+      : undefined,
   );
   expect(await build()).toMatchObject({ outcome: 'done', total: { passages: { merged: 0 } } });
 });
 
 test('a bad key gives merged pages and one message, and is in no file', async () => {
-  const { build, host } = await vault({}, () => refuse(401, `Incorrect API key: ${KEY}`));
+  const { build, host } = await vault({}, () => httpError(401, `Incorrect API key: ${KEY}`));
   const report = await build();
   expect(report).toMatchObject({ outcome: 'fell-back', total: { passages: { woven: 0 } } });
   expect(new Set(report.rooms.map(({ failure }) => failure?.message)).size).toBe(1);
@@ -146,7 +152,7 @@ describe.each(['custom', 'anthropic'])('a batch build at %s', (provider) => {
 
   test('whose submission is refused reports that, also when it does not wait', async () => {
     const { build, server } = await vault(settings);
-    server.intercept = ({ method }) => (method === 'POST' ? refuse(401, 'Bad key') : undefined);
+    server.intercept = ({ method }) => (method === 'POST' ? httpError(401, 'Bad key') : undefined);
     expect((await build({ noWait: true })).outcome).toBe('fell-back');
   });
 

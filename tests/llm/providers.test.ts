@@ -3,19 +3,20 @@ import { listModels, testConnection } from '../../src/llm/connection';
 import { costOf, priceOf } from '../../src/llm/prices';
 import { endpointOf, keyWarning, PROVIDER_IDS } from '../../src/llm/providers';
 import { estimateTokens } from '../../src/llm/tokens';
+import { inWords } from '../../src/messages/message';
 import { listen } from '../support/stand-in/listen';
-import { KEY, OK, planRequest, refuse, request, rig, SCHEMA } from './rig';
+import { KEY, OK, planRequest, httpError, request, setUp, SCHEMA } from './support';
 
-describe('on the wire', () => {
+describe('requests', () => {
   test.each(PROVIDER_IDS)('%s answers, lists its models and passes the test', async (provider) => {
-    const { open, host, settings } = await rig({ provider });
+    const { open, host, settings } = await setUp({ provider });
     expect(await (await open()).ask(request())).toEqual(OK);
     expect(await listModels(host, settings, KEY)).toEqual(['stand-in']);
     expect(await testConnection(host, settings, KEY)).toMatchObject({ ok: true });
   });
 
   test('OpenAI gets its own parameters, and no header that describes this machine', async () => {
-    const { open, calls } = await rig({ provider: 'openai', reasoningEffort: 'low' });
+    const { open, calls } = await setUp({ provider: 'openai', reasoningEffort: 'low' });
     process.env.OPENAI_ORG_ID = 'org-private';
     await (await open()).ask(request()).finally(() => delete process.env.OPENAI_ORG_ID);
     expect(calls[0].body).toEqual({
@@ -32,8 +33,8 @@ describe('on the wire', () => {
     );
   });
 
-  test('Anthropic gets its native form', async () => {
-    const { open, calls } = await rig({ provider: 'anthropic', reasoningEffort: 'low' });
+  test('Anthropic gets its own format', async () => {
+    const { open, calls } = await setUp({ provider: 'anthropic', reasoningEffort: 'low' });
     await (await open()).ask(planRequest());
     expect(calls[0].headers).toMatchObject({ 'x-api-key': KEY, 'anthropic-version': '2023-06-01' });
     expect(calls[0].body.output_config).toEqual({
@@ -44,7 +45,7 @@ describe('on the wire', () => {
   });
 
   test('Ollama is told its window, and not to cut the prompt', async () => {
-    const { open, calls } = await rig({ provider: 'ollama', contextWindow: 8192 });
+    const { open, calls } = await setUp({ provider: 'ollama', contextWindow: 8192 });
     await (await open({ apiKey: undefined })).ask(planRequest());
     expect(calls[0].body).toMatchObject({
       stream: false,
@@ -101,7 +102,7 @@ describe('on the wire', () => {
     ],
     ['custom', { choices }, [53, 0, 1, 0]],
   ])('the tokens of %s are counted by step', async (provider, body, expected) => {
-    const session = await (await rig({ provider }, () => ({ body }))).open();
+    const session = await (await setUp({ provider }, () => ({ body }))).open();
     expect(await session.ask(request())).toEqual(OK);
     const { plan, write, total } = session.usage();
     expect([
@@ -116,19 +117,19 @@ describe('on the wire', () => {
 
 describe('the connection test', () => {
   test.each([
-    ['key', refuse(401, 'Incorrect API key')],
-    ['credit', refuse(429, 'Quota', { type: 'insufficient_quota' })],
-    ['model', refuse(404, 'No such model')],
+    ['key', httpError(401, 'Incorrect API key')],
+    ['credit', httpError(429, 'Quota', { type: 'insufficient_quota' })],
+    ['model', httpError(404, 'No such model')],
     ['server', { status: 503 }],
     ['timeout', { hang: true as const }],
   ])('names the cause %s after one call', async (cause, quirk) => {
-    const { host, settings, calls } = await rig({}, () => quirk);
+    const { host, settings, calls } = await setUp({}, () => quirk);
     expect(await testConnection(host, settings, KEY)).toMatchObject({ ok: false, cause });
     expect([calls.length, host.stored.size]).toEqual([1, 0]);
   });
 
   test('says when the server is not running', async () => {
-    const { host, settings, server } = await rig();
+    const { host, settings, server } = await setUp();
     await server.close();
     const message = expect.stringMatching(/server is running.*ECONNREFUSED/);
     expect(await testConnection(host, settings)).toEqual({
@@ -140,7 +141,7 @@ describe('the connection test', () => {
   });
 
   test('sends nothing without a key, an address or a model', async () => {
-    const { host, settings } = await rig();
+    const { host, settings } = await setUp();
     host.http = jest.fn();
     const test = (changes) => testConnection(host, { ...settings, ...changes });
     expect(await test({ provider: 'openai', baseUrl: '' })).toMatchObject({ cause: 'key' });
@@ -154,8 +155,8 @@ describe('the connection test', () => {
 
 describe('the key', () => {
   test('is in no message or file, even if the server repeats it', async () => {
-    const { open, host } = await rig({}, () =>
-      refuse(401, `Wrong key ${KEY}, or sk-proj-****6789.`),
+    const { open, host } = await setUp({}, () =>
+      httpError(401, `Wrong key ${KEY}, or sk-proj-****6789.`),
     );
     const session = await open();
     await session.prepare();
@@ -165,7 +166,7 @@ describe('the key', () => {
   });
 
   test('is trimmed, and refused if it cannot be one', async () => {
-    const { open, calls } = await rig();
+    const { open, calls } = await setUp();
     await (await open({ apiKey: ` ${KEY}\n` })).ask(request('one'));
     expect(await (await open({ apiKey: 'ab\ncd' })).ask(request('two'))).toMatchObject({
       failure: { kind: 'key' },
@@ -175,13 +176,13 @@ describe('the key', () => {
 
   test('follows a redirect only within its origin', async () => {
     const other = await listen(() => ({}));
-    const { open, server } = await rig({}, () => ({
+    const { open, server } = await setUp({}, () => ({
       status: 307,
       headers: { location: other.origin },
     }));
     const reply = await (await open()).ask(request());
     await other.close();
-    expect(reply).toMatchObject({
+    expect(inWords(reply)).toMatchObject({
       failure: { message: expect.stringContaining('redirects elsewhere') },
     });
     expect(other.requests).toEqual([]);

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
-import { jsonIn } from '../../src/llm/json';
-import { joinAtSeam, withoutThinking } from '../../src/llm/reply-text';
-import { OK, planRequest, refuse, request, rig } from './rig';
+import { joinContinuation, jsonIn, withoutThinking } from '../../src/llm/reply-text';
+import { OK, planRequest, httpError, request, setUp } from './support';
 
 const TEXT = 'Feed the starter every 12 hours. [a1]\n\n## Storage\n\nKeep it at 4 °C. [b1]';
 
@@ -14,7 +13,7 @@ describe('a reply that is cut for length', () => {
     ['anthropic', 'max_tokens'],
     ['ollama', 'length'],
   ])('is continued (%s, %s), without the overlap', async (provider, finish) => {
-    const { open, calls } = await rig({ provider }, ({ soFar }) =>
+    const { open, calls } = await setUp({ provider }, ({ soFar }) =>
       soFar ? { text: TEXT.slice(10) } : { text: TEXT.slice(0, 30), finish },
     );
     const session = await open();
@@ -27,7 +26,7 @@ describe('a reply that is cut for length', () => {
     'goes on from its last whole line, so that %i repeated characters garble nothing',
     async (repeated) => {
       const whole = 'Dug the beds. [a1]\nPlanted 1000 bulbs. [a2]';
-      const { open } = await rig({}, ({ soFar }) =>
+      const { open } = await setUp({}, ({ soFar }) =>
         soFar
           ? { text: whole.slice(soFar.length - repeated) }
           : { text: whole.slice(0, whole.indexOf('0 bulbs')), finish: 'length' },
@@ -42,14 +41,14 @@ describe('a reply that is cut for length', () => {
       { status: 500 },
       { text: TEXT.slice(30) },
     ];
-    const { open } = await rig({}, (_, index) => script[index]);
+    const { open } = await setUp({}, (_, index) => script[index]);
     expect(await (await open()).ask(request())).toEqual({ ok: true, text: TEXT });
   });
 
   test('keeps its whole lines when the window has no room to continue', async () => {
-    const { open } = await rig({}, ({ soFar }) =>
+    const { open } = await setUp({}, ({ soFar }) =>
       soFar
-        ? refuse(400, 'The prompt is too long')
+        ? httpError(400, 'The prompt is too long')
         : { text: 'One. [a1]\nTwo 1', finish: 'length' },
     );
     const session = await open();
@@ -57,7 +56,7 @@ describe('a reply that is cut for length', () => {
   });
 
   test('is given up, and worth halving, when it makes no progress', async () => {
-    const { open, calls } = await rig({}, () => ({
+    const { open, calls } = await setUp({}, () => ({
       text: 'The same words again',
       finish: 'length',
     }));
@@ -68,8 +67,8 @@ describe('a reply that is cut for length', () => {
     expect(session.usage().total.discardedTokens).toBe(10);
   });
 
-  test('is not continued once it rambles', async () => {
-    const { open, calls } = await rig({}, () => ({
+  test('is not continued once it is far longer than expected', async () => {
+    const { open, calls } = await setUp({}, () => ({
       text: 'Again. [a1]\n'.repeat(400),
       finish: 'length',
     }));
@@ -77,8 +76,8 @@ describe('a reply that is cut for length', () => {
     expect(calls).toHaveLength(1);
   });
 
-  test('is not continued if it has run its expected length to no use', async () => {
-    const { open, calls } = await rig({}, () => ({
+  test('is not continued if it is still unusable at its expected length', async () => {
+    const { open, calls } = await setUp({}, () => ({
       text: 'No marks here. '.repeat(40),
       finish: 'length',
     }));
@@ -88,7 +87,7 @@ describe('a reply that is cut for length', () => {
   });
 
   test('is asked again with more room if it is JSON, and never repaired', async () => {
-    const { open, calls } = await rig({}, () => ({
+    const { open, calls } = await setUp({}, () => ({
       text: '{"all":[{"a":1},{"a":',
       finish: 'length',
     }));
@@ -100,7 +99,7 @@ describe('a reply that is cut for length', () => {
   });
 });
 
-describe('a passing fault is retried', () => {
+describe('a temporary fault is retried', () => {
   const message = (fields) => ({ body: { choices: [{ message: fields, finish_reason: 'stop' }] } });
   test.each([
     ['an empty reply', { text: '' }],
@@ -125,27 +124,27 @@ describe('a passing fault is retried', () => {
       { status: 529, body: { type: 'error', error: { type: 'overloaded_error' } } },
     ],
   ])('%s', async (_, quirk) => {
-    const { open } = await rig({}, (_call, index) => (index === 0 ? quirk : undefined));
+    const { open } = await setUp({}, (_call, index) => (index === 0 ? quirk : undefined));
     const session = await open();
     expect(await session.ask(request())).toEqual(OK);
     expect(session.usage().total).toMatchObject({ requests: 2, retries: 1 });
   });
 });
 
-describe('a reply of no use', () => {
+describe('an unusable reply', () => {
   test.each([
     ['refusal', { refusal: 'I cannot help with that.' }],
     ['refusal', { text: 'Par', finish: 'content_filter' }],
     [
       'refusal',
-      refuse(400, 'The prompt triggered the content management policy.', {
+      httpError(400, 'The prompt triggered the content management policy.', {
         code: 'content_filter',
       }),
     ],
     ['refusal', { text: "I'm sorry, but I can't do that." }],
     ['unusable', { text: 'Lovely notes!' }],
   ])('is a failure of kind %s that is neither retried nor cached', async (kind, quirk) => {
-    const { open, calls, host } = await rig({}, () => quirk);
+    const { open, calls, host } = await setUp({}, () => quirk);
     const reply = await (await open()).ask(request('notes', { usable: () => false }));
     expect(reply).toMatchObject({ failure: { kind, halve: true } });
     expect(calls).toHaveLength(1);
@@ -161,7 +160,7 @@ describe('JSON', () => {
     'Maybe {"a":2}\n</think>\n\n{"a":1}',
     '{"a":1} {"other":true}',
   ])('is found in %j', async (text) => {
-    const { open } = await rig({}, () => ({ text }));
+    const { open } = await setUp({}, () => ({ text }));
     expect(await (await open()).ask(planRequest())).toEqual({ ok: true, text: '{"a":1}' });
   });
 
@@ -169,7 +168,7 @@ describe('JSON', () => {
     const choices = [
       { message: { content: '', reasoning_content: '{"a":1}' }, finish_reason: 'stop' },
     ];
-    const { open } = await rig({ provider: 'lmstudio' }, () => ({ body: { choices } }));
+    const { open } = await setUp({ provider: 'lmstudio' }, () => ({ body: { choices } }));
     expect(await (await open()).ask(planRequest())).toEqual({ ok: true, text: '{"a":1}' });
   });
 
@@ -204,5 +203,5 @@ test.each([
   ['One.\n#', '## Two', 'One.\n### Two'],
   ['One.\n1', '1. Eleven', 'One.\n11. Eleven'],
 ])('%j and %j join as %j', (before, after, joined) => {
-  expect(joinAtSeam(before, after)).toBe(joined);
+  expect(joinContinuation(before, after)).toBe(joined);
 });

@@ -1,6 +1,6 @@
-import { openGlossary } from '../../src/search/glossary';
 import { queryOf, rankPassages } from '../../src/search/query';
 import { indexNotes } from '../../src/search/search';
+import { loadGlossary } from '../../src/search/search-terms';
 import { parseNote } from '../../src/sources/parse';
 
 const clock = { yieldToUi: async () => {} };
@@ -9,9 +9,9 @@ const clock = { yieldToUi: async () => {} };
 async function best(notes, question) {
   const entries = Object.keys(notes).map((path) => ({
     note: parseNote(path, notes[path], { room: path.slice(0, path.lastIndexOf('/')) }),
-    wiki: '',
+    pageText: '',
   }));
-  const search = await indexNotes(entries, await openGlossary(clock), clock);
+  const search = await indexNotes(entries, await loadGlossary(clock), clock);
   return search(queryOf([question]), 1)[0]?.path;
 }
 
@@ -35,7 +35,7 @@ describe('ranking', () => {
     expect(await best(notes, 'something on compost')).toBe('R/C.md');
   });
 
-  test('the very word goes before its synonym', async () => {
+  test('an exact match goes before its synonym', async () => {
     const notes = { 'R/B.md': 'Vacation.', 'R/C.md': 'Holiday.' };
     expect(await best(notes, 'holiday')).toBe('R/C.md');
   });
@@ -73,7 +73,7 @@ describe('ranking', () => {
   });
 });
 
-describe('plain words', () => {
+describe('glossary terms', () => {
   test('find a term in the text', async () => {
     const notes = { 'R/B.md': 'Signed the card.', 'R/C.md': 'Signed the mortgage.' };
     expect(await best(notes, 'signing the loan')).toBe('R/C.md');
@@ -89,9 +89,9 @@ describe('plain words', () => {
     expect(await best(notes, 'loan')).toBe('R/Mortgage.md');
   });
 
-  test("pick a note's passage, after the very word", async () => {
+  test("pick a note's passage, after an exact match", async () => {
     const note = parseNote('R/Diary.md', 'Rain all day.\n\nSigned the mortgage.\n\nRepaid a loan.');
-    const ranked = rankPassages(note, queryOf(['loan']), await openGlossary(clock));
+    const ranked = rankPassages(note, queryOf(['loan']), await loadGlossary(clock));
     expect(ranked.map(({ text }) => text)).toEqual([
       'Repaid a loan.',
       'Signed the mortgage.',
@@ -99,7 +99,7 @@ describe('plain words', () => {
     ]);
   });
 
-  test('lead one way', async () => {
+  test('work in one direction', async () => {
     expect(await best({ 'R/Loan.md': 'A loan.' }, 'mortgage')).toBeUndefined();
   });
 });

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { Run } from '../../compile/run';
 import { RoomWikiError } from '../../errors';
 import { endpointOf, keyWarning, PROVIDERS } from '../../llm/providers';
+import { inWords } from '../../messages/message';
 import { type Settings, settingsSchema } from '../../settings';
 import { pathWithin } from '../node/walk';
 import { FLAGS, type Flags, variableOf } from './flags';
@@ -60,7 +61,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
   }
 
   const apiKey = keyFor(settings, io.env);
-  const warning = settings.model && keyWarning(settings, apiKey);
+  const warning = settings.model && inWords(keyWarning(settings, apiKey));
   return {
     run: {
       settings,

@@ -1,6 +1,7 @@
 import type { Plugin } from 'obsidian';
 import * as z from 'zod';
 import { endpointOf, keyWarning } from '../../llm/providers';
+import { inWords } from '../../messages/message';
 import { readSettings, type Settings } from '../../settings';
 import { hash } from '../../util/hash';
 import { Observable } from './observable';
@@ -74,7 +75,7 @@ export class Preferences extends Observable {
   }
 
   get keyWarning(): string | undefined {
-    return keyWarning(this.settings, this.apiKey);
+    return inWords(keyWarning(this.settings, this.apiKey));
   }
 
   onDevice(item: DeviceItem): string | undefined {

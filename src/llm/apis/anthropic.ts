@@ -1,18 +1,26 @@
 import * as z from 'zod';
 import { parseJson } from '../../util/json';
 import { estimateTokens } from '../tokens';
-import { sendJson, type Wire } from '../wire';
-import { count, expectShape, finished, modelList, noMessage, text, type Api } from './api';
+import { sendJson, type Transport } from '../transport';
+import {
+  anyCount,
+  anyText,
+  expectShape,
+  outcomeOf,
+  modelList,
+  outcomeWithoutText,
+  type Api,
+} from './api';
 
 const message = z.object({
-  content: z.array(z.object({ text, thinking: text })),
-  stop_reason: text,
+  content: z.array(z.object({ text: anyText, thinking: anyText })),
+  stop_reason: anyText,
   usage: z
     .object({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
+      input_tokens: anyCount,
+      output_tokens: anyCount,
+      cache_read_input_tokens: anyCount,
+      cache_creation_input_tokens: anyCount,
     })
     .optional(),
 });
@@ -31,11 +39,11 @@ export const anthropicApi: Api = {
     };
   },
 
-  chat: (wire, body) => callAnthropic(wire, 'POST', '/messages', body),
+  chat: (transport, body) => callAnthropic(transport, 'POST', '/messages', body),
 
   read(body, origin) {
     const reply = message.safeParse(parseJson(body)).data;
-    if (!reply) return noMessage(body, origin);
+    if (!reply) return outcomeWithoutText(body, origin);
     const { content, usage } = reply;
     const thoughts = content.map((block) => block.thinking).join('');
     const tokens = usage && {
@@ -45,18 +53,24 @@ export const anthropicApi: Api = {
       outputTokens: usage.output_tokens,
       reasoningTokens: Math.min(estimateTokens(thoughts), usage.output_tokens),
     };
-    return finished(content.map((block) => block.text).join(''), reply.stop_reason, tokens);
+    return outcomeOf(content.map((block) => block.text).join(''), reply.stop_reason, tokens);
   },
 
-  models: async (wire) =>
-    expectShape(modelList, await callAnthropic(wire, 'GET', '/models?limit=1000'), wire),
+  models: async (transport) =>
+    expectShape(modelList, await callAnthropic(transport, 'GET', '/models?limit=1000'), transport),
 };
 
-export function callAnthropic(wire: Wire, method: string, path: string, body?: object) {
+export function callAnthropic(transport: Transport, method: string, path: string, body?: object) {
   const headers = {
     'anthropic-version': '2023-06-01',
-    ...(wire.apiKey && { 'x-api-key': wire.apiKey }),
+    ...(transport.apiKey && { 'x-api-key': transport.apiKey }),
   };
   // Anthropic's own clients take the address without its version.
-  return sendJson(wire, method, `${wire.baseUrl.replace(/\/v1$/, '')}/v1${path}`, headers, body);
+  return sendJson(
+    transport,
+    method,
+    `${transport.baseUrl.replace(/\/v1$/, '')}/v1${path}`,
+    headers,
+    body,
+  );
 }

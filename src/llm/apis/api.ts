@@ -1,40 +1,41 @@
 import * as z from 'zod';
+import { message } from '../../messages/message';
 import { parseJson } from '../../util/json';
-import type { Call, Fault, Outcome, Tokens } from '../exchange';
-import { failedWith, ProviderError, REFUSAL, type Origin } from '../faults';
-import type { Wire } from '../wire';
+import type { Call, Fault, Outcome, Tokens } from '../call';
+import { failedOutcome, ProviderError, REFUSAL, type ResponseOrigin } from '../faults';
+import type { Transport } from '../transport';
 
 /** One vendor's chat protocol. Batch jobs use `body` and `read` too. */
 export interface Api {
   body(call: Call): object;
-  chat(wire: Wire, body: object): Promise<string>;
+  chat(transport: Transport, body: object): Promise<string>;
   /** Reads the body of a successful reply, which may still hold an error. */
-  read(body: string, origin: Origin): Outcome;
-  models(wire: Wire): Promise<string[]>;
+  read(body: string, origin: ResponseOrigin): Outcome;
+  models(transport: Transport): Promise<string[]>;
 }
 
-/** Fields that servers leave out or fill with anything. */
-export const text = z.string().catch('');
-export const count = z.number().nonnegative().catch(0);
+/** Fields that servers leave out or fill with anything. They then read as '' and 0. */
+export const anyText = z.string().catch('');
+export const anyCount = z.number().nonnegative().catch(0);
 
 export const modelList = z
   .object({ data: z.array(z.object({ id: z.string() })) })
   .transform(({ data }) => data.map(({ id }) => id));
 
-export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: Origin): T {
+export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: ResponseOrigin): T {
   const parsed = schema.safeParse(parseJson(body));
   if (parsed.success) return parsed.data;
   throw new ProviderError(notAnApi(origin));
 }
 
 /** The outcome of a successful reply that holds no message. */
-export function noMessage(body: string, origin: Origin): Outcome {
-  if (/"(error|code)":\s*[{"\d]/.test(body)) return failedWith(200, body, origin);
+export function outcomeWithoutText(body: string, origin: ResponseOrigin): Outcome {
+  if (/"(error|code)":\s*[{"\d]/.test(body)) return failedOutcome(200, body, origin);
   return { text: '', fault: notAnApi(origin) };
 }
 
 /** Reads a finish reason in any vendor's spelling. */
-export function finished(text: string, reason: string, tokens: Tokens | undefined): Outcome {
+export function outcomeOf(text: string, reason: string, tokens: Tokens | undefined): Outcome {
   if (/length|max.*token|token.*limit|^limit$|context.window|truncat/i.test(reason)) {
     return { text, tokens, cut: true };
   }
@@ -42,13 +43,11 @@ export function finished(text: string, reason: string, tokens: Tokens | undefine
     return { text, tokens, fault: REFUSAL };
   }
   if (/error|abort|insufficient/i.test(reason)) {
-    const message = 'The provider failed in the middle of a reply.';
-    return { text, tokens, fault: { kind: 'server', message } };
+    return { text, tokens, fault: { kind: 'server', message: message('reply-aborted') } };
   }
   return { text, tokens };
 }
 
-function notAnApi({ host }: Origin): Fault {
-  const message = `${host} did not answer in the form of its API, so check the address.`;
-  return { kind: 'server', message };
+function notAnApi({ host }: ResponseOrigin): Fault {
+  return { kind: 'server', message: message('not-an-api', { host }) };
 }

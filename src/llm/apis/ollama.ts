@@ -1,16 +1,16 @@
 import * as z from 'zod';
 import { parseJson } from '../../util/json';
-import type { Call } from '../exchange';
+import type { Call } from '../call';
 import { estimateTokens } from '../tokens';
-import { bearer, sendJson, type Wire } from '../wire';
-import { count, expectShape, finished, noMessage, text, type Api } from './api';
+import { bearer, sendJson, type Transport } from '../transport';
+import { anyCount, anyText, expectShape, outcomeOf, outcomeWithoutText, type Api } from './api';
 
 const chat = z.object({
-  message: z.object({ content: text, thinking: text }),
+  message: z.object({ content: anyText, thinking: anyText }),
   done: z.boolean().optional(),
-  done_reason: text,
-  prompt_eval_count: count,
-  eval_count: count,
+  done_reason: anyText,
+  prompt_eval_count: anyCount,
+  eval_count: anyCount,
 });
 const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
 
@@ -27,12 +27,12 @@ export const ollamaApi: Api = {
     options: { num_ctx: call.window, num_predict: call.cap, temperature: call.temperature },
   }),
 
-  chat: (wire, body) => callServer(wire, '/api/chat', body),
+  chat: (transport, body) => callLocalServer(transport, '/api/chat', body),
 
   read(body, origin) {
     const reply = chat.safeParse(parseJson(body)).data;
-    if (!reply) return noMessage(body, origin);
-    return finished(reply.message.content, reply.done === false ? 'aborted' : reply.done_reason, {
+    if (!reply) return outcomeWithoutText(body, origin);
+    return outcomeOf(reply.message.content, reply.done === false ? 'aborted' : reply.done_reason, {
       inputTokens: reply.prompt_eval_count,
       cachedTokens: 0,
       outputTokens: reply.eval_count,
@@ -40,14 +40,20 @@ export const ollamaApi: Api = {
     });
   },
 
-  models: async (wire) =>
-    expectShape(tags, await callServer(wire, '/api/tags'), wire).models.map(({ name }) => name),
+  models: async (transport) =>
+    expectShape(tags, await callLocalServer(transport, '/api/tags'), transport).models.map(
+      ({ name }) => name,
+    ),
 };
 
 /** Calls a local server's own API, which lies beside its `/v1`. */
-export function callServer(wire: Wire, path: string, body?: object): Promise<string> {
-  const url = wire.baseUrl.replace(/\/(v1|api)$/, '') + path;
-  return sendJson(wire, body ? 'POST' : 'GET', url, bearer(wire), body);
+export function callLocalServer(
+  transport: Transport,
+  path: string,
+  body?: object,
+): Promise<string> {
+  const url = transport.baseUrl.replace(/\/(v1|api)$/, '') + path;
+  return sendJson(transport, body ? 'POST' : 'GET', url, bearer(transport), body);
 }
 
 function formatOf({ schema, dialect }: Call) {

@@ -2,13 +2,21 @@ import OpenAI, { type APIPromise } from 'openai';
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from 'openai/resources/chat/completions';
 import * as z from 'zod';
 import { parseJson } from '../../util/json';
-import type { Call } from '../exchange';
+import type { Call } from '../call';
 import { estimateTokens } from '../tokens';
-import { bearer, type Wire } from '../wire';
-import { count, expectShape, finished, modelList, noMessage, text, type Api } from './api';
+import { bearer, type Transport } from '../transport';
+import {
+  anyCount,
+  anyText,
+  expectShape,
+  outcomeOf,
+  modelList,
+  outcomeWithoutText,
+  type Api,
+} from './api';
 
 const parts = z
-  .array(z.object({ type: text, text }))
+  .array(z.object({ type: anyText, text: anyText }))
   .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));
 
 const completion = z.object({
@@ -16,23 +24,23 @@ const completion = z.object({
   choices: z.array(
     z.object({
       error: z.null().optional(),
-      finish_reason: text,
+      finish_reason: anyText,
       message: z.object({
-        content: parts.or(text),
-        refusal: text,
-        reasoning: text,
-        reasoning_content: text,
+        content: parts.or(anyText),
+        refusal: anyText,
+        reasoning: anyText,
+        reasoning_content: anyText,
       }),
     }),
   ),
   usage: z
     .object({
-      prompt_tokens: count,
-      completion_tokens: count,
-      total_tokens: count,
-      prompt_cache_hit_tokens: count,
-      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
-      completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
+      prompt_tokens: anyCount,
+      completion_tokens: anyCount,
+      total_tokens: anyCount,
+      prompt_cache_hit_tokens: anyCount,
+      prompt_tokens_details: z.object({ cached_tokens: anyCount }).nullish(),
+      completion_tokens_details: z.object({ reasoning_tokens: anyCount }).nullish(),
     })
     .optional()
     .catch(undefined),
@@ -49,12 +57,13 @@ export const openAiApi: Api = {
   }),
 
   // By path, since `client.chat` brings its streaming and tool runners into the bundle.
-  chat: (wire, body) => viaClient(wire, (client) => client.post('/chat/completions', { body })),
+  chat: (transport, body) =>
+    viaClient(transport, (client) => client.post('/chat/completions', { body })),
 
   read(body, origin) {
     const reply = completion.safeParse(parseJson(body)).data;
     const choice = reply?.choices[0];
-    if (!reply || !choice) return noMessage(body, origin);
+    if (!reply || !choice) return outcomeWithoutText(body, origin);
     const { content, refusal, reasoning, reasoning_content } = choice.message;
     const thoughts = reasoning_content || reasoning;
     const { usage } = reply;
@@ -70,12 +79,12 @@ export const openAiApi: Api = {
     };
     // LM Studio can put constrained JSON where the reasoning belongs.
     const answer = content === '' && parseJson(thoughts) instanceof Object ? thoughts : content;
-    return finished(answer, refusal ? 'refusal' : choice.finish_reason, tokens);
+    return outcomeOf(answer, refusal ? 'refusal' : choice.finish_reason, tokens);
   },
 
-  async models(wire) {
-    const body = await viaClient(wire, (client) => client.get('/models'));
-    return expectShape(modelList, body, wire).map((id) => id.replace(/^models\//, ''));
+  async models(transport) {
+    const body = await viaClient(transport, (client) => client.get('/models'));
+    return expectShape(modelList, body, transport).map((id) => id.replace(/^models\//, ''));
   },
 };
 
@@ -86,34 +95,34 @@ function responseFormat({ schema, dialect }: Call): ChatBody['response_format'] 
 }
 
 /**
- * Makes one call with the official client, over the wire. The answer is the wire's own, because
+ * Makes one call with the official client, through our transport. Returns the raw body, because
  * the client discards error bodies that are not in OpenAI's form.
  */
 export async function viaClient(
-  wire: Wire,
+  transport: Transport,
   call: (client: OpenAI) => Pick<APIPromise<unknown>, 'asResponse'>,
 ): Promise<string> {
-  let answer: Promise<string> | undefined;
-  const transport = async (url: string | URL | Request, init: RequestInit = {}) => {
+  let response: Promise<string> | undefined;
+  const send = async (url: string | URL | Request, init: RequestInit = {}) => {
     const { type, body } = await encode(init.body);
-    answer = wire.send({
+    response = transport.send({
       url: url instanceof Request ? url.url : url.toString(),
       method: init.method ?? 'GET',
       // The client's other headers describe this machine, and Gemini rejects them.
       headers: {
         accept: 'application/json',
-        ...bearer(wire),
+        ...bearer(transport),
         ...(type && { 'content-type': type }),
       },
       body,
     });
-    return new Response(await answer);
+    return new Response(await response);
   };
   const client = new OpenAI({
-    baseURL: wire.baseUrl,
+    baseURL: transport.baseUrl,
     apiKey: 'set by the transport',
     // With its own `Response`, the client does not test the transport before an upload.
-    fetch: Object.assign(transport, { Response }),
+    fetch: Object.assign(send, { Response }),
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
@@ -122,9 +131,9 @@ export async function viaClient(
   try {
     await call(client).asResponse();
   } catch (error) {
-    if (!answer) throw error;
+    if (!response) throw error;
   }
-  return answer ?? '';
+  return response ?? '';
 }
 
 async function encode(body: RequestInit['body']) {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { sum } from '../../util/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
-import { count, expectShape } from '../apis/api';
-import type { Outcome } from '../exchange';
-import { failedWith } from '../faults';
-import type { Wire } from '../wire';
-import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol } from './protocol';
+import { anyCount, expectShape } from '../apis/api';
+import type { Outcome } from '../call';
+import { failedOutcome } from '../faults';
+import type { Transport } from '../transport';
+import { CLOCK_SKEW_MS, DEFAULT_ERROR, EXPIRED, linesOf, type BatchProtocol } from './protocol';
 
 const BATCHES = '/messages/batches';
 const STATUS_OF: Record<string, number> = {
@@ -22,7 +22,7 @@ const batchSchema = z.object({
   id: z.string(),
   processing_status: z.string(),
   created_at: z.string().catch(''),
-  request_counts: z.record(z.string(), count),
+  request_counts: z.record(z.string(), anyCount),
 });
 const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
 const resultLine = z.object({
@@ -37,28 +37,32 @@ const resultLine = z.object({
   }),
 });
 
-export const anthropicJobs: Protocol = {
-  mostLines: 100_000,
-  mostBytes: 256_000_000,
+export const anthropicJobs: BatchProtocol = {
+  maxLines: 100_000,
+  maxBytes: 256_000_000,
 
   line: (custom_id, params) => ({ custom_id, params }),
 
-  create: async (wire, _job, requests) =>
-    expectShape(batchSchema, await callAnthropic(wire, 'POST', BATCHES, { requests }), wire).id,
+  create: async (transport, _job, requests) =>
+    expectShape(
+      batchSchema,
+      await callAnthropic(transport, 'POST', BATCHES, { requests }),
+      transport,
+    ).id,
 
   /** Anthropic's jobs carry no label. One of our size and time is ours if its results are. */
-  async find(wire, job) {
+  async find(transport, job) {
     let undecided = false;
     for (let after = '', more = true; more;) {
-      const body = await callAnthropic(wire, 'GET', `${BATCHES}?limit=100${after}`);
-      const page = expectShape(batchPage, body, wire);
+      const body = await callAnthropic(transport, 'GET', `${BATCHES}?limit=100${after}`);
+      const page = expectShape(batchPage, body, transport);
       // A time that cannot be read counts as recent.
       const recent = page.data.filter(
         (it) => !(Date.parse(it.created_at) < job.created - CLOCK_SKEW_MS),
       );
       for (const batch of recent.filter((it) => sizeOf(it) === job.size)) {
         if (batch.processing_status !== 'ended') undecided = true;
-        else if ((await resultLines(wire, batch.id)).some((it) => it.custom_id in job.lines)) {
+        else if ((await resultLines(transport, batch.id)).some((it) => it.custom_id in job.lines)) {
           return batch;
         }
       }
@@ -69,23 +73,29 @@ export const anthropicJobs: Protocol = {
     return undecided ? 'undecided' : 'absent';
   },
 
-  async status(wire, id) {
-    const batch = expectShape(batchSchema, await callAnthropic(wire, 'GET', pathOf(id)), wire);
+  async status(transport, id) {
+    const batch = expectShape(
+      batchSchema,
+      await callAnthropic(transport, 'GET', pathOf(id)),
+      transport,
+    );
     return {
       started: true,
       ended: batch.processing_status === 'ended',
       done: sizeOf(batch) - (batch.request_counts.processing ?? 0),
       async results() {
-        const lines = (await resultLines(wire, id)).filter((it) => it.result.type !== 'canceled');
-        return new Map(lines.map((line) => [line.custom_id, read(line, wire)]));
+        const lines = (await resultLines(transport, id)).filter(
+          (it) => it.result.type !== 'canceled',
+        );
+        return new Map(lines.map((line) => [line.custom_id, read(line, transport)]));
       },
     };
   },
 
-  cancel: (wire, id) => callAnthropic(wire, 'POST', `${pathOf(id)}/cancel`),
+  cancel: (transport, id) => callAnthropic(transport, 'POST', `${pathOf(id)}/cancel`),
 
-  async remove(wire, { id }) {
-    if (id) await callAnthropic(wire, 'DELETE', pathOf(id));
+  async remove(transport, { id }) {
+    if (id) await callAnthropic(transport, 'DELETE', pathOf(id));
   },
 };
 
@@ -98,16 +108,16 @@ function sizeOf(batch: z.infer<typeof batchSchema>): number {
 }
 
 /** This is the job's `results_url`, built here so that the key goes to no other host. */
-async function resultLines(wire: Wire, id: string) {
-  return linesOf(await callAnthropic(wire, 'GET', `${pathOf(id)}/results`), resultLine);
+async function resultLines(transport: Transport, id: string) {
+  return linesOf(await callAnthropic(transport, 'GET', `${pathOf(id)}/results`), resultLine);
 }
 
-function read({ result }: z.infer<typeof resultLine>, wire: Wire): Outcome {
+function read({ result }: z.infer<typeof resultLine>, transport: Transport): Outcome {
   if (result.type === 'expired') return EXPIRED;
   if (result.type === 'succeeded') {
-    return anthropicApi.read(JSON.stringify(result.message ?? {}), wire);
+    return anthropicApi.read(JSON.stringify(result.message ?? {}), transport);
   }
   const status = STATUS_OF[result.error?.error.type ?? ''] ?? 500;
-  const body = JSON.stringify(result.error ?? { message: 'the batch job failed' });
-  return failedWith(status, body, wire);
+  const body = JSON.stringify(result.error ?? DEFAULT_ERROR);
+  return failedOutcome(status, body, transport);
 }

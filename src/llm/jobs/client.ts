@@ -1,25 +1,23 @@
 import type { Store } from '../../host';
+import { inWords, message } from '../../messages/message';
 import { hash } from '../../util/hash';
 import { sum } from '../../util/lists';
-import type { Context } from '../context';
-import type { Outcome } from '../exchange';
+import type { Fault, Outcome } from '../call';
 import { ProviderError } from '../faults';
-import { tokensOf } from '../meter';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
-import type { Wire } from '../wire';
-import { type Protocol, type Status, unlessGone } from './protocol';
-import { type Job, type JobRecord, type Line, readRecord, updateRecord } from './record';
+import type { SenderContext } from '../sender';
+import type { Transport } from '../transport';
+import { tokensUsed } from '../usage';
+import { type BatchProtocol, type JobStatus, unlessNotFound } from './protocol';
+import { type Job, type JobRecord, type JobLine, readRecord, updateRecord } from './record';
 
-const MISSING: Outcome = {
-  text: '',
-  fault: { kind: 'server', message: 'The batch job gave no readable result for this request.' },
-};
+const MISSING: Fault = { kind: 'server', message: message('job-result-missing') };
 
 /** A call that is ready for a job. */
-export interface Parcel {
+export interface QueuedCall {
   id: string;
-  line: Line;
+  line: JobLine;
   payload: object;
 }
 
@@ -28,14 +26,14 @@ export interface Parcel {
  * so that a crash at any point loses nothing and repeats nothing.
  */
 export class JobClient {
-  /** The results that this session collected and has not yet accounted for. */
-  readonly news = new Set<string>();
+  /** The results that this session collected and has not yet counted. */
+  readonly uncounted = new Set<string>();
   private readonly endpoint: string;
 
   constructor(
     private readonly store: Store,
-    private readonly context: Context,
-    readonly protocol: Protocol,
+    private readonly context: SenderContext,
+    readonly protocol: BatchProtocol,
     public record: JobRecord,
   ) {
     const { settings } = context.profile;
@@ -55,56 +53,62 @@ export class JobClient {
     this.record = await updateRecord(this.store, change);
   }
 
-  async send(wire: Wire, parcels: Parcel[]): Promise<void> {
+  async send(transport: Transport, calls: QueuedCall[]): Promise<void> {
     const created = this.context.clock.now();
     const job: Job = {
       tag: hash(`${created} ${Math.random()}`),
       endpoint: this.endpoint,
-      host: wire.host,
+      host: transport.host,
       created,
-      size: parcels.length,
-      lines: Object.fromEntries(parcels.map(({ id, line }) => [id, line])),
+      size: calls.length,
+      lines: Object.fromEntries(calls.map(({ id, line }) => [id, line])),
     };
     await this.update((record) => record.jobs.push(job));
     try {
-      const payloads = parcels.map(({ payload }) => payload);
-      const uploaded = (inputFile: string) => this.amend(job, { inputFile });
-      await this.amend(job, { id: await this.protocol.create(wire, job, payloads, uploaded) });
+      const payloads = calls.map(({ payload }) => payload);
+      const uploaded = (inputFile: string) => this.updateJob(job, { inputFile });
+      await this.updateJob(job, {
+        id: await this.protocol.create(transport, job, payloads, uploaded),
+      });
     } catch (error) {
       // After any other failure the job may exist, and the next check finds out.
       const refused = error instanceof ProviderError && (error.status ?? 500) < 500;
-      if (refused) await (job.inputFile ? this.retire(wire, job) : this.drop(job));
+      if (refused)
+        await (job.inputFile ? this.deleteRemote(transport, job) : this.deleteLocal(job));
       throw error;
     }
   }
 
-  /** Takes a job as far as it can go now. Answers its status while it is still running. */
-  async check(wire: Wire, job: Job): Promise<Pick<Status, 'started' | 'done'> | undefined> {
+  /** Takes a job as far as it can go now. Returns its status while it is still running. */
+  async check(
+    transport: Transport,
+    job: Job,
+  ): Promise<Pick<JobStatus, 'started' | 'done'> | undefined> {
     if (!job.id && !job.collected) {
-      const found = await this.protocol.find(wire, job);
+      const found = await this.protocol.find(transport, job);
       if (found === 'undecided') return { started: true, done: 0 };
-      if (found !== 'absent') await this.amend(job, { id: found.id });
+      if (found !== 'absent') await this.updateJob(job, { id: found.id });
     }
     if (job.id && !job.collected) {
-      const status = await unlessGone(this.protocol.status(wire, job.id));
+      const status = await unlessNotFound(this.protocol.status(transport, job.id));
       if (status && !status.ended) return status;
-      const outcomes = status && (await unlessGone(status.results()));
+      const outcomes = status && (await unlessNotFound(status.results()));
       await this.receive(job, outcomes ?? new Map<string, Outcome>(), status ?? {});
     }
-    await this.retire(wire, job);
+    await this.deleteRemote(transport, job);
     return undefined;
   }
 
-  async amend(job: Job, change: Partial<Job>): Promise<void> {
+  async updateJob(job: Job, change: Partial<Job>): Promise<void> {
     Object.assign(job, change);
     await this.update(({ jobs }) =>
       Object.assign(jobs.find(({ tag }) => tag === job.tag) ?? {}, change),
     );
   }
 
-  private receive(job: Job, outcomes: Map<string, Outcome>, status: Partial<Status>) {
+  private receive(job: Job, outcomes: Map<string, Outcome>, status: Partial<JobStatus>) {
     const { meter, clock } = this.context;
-    const absent = status.fault ? { text: '', fault: status.fault } : MISSING;
+    const absent = { text: '', fault: status.fault ?? MISSING };
     return this.update((record) => {
       const stored = record.jobs.find(({ tag }) => tag === job.tag);
       if (!stored) return;
@@ -115,19 +119,19 @@ export class JobClient {
         record.queueLimit = tokens > queueLimit ? queueLimit : tokens / 2;
       }
       // Lines that were cancelled, or only came in too large a job, have not failed.
-      const blameless = stored.cancelled || (queueLimit !== undefined && stored.size > 1);
+      const notFailed = stored.cancelled || (queueLimit !== undefined && stored.size > 1);
       for (const [id, { step, notes, sent, inputTokens }] of Object.entries(stored.lines)) {
-        const outcome = outcomes.get(id) ?? (blameless ? undefined : absent);
+        const outcome = outcomes.get(id) ?? (notFailed ? undefined : absent);
         if (!outcome) continue;
-        const tokens = tokensOf(outcome, inputTokens);
+        const tokens = tokensUsed(outcome, inputTokens);
         if (tokens) record.spent += meter.charge(step, tokens, BATCH_SHARE);
         record.results[id] = {
           notes,
           sent,
-          outcome: { ...outcome, tokens },
+          outcome: inWords({ ...outcome, tokens }),
           collected: clock.now(),
         };
-        this.news.add(id);
+        this.uncounted.add(id);
       }
 
       Object.assign(stored, { collected: true, lines: {} });
@@ -135,18 +139,18 @@ export class JobClient {
   }
 
   /** If the provider's copies cannot be deleted now, the job stays on record for a later try. */
-  private async retire(wire: Wire, job: Job): Promise<void> {
-    await this.amend(job, { collected: true, lines: {} });
+  private async deleteRemote(transport: Transport, job: Job): Promise<void> {
+    await this.updateJob(job, { collected: true, lines: {} });
     try {
-      await unlessGone(this.protocol.remove(wire, job));
+      await unlessNotFound(this.protocol.remove(transport, job));
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
       if (error.fault.kind !== 'rejected' && error.fault.kind !== 'model') return;
     }
-    await this.drop(job);
+    await this.deleteLocal(job);
   }
 
-  private drop(job: Job): Promise<void> {
+  private deleteLocal(job: Job): Promise<void> {
     return this.update(
       (record) => (record.jobs = record.jobs.filter(({ tag }) => tag !== job.tag)),
     );

@@ -1,10 +1,17 @@
 import * as z from 'zod';
-import { count, expectShape } from '../apis/api';
+import { anyCount, expectShape } from '../apis/api';
 import { openAiApi, viaClient } from '../apis/openai';
-import type { Outcome } from '../exchange';
-import { failedWith } from '../faults';
-import type { Wire } from '../wire';
-import { CLOCK_SKEW_MS, EXPIRED, linesOf, type Protocol, unlessGone } from './protocol';
+import type { Outcome } from '../call';
+import { failedOutcome } from '../faults';
+import type { Transport } from '../transport';
+import {
+  CLOCK_SKEW_MS,
+  DEFAULT_ERROR,
+  EXPIRED,
+  linesOf,
+  type BatchProtocol,
+  unlessNotFound,
+} from './protocol';
 import type { Job } from './record';
 
 const ENDPOINT = '/v1/chat/completions';
@@ -15,12 +22,12 @@ const errorSchema = z.object({ code: z.string().nullish(), message: z.string().n
 const batchSchema = z.object({
   id: z.string(),
   status: z.string(),
-  created_at: count,
+  created_at: anyCount,
   input_file_id: z.string().nullish(),
   output_file_id: z.string().nullish(),
   error_file_id: z.string().nullish(),
   errors: z.object({ data: z.array(errorSchema).nullish() }).nullish(),
-  request_counts: z.object({ completed: count, failed: count }).nullish(),
+  request_counts: z.object({ completed: anyCount, failed: anyCount }).nullish(),
 });
 const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
 const filePage = z.object({ data: z.array(identified.extend({ filename: z.string() })) });
@@ -30,34 +37,36 @@ const resultLine = z.object({
   error: errorSchema.nullish(),
 });
 
-export const openAiJobs: Protocol = {
-  mostLines: 50_000,
-  mostBytes: 200_000_000,
+export const openAiJobs: BatchProtocol = {
+  maxLines: 50_000,
+  maxBytes: 200_000_000,
 
   line: (custom_id, body) => ({ custom_id, method: 'POST', url: ENDPOINT, body }),
 
-  async create(wire, job, lines, uploaded) {
+  async create(transport, job, lines, uploaded) {
     const file = new File(
       lines.map((line) => `${JSON.stringify(line)}\n`),
       fileName(job),
     );
-    const upload = await viaClient(wire, (client) =>
+    const upload = await viaClient(transport, (client) =>
       client.files.create({ file, purpose: 'batch' }),
     );
-    const input_file_id = expectShape(identified, upload, wire).id;
+    const input_file_id = expectShape(identified, upload, transport).id;
     await uploaded(input_file_id);
-    const batch = await viaClient(wire, (client) =>
+    const batch = await viaClient(transport, (client) =>
       client.batches.create({ input_file_id, endpoint: ENDPOINT, completion_window: '24h' }),
     );
-    return expectShape(identified, batch, wire).id;
+    return expectShape(identified, batch, transport).id;
   },
 
-  async find(wire, job) {
+  async find(transport, job) {
     // The file is recorded before the job is created, so without one there is no job.
     if (!job.inputFile) return 'absent';
     for (let after: string | undefined; ;) {
-      const body = await viaClient(wire, (client) => client.batches.list({ limit: 100, after }));
-      const { data, has_more } = expectShape(batchPage, body, wire);
+      const body = await viaClient(transport, (client) =>
+        client.batches.list({ limit: 100, after }),
+      );
+      const { data, has_more } = expectShape(batchPage, body, transport);
       const ours = data.find((batch) => batch.input_file_id === job.inputFile);
       if (ours) return ours;
       const oldest = data.at(-1);
@@ -67,24 +76,24 @@ export const openAiJobs: Protocol = {
     }
   },
 
-  async status(wire, id) {
-    const batch = await retrieve(wire, id);
+  async status(transport, id) {
+    const batch = await retrieve(transport, id);
     const error = batch.status === 'failed' ? (batch.errors?.data?.[0] ?? {}) : undefined;
     const queueLimit = /Limit: ([\d,]+) enqueued/.exec(error?.message ?? '')?.[1];
     return {
       started: batch.status !== 'validating',
       ended: ENDED.includes(batch.status),
       done: (batch.request_counts?.completed ?? 0) + (batch.request_counts?.failed ?? 0),
-      fault: error && failed(error, wire).fault,
+      fault: error && failed(error, transport).fault,
       queueLimit: queueLimit ? Number(queueLimit.replaceAll(',', '')) : undefined,
       async results() {
         const results = new Map<string, Outcome>();
         for (const file of [batch.error_file_id, batch.output_file_id]) {
           if (!file) continue;
-          const text = await viaClient(wire, (client) => client.files.content(file));
+          const text = await viaClient(transport, (client) => client.files.content(file));
           for (const line of linesOf(text, resultLine)) {
             if (line.error?.code === 'batch_cancelled') continue;
-            results.set(line.custom_id, read(line, wire));
+            results.set(line.custom_id, read(line, transport));
           }
         }
         return results;
@@ -92,13 +101,13 @@ export const openAiJobs: Protocol = {
     };
   },
 
-  cancel: (wire, id) => viaClient(wire, (client) => client.batches.cancel(id)),
+  cancel: (transport, id) => viaClient(transport, (client) => client.batches.cancel(id)),
 
-  async remove(wire, job) {
-    const batch = job.id ? await unlessGone(retrieve(wire, job.id)) : undefined;
-    const input = job.inputFile ?? (await findUpload(wire, job));
+  async remove(transport, job) {
+    const batch = job.id ? await unlessNotFound(retrieve(transport, job.id)) : undefined;
+    const input = job.inputFile ?? (await findUpload(transport, job));
     for (const file of [input, batch?.output_file_id, batch?.error_file_id]) {
-      if (file) await unlessGone(viaClient(wire, (client) => client.files.delete(file)));
+      if (file) await unlessNotFound(viaClient(transport, (client) => client.files.delete(file)));
     }
   },
 };
@@ -107,25 +116,26 @@ function fileName({ tag }: Job): string {
   return `room-wiki-${tag}.jsonl`;
 }
 
-async function findUpload(wire: Wire, job: Job): Promise<string | undefined> {
-  const body = await viaClient(wire, (client) => client.files.list({ purpose: 'batch' }));
-  return expectShape(filePage, body, wire).data.find((file) => file.filename === fileName(job))?.id;
+async function findUpload(transport: Transport, job: Job): Promise<string | undefined> {
+  const body = await viaClient(transport, (client) => client.files.list({ purpose: 'batch' }));
+  return expectShape(filePage, body, transport).data.find((file) => file.filename === fileName(job))
+    ?.id;
 }
 
-async function retrieve(wire: Wire, id: string) {
-  const body = await viaClient(wire, (client) => client.batches.retrieve(id));
-  return expectShape(batchSchema, body, wire);
+async function retrieve(transport: Transport, id: string) {
+  const body = await viaClient(transport, (client) => client.batches.retrieve(id));
+  return expectShape(batchSchema, body, transport);
 }
 
-function read({ response, error }: z.infer<typeof resultLine>, wire: Wire): Outcome {
-  if (!response) return error?.code === 'batch_expired' ? EXPIRED : failed(error ?? {}, wire);
+function read({ response, error }: z.infer<typeof resultLine>, transport: Transport): Outcome {
+  if (!response) return error?.code === 'batch_expired' ? EXPIRED : failed(error ?? {}, transport);
   const body = JSON.stringify(response.body ?? {});
-  if (response.status_code < 300) return openAiApi.read(body, wire);
-  return failedWith(response.status_code, body, wire);
+  if (response.status_code < 300) return openAiApi.read(body, transport);
+  return failedOutcome(response.status_code, body, transport);
 }
 
 /** These errors have no status of their own. */
-function failed(error: object, wire: Wire): Outcome {
-  const body = JSON.stringify({ error: { message: 'the batch job failed', ...error } });
-  return failedWith(200, body, wire);
+function failed(error: object, transport: Transport): Outcome {
+  const body = JSON.stringify({ error: { ...DEFAULT_ERROR, ...error } });
+  return failedOutcome(200, body, transport);
 }

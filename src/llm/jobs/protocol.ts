@@ -1,35 +1,40 @@
 import type * as z from 'zod';
+import { inWords, message } from '../../messages/message';
 import { parseJson } from '../../util/json';
-import type { Fault, Outcome } from '../exchange';
+import { chunkByWeight } from '../../util/lists';
+import type { Fault, Outcome } from '../call';
 import { ProviderError } from '../faults';
-import type { Wire } from '../wire';
+import type { Transport } from '../transport';
 import type { Job } from './record';
 
 /** How far the provider's clock may be behind ours, when a job is looked for by its age. */
 export const CLOCK_SKEW_MS = 3_600_000;
 
-/** One vendor's batch protocol. Every call rejects as the wire does. */
-export interface Protocol {
-  mostLines: number;
-  mostBytes: number;
-  /** One call, as it stands in a job. */
+/** Room for what a vendor's format puts around the lines. */
+const ENVELOPE_BYTES = 100;
+
+/** One vendor's batch protocol. Every call rejects as `Transport.send` does. */
+export interface BatchProtocol {
+  maxLines: number;
+  maxBytes: number;
+  /** One call, in the form that a job takes. */
   line(id: string, body: object): object;
-  /** Answers the job's id. Awaits `uploaded` between an upload and the job that uses it. */
+  /** Returns the job's id. Awaits `uploaded` between an upload and the job that uses it. */
   create(
-    wire: Wire,
+    transport: Transport,
     job: Job,
     lines: object[],
     uploaded: (file: string) => Promise<void>,
   ): Promise<string>;
   /** Looks for a job whose id was never recorded. `undecided` means that it is too early to tell. */
-  find(wire: Wire, job: Job): Promise<{ id: string } | 'absent' | 'undecided'>;
-  status(wire: Wire, id: string): Promise<Status>;
-  cancel(wire: Wire, id: string): Promise<unknown>;
+  find(transport: Transport, job: Job): Promise<{ id: string } | 'absent' | 'undecided'>;
+  status(transport: Transport, id: string): Promise<JobStatus>;
+  cancel(transport: Transport, id: string): Promise<unknown>;
   /** Deletes what the provider keeps of a job, also of one that was never created. */
-  remove(wire: Wire, job: Job): Promise<void>;
+  remove(transport: Transport, job: Job): Promise<void>;
 }
 
-export interface Status {
+export interface JobStatus {
   started: boolean;
   ended: boolean;
   done: number;
@@ -42,8 +47,21 @@ export interface Status {
 
 export const EXPIRED: Outcome = {
   text: '',
-  fault: { kind: 'server', message: 'The batch job expired before it reached this request.' },
+  fault: { kind: 'server', message: message('job-expired') },
 };
+
+/** Stands in for the provider's own error text, where it gives none. */
+export const DEFAULT_ERROR = inWords({ message: message('job-failed') });
+
+/** Splits calls into as few jobs as the vendor's limits allow, keeping their order. */
+export function splitJobs<T extends { payload: object }>(
+  calls: T[],
+  { maxLines, maxBytes }: Pick<BatchProtocol, 'maxLines' | 'maxBytes'>,
+): T[][] {
+  const encoder = new TextEncoder();
+  const bytesOf = ({ payload }: T) => encoder.encode(`${JSON.stringify(payload)}\n`).length;
+  return chunkByWeight(calls, maxBytes - ENVELOPE_BYTES, bytesOf, maxLines);
+}
 
 /** The readable lines of a JSONL file. */
 export function linesOf<T>(text: string, schema: z.ZodType<T>): T[] {
@@ -51,7 +69,7 @@ export function linesOf<T>(text: string, schema: z.ZodType<T>): T[] {
 }
 
 /** Undefined if the provider no longer has what the call is about. */
-export async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
+export async function unlessNotFound<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
   } catch (error) {

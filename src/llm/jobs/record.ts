@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
-import { outcomeSchema, sentSchema } from '../exchange';
-import { stemOfLine } from './line-ids';
+import { outcomeSchema, sentSchema } from '../call';
 
 const NAME = 'jobs.json';
+/** Anthropic allows ids of 64 characters. */
+const PREFIX_LENGTH = 48;
 /** Providers keep results for about this long. */
 const LIFETIME = 30 * 24 * 3_600_000;
 
@@ -17,7 +18,7 @@ const lineSchema = z.object({
   reserved: z.number(),
 });
 /** One call in a job. It holds none of the notes' text. */
-export type Line = z.infer<typeof lineSchema>;
+export type JobLine = z.infer<typeof lineSchema>;
 
 const jobSchema = z.object({
   /** Our own name for it, chosen before the provider gives it an id. */
@@ -95,12 +96,25 @@ export async function forgetJobLines(store: Store, keep: (notes: string[]) => bo
  * Ends a build. Failures are forgotten, so that the next build tries again. Replies that no build
  * has asked for stay, since this one may have covered only some rooms.
  */
-export function sweep(record: JobRecord, now: number): void {
+export function pruneRecord(record: JobRecord, now: number): void {
   const results = Object.entries(record.results);
-  const unread = results.filter(
+  const unused = results.filter(
     ([, { used, outcome, collected }]) => !used && !outcome.fault && collected > now - LIFETIME,
   );
-  const kept = new Set(unread.map(([id]) => stemOfLine(id)));
-  record.results = Object.fromEntries(results.filter(([id]) => kept.has(stemOfLine(id))));
+  const kept = new Set(unused.map(([id]) => prefixOfLine(id)));
+  record.results = Object.fromEntries(results.filter(([id]) => kept.has(prefixOfLine(id))));
   record.jobs = record.jobs.filter((job) => job.created > now - LIFETIME);
+}
+
+/** The `custom_id` of one call for the request with this key. All its calls share a prefix. */
+export function lineId(key: string, index: number): string {
+  return `${prefixOfKey(key)}-${index}`;
+}
+
+export function prefixOfKey(key: string): string {
+  return key.slice(0, PREFIX_LENGTH);
+}
+
+export function prefixOfLine(id: string): string {
+  return id.slice(0, id.lastIndexOf('-'));
 }

@@ -1,9 +1,9 @@
 import { ask } from './ask';
 import { build } from './build';
 import { check } from './check';
-import { provider } from './provider';
+import { providerMessages } from './provider';
 import { sources } from './sources';
 import { verify } from './verify';
 
 /** The sentence for each message code. */
-export const english = { ...ask, ...build, ...check, ...provider, ...sources, ...verify };
+export const english = { ...ask, ...build, ...check, ...providerMessages, ...sources, ...verify };

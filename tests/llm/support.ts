@@ -1,6 +1,7 @@
 import { nodeHttp } from '../../src/hosts/node/http';
 import type { Request } from '../../src/llm/model';
 import { openSession, type Session, type SessionOptions } from '../../src/llm/session';
+import { inWords } from '../../src/messages/message';
 import { settingsSchema } from '../../src/settings';
 import { memoryHost } from '../support/memory-host';
 import { startStandIn, type Behave } from '../support/stand-in/server';
@@ -17,7 +18,7 @@ afterEach(async () => {
  * A stand-in, and a host that reaches it over real HTTP. Time is virtual: whenever nothing but
  * hanging calls are under way, the clock skips to its next timer.
  */
-export async function rig(overrides = {}, behave?: Behave, notes = {}) {
+export async function setUp(overrides = {}, behave?: Behave, notes = {}) {
   const timers = new Set<{ at: number; wake: () => void }>();
   const load = { now: 0, peak: 0, hanging: 0 };
   const starts: number[] = [];
@@ -118,13 +119,16 @@ export const planRequest = (user = 'plan', more: Partial<Request> = {}) =>
     ...more,
   });
 
-export const many = (count: number, more: Partial<Request> = {}) =>
+export const manyRequests = (count: number, more: Partial<Request> = {}) =>
   Array.from({ length: count }, (_, index) => request(`r${index}`, more));
 
+/** Each reply in words, or why its request was postponed. */
 export const askAll = (session: Session, requests: Request[]) =>
-  Promise.all(requests.map((it) => session.ask(it).catch((error) => error.reason ?? error)));
+  Promise.all(
+    requests.map((it) => session.ask(it).then(inWords, (error) => error.reason ?? error)),
+  );
 
-/** Halves as the pipeline does, and answers the notes that failed. */
+/** Halves as the pipeline does, and returns the notes that failed. */
 export async function askHalving(session: Session, notes: string[]): Promise<string[]> {
   const reply = await session.ask(request(notes.join(' '), { notes }));
   if (reply.ok) return [];
@@ -134,7 +138,7 @@ export async function askHalving(session: Session, notes: string[]): Promise<str
   return (await Promise.all(halves.map((half) => askHalving(session, half)))).flat();
 }
 
-export const refuse = (status: number, message: string, more = {}) => ({
+export const httpError = (status: number, message: string, more = {}) => ({
   status,
   body: { error: { message, ...more } },
 });

@@ -8,7 +8,7 @@ export function jitter(milliseconds: number): number {
 }
 
 /** When the next call may start, by the user's limits and the provider's pauses. */
-export class Pace {
+export class RateLimiter {
   private starts: { at: number; tokens: number }[] = [];
   private notBefore = -Infinity;
 
@@ -17,7 +17,7 @@ export class Pace {
   ) {}
 
   /** A call larger than a minute's tokens has a minute to itself. */
-  earliest(tokens: number): number {
+  nextStart(tokens: number): number {
     let requestsLeft = (this.limits.requestsPerMinute || Infinity) - 1;
     let tokensLeft = (this.limits.tokensPerMinute || Infinity) - tokens;
     const blocking = this.starts.findLast((start) => {
@@ -27,7 +27,7 @@ export class Pace {
     return Math.max(this.notBefore, (blocking?.at ?? -Infinity) + MINUTE);
   }
 
-  start(at: number, tokens: number): void {
+  recordStart(at: number, tokens: number): void {
     const { requestsPerMinute, tokensPerMinute, delay } = this.limits;
     this.pauseUntil(at + delay);
     if (!requestsPerMinute && !tokensPerMinute) return;

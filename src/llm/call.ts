@@ -22,7 +22,8 @@ export type Tokens = z.infer<typeof tokensSchema>;
 
 const faultSchema = z.object({
   kind: z.custom<Failure['kind']>((kind) => typeof kind === 'string'),
-  message: z.string(),
+  /** Stored as its sentence, which stays readable when message codes change. */
+  message: z.custom<Failure['message']>((message) => typeof message === 'string'),
   /** How long the provider asked us to wait, in milliseconds. */
   retryAfter: z.number().optional(),
   /** The parameters that the error names. */
@@ -40,32 +41,31 @@ export const outcomeSchema = z.object({
   fault: faultSchema.optional(),
   tokens: tokensSchema.optional(),
 });
-/** What came of one call, whichever API answered it. */
+/** The result of one call, in the same form for every API. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** What a conversation wants sent next. */
-export interface Turn {
+/** One try at a request, before it is fitted to the model as a `Call`. */
+export interface Attempt {
   request: Request;
-  /** Counts the conversation's calls from 0. */
+  /** Counts the request's attempts from 0. */
   index: number;
   /** The cut reply to continue, if any. */
-  soFar: string;
+  partialReply: string;
   purpose: 'first' | 'retry' | 'continuation';
-  /** A change of parameters that is on trial. */
+  /** A change of parameters to try, which is kept if the call succeeds. */
   probe?: Partial<Dialect>;
-  /** Multiplies the output cap. */
-  stretch: number;
+  capFactor: number;
   /** Milliseconds to wait first, and the most that the call may take. */
   backoff: number;
   timeout: number;
 }
 
 export const sentSchema = z.object({ dialect: dialectSchema, cap: z.number() });
-/** How a call went out. Parallel calls adapt the dialect, so an error is judged against this. */
-export type Sent = z.infer<typeof sentSchema>;
+/** A call's parameters as sent. Parallel calls adapt the dialect, so an error is judged against this. */
+export type SentParameters = z.infer<typeof sentSchema>;
 
-/** One call, before an API gives it its wire form. */
-export interface Call extends Sent {
+/** One call, before it is put in an API's format. */
+export interface Call extends SentParameters {
   model: string;
   system: string;
   messages: { role: 'user' | 'assistant'; content: string }[];
@@ -75,26 +75,4 @@ export interface Call extends Sent {
   window: number;
   /** By our estimate. */
   inputTokens: number;
-}
-
-export interface Exchange {
-  sent: Sent;
-  outcome: Outcome;
-  milliseconds: number;
-  /** An earlier round has accounted for it. */
-  repeated?: boolean;
-  /** Reports whether the call was of use. Until then, no other call takes its place. */
-  settle(report: Report): void;
-}
-
-/** What a call says about the provider's health. */
-export type Report = 'success' | 'neutral' | Fault;
-
-/** Carries calls to the provider, directly or in batch jobs. */
-export interface Sender {
-  /** Rejects with `Postponed`, or with a `ProviderError` once the provider is given up on. */
-  send(turn: Turn): Promise<Exchange>;
-  /** How often a request is sent again after a server's error, and after a rate limit. */
-  retries: number;
-  rateLimits: number;
 }

@@ -1,42 +1,46 @@
+import { message, type Message } from '../../messages/message';
 import { sum } from '../../util/lists';
-import type { Context } from '../context';
 import { isFatal, ProviderError } from '../faults';
 import { type JobProgress, Postponed } from '../model';
+import type { SenderContext } from '../sender';
 import type { JobClient } from './client';
 import type { Job } from './record';
 
 const POLL = { first: 2000, longest: 5 * 60_000 };
 const POLL_TIMEOUT = 10 * 60_000;
-const MOST_FAILED_POLLS = 8;
+const MAX_FAILED_POLLS = 8;
 /** All that cancelling may take. What is not collected by then is left to the next build. */
 const CANCEL_TIMEOUT = 5000;
 
-/** Follows the pending jobs to their end. */
-export class Watcher {
+/** Polls the pending jobs until they end. */
+export class JobPoller {
   /** The provider cannot be asked about the jobs, so waiting for them is of no use. */
   stalled = false;
   private failedPolls = 0;
   private cancelling: Promise<void> | undefined;
 
   constructor(
-    private readonly context: Context,
-    private readonly courier: JobClient,
-    private readonly notices: string[],
+    private readonly context: SenderContext,
+    private readonly client: JobClient,
+    private readonly notices: Message[],
   ) {}
 
   get pending(): Job[] {
-    return this.courier.jobs.filter((job) => !job.collected);
+    return this.client.jobs.filter((job) => !job.collected);
   }
 
-  /** Collects the jobs that have ended. Answers how many lines are left, unless a call failed. */
+  /** Collects the jobs that have ended. Returns how many lines are left, unless a call failed. */
   async poll(
     signal = this.context.signal,
   ): Promise<{ left: number; started: boolean } | undefined> {
     if (this.stalled) return undefined;
     const state = { left: 0, started: false };
     try {
-      for (const job of this.courier.jobs) {
-        const running = await this.courier.check(this.context.wire(POLL_TIMEOUT, signal), job);
+      for (const job of this.client.jobs) {
+        const running = await this.client.check(
+          this.context.openTransport(POLL_TIMEOUT, signal),
+          job,
+        );
         state.left += running ? job.size - running.done : 0;
         state.started ||= running?.started ?? true;
       }
@@ -45,12 +49,9 @@ export class Watcher {
     } catch (error) {
       if (error instanceof Postponed) return undefined;
       if (!(error instanceof ProviderError)) throw error;
-      this.stalled = isFatal(error.fault) || ++this.failedPolls >= MOST_FAILED_POLLS;
-      if (this.stalled) {
-        this.notices.push(
-          `The batch job could not be checked, and is left to the next build. ${error.message}`,
-        );
-      }
+      this.stalled = isFatal(error.fault) || ++this.failedPolls >= MAX_FAILED_POLLS;
+      const cause = error.fault.message;
+      if (this.stalled) this.notices.push(message('job-not-checked', { cause }));
       return undefined;
     }
   }
@@ -82,18 +83,18 @@ export class Watcher {
   }
 
   private async cancel(): Promise<void> {
-    const { courier, context } = this;
+    const { client, context } = this;
     const deadline = new AbortController();
     void context.clock.sleep(CANCEL_TIMEOUT, deadline.signal).then(() => deadline.abort());
-    const wire = context.wire(CANCEL_TIMEOUT, deadline.signal);
+    const transport = context.openTransport(CANCEL_TIMEOUT, deadline.signal);
     try {
       // A job that was being submitted at that moment has to be found first.
       if (this.pending.some((job) => !job.id)) await this.poll(deadline.signal);
       for (const job of this.pending.filter((it) => !it.cancelled)) {
         if (!job.id) continue;
         try {
-          await courier.protocol.cancel(wire, job.id);
-          await courier.amend(job, { cancelled: true });
+          await client.protocol.cancel(transport, job.id);
+          await client.updateJob(job, { cancelled: true });
         } catch (error) {
           if (!(error instanceof ProviderError || error instanceof Postponed)) throw error;
         }
@@ -103,9 +104,7 @@ export class Watcher {
       deadline.abort();
     }
     if (this.pending.some((job) => !job.cancelled)) {
-      this.notices.push(
-        `A batch job at ${wire.host} could not be cancelled. The next build collects it.`,
-      );
+      this.notices.push(message('job-not-cancelled', { host: transport.host }));
     }
   }
 }
