@@ -12,32 +12,37 @@ export type Result<Kind extends keyof Measurements> = Awaited<ReturnType<Measure
 /** A temporary folder that holds the bundled worker and the vaults that it is run on. */
 export class Lab {
   private readonly folder = mkdtempSync(join(tmpdir(), 'room-wiki-bench-'));
-  private readonly worker = join(this.folder, 'worker.cjs');
+  /** For each measured process. */
+  readonly nodeFlags: string[];
 
   /** With a folder for profiles, each measurement leaves a .cpuprofile there. */
-  constructor(private readonly profiles?: string) {}
+  constructor(profiles?: string) {
+    this.nodeFlags = profiles ? ['--cpu-prof', '--cpu-prof-dir', profiles] : [];
+  }
 
-  async open(): Promise<void> {
-    await build({
-      entryPoints: [join(__dirname, 'worker.ts')],
-      outfile: this.worker,
-      bundle: true,
-      platform: 'node',
-      plugins: bundlePlugins,
-    });
+  /** Bundles a program of the benchmark, and returns its path. */
+  async bundle(name: 'worker' | 'report-usage'): Promise<string> {
+    const outfile = join(this.folder, `${name}.cjs`);
+    const entryPoints = [join(__dirname, `${name}.ts`)];
+    await build({ entryPoints, outfile, bundle: true, platform: 'node', plugins: bundlePlugins });
+    return outfile;
+  }
+
+  newFolder(): string {
+    return mkdtempSync(join(this.folder, 'folder-'));
   }
 
   vaultOf(notes: Notes): string {
-    const vault = mkdtempSync(join(this.folder, 'vault-'));
+    const vault = this.newFolder();
     writeNotes(vault, notes);
     return vault;
   }
 
+  /** Needs the worker bundled. */
   measure<Kind extends keyof Measurements>(kind: Kind, task: Task): Result<Kind> {
-    const profiling = this.profiles ? ['--cpu-prof', '--cpu-prof-dir', this.profiles] : [];
     const output = execFileSync(
       process.execPath,
-      [...profiling, this.worker, kind, JSON.stringify(task)],
+      [...this.nodeFlags, join(this.folder, 'worker.cjs'), kind, JSON.stringify(task)],
       { encoding: 'utf8', maxBuffer: Infinity, stdio: ['ignore', 'pipe', 'inherit'] },
     );
     return JSON.parse(output) as Result<Kind>;

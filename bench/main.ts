@@ -1,14 +1,16 @@
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../src/errors';
+import { compareWith } from './against';
 import { Figures } from './figures';
 import { Lab } from './lab';
 import { CHARACTERS_PER_TOKEN, SECONDS_PER_REQUEST, TOKENS_PER_SECOND } from './modelled-provider';
 import { Scenarios } from './scenarios';
-import { readNotes } from './vaults';
+import { type Notes, readNotes } from './vaults';
 
 interface Options {
+  against?: string;
   times?: number;
   generate?: number;
   repeat: number;
@@ -31,31 +33,47 @@ async function benchmark(vault: string | undefined, options: Options): Promise<v
   const notes = options.generate && !vault ? undefined : readNotes(vault ?? EXAMPLE);
   if (notes?.size === 0) throw new Error('The vault holds no notes.');
 
-  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.
-The stand-in takes ${SECONDS_PER_REQUEST} s a request plus ${TOKENS_PER_SECOND} output tokens a second, at ${CHARACTERS_PER_TOKEN} characters a token.
-Modelled time runs on a virtual clock, and holds no CPU time.
-The targets for requests, pages and modelled time are meant for a vault of about 500 notes.`);
-
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`);
   const lab = new Lab(options.profile);
   const figures = new Figures();
-  const scenarios = new Scenarios(lab, figures, options.repeat);
+  const { against, repeat } = options;
   try {
-    await lab.open();
-    if (notes) {
-      const cold = scenarios.cost(notes);
-      if (options.times) scenarios.scale(notes, options.times, cold);
-    }
-    if (options.generate) scenarios.generated(options.generate);
-    if (options.search) scenarios.search();
+    if (against && notes) await compareWith(against, notes, { lab, figures, repeat });
+    else await runScenarios(lab, figures, notes, options);
     figures.close();
   } finally {
     lab.close();
   }
 }
 
+async function runScenarios(
+  lab: Lab,
+  figures: Figures,
+  notes: Notes | undefined,
+  options: Options,
+) {
+  console.log(`The stand-in takes ${SECONDS_PER_REQUEST} s a request plus ${TOKENS_PER_SECOND} output tokens a second, at ${CHARACTERS_PER_TOKEN} characters a token.
+Modelled time runs on a virtual clock, and holds no CPU time.
+The targets for requests, pages and modelled time are meant for a vault of about 500 notes.`);
+  await lab.bundle('worker');
+  const scenarios = new Scenarios(lab, figures, options.repeat);
+  if (notes) {
+    const cold = scenarios.cost(notes);
+    if (options.times) scenarios.scale(notes, options.times, cold);
+  }
+  if (options.generate) scenarios.generated(options.generate);
+  if (options.search) scenarios.search();
+}
+
 const program = new Command('npm run bench --')
   .description('Measures builds with the stand-in model, on copies of the notes.')
   .argument('[vault]', 'by default the example vault, or none with --generate', fromUser)
+  .addOption(
+    new Option(
+      '--against <REF>',
+      'only compare the build with that of a git ref. The targets are meant for the first release',
+    ).conflicts(['times', 'generate']),
+  )
   .option('--times <N>', 'also build with rooms N times the size', positive)
   .option('--generate <N>', 'also build a generated vault of N notes', positive)
   .option('--repeat <N>', 'take the median CPU time and memory of N processes', positive, 3)

@@ -1,5 +1,6 @@
 import type { Clock, Http } from '../src/host';
 import { answer } from '../tests/support/stand-in/answer';
+import { cpuSeconds } from './usage';
 
 export const SECONDS_PER_REQUEST = 1;
 export const TOKENS_PER_SECOND = 60;
@@ -15,11 +16,6 @@ export interface Traffic {
   latency: number;
   /** The stand-in's own CPU time, in seconds. */
   cpu: number;
-}
-
-export function cpuSeconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
 }
 
 /** The stand-in model behind an `Http` that opens no socket, under the latency model above. */

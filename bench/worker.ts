@@ -1,11 +1,11 @@
 // Takes one measurement. It runs bundled, in a process of its own, and prints JSON.
-import { existsSync, readFileSync } from 'node:fs';
 import { openAsker } from '../src/ask/ask';
 import { build } from '../src/compile/build';
 import { preview } from '../src/compile/preview';
 import { nodeHost } from '../src/hosts/node/host';
 import { settingsSchema, type Settings } from '../src/settings';
-import { cpuSeconds, modelledProvider } from './modelled-provider';
+import { modelledProvider } from './modelled-provider';
+import { cpuSeconds, peakMegabytes } from './usage';
 import { VirtualClock } from './virtual-clock';
 
 export interface Task {
@@ -64,13 +64,6 @@ function prepare({ vault, settings }: Task) {
     clock,
     traffic,
   };
-}
-
-/** On Linux, `maxRSS` starts from the parent's, so the kernel's own mark is read. */
-function peakMegabytes(): number {
-  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
-  const kibibytes = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
-  return (kibibytes * 1024) / 1e6;
 }
 
 const [kind, task = ''] = process.argv.slice(2);

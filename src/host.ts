@@ -22,7 +22,7 @@ export interface Files {
    * Returns whether it wrote.
    */
   write(path: string, text: string, expected: string | undefined): Promise<boolean>;
-  /** Moves a file without touching links to it. Answers false if `to` exists. */
+  /** Moves a file without touching links to it. Returns false if `to` exists. */
   move(from: string, to: string): Promise<boolean>;
   /** Moves a file to the trash. Like `move`, it removes the folders that this leaves empty. */
   trash(path: string): Promise<void>;
@@ -40,7 +40,7 @@ export interface Store {
   read(name: string): Promise<string | undefined>;
   /** Atomic, and creates folders. */
   write(name: string, text: string): Promise<void>;
-  /** Like `write`, but answers false if the name exists. */
+  /** Like `write`, but returns false if the name exists. */
   create(name: string, text: string): Promise<boolean>;
   /** Does nothing if the name does not exist. */
   remove(name: string): Promise<void>;

@@ -11,7 +11,6 @@ import { queryOf, rankPassages } from '../search/query';
 import { indexNotes, type Search } from '../search/search';
 import { type Glossary, loadGlossary } from '../search/search-terms';
 import type { Note } from '../sources/note';
-import { loadMonthNames } from '../text/facts/dates';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
 import { askRequest, type Found } from './ask-request';
 
@@ -104,7 +103,6 @@ class NoteAsker implements Asker {
     const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
     try {
       await session.prepare();
-      await loadMonthNames(this.host.clock);
       // An earlier answer may quote a note that has been opted out since.
       const quotable = earlier.filter((turn) => notesOf(turn).every((p) => this.entries.has(p)));
       const notes = found.slice(0, settings.batchSize);

@@ -4,7 +4,6 @@ import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
 import type { Settings } from '../settings';
 import { createResolver } from '../sources/resolve';
-import { loadMonthNames } from '../text/facts/dates';
 import { COLLISION } from '../wiki/edits/merge';
 import { openPage, type Page } from '../wiki/page/page';
 import { keysIn } from '../wiki/page/section';
@@ -32,7 +31,6 @@ export async function check(
   scope?: Run['scope'],
 ): Promise<CheckReport> {
   const snapshot = await Snapshot.take(host, { settings, scope });
-  await loadMonthNames(host.clock);
   const resolve = createResolver(snapshot.vault.paths);
   const roomOf = new Map(
     snapshot.rooms.flatMap((room) => [...room.pageIds].map((id) => [id, room.name] as const)),

@@ -1,6 +1,5 @@
 import type { Failure, Model } from '../llm/model';
 import type { Note } from '../sources/note';
-import { loadMonthNames } from '../text/facts/dates';
 import { mapInSlices } from '../util/scheduler';
 import { formerTitles } from '../wiki/compose/deleted-pages';
 import { contentOf, type Page } from '../wiki/page/page';
@@ -42,7 +41,6 @@ export async function weave(room: Room, weaving: Weaving): Promise<Woven> {
 
   if (model && needsModel(work)) {
     await model.prepare();
-    await loadMonthNames(clock);
     await place(work, room, snapshot, model, rebuild);
     const options = { model, settings, clock, onShareDone: weaving.onShareDone };
     const attempt = async (revisions: Revision[]) => {

@@ -56,6 +56,7 @@ export function parseBlocks(markdown: string): Tree {
 
 /** Lezer misses a table whose delimiter row ends in a space. The space moves, so offsets hold. */
 function withTidyDelimiterRows(markdown: string): string {
+  if (!markdown.includes('|')) return markdown;
   return markdown.replace(/(-:?[ \t]*)\|([ \t]+)$/gm, '$1$2|');
 }
 

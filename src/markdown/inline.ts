@@ -35,7 +35,7 @@ export class InlineScanner {
   /** The leaf's text. Positions below are relative to it; those of tokens are not. */
   private text = '';
   private brackets: { at: number; embed: boolean; firstToken: number }[] = [];
-  /** Where the last run of backticks of each length starts. */
+  /** Where the last run of backticks of each length starts, once one has found no closer. */
   private lastRuns?: Map<number, number>;
 
   constructor(
@@ -62,10 +62,10 @@ export class InlineScanner {
     }
   }
 
-  /** Answers where to go on, if the mark began something longer than itself. */
-  private read(mark: string, at: number): number | undefined {
+  /** Returns where to go on, if the opener began something longer than itself. */
+  private read(opener: string, at: number): number | undefined {
     const isHtml = this.leaf.kind === 'html';
-    switch (mark) {
+    switch (opener) {
       case '\\':
         return isHtml ? undefined : at + 2;
       case '`':
@@ -85,7 +85,7 @@ export class InlineScanner {
       case ']':
         return this.closeBracket(at);
       default:
-        return this.openBracket(at, mark === '![');
+        return this.openBracket(at, opener === '![');
     }
   }
 
@@ -103,7 +103,8 @@ export class InlineScanner {
   }
 
   private add(kind: PlainToken['kind'], from: number, to: number): number {
-    this.tokens.push({ kind, ...this.range(from, to), inTable: this.leaf.kind === 'row' });
+    const { from: offset, kind: block } = this.leaf;
+    this.tokens.push({ kind, from: offset + from, to: offset + to, inTable: block === 'row' });
     return to;
   }
 
@@ -119,15 +120,16 @@ export class InlineScanner {
   private codeSpan(at: number): number {
     const start = this.endOf(BACKTICKS, at) ?? at + 1;
     const size = start - at;
-    this.lastRuns ??= new Map(
+    if (this.lastRuns && (this.lastRuns.get(size) ?? -1) < start) return start;
+    for (let run = this.text.indexOf('`', start); run >= 0;) {
+      const end = this.endOf(BACKTICKS, run) ?? run + 1;
+      if (end - run === size) return this.add('code-span', at, end);
+      run = this.text.indexOf('`', end);
+    }
+    this.lastRuns = new Map(
       Array.from(this.text.matchAll(/`+/g), (run) => [run[0].length, run.index]),
     );
-    if ((this.lastRuns.get(size) ?? -1) < start) return start;
-    for (let end = start; ;) {
-      const run = this.text.indexOf('`', end);
-      end = this.endOf(BACKTICKS, run) ?? run + 1;
-      if (end - run === size) return this.add('code-span', at, end);
-    }
+    return start;
   }
 
   private math(at: number): number | undefined {
@@ -143,7 +145,7 @@ export class InlineScanner {
     return closes ? this.add('comment', at, close + 2) : this.take('stray', PERCENTS, at);
   }
 
-  /** Marks in different blocks pair up only where they look meant to, unlike "100%% sure". */
+  /** Delimiters in different blocks pair up only where they look meant to, unlike "100%% sure". */
   private spansBlocks(open: number, close: number): boolean {
     const endsLine = /[ \t]{0,80}(?:\n|$)/y;
     return (

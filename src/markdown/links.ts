@@ -120,8 +120,8 @@ function fitLabel(label: string): string {
     .replace(/<(?=[!%/a-z])/gi, '‹');
 }
 
-function splitAt(text: string, mark: string): [string, string] {
-  const at = text.indexOf(mark);
+function splitAt(text: string, separator: string): [string, string] {
+  const at = text.indexOf(separator);
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at)];
 }
 

@@ -41,7 +41,7 @@ export function sanitize(markdown: string): string {
     if (next === text) return text;
     // Text that is built to keep shifting loses the characters that it does so with.
     text =
-      pass === MOST_PASSES ? next.replace(/[<`~$]/g, (mark) => `&#${mark.charCodeAt(0)};`) : next;
+      pass === MOST_PASSES ? next.replace(/[<`~$]/g, (char) => `&#${char.charCodeAt(0)};`) : next;
   }
 }
 

@@ -22,7 +22,7 @@ export interface BlockText {
   /** Stands alone on any page. */
   text: string;
   /** What the hash covers: the text without link targets and list numbers. */
-  essence: string;
+  hashed: string;
   links: Link[];
 }
 
@@ -36,7 +36,7 @@ export function blockText(
 ): BlockText {
   if (node.name === 'CodeBlock') {
     const text = fenced(markdown, node);
-    return { text, essence: text, links: [] };
+    return { text, hashed: text, links: [] };
   }
   const links: Link[] = [];
   const shown = tokenEdits(markdown, tokens, (token, label) => {
@@ -47,7 +47,7 @@ export function blockText(
     links.push(path === undefined ? { target: link.target } : { target: link.target, path });
     return path === undefined ? undefined : replacementFor(token, byFullPath(link, path, linker));
   });
-  const hashed = tokenEdits(markdown, tokens, (token, label) => {
+  const untargeted = tokenEdits(markdown, tokens, (token, label) => {
     const link = linkOf(token, label);
     return link ? withoutTarget(link, linker) : defused(markdown, token);
   });
@@ -58,16 +58,16 @@ export function blockText(
   const indent = indentOf(markdown, node);
   const finish = (edits: Edit[]) =>
     dedent(applyEdits(markdown, [...edits, ...closers, ...blockIds], range), indent);
-  const essence = finish([...hashed, ...numbers]);
+  const hashed = finish([...untargeted, ...numbers]);
   return {
     text: finish(shown),
     // Numbers of another width indent an item's children differently.
-    essence: numbers.length > 0 ? dedent(essence, leastIndent(essence)) : essence,
+    hashed: numbers.length > 0 ? dedent(hashed, leastIndent(hashed)) : hashed,
     links,
   };
 }
 
-/** Escapes marks that mean nothing in the note, but could pair with another note's on a page. */
+/** Escapes delimiters that mean nothing in the note, but could pair with another note's on a page. */
 function defused(markdown: string, { kind, from, to }: Token): string | undefined {
   if (kind === 'footnote') return `\\${markdown.slice(from, to)}`;
   if (kind !== 'stray' && kind !== 'comment') return undefined;

@@ -2,8 +2,21 @@ import { findFrontMatter } from '../markdown/front-matter';
 import { maskLiterals } from '../markdown/mask';
 import { message } from '../messages/message';
 import { folderOf, isBinary, noteName } from '../util/strings';
-import type { Flags } from './flags';
+import { parseBlock } from './properties';
 import type { Skipped } from './vault';
+
+/** What a file's front matter says of it. */
+export interface FrontMatterFlags {
+  isPage: boolean;
+  /** The `wiki` property, where it says yes or no. */
+  wiki?: boolean;
+  isDrawing: boolean;
+}
+
+/** The property, on its own line or between braces, with a value of one word. */
+const WIKI =
+  /(?:^[ \t\u00A0]*|[{,] ?)["']?wiki["']?[ \t]*[:=]{1,2}[\s"'“‘[-]*(\w+)(?=[^\w\n]*$|[ \t"']*[#,\]}])/gim;
+const NESTED_KEYS = /:[ \t]*(?:\n[ \t]+\w[^:\n]*:.*){1,1000}/g;
 
 const TEMPLATE_FOLDER =
   /(?:^|\/)(?:[^\p{L}/]*|[xz]+[ _.-]*)(?:(?:my|note|obsidian)[ _-])?(?:templates?|templater|vorlagen|plantillas|模板|шаблоны|テンプレート)[^\p{L}/]*(?:\/|$)/iu;
@@ -13,11 +26,37 @@ const IN_CODE = /^(?: {4}|\t).*(?:<%|\{\{)|^~~~/m;
 /** A heading, or a label or prompt that awaits its answer. */
 const FORM_LINE = /^#+ |[:?][*_]{0,3}$/;
 
-/** Why a Markdown file is no note, if it is none. */
+/**
+ * Reads the flags from the lines of the front matter, not from its YAML. That is fast, and holds
+ * where the YAML is broken or unclosed. `text` has `\n` line ends.
+ */
+export function flagsOf(text: string): FrontMatterFlags {
+  // Obsidian wants front matter on the first line, but a blank line above must not undo an opt-out.
+  const { block = '', body } = findFrontMatter(text.trimStart()) ?? {};
+  const closed = body !== undefined;
+  const lines = closed ? block : (block.split(/^(?:```|~~~)/m, 1)[0] ?? '');
+  const own = wikiIn(lines.replace(NESTED_KEYS, ''));
+  // Only in valid YAML does an indent make the line part of another property.
+  const indentedNo = own !== false && wikiIn(lines) === false && !(closed && parseBlock(block));
+  return {
+    isPage: /^["']?room-wiki-id["']?[ \t]*:/m.test(lines),
+    wiki: indentedNo ? false : own,
+    isDrawing: /^excalidraw-plugin[ \t]*:/m.test(lines),
+  };
+}
+
+/** Any no outweighs a yes. */
+function wikiIn(lines: string): boolean | undefined {
+  const values = [...lines.matchAll(WIKI)];
+  const says = (pattern: RegExp) => values.some(([, value = '']) => pattern.test(value));
+  return says(/^(?:false|no?|off|0|never)$/i) ? false : says(/^(?:true|yes|on)$/i) || undefined;
+}
+
+/** Why a Markdown file is skipped. Undefined for a note. */
 export function whySkipped(
   path: string,
   text: string,
-  flags: Flags,
+  flags: FrontMatterFlags,
 ): Omit<Skipped, 'path'> | undefined {
   if (flags.isDrawing || /\.excalidraw\.md$/i.test(path)) {
     return { reason: 'drawing', detail: message('skipped-drawing') };

@@ -40,7 +40,7 @@ export function parseNote(path: string, source: string, options: ParseOptions = 
     properties: Object.fromEntries(chosen),
     tags: distinctTags([...propertyTags(all), ...tags]),
     hash: noteHash(path, text, options),
-    context: hash(JSON.stringify([date, chosen, title?.essence]), 8),
+    context: hash(JSON.stringify([date, chosen, title?.hashed]), 8),
     passages,
   };
 }

@@ -1,8 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
-import { withoutComments } from '../markdown/comments';
 import { linkOf, visibleText } from '../markdown/links';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from '../markdown/markdown';
-import { withoutDefinitions } from '../markdown/references';
+import { withStandaloneBlocks } from '../markdown/standalone';
 import type { Token } from '../markdown/tokens';
 import { hash } from '../util/hash';
 import { applyEdits, oneLine, type Range } from '../util/strings';
@@ -11,7 +10,7 @@ import type { Passage, PassageKind } from './note';
 
 export interface Body {
   /** The sole opening `#` heading: as a reader sees it, and as it is hashed. */
-  title?: { text: string; essence: string };
+  title?: { text: string; hashed: string };
   passages: Passage[];
   tags: string[];
 }
@@ -42,7 +41,7 @@ const BARE_MARKER = /^(?:>[>\s]*|(?:[-*+]|\d+[.)])(?:\s+\[ \])?)$/;
 
 /** Splits a note's body, which has `\n` line ends and no front matter. */
 export function readBody(body: string, linker: Linker): Body {
-  const markdown = withoutDefinitions(withoutComments(body));
+  const markdown = withStandaloneBlocks(body);
   const { tree, tokens } = parseMarkdown(markdown);
   const blocks = blocksOf(markdown, tree.topNode, tokens, linker);
   const tags = flatten(tokens)
@@ -57,7 +56,7 @@ export function readBody(body: string, linker: Linker): Body {
   // A title is plain text, so one that holds a link also stands as a passage.
   const stands = rest.length === 0 || text !== first.text;
   const passages = passagesOf(stands ? [{ ...first, level: BELOW_HEADINGS }, ...rest] : rest);
-  return { title: { text, essence: first.essence }, passages, tags };
+  return { title: { text, hashed: first.hashed }, passages, tags };
 }
 
 function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Linker): Block[] {
@@ -70,14 +69,14 @@ function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Li
       if (node.name === 'HorizontalRule') return [];
       const own = tokens.slice(first, next);
       const { range, level } = outline(markdown, node);
-      const { text, essence, links } = blockText(markdown, node, own, linker, range);
+      const { text, hashed, links } = blockText(markdown, node, own, linker, range);
       if (text === '' || BARE_MARKER.test(text)) return [];
       const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, node, own);
-      return { text, essence, links, kind, level, range, tokens: own };
+      return { text, hashed, links, kind, level, range, tokens: own };
     });
 }
 
-/** A block's level, and its text without any heading marks. */
+/** A block's level, and its text without any `#` signs. */
 function outline(markdown: string, node: SyntaxNode): { range: Range; level: number } {
   const level = Number(/Heading(\d)$/.exec(node.name)?.[1]);
   if (!level) return { range: { from: node.from, to: node.to }, level: BELOW_HEADINGS };
@@ -125,15 +124,15 @@ function passagesOf(blocks: Block[]): Passage[] {
   let place = '';
   const moveUnder = (headings: Block[]) => {
     above = headings;
-    place = hash(headings.map((heading) => heading.essence).join('\n'));
+    place = hash(headings.map((heading) => heading.hashed).join('\n'));
   };
   moveUnder([]);
   blocks.forEach((block, index) => {
-    const { kind, text, links, level, essence } = block;
+    const { kind, text, links, level, hashed } = block;
     if (level < BELOW_HEADINGS) moveUnder(above.filter((heading) => heading.level < level));
     if ((blocks[index + 1]?.level ?? 0) > level) return moveUnder([...above, block]);
     const headings = above.map((heading) => heading.text);
-    passages.push({ kind, text, headings, hash: uniqueHash(`${place}\n${essence}`), links });
+    passages.push({ kind, text, headings, hash: uniqueHash(`${place}\n${hashed}`), links });
   });
   return passages;
 }

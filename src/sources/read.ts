@@ -1,10 +1,10 @@
 import { EncodingError, messageOf, RoomWikiError } from '../errors';
-import type { FileEntry, Host } from '../host';
+import type { FileEntry, Files, Host } from '../host';
 import { type Message, message } from '../messages/message';
+import { chunkByWeight } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { foldCase, folderOf, withPlainLineEnds } from '../util/strings';
-import { whySkipped } from './classify';
-import { flagsOf } from './flags';
+import { flagsOf, whySkipped } from './classify';
 import { obsidianMatcher, pathMatcher } from './globs';
 import type { Note } from './note';
 import { noteHash, parseNote, type ParseOptions } from './parse';
@@ -15,7 +15,12 @@ export const MAX_NOTES = 100_000;
 export const MAX_NOTE_BYTES = 20_000_000;
 const PARALLEL_READS = 16;
 
-type ReadHost = Pick<Host, 'files' | 'clock'>;
+/** What reading a file gave. With a `failure`, `onDisk` is at most its legible part. */
+interface FileText {
+  path: string;
+  onDisk?: string;
+  failure?: Omit<Skipped, 'path'>;
+}
 
 /** What one Markdown file turned out to be. */
 type Classified =
@@ -24,7 +29,10 @@ type Classified =
   | { is: 'skipped'; skipped: Skipped };
 
 /** Reads every Markdown file and sorts out what it is. Notes are parsed only on demand. */
-export async function readVault(host: ReadHost, options: ReadOptions): Promise<Vault> {
+export async function readVault(
+  host: Pick<Host, 'files' | 'clock'>,
+  options: ReadOptions,
+): Promise<Vault> {
   const listing = await host.files.list();
   const files = listing.files.filter(({ path }) => !/(?:^|\/)\./.test(path)).sort(byPath);
   const saved = pathMatcher(options.exclusions);
@@ -33,9 +41,13 @@ export async function readVault(host: ReadHost, options: ReadOptions): Promise<V
   const markdown = files.filter(({ path }) => /\.md$/i.test(path));
   refuseTooMany(markdown, isExcluded);
 
-  const classified = await inParallel(host, markdown, (file) =>
-    readFile(host, file, isExcluded(file.path), options.wikiFolder),
-  );
+  const classified: (Classified | undefined)[] = [];
+  for (const group of chunkByWeight(markdown, MAX_NOTE_BYTES, ({ size }) => size, PARALLEL_READS)) {
+    const read = await Promise.all(group.map((file) => readFile(host.files, file)));
+    const classifyOne = (file: FileText) =>
+      classify(file, isExcluded(file.path), options.wikiFolder);
+    classified.push(...(await mapInSlices(read, host.clock, classifyOne)));
+  }
   const pages = classified.flatMap((file) =>
     file?.is === 'page' ? { path: file.path, text: file.text } : [],
   );
@@ -88,41 +100,42 @@ function legiblePart(error: unknown): string | undefined {
   return error instanceof EncodingError ? error.garbled.replace(/\0|\uFFFD/g, '') : undefined;
 }
 
-/** Excluded files are read too, since one of our pages may have been moved among them. */
-async function readFile(
-  host: ReadHost,
-  { path, size }: FileEntry,
+async function readFile(files: Files, { path, size }: FileEntry): Promise<FileText> {
+  const failed = (reason: Skipped['reason'], detail: Message) => ({
+    path,
+    failure: { reason, detail },
+  });
+  if (size > MAX_NOTE_BYTES) {
+    return failed('past-limit', message('skipped-too-large', { megabytes: MAX_NOTE_BYTES / 1e6 }));
+  }
+  try {
+    return { path, onDisk: await files.read(path) };
+  } catch (error) {
+    const onDisk = legiblePart(error);
+    return onDisk === undefined
+      ? failed('unreadable', message('skipped-unreadable', { cause: messageOf(error) }))
+      : { ...failed('unreadable', message('skipped-not-utf8')), onDisk };
+  }
+}
+
+/** Excluded files are looked at too, since one of our pages may have been moved among them. */
+function classify(
+  { path, onDisk, failure }: FileText,
   isExcluded: boolean,
   wikiFolder: string,
-): Promise<Classified | undefined> {
-  const skip = (reason: Skipped['reason'], detail: Message): Classified =>
-    isExcluded ? { is: 'opted-out', path } : { is: 'skipped', skipped: { path, reason, detail } };
-  if (size > MAX_NOTE_BYTES) {
-    return skip('past-limit', message('skipped-too-large', { megabytes: MAX_NOTE_BYTES / 1e6 }));
-  }
-  let onDisk;
-  try {
-    onDisk = await host.files.read(path);
-  } catch (error) {
-    const legible = legiblePart(error);
-    if (legible === undefined) {
-      return skip('unreadable', message('skipped-unreadable', { cause: messageOf(error) }));
-    }
-    if (flagsOf(withPlainLineEnds(legible)).wiki === false) return { is: 'opted-out', path };
-    return skip('unreadable', message('skipped-not-utf8'));
-  }
+): Classified | undefined {
   // It was deleted since the listing.
-  if (onDisk === undefined) return undefined;
-
-  const text = withPlainLineEnds(onDisk);
+  if (onDisk === undefined && !failure) return undefined;
+  const text = withPlainLineEnds(onDisk ?? '');
   const flags = flagsOf(text);
-  if (flags.isPage) return { is: 'page', path, text: onDisk };
+  if (flags.isPage && !failure) return { is: 'page', path, text: onDisk ?? '' };
   if (isExcluded || flags.wiki === false) return { is: 'opted-out', path };
-  if (foldCase(path).startsWith(`${foldCase(wikiFolder)}/`)) {
-    return skip('in-wiki-folder', message('skipped-in-wiki-folder'));
-  }
-  const why = whySkipped(path, text, flags);
-  return why ? skip(why.reason, why.detail) : { is: 'note', path, text };
+  const why =
+    failure ??
+    (foldCase(path).startsWith(`${foldCase(wikiFolder)}/`)
+      ? { reason: 'in-wiki-folder' as const, detail: message('skipped-in-wiki-folder') }
+      : whySkipped(path, text, flags));
+  return why ? { is: 'skipped', skipped: { path, ...why } } : { is: 'note', path, text };
 }
 
 function noteFile(path: string, text: string, options: ParseOptions & { room: string }): NoteFile {
@@ -138,24 +151,6 @@ function noteFile(path: string, text: string, options: ParseOptions & { room: st
 function roomOf(path: string, depth: number): string {
   const folder = folderOf(path);
   return depth > 0 ? folder.split('/', depth).join('/') : folder;
-}
-
-/** Maps a few items at a time, keeping their order. */
-async function inParallel<T, R>(
-  { clock }: ReadHost,
-  items: T[],
-  map: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const results = new Array<R>(items.length);
-  const queue = items.entries();
-  const work = async () => {
-    for (const [index, item] of queue) {
-      results[index] = await map(item);
-      await clock.yieldToUi();
-    }
-  };
-  await Promise.all(Array.from({ length: PARALLEL_READS }, work));
-  return results;
 }
 
 function byPath(a: { path: string }, b: { path: string }): number {

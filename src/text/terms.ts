@@ -7,6 +7,8 @@ export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao',
   .concat('ー');
 
 const RUN = /[\p{L}\p{N}\p{M}]+/gu;
+const NOT_ASCII = /[\u0080-\uFFFF]/;
+const ASCII_RUN = /[A-Za-z\d]+/g;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|[^${UNSPACED}]+`, 'gu');
 const LONGEST_WORD = 40;
 
@@ -26,7 +28,8 @@ export function wordsOf(text: string): string[] {
 }
 
 function runsOf(text: string): string[] {
-  return text.normalize('NFKC').match(RUN) ?? [];
+  // Unicode classes match several times slower, and most text does not need them.
+  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(RUN) : text.match(ASCII_RUN)) ?? [];
 }
 
 function wordsOfRun(text: string): string[] {

@@ -40,7 +40,7 @@ test.each([
   expect(sanitize(text)).toBe(text);
 });
 
-test('any text settles at once, and leaves the next paragraph alone', () => {
+test('sanitizing twice changes nothing, and leaves the next paragraph alone', () => {
   const pieces = [
     '`',
     '```',

@@ -164,7 +164,7 @@ describe('http', () => {
 describe('clock', () => {
   afterEach(() => jest.restoreAllMocks());
 
-  test('breathing is free within a slice, and after it every worker waits for a new task', async () => {
+  test('yielding is free within a slice, and after it every worker waits for a new task', async () => {
     const now = jest.spyOn(Date, 'now').mockReturnValue(0);
     const clock = windowClock();
     const resumed = jest.fn();

@@ -1,5 +1,5 @@
 import type { Clock } from '../../host';
-import { attempt } from '../node/errors';
+import { fileOperation } from '../node/errors';
 import { walk } from '../node/walk';
 import type { VaultFolder } from './vault';
 
@@ -15,7 +15,7 @@ export async function* changesIn(vault: VaultFolder, clock: Clock, signal: Abort
   let before: Map<string, string> | undefined;
   while (!signal.aborted) {
     const start = clock.now();
-    const after = await attempt('watch', vault.disk.root, () => stampsOf(vault));
+    const after = await fileOperation('watch', vault.disk.root, () => stampsOf(vault));
     const pause = Math.max(SHORTEST_PAUSE_MS, (clock.now() - start) * PAUSE_PER_LOOK);
     for (const path of new Set([...after.keys(), ...(before?.keys() ?? [])])) {
       if (before && before.get(path) !== after.get(path)) yield path;

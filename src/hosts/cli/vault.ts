@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { RoomWikiError } from '../../errors';
 import { Disk } from '../node/disk';
-import { attempt } from '../node/errors';
+import { fileOperation } from '../node/errors';
 import { USUAL_CONFIG_FOLDER } from '../node/host';
 import { pathWithin } from '../node/walk';
 import { type Flags, variableOf } from './flags';
@@ -21,7 +21,7 @@ export interface VaultFolder {
 export async function openVaultFolder(given: string, flags: Flags, io: Io): Promise<VaultFolder> {
   if (given === '') throw new RoomWikiError('usage', 'The path of the vault is empty.');
   const root = resolve(io.cwd, given);
-  const names = await attempt('open the vault', root, () => {
+  const names = await fileOperation('open the vault', root, () => {
     if (!statSync(root).isDirectory()) throw new Error('it is a file, not a folder');
     return readdirSync(root);
   });

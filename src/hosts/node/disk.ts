@@ -65,7 +65,7 @@ export class Disk {
     });
   }
 
-  /** Answers false if the path exists. Of two processes that try at once, one succeeds. */
+  /** Returns false if the path exists. Of two processes that try at once, one succeeds. */
   create(path: string, content: string): boolean {
     if (this.inspect(path)) return false;
     const target = this.changeable(path);
@@ -81,7 +81,7 @@ export class Disk {
     });
   }
 
-  /** Answers false if `to` exists. Removes the folders that the move leaves empty. */
+  /** Returns false if `to` exists. Removes the folders that the move leaves empty. */
   move(from: string, to: string): boolean {
     if (this.inspect(to)) return false;
     const [source, target] = [this.changeable(from), this.changeable(to)];

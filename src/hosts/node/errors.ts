@@ -27,7 +27,7 @@ export function isMissing(error: unknown): boolean {
  * Runs a piece of file work, and words its failure for the user. The work is synchronous: that is
  * cheaper for thousands of small files, and leaves no gap between checking a file and replacing it.
  */
-export function attempt<T>(verb: string, path: string, work: () => T): Promise<T> {
+export function fileOperation<T>(verb: string, path: string, work: () => T): Promise<T> {
   try {
     return Promise.resolve(work());
   } catch (error) {

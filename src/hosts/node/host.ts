@@ -7,7 +7,7 @@ import type { Clock, Files, Host, Store } from '../../host';
 import { withoutBom } from '../../util/strings';
 import { decodeFile } from './decode';
 import { Disk, isAlive } from './disk';
-import { attempt } from './errors';
+import { fileOperation } from './errors';
 import { nodeHttp } from './http';
 import { walk } from './walk';
 
@@ -33,28 +33,29 @@ function vaultFiles(disk: Disk, configFolder: string): Files {
   const app = `${configFolder}/app.json`;
 
   return {
-    list: () => attempt('read', disk.root, () => walk(disk.root)),
+    list: () => fileOperation('read', disk.root, () => walk(disk.root)),
     async read(path) {
-      const bytes = await attempt('read', path, () => disk.read(path));
+      const bytes = await fileOperation('read', path, () => disk.read(path));
       return bytes && decodeFile(path, bytes);
     },
     async write(path, text, expected) {
-      if (expected === undefined) return attempt('write', path, () => disk.create(path, text));
-      const bytes = await attempt('write', path, () => disk.read(path));
+      if (expected === undefined)
+        return fileOperation('write', path, () => disk.create(path, text));
+      const bytes = await fileOperation('write', path, () => disk.read(path));
       if (!bytes || (await decodeFile(path, bytes)) !== withoutBom(expected)) return false;
       const isUnchanged = () => disk.read(path)?.equals(bytes) === true;
-      return attempt('write', path, () => disk.replace(path, text, isUnchanged));
+      return fileOperation('write', path, () => disk.replace(path, text, isUnchanged));
     },
-    move: (from, to) => attempt('move', from, () => disk.move(from, to)),
+    move: (from, to) => fileOperation('move', from, () => disk.move(from, to)),
     trash: (path) =>
-      attempt('trash', path, () => {
+      fileOperation('trash', path, () => {
         if (!disk.inspect(path)) return;
         const { name, ext } = posix.parse(path);
         let copy = 1;
         while (!disk.move(path, `.trash/${name}${copy > 1 ? ` ${copy}` : ''}${ext}`)) copy++;
       }),
     excludedByObsidian: () =>
-      attempt('read', app, () => {
+      fileOperation('read', app, () => {
         const text = withoutBom(disk.read(app)?.toString() ?? '{}');
         try {
           return appSchema.parse(JSON.parse(text)).userIgnoreFilters ?? [];
@@ -68,7 +69,7 @@ function vaultFiles(disk: Disk, configFolder: string): Files {
 function vaultStore(disk: Disk): Store {
   const at = <T>(verb: string, name: string, work: (path: string) => T) => {
     const path = `.room-wiki/${name}`;
-    return attempt(verb, path, () => work(path));
+    return fileOperation(verb, path, () => work(path));
   };
 
   return {

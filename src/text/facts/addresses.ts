@@ -19,7 +19,7 @@ export function findAddresses(text: string): Range[] {
   }));
 }
 
-/** The keys that a URL or an address vouches for: the whole address, and then its host. */
+/** The keys that a URL or an address supports: the whole address, and then its host. */
 export function addressKeys(url: string): [string, string] {
   const [, host = '', path = ''] = /^(?:\w+:\/\/|[^/@]*@)?(?:www\.)?([^/]*)([^]*)/.exec(url) ?? [];
   const key = `address ${host.toLowerCase()}`;

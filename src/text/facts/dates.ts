@@ -1,41 +1,31 @@
-import type { Clock } from '../../host';
 import type { Form, Reading } from './facts';
 
-/** Languages that name their months. Dates in any other are compared number by number. */
-const LOCALES = 'en de fr es it pt nl sv da pl tr id ru uk ar ar-SY hi'.split(' ');
+/**
+ * The months as they stand in a date, a language to a line. Dates in any other are compared number
+ * by number. Short names are English only: elsewhere they are words such as "set", "out" and "ago".
+ */
+const MONTH_NAMES = `january,february,march,april,may,june,july,august,september,october,november,december
+januar,februar,märz,april,mai,juni,juli,august,september,oktober,november,dezember
+janvier,février,mars,avril,mai,juin,juillet,août,septembre,octobre,novembre,décembre
+enero,febrero,marzo,abril,mayo,junio,julio,agosto,septiembre,octubre,noviembre,diciembre
+gennaio,febbraio,marzo,aprile,maggio,giugno,luglio,agosto,settembre,ottobre,novembre,dicembre
+janeiro,fevereiro,março,abril,maio,junho,julho,agosto,setembro,outubro,novembro,dezembro
+januari,februari,maart,april,mei,juni,juli,augustus,september,oktober,november,december
+januari,februari,mars,april,maj,juni,juli,augusti,september,oktober,november,december
+januar,februar,marts,april,maj,juni,juli,august,september,oktober,november,december
+stycznia,lutego,marca,kwietnia,maja,czerwca,lipca,sierpnia,września,października,listopada,grudnia
+ocak,şubat,mart,nisan,mayıs,haziran,temmuz,ağustos,eylül,ekim,kasım,aralık
+januari,februari,maret,april,mei,juni,juli,agustus,september,oktober,november,desember
+января,февраля,марта,апреля,мая,июня,июля,августа,сентября,октября,ноября,декабря
+січня,лютого,березня,квітня,травня,червня,липня,серпня,вересня,жовтня,листопада,грудня
+يناير,فبراير,مارس,أبريل,مايو,يونيو,يوليو,أغسطس,سبتمبر,أكتوبر,نوفمبر,ديسمبر
+كانون الثاني,شباط,آذار,نيسان,أيار,حزيران,تموز,آب,أيلول,تشرين الأول,تشرين الثاني,كانون الأول
+जनवरी,फ़रवरी,मार्च,अप्रैल,मई,जून,जुलाई,अगस्त,सितंबर,अक्टूबर,नवंबर,दिसंबर
+jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec`;
 
-const months = new Map([['sept', 9]]);
-const unread = readMonthNames();
-
-/** Loads ahead, a language at a time, the names that the first date would load all at once. */
-export async function loadMonthNames(clock: Pick<Clock, 'yieldToUi'>): Promise<void> {
-  do await clock.yieldToUi();
-  while (!unread.next().done);
-}
-
-function monthOf(word = ''): number | undefined {
-  while (!unread.next().done);
-  return months.get(word.toLowerCase());
-}
-
-function* readMonthNames(): Generator<void> {
-  for (const locale of LOCALES) yield addNames(locale, 'long');
-  // Short names are English only: elsewhere they are words such as "set", "out" and "ago".
-  addNames('en', 'short');
-}
-
-function addNames(locale: string, length: 'long' | 'short'): void {
-  const format = new Intl.DateTimeFormat(locale, {
-    month: length,
-    day: 'numeric',
-    timeZone: 'UTC',
-  });
-  for (let month = 1; month <= 12; month++) {
-    const parts = format.formatToParts(Date.UTC(2000, month - 1));
-    const name = parts.find(({ type }) => type === 'month')?.value.toLowerCase();
-    if (name && !months.has(name)) months.set(name, month);
-  }
-}
+const MONTHS = new Map(
+  MONTH_NAMES.split(/[,\n]/).map((name, index) => [name, (index % 12) + 1]),
+).set('sept', 9);
 
 type Field = string | number | undefined;
 
@@ -74,7 +64,8 @@ function dayOrFraction([, first, second]: RegExpExecArray): Reading | undefined 
 
 /** Without a year, "may" and "march" are verbs. */
 function named(year: Field, name: string | undefined, day: Field): Reading | undefined {
-  return !year && /^ma(?:y|rch)$/.test(name ?? '') ? undefined : date(year, monthOf(name), day);
+  const month = MONTHS.get(name?.toLowerCase() ?? '');
+  return !month || (!year && /^ma(?:y|rch)$/.test(name ?? '')) ? undefined : date(year, month, day);
 }
 
 function form(pattern: string, read: Form['read']): Form {

@@ -19,7 +19,7 @@ export interface Fact {
 export interface FactSet {
   /** What the text states. */
   facts: Fact[];
-  /** What it can vouch for, which is more: a date gives its year, and "a dozen" gives 12. */
+  /** What it supports, which is more: a date gives its year, and "a dozen" gives 12. */
   keys: Set<string>;
   /** The text itself, in which code is looked up. */
   text: string;
@@ -37,11 +37,11 @@ export interface Form {
 export interface Reading {
   /** Empty for a word such as "one", which may or may not be a number. */
   meanings: string[][];
-  /** The keys that it vouches for. */
+  /** The keys that it supports. */
   gives: string[];
 }
 
-/** A list's own numbering, and footnote marks. */
+/** A list's own numbering, and footnote references. */
 const MARKUP = /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]/gmu;
 const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
 /** What another parser might take for a link's destination, even where ours does not. */
@@ -55,7 +55,7 @@ export function factsOf(markdown: string): FactSet {
 
 /** The same, for a text without zero-width spaces whose tokens are known. */
 export function readFacts(source: string, tokens: Token[]): FactSet {
-  const set: FactSet = { facts: [], keys: new Set(), text: squeeze(source) };
+  const set: FactSet = { facts: [], keys: new Set(), text: normalizeCode(source) };
   const taken = tokens.flatMap((token) => readToken(token, source, set));
 
   let prose = unescaped(mask(source, taken));
@@ -63,8 +63,8 @@ export function readFacts(source: string, tokens: Token[]): FactSet {
     const urls = find(prose);
     for (const { from, to } of urls) {
       const url = prose.slice(from, to);
-      state(set, 'url', url, find === findAddresses ? addressKeys(url)[0] : undefined);
-      vouchForUrl(set, url);
+      addFact(set, 'url', url, find === findAddresses ? addressKeys(url)[0] : undefined);
+      addUrlKeys(set, url);
     }
     prose = mask(prose, urls);
   }
@@ -72,7 +72,7 @@ export function readFacts(source: string, tokens: Token[]): FactSet {
   return set;
 }
 
-/** Reads code and links, and answers with the ranges that are not prose. */
+/** Reads code and links, and returns the ranges that are not prose. */
 function readToken(token: Token, source: string, set: FactSet): Range[] {
   const text = source.slice(token.from, token.to);
   if (token.kind === 'code-block' || token.kind === 'code-span' || token.kind === 'math') {
@@ -82,7 +82,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
     const urls = findUrls(code);
     const rest = mask(code, urls);
     for (const { from, to } of [...urls, ...findAddresses(rest)])
-      vouchForUrl(set, code.slice(from, to));
+      addUrlKeys(set, code.slice(from, to));
     readFigures(rest, set.keys, []);
     // The dash of `head -5` is no sign.
     for (const [, count = ''] of rest.matchAll(/ -(\d+)/g)) set.keys.add(count);
@@ -93,13 +93,13 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   const link = linkOf(token, source.slice(token.label.from, token.label.to));
   if (!link) {
     const url = token.destination.replace(/^<(.*)>$/, '$1');
-    if (url) state(set, 'url', url, token.embed ? `image ${url}` : undefined);
-    vouchForUrl(set, url);
+    if (url) addFact(set, 'url', url, token.embed ? `image ${url}` : undefined);
+    addUrlKeys(set, url);
     return [{ from: token.label.to, to: token.to }];
   }
   const { embed, target, subpath, label } = link;
   const file = foldCase(target.replace(/\.md$/i, ''));
-  state(set, 'link', text, `${embed ? 'embed' : 'link'} ${file}${foldCase(subpath)}`);
+  addFact(set, 'link', text, `${embed ? 'embed' : 'link'} ${file}${foldCase(subpath)}`);
   set.keys.add(`link ${file}${foldCase(subpath)}`).add(`link ${file}`);
   // A target is not the note's own words, so its numbers need not be kept.
   if (label === undefined) readFigures(noteName(target) + subpath, set.keys, []);
@@ -107,12 +107,12 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   return [token];
 }
 
-function state(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
+function addFact(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
   set.facts.push({ kind, text, meanings: [[key]] });
   set.keys.add(key);
 }
 
-function vouchForUrl({ keys }: FactSet, url: string): void {
+function addUrlKeys({ keys }: FactSet, url: string): void {
   for (const key of [`url ${url}`, ...addressKeys(url)]) keys.add(key);
 }
 
@@ -124,7 +124,7 @@ function findDestinations(text: string): Range[] {
 }
 
 export function holds({ keys, text }: FactSet, fact: Fact): boolean {
-  if (fact.kind === 'code') return standsIn(text, fact.text);
+  if (fact.kind === 'code') return containsWhole(text, fact.text);
   return fact.meanings.some((meaning) => meaning.every((key) => keys.has(key)));
 }
 
@@ -156,13 +156,13 @@ function readFigures(text: string, keys: Set<string>, facts: Fact[]): void {
 }
 
 function codeOf(literal: string, kind: 'code-block' | 'code-span' | 'math'): string {
-  if (kind === 'code-block') return squeeze(literal.replace(FENCE_LINE, ''));
+  if (kind === 'code-block') return normalizeCode(literal.replace(FENCE_LINE, ''));
   const delimiter = /^(?:`+|\$+)/.exec(literal)?.[0].length ?? 0;
-  return squeeze(literal.slice(delimiter, literal.length - delimiter));
+  return normalizeCode(literal.slice(delimiter, literal.length - delimiter));
 }
 
 /** Evens out what depends on where code stands: wrapping, quote marks, and a table's escapes. */
-function squeeze(text: string): string {
+function normalizeCode(text: string): string {
   return text
     .replace(/\n(?: *>)+/g, ' ')
     .replace(/\s+/g, ' ')
@@ -172,7 +172,7 @@ function squeeze(text: string): string {
 }
 
 /** Whether the code stands in the text, and not merely as a piece of some longer word. */
-function standsIn(text: string, code: string): boolean {
+function containsWhole(text: string, code: string): boolean {
   const isWord = (pair: string) => /^[a-z\d]{2}$/i.test(pair);
   for (let at = text.indexOf(code); at >= 0; at = text.indexOf(code, at + 1)) {
     const before = text.charAt(at - 1) + code.charAt(0);

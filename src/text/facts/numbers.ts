@@ -39,7 +39,7 @@ const SUFFIXES = new Map(
   }),
 );
 
-/** Words that vouch for a number, but have too many other uses to be held to one. */
+/** Words that support a number, but have too many other uses to be held to one. */
 const LOOSE_WORDS = new Map(
   [
     'first/once/single second/twice/double/both/pair/couple third/triple fourth fifth sixth seventh eighth ninth tenth',

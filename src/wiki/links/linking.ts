@@ -12,7 +12,7 @@ import { withoutStateLine } from '../page/state-line';
 import { isEdited, plainSection, rewordSection } from '../page/section';
 import { linkedPaths } from '../page/state';
 import type { Wiki } from '../wiki';
-import { linkMentions, type Subjects, subjectsOf, unlinkMentions } from './mentions';
+import { linkMentions, type LinkTargets, linkTargetsOf, unlinkMentions } from './mentions';
 import { relatedPages } from './related';
 
 /**
@@ -38,7 +38,7 @@ export async function linkPages(
 
   const wanted = new Set(due.filter(unsettled).map((page) => page.id));
   const related = await relatedPages(wanted.size > 0 ? targets.map(profile) : [], wanted, clock);
-  const subjects = subjectsOf(
+  const subjects = linkTargetsOf(
     targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
   );
   const resolve = createResolver(all.map((page) => page.path));
@@ -72,7 +72,11 @@ function profile({ id, text, state }: StoredPage) {
 }
 
 /** Sections that the user edited get no new links, and lose only those that lead nowhere. */
-function linkSubjects(page: Page, subjects: Subjects, exists: (target: string) => boolean): void {
+function linkSubjects(
+  page: Page,
+  subjects: LinkTargets,
+  exists: (target: string) => boolean,
+): void {
   const ours = contentOf(page).filter((section) => !isEdited(section));
   const theirs = page.sections.filter((s) => s.role !== 'related' && !ours.includes(s));
   for (const section of theirs) {

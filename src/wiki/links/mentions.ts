@@ -1,8 +1,9 @@
+import { parseMarkdown } from '../../markdown/markdown';
+import { findUrls, HIDDEN, mask } from '../../markdown/mask';
 import { UNSPACED, wordsOf } from '../../text/terms';
 import { applyEdits, type Edit, foldCase, type Range } from '../../util/strings';
-import { proseRanges } from './prose';
 
-interface Subject {
+interface Target {
   path: string;
   room: string;
   /** A title of one word means something else in another room. */
@@ -13,10 +14,10 @@ interface Subject {
 interface Branch {
   next: Map<string, Branch>;
   /** The pages whose title ends here, by room. */
-  pages: Map<string, Subject>;
+  pages: Map<string, Target>;
 }
 
-export interface Subjects {
+export interface LinkTargets {
   root: Branch;
   /** The room of each page, by path. */
   rooms: Map<string, string>;
@@ -25,6 +26,16 @@ export interface Subjects {
 interface Token extends Range {
   key: string;
 }
+
+interface Prose extends Range {
+  inTable: boolean;
+}
+
+const CONTAINERS = /^(?:Document|BulletList|OrderedList|ListItem|Table)$/;
+const TEXT_BLOCKS = /^(?:Paragraph|TableHeader|TableRow)$/;
+const HTML_TAG = /<\/?[a-z][\w-]*[\s/>]/i;
+/** Whatever stands in brackets is a link or a footnote, or would become one around ours. */
+const RUN = new RegExp(`\\[[^[\\]]*\\]|([^${HIDDEN}[\\n]+)`, 'g');
 
 const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
 /** A word, with whatever joins it into a name such as `git-stash` or `app.js`, or one character. */
@@ -37,12 +48,12 @@ const UNLINKABLE_PATH = /[[\]|#^]|%%/;
 const BINDS_NEXT = /[#@/\\!^$.&[-]/;
 const LABELLED_LINK = /\[\[[^[\]|\n]*\|([^[\]\n]*)\]\]/g;
 
-export function subjectsOf(pages: { path: string; title: string; room: string }[]): Subjects {
+export function linkTargetsOf(pages: { path: string; title: string; room: string }[]): LinkTargets {
   const root = newBranch();
   for (const { path, title, room } of [...pages].sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const empty = [...title].length < 2 || wordsOf(title).length === 0 || !/\p{L}/u.test(title);
     if (empty || UNLINKABLE_PATH.test(path)) continue;
-    const tokens = tokensOf(title);
+    const tokens = tokenize(title);
     let branch = root;
     for (const { key } of tokens) {
       const next = branch.next.get(key) ?? newBranch();
@@ -62,10 +73,10 @@ export function subjectsOf(pages: { path: string; title: string; room: string }[
  */
 export function linkMentions(
   texts: string[],
-  subjects: Subjects,
+  targets: LinkTargets,
   self: string,
 ): { texts: string[]; labels: string[] } {
-  const room = subjects.rooms.get(self);
+  const room = targets.rooms.get(self);
   const taken = new Set(
     texts.flatMap((text) => [...text.matchAll(LABELLED_LINK)].map((m) => m[1])),
   );
@@ -75,13 +86,13 @@ export function linkMentions(
   const linkText = (text: string) => {
     const edits: Edit[] = [];
     for (const run of proseRanges(text)) {
-      for (const { subject, from, to } of mentionsIn(text, run, subjects.root, room)) {
+      for (const { target, from, to } of mentionsIn(text, run, targets.root, room)) {
         const label = text.slice(from, to);
-        if (linked.has(subject.path) || taken.has(label) || UNFIT_LABEL.test(label)) continue;
-        linked.add(subject.path);
+        if (linked.has(target.path) || taken.has(label) || UNFIT_LABEL.test(label)) continue;
+        linked.add(target.path);
         labels.push(label);
-        const target = subject.path.replace(/\.md$/, '');
-        edits.push({ from, to, text: `[[${target}${run.inTable ? '\\|' : '|'}${label}]]` });
+        const address = target.path.replace(/\.md$/, '');
+        edits.push({ from, to, text: `[[${address}${run.inTable ? '\\|' : '|'}${label}]]` });
       }
     }
     return applyEdits(text, edits);
@@ -97,20 +108,44 @@ export function unlinkMentions(text: string, labels: string[]): string {
   );
 }
 
+/**
+ * The runs of plain running text, in order. Headings, quotations, callouts, code, math, links,
+ * addresses and paragraphs that hold HTML are left out.
+ */
+function proseRanges(markdown: string): Prose[] {
+  const { tree, tokens } = parseMarkdown(markdown);
+  const withoutTokens = mask(markdown, tokens);
+  const masked = mask(withoutTokens, findUrls(withoutTokens));
+  const runs: Prose[] = [];
+  tree.iterate({
+    enter({ name, from, to }) {
+      if (!TEXT_BLOCKS.test(name)) return CONTAINERS.test(name);
+      const block = masked.slice(from, to);
+      if (HTML_TAG.test(block)) return false;
+      for (const { 1: run, index } of block.matchAll(RUN)) {
+        const start = from + index;
+        if (run) runs.push({ from: start, to: start + run.length, inTable: name !== 'Paragraph' });
+      }
+      return false;
+    },
+  });
+  return runs;
+}
+
 /** The longest title at each place, without overlaps. */
 function* mentionsIn(text: string, run: Range, root: Branch, room: string | undefined) {
-  const tokens = tokensOf(text.slice(run.from, run.to), run.from);
+  const tokens = tokenize(text.slice(run.from, run.to), run.from);
   let done = 0;
   for (const [start, { from }] of tokens.entries()) {
     if (from < done || BINDS_NEXT.test(text.charAt(from - 1))) continue;
-    let found: { subject: Subject; from: number; to: number } | undefined;
+    let found: { target: Target; from: number; to: number } | undefined;
     let branch: Branch | undefined = root;
     for (let i = start, token = tokens[i]; token; token = tokens[++i]) {
       branch = branch.next.get(token.key);
       if (!branch) break;
-      const subject = meant(branch.pages, room);
+      const target = pickTarget(branch.pages, room);
       // Markdown would read a bracket straight after the link as its address.
-      if (subject && text.charAt(token.to) !== '(') found = { subject, from, to: token.to };
+      if (target && text.charAt(token.to) !== '(') found = { target, from, to: token.to };
     }
     if (found) {
       done = found.to;
@@ -120,14 +155,14 @@ function* mentionsIn(text: string, run: Range, root: Branch, room: string | unde
 }
 
 /** The page in this room, or else the only other one, if its title is specific enough. */
-function meant(pages: Map<string, Subject>, room: string | undefined): Subject | undefined {
+function pickTarget(pages: Map<string, Target>, room: string | undefined): Target | undefined {
   const local = room === undefined ? undefined : pages.get(room);
   if (local || pages.size !== 1) return local;
   const [only] = pages.values();
   return only?.generic ? undefined : only;
 }
 
-function tokensOf(text: string, offset = 0): Token[] {
+function tokenize(text: string, offset = 0): Token[] {
   return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
     key: keyOf(token),
     from: offset + index,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { linkMentions, subjectsOf, unlinkMentions } from '../../../src/wiki/links/mentions';
+import { linkMentions, linkTargetsOf, unlinkMentions } from '../../../src/wiki/links/mentions';
 
-const subjects = subjectsOf(
+const targets = linkTargetsOf(
   [
     ['Baking', 'Ovens'],
     ['Baking', 'Rye bread'],
@@ -17,10 +17,10 @@ const subjects = subjectsOf(
     ['Garden', 'Beds'],
   ].map(([room, title]) => ({ room, title, path: `${room}/${title}.md` })),
 );
-const link = (text, self = 'Baking/Ovens.md') => linkMentions([text], subjects, self).texts[0];
+const link = (text, self = 'Baking/Ovens.md') => linkMentions([text], targets, self).texts[0];
 
 test('only the first mention on a page is linked, as it was written', () => {
-  expect(linkMentions(['Two starters.[^a]', 'A starter.'], subjects, 'Baking/Ovens.md')).toEqual({
+  expect(linkMentions(['Two starters.[^a]', 'A starter.'], targets, 'Baking/Ovens.md')).toEqual({
     texts: ['Two [[Baking/Starter|starters]].[^a]', 'A starter.'],
     labels: ['starters'],
   });
@@ -84,7 +84,7 @@ test('unlinking gives the text back, even after the pages were renamed', () => {
   const section = fc.array(piece).map((pieces) => pieces.join(''));
   fc.assert(
     fc.property(fc.array(section, { maxLength: 3 }), (sections) => {
-      const { texts, labels } = linkMentions(sections, subjects, 'Baking/Ovens.md');
+      const { texts, labels } = linkMentions(sections, targets, 'Baking/Ovens.md');
       const renamed = texts.join('\n').replaceAll('[[Baking/', '[[Moved/');
       expect(unlinkMentions(renamed, labels)).toBe(sections.join('\n'));
     }),

@@ -1,6 +1,6 @@
 import { version } from '../../../../package.json';
 import { Disk } from '../../node/disk';
-import { attempt } from '../../node/errors';
+import { fileOperation } from '../../node/errors';
 import { EXIT, type Context } from './context';
 
 /** The manifest goes last: Obsidian sees a plugin only once that is there. */
@@ -8,7 +8,7 @@ const FILES = ['main.js', 'styles.css', 'manifest.json'];
 
 export async function installCommand({ vault, io, terminal }: Context): Promise<number> {
   const source = new Disk(io.packageFolder);
-  const files = await attempt('read the plugin in', source.root, () =>
+  const files = await fileOperation('read the plugin in', source.root, () =>
     FILES.map((name) => {
       const content = source.read(name);
       if (!content) throw new Error(`${name} is missing, so run "npm run build" there`);
@@ -16,7 +16,7 @@ export async function installCommand({ vault, io, terminal }: Context): Promise<
     }),
   );
   for (const { path, content } of files) {
-    await attempt('write', path, () => vault.disk.replace(path, content));
+    await fileOperation('write', path, () => vault.disk.replace(path, content));
   }
 
   const folder = vault.disk.locate(vault.pluginFolder);

@@ -6,7 +6,7 @@ export function foldersAbove(path: string): string[] {
   return names.slice(1).map((_, level) => names.slice(0, -1 - level).join('/'));
 }
 
-/** Runs `create`, which throws if the path is taken. Answers false if it was, also by a race. */
+/** Runs `create`, which throws if the path is taken. Returns false if it was, also by a race. */
 export async function ifFree(
   adapter: DataAdapter,
   path: string,

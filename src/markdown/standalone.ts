@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
-import { applyEdits, type Edit, escapePipes, oneLine } from '../util/strings';
+import { applyEdits, type Edit, escapePipes, matchAt, oneLine, type Range } from '../util/strings';
 import { FOOTNOTE_DEFINITION } from './blocks';
 import { referenceKey } from './inline';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
@@ -9,9 +9,34 @@ import type { Token } from './tokens';
 const LONG_TARGET = 300;
 const MAX_LONG_USES = 20;
 
-/** Makes every block stand alone, by moving definitions to where they are used. */
-export function withoutDefinitions(markdown: string): string {
+const SPACES = /[ \t]*/y;
+
+/** Makes every block stand alone: comments go, and definitions move to where they are used. */
+export function withStandaloneBlocks(source: string): string {
+  const markdown = withoutComments(source);
   return markdown.includes(']:') ? inlineFootnotes(inlineLinks(markdown)) : markdown;
+}
+
+/** Removes `%%` and `<!-- -->` comments outside code and math. An unclosed one is text. */
+function withoutComments(markdown: string): string {
+  if (!markdown.includes('%%') && !markdown.includes('<!--')) return markdown;
+  const edits: Edit[] = [];
+  for (const token of flatten(parseMarkdown(markdown).tokens)) {
+    if (token.kind !== 'comment') continue;
+    const { from, to } = withSpace(markdown, token);
+    edits.push({ from: Math.max(from, edits.at(-1)?.to ?? 0), to, text: '' });
+  }
+  return applyEdits(markdown, edits);
+}
+
+/** A comment on lines of its own takes them along, so that a list or table around it stays whole. */
+function withSpace(markdown: string, { from, to }: Range): Range {
+  let start = from;
+  while (/[ \t>]/.test(markdown[start - 1] ?? '')) start--;
+  const end = to + (matchAt(SPACES, markdown, to)?.[0].length ?? 0);
+  const startsLine = (markdown[start - 1] ?? '\n') === '\n';
+  if (startsLine && markdown[end] === '\n') return { from: start, to: end + 1 };
+  return { from, to: /\s/.test(markdown[from - 1] ?? ' ') ? end : to };
 }
 
 /** Reference links become inline links. A definition that nothing uses becomes text. */
