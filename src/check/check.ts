@@ -2,6 +2,7 @@ import type { Run } from '../compile/run';
 import { isUnread, Snapshot } from '../compile/snapshot';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
+import { inWords } from '../messages/message';
 import type { Settings } from '../settings';
 import { createResolver } from '../sources/resolve';
 import { COLLISION } from '../wiki/edits/merge';
@@ -73,7 +74,7 @@ function fileFindings({ wiki, skipped }: Snapshot): Finding[] {
     ...skipped
       .filter(isUnread)
       .map(({ path, detail }) =>
-        finding('unreadable', undefined, [path], `Not checked: ${detail}`),
+        finding('unreadable', undefined, [path], `Not checked: ${inWords(detail)}`),
       ),
   ];
 }
