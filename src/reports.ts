@@ -30,7 +30,7 @@ export interface RoomReport extends RoomStatus, Tally {
 
 export interface RoomStatus {
   room: string;
-  /** `changed`: the pages lag behind the notes. `failed`: the provider failed in this build. */
+  /** `changed`: the pages are behind the notes. `failed`: the provider failed in this build. */
   state: 'current' | 'changed' | 'merged' | 'failed';
   notes: number;
   /** Paths of its topic and merged pages. */

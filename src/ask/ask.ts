@@ -1,6 +1,6 @@
 import { ASK_PROMPT, NOT_IN_NOTES } from '../compile/request/prompts';
 import type { Run } from '../compile/run';
-import { Snapshot } from '../compile/snapshot';
+import { takeSnapshot } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
@@ -38,7 +38,7 @@ const NO_ANSWER: Result = {
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
-  const entries = await searchEntries(await Snapshot.take(host, run));
+  const entries = await searchEntries(await takeSnapshot(host, run), host.clock);
   const glossary = await loadGlossary(host.clock);
   const index = await indexNotes([...entries.values()], glossary, host.clock);
   return new NoteAsker(host, run, entries, index, glossary);

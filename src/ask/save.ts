@@ -1,12 +1,11 @@
-import { openVault } from '../compile/open-vault';
+import { openVault } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { plainLine } from '../markdown/sanitize';
 import type { Settings } from '../settings';
-import { today } from '../util/timestamp';
-import { applyChange } from '../wiki/commit/changes';
+import { Committer } from '../wiki/commit/commit';
+import { stagePages } from '../wiki/commit/stage';
 import { sectionOf } from '../wiki/compose/compose';
-import { printPage } from '../wiki/page/page';
 import { plainSection } from '../wiki/page/section';
 import { type Answer, DRAFT } from './answer';
 
@@ -34,12 +33,17 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
     plainSection(`> [!question] ${title}`, { role: 'intro' }),
     sectionOf(page, draft),
   ];
-  const after = printPage(page, { today: today(host.clock), tags: settings.pageTags });
-  if (!(await applyChange(host.files, { path: page.path, after }))) {
+  const committer = new Committer(host, wiki);
+  await committer.commit(
+    (staged) => stagePages(staged, [page], { clock: host.clock, settings }),
+    'skip',
+  );
+  const [saved] = committer.committed.changes;
+  if (!saved) {
     throw new RoomWikiError(
       'storage',
       `Another file has just taken the name ${page.path}. Save again.`,
     );
   }
-  return page.path;
+  return saved.path;
 }

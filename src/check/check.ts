@@ -1,5 +1,5 @@
 import type { Run } from '../compile/run';
-import { isUnread, Snapshot } from '../compile/snapshot';
+import { isUnread, pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
 import { inWords } from '../messages/message';
@@ -31,22 +31,21 @@ export async function check(
   settings: Settings,
   scope?: Run['scope'],
 ): Promise<CheckReport> {
-  const snapshot = await Snapshot.take(host, { settings, scope });
+  const snapshot = await takeSnapshot(host, { settings, scope });
   const resolve = createResolver(snapshot.vault.paths);
   const roomOf = new Map(
-    snapshot.rooms.flatMap((room) => [...room.pageIds].map((id) => [id, room.name] as const)),
+    snapshot.rooms.flatMap((room) => pagesOf(room).map(({ id }) => [id, room.name] as const)),
   );
 
   const found = [fileFindings(snapshot)];
-  for (const room of snapshot.rooms) found.push(await uncoveredNotes(room, snapshot));
-  // The log is left out, as it tells of pages as they were.
-  for (const stored of snapshot.wiki.ofKind('topic', 'merged', 'answer', 'overview', 'index')) {
+  for (const room of snapshot.rooms) found.push(await uncoveredNotes(room, snapshot, host.clock));
+  for (const stored of snapshot.wiki.pagesThat('isChecked')) {
     const page = openPage(stored);
     found.push(
       lagging(stored, roomOf.get(stored.id), snapshot),
       collisions(page, snapshot),
       deadLinks(page, snapshot, resolve),
-      roomOf.has(stored.id) ? await losses(page, snapshot, resolve) : [],
+      roomOf.has(stored.id) ? await losses(page, snapshot, resolve, host.clock) : [],
     );
     await host.clock.yieldToUi();
   }
@@ -54,7 +53,7 @@ export async function check(
   const problems = found.flat().filter(({ severity }) => severity === 'problem');
   const remarks = found.flat().filter(({ severity }) => severity === 'remark');
   const merged = snapshot.rooms.filter((room) =>
-    snapshot.pagesOf(room, 'merged').some(({ state }) => state.notes.length > 0),
+    room.merged.some(({ state }) => state.notes.length > 0),
   );
   return {
     ok: problems.length === 0,

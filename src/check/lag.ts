@@ -1,5 +1,6 @@
-import { isOutdated } from '../compile/diff/follow';
-import type { Room, Snapshot } from '../compile/snapshot';
+import { isOutdated } from '../compile/diff/diff';
+import { pagesOf, type Room, type Snapshot } from '../compile/snapshot';
+import type { Clock } from '../host';
 import { mapInSlices } from '../util/scheduler';
 import { roomName } from '../wiki/names';
 import type { StoredPage } from '../wiki/page/page';
@@ -8,10 +9,14 @@ import type { NoteRecord } from '../wiki/page/state';
 import { finding, type Finding, type FindingKind } from './findings';
 
 /** Notes that no page answers for in full. Edited ones are left to their stale pages. */
-export async function uncoveredNotes(room: Room, snapshot: Snapshot): Promise<Finding[]> {
-  const all = snapshot.coverage(snapshot.pagesOf(room, 'topic', 'merged'));
-  const copied = snapshot.coverage(snapshot.pagesOf(room, 'merged'));
-  const lacking = await mapInSlices(room.notes, snapshot.clock, (file) => {
+export async function uncoveredNotes(
+  room: Room,
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<Finding[]> {
+  const all = snapshot.coverage(pagesOf(room));
+  const copied = snapshot.coverage(room.merged);
+  const lacking = await mapInSlices(room.notes, clock, (file) => {
     const hasGaps =
       !copied.onlyLists(file) && all.isCurrent(file) && all.missing(file.parse()).length > 0;
     return hasGaps || !all.has(file.path) ? file.path : [];

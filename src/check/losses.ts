@@ -1,4 +1,5 @@
 import type { Snapshot } from '../compile/snapshot';
+import type { Clock } from '../host';
 import { mapLinks } from '../markdown/links';
 import { HIDDEN, maskAtoms } from '../markdown/mask';
 import { sanitize } from '../markdown/sanitize';
@@ -8,6 +9,7 @@ import { factsOf, holds } from '../text/facts/facts';
 import { termsOf } from '../text/terms';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
+import { hasTrait } from '../wiki/kinds';
 import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
 import type { Section } from '../wiki/page/section';
@@ -34,9 +36,10 @@ export async function losses(
   page: Page,
   snapshot: Snapshot,
   resolve: Vault['resolve'],
+  clock: Clock,
 ): Promise<Finding[]> {
   const standing = new Standing(page, resolve);
-  const isMerged = page.state.kind === 'merged';
+  const isMerged = hasTrait(page.state, 'copiesNotes');
   const claims = groupBy(
     page.sections.flatMap((section) => section.covers.map((ref) => ({ section, ref }))),
     ({ ref }) => noteKeyOf(ref),
@@ -60,7 +63,7 @@ export async function losses(
     const refs = new Set(own.map(({ ref }) => ref));
     const lossesOf = inspector(standing, key, [...new Set(own.map(({ section }) => section))]);
     const claimed = file.parse().passages.filter((passage) => refs.has(key + passage.hash));
-    const lost = await mapInSlices(claimed, snapshot.clock, lossesOf);
+    const lost = await mapInSlices(claimed, clock, lossesOf);
     for (const [kind, group] of groupBy(lost.flat(), (loss) => loss.kind)) {
       const message = `${MESSAGES[kind]}: ${examples(group.map(({ text }) => text))}.`;
       findings.push(finding(kind, page.path, [path], message));

@@ -4,25 +4,53 @@ import { forgetReplies } from '../llm/cache';
 import { hasPendingJobs } from '../llm/jobs/record';
 import { Postponed } from '../llm/model';
 import { openSession, type Session } from '../llm/session';
-import { inWords } from '../messages/message';
-import { logEntry } from '../messages/report';
+import { inWords, message } from '../messages/message';
 import type { BuildReport } from '../reports';
+import type { Note } from '../sources/note';
 import { settleAll } from '../util/lists';
-import { mapInSlices } from '../util/scheduler';
-import { timestamp } from '../util/timestamp';
-import { Journal, recover } from '../wiki/commit/journal';
+import { Committer, type Stage } from '../wiki/commit/commit';
+import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
-import { Publisher } from '../wiki/commit/publisher';
-import { fallBack } from './fall-back';
-import { finish } from './finish';
-import { forget } from './forget';
-import { restoredNotices, vanishedNotice } from './report/notices';
-import { Reporter } from './report/reporter';
+import { type Staged, stagePages } from '../wiki/commit/stage';
+import { mergedPages } from './merged-pages';
+import { removeOptedOut } from './opt-out';
+import { linkingNotice, restoredNotices } from './report/notices';
+import { ProgressTracker } from './report/progress';
+import {
+  buildReport,
+  type BuildSoFar,
+  entryFor,
+  roomReports,
+  type RoomResult,
+  roomResult,
+} from './report/report';
 import { changedNotes } from './report/status';
-import { Tracker } from './report/tracker';
+import { asPostponed, compileRoom } from './room';
 import type { Run } from './run';
-import { type Room, Snapshot } from './snapshot';
-import { weave, type Woven } from './weave';
+import {
+  type Room,
+  type Snapshot,
+  suspiciouslyVanished,
+  takeSnapshot,
+  vanishedNotes,
+  withWiki,
+} from './snapshot';
+import { stageWholeWiki } from './whole-wiki';
+
+interface Build {
+  host: Host;
+  run: Run;
+  session?: Session;
+  progress: ProgressTracker;
+}
+
+/** Where a build stands once a round's rooms are committed. */
+interface Round extends BuildSoFar {
+  snapshot: Snapshot;
+  committer: Committer;
+  history: History;
+  results: RoomResult[];
+}
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
@@ -31,111 +59,110 @@ export async function build(host: Host, run: Run): Promise<BuildReport> {
   const session = settings.model
     ? await openSession(host, settings, { apiKey, signal, fresh, maxRequests })
     : undefined;
-  const report = await withLock(host, async () => {
-    try {
-      return await new Build(host, run, session).perform();
-    } finally {
-      await session?.close();
-    }
-  });
+  const progress = new ProgressTracker(host.clock, session, run.onProgress);
+  const report = await withLock(host, () =>
+    buildInRounds({ host, run, session, progress }).finally(() => session?.close()),
+  );
   // Closing can add to them, as when a job could not be cancelled.
   return { ...report, notices: [...inWords(session?.notices ?? []), ...report.notices] };
 }
 
-class Build {
-  private readonly journal: Journal;
-  private readonly publisher: Publisher;
-  private readonly reporter: Reporter;
-  private readonly tracker: Tracker;
+/** There is one round, or with batch jobs several, each of which reads the vault afresh. */
+async function buildInRounds(build: Build): Promise<BuildReport> {
+  const { host, run, session, progress } = build;
+  const started = host.clock.now();
+  await recover(host);
+  for (let earlier: Round | undefined; ;) {
+    const round = await buildRound(build, earlier);
+    const submitted = !run.signal?.aborted && (await session?.submit());
+    // A submission that was refused leaves nothing to wait for, and the next round reports it.
+    const isLast = !submitted || (run.noWait === true && (await hasPendingJobs(host.store)));
+    const report = (staged: Staged) =>
+      buildReport(staged, round, run, session, (host.clock.now() - started) / 1000);
 
-  constructor(
-    private readonly host: Host,
-    private readonly run: Run,
-    private readonly session: Session | undefined,
-  ) {
-    this.journal = new Journal(host);
-    this.publisher = new Publisher(this.journal, host.clock, run.settings.pageTags);
-    this.reporter = new Reporter(host.clock, run, session, this.publisher);
-    this.tracker = new Tracker(host.clock, () => this.reporter.requests(), run.onProgress);
-  }
-
-  /** With batch jobs there are several rounds, each of which reads the vault afresh. */
-  async perform(): Promise<BuildReport> {
-    const { run, session, tracker } = this;
-    await recover(this.host);
-    for (;;) {
-      tracker.enter('reading');
-      await session?.collect();
-      const snapshot = await this.round();
-      const pending = !run.signal?.aborted && (await session?.submit());
-      // A submission that was refused leaves nothing to wait for, and the next round reports it.
-      const last = !pending || (run.noWait === true && (await hasPendingJobs(this.host.store)));
-      // An app that is closing has no time left, and the next build catches up.
-      if (run.signal?.reason !== 'detach') await this.finish(snapshot, last);
-      if (last) return this.reporter.report(snapshot);
-      await session?.wait((job) => tracker.enter('waiting', job));
+    // An app that is closing has no time left, and the next build catches up.
+    if (run.signal?.reason !== 'detach') {
+      progress.enter('linking');
+      const stage: Stage = (staged) =>
+        stageWholeWiki(staged, round.snapshot, {
+          clock: host.clock,
+          settings: run.settings,
+          isIncomplete: round.postponed.length > 0,
+          logEntry: (linked) => (isLast ? entryFor(report(linked), host.clock) : undefined),
+        });
+      await round.committer
+        .commit(stage, round.history)
+        .catch((error: unknown) => round.notices.push(linkingNotice(error)));
     }
+    if (isLast) return report(round.committer.committed);
+    await session?.wait((job) => progress.enter('waiting', job));
+    earlier = round;
   }
+}
 
-  private async round(): Promise<Snapshot> {
-    const { host, run, reporter } = this;
-    const snapshot = await Snapshot.take(host, run);
-    await forgetReplies(host.store, new Set(snapshot.vault.notes.map((file) => file.path)));
-    reporter.addNotices(await forget(host, snapshot, this.journal, this.publisher));
-    const vanished = run.confirmRemoval ? 0 : snapshot.suspiciouslyVanished();
-    if (vanished > 0) throw new RoomWikiError('notes-vanished', vanishedNotice(vanished));
-    this.journal.departed = snapshot.vanished();
+/** Reads the vault, removes what is opted out, and builds side by side the rooms not yet done. */
+async function buildRound(build: Build, earlier: Round | undefined): Promise<Round> {
+  const { host, run, session, progress } = build;
+  progress.enter('reading');
+  await session?.collect();
+  const read = await takeSnapshot(host, run);
+  await forgetReplies(host.store, new Set(read.vault.notes.map((file) => file.path)));
+  const committer = new Committer(host, read.wiki, earlier?.committer);
+  const optOutNotices = await removeOptedOut(host, read, committer);
 
-    const rooms = snapshot.rooms.filter((room) => !reporter.hasRoom(room));
-    const weigh = (room: Room) => [room.name, changedNotes(room, snapshot, run)] as const;
-    this.tracker.start(await mapInSlices(rooms, host.clock, weigh));
-    reporter.postponed.clear();
-    await settleAll(rooms.map((room) => this.buildRoom(room, snapshot)));
-    reporter.addNotices(restoredNotices(snapshot));
-    await reporter.takeStock(snapshot);
-    return snapshot;
-  }
+  const before = withWiki(read, committer.committed.wiki);
+  const count = run.confirmRemoval ? 0 : suspiciouslyVanished(before);
+  if (count > 0) throw new RoomWikiError('notes-vanished', message('notes-vanished', { count }));
+  const history = { departed: vanishedNotes(before) };
+  const commit = (stage: Stage) => committer.commit(stage, history);
 
-  private async buildRoom(room: Room, snapshot: Snapshot): Promise<void> {
-    const { run, session: model, publisher, reporter, tracker } = this;
-    let woven: Woven;
-    let through = true;
-    try {
-      await snapshot.clock.yieldToUi();
-      if (run.signal?.aborted) throw new Postponed('cancelled');
-      const onShareDone = (share: number) => tracker.advance(room.name, share);
-      woven = await weave(room, { snapshot, model, rebuild: run.rebuild, onShareDone });
-    } catch (error) {
-      if (!(error instanceof Postponed)) throw error;
-      reporter.postponed.add(error.reason);
-      if (run.signal?.aborted) return;
-      // Nothing of a half-answered room is published, so that it asks the same again next time.
-      woven = await weave(room, { snapshot });
-      through = false;
-    }
+  const done = new Set(earlier?.results.map((result) => result.room));
+  const rooms = before.rooms.filter((room) => !done.has(room.name));
+  await progress.start(rooms, (room) => changedNotes(room, before, run));
+  const outcomes = await settleAll(rooms.map((room) => buildRoom(room, before, build, commit)));
 
-    for (const page of woven.pages) room.pageIds.add(page.id);
-    await publisher.publish(snapshot.wiki, woven.pages);
-    const merged = await fallBack(room, snapshot);
-    for (const page of merged.pages) room.pageIds.add(page.id);
-    await publisher.publish(snapshot.wiki, merged.pages);
-    if (!through) return;
+  const snapshot = withWiki(before, committer.committed.wiki);
+  const results = [...(earlier?.results ?? []), ...outcomes.filter((each) => 'room' in each)];
+  return {
+    snapshot,
+    committer,
+    history,
+    results,
+    rooms: await roomReports(snapshot, results, run, host.clock),
+    skipped: snapshot.skipped,
+    postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
+    notices: [...(earlier?.notices ?? []), ...optOutNotices, ...restoredNotices(snapshot)],
+  };
+}
 
-    await reporter.addRoom(room, snapshot, woven, merged.notes);
-    tracker.finish(room.name);
-  }
+/** Compiles a room and commits its pages, so that they appear as soon as they are written. */
+async function buildRoom(
+  room: Room,
+  snapshot: Snapshot,
+  { host: { clock }, run, session, progress }: Build,
+  commit: (stage: Stage) => Promise<void>,
+): Promise<RoomResult | Postponed> {
+  const onShareDone = (share: number) => progress.advance(room.name, share);
+  const options = { clock, model: session, rebuild: run.rebuild, onShareDone };
+  const outcome = run.signal?.aborted
+    ? new Postponed('cancelled')
+    : await compileRoom(room, snapshot, options).catch(asPostponed);
+  if (outcome instanceof Postponed && run.signal?.aborted) return outcome;
+  // Nothing of a half-answered room is kept, so that it asks the same again next time.
+  const compiled =
+    outcome instanceof Postponed ? await compileRoom(room, snapshot, { clock }) : outcome;
 
-  private async finish(snapshot: Snapshot, last: boolean): Promise<void> {
-    const { publisher, reporter } = this;
-    const didAnything = () => publisher.applied.length + reporter.requests() > 0;
-    this.tracker.enter('linking');
-    const notices = await finish(snapshot, publisher, {
-      incomplete: reporter.postponed.size > 0,
-      logEntry: () =>
-        last && didAnything()
-          ? logEntry(reporter.report(snapshot), timestamp(snapshot.clock))
-          : undefined,
-    });
-    reporter.addNotices(notices);
-  }
+  let copied: Note[] = [];
+  await commit(async (start) => {
+    const staging = { clock, settings: run.settings };
+    const staged = await stagePages(start, compiled.pages, staging);
+    const now = withWiki(snapshot, staged.wiki, [room]);
+    const merged = await mergedPages(now.rooms[0] ?? room, now, clock);
+    copied = merged.notes;
+    return stagePages(staged, merged.pages, staging);
+  });
+  if (outcome instanceof Postponed) return outcome;
+
+  progress.finish(room.name);
+  return roomResult(room, compiled, copied, clock);
 }

@@ -3,22 +3,21 @@ import type { UndoReport } from '../reports';
 import type { Settings } from '../settings';
 import { mapInSlices } from '../util/scheduler';
 import type { Change } from '../wiki/commit/changes';
-import { Journal, lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
+import { Committer } from '../wiki/commit/commit';
+import { lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
-import { Publisher } from '../wiki/commit/publisher';
+import { stageChanges } from '../wiki/commit/stage';
 import { isPageEdited, openPage } from '../wiki/page/page';
-import { forget } from './forget';
-import { openVault } from './open-vault';
-import { Snapshot } from './snapshot';
+import { removeOptedOut } from './opt-out';
+import { openVault, takeSnapshot } from './snapshot';
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */
 export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   return withLock(host, async () => {
     const report = await undoLastBuild(host);
     if (report.restored.length > 0) {
-      const journal = new Journal(host);
-      const publisher = new Publisher(journal, host.clock, settings.pageTags);
-      await forget(host, await Snapshot.take(host, { settings }), journal, publisher);
+      const snapshot = await takeSnapshot(host, { settings });
+      await removeOptedOut(host, snapshot, new Committer(host, snapshot.wiki));
     }
     return report;
   });
@@ -37,16 +36,14 @@ export function removeWiki(
   return withLock(host, async () => {
     await recover(host);
     const { vault, wiki } = await openVault(host, settings);
-    // A saved answer cannot be built again, so it counts as the user's.
-    const pages = wiki.ofKind('topic', 'merged', 'overview', 'index', 'log');
-    const changes = await mapInSlices(pages, host.clock, (page) =>
-      isPageEdited(openPage(page)) ? [] : { path: page.path, before: page.text },
+    const changes = await mapInSlices(wiki.pagesThat('isRebuildable'), host.clock, (page) =>
+      isPageEdited(openPage(page)) ? [] : [{ path: page.path, before: page.text }],
     );
-    const removed = new Set<string>();
-    await new Journal(host).apply(
-      changes.flat(),
-      ({ path }, applied) => applied && removed.add(path),
-    );
+    const committer = new Committer(host, wiki);
+    await committer.commit((staged) => stageChanges(staged, changes.flat(), host.clock), {
+      departed: [],
+    });
+    const removed = new Set(committer.committed.changes.map((change) => change.path));
     const kept = vault.pages.map((page) => page.path).filter((path) => !removed.has(path));
     return { removed: [...removed], kept };
   });
@@ -58,9 +55,9 @@ export async function pagesUsing(
   settings: Settings,
   notePath: string,
 ): Promise<string[]> {
-  const snapshot = await Snapshot.take(host, { settings, scope: { rooms: [] } });
+  const snapshot = await takeSnapshot(host, { settings, scope: { rooms: [] } });
   return snapshot.wiki
-    .ofKind('topic', 'merged', 'answer')
+    .pagesThat('citesNotes')
     .filter((page) => page.state.notes.some((note) => snapshot.pathNow(note.path) === notePath))
     .map((page) => page.path);
 }

@@ -4,15 +4,16 @@ import { type Model, Postponed, type Request } from '../llm/model';
 import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
-import { inWords } from '../messages/message';
+import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
 import type { Settings } from '../settings';
 import { sum } from '../util/lists';
-import { noticesAbout, vanishedNotice } from './report/notices';
+import { mapInSlices } from '../util/scheduler';
+import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
+import { asPostponed, compileRoom } from './room';
 import type { Run } from './run';
-import { Snapshot } from './snapshot';
-import { weave } from './weave';
+import { suspiciouslyVanished, takeSnapshot } from './snapshot';
 
 /** A typical hosted model, for the estimate of time. */
 const SECONDS_PER_REQUEST = 1;
@@ -29,34 +30,34 @@ interface Size {
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
   const { settings, rebuild } = run;
-  const snapshot = await Snapshot.take(host, run);
+  const snapshot = await takeSnapshot(host, run);
   const dry = settings.model
     ? await offlineModel(host.store, settings, { fresh: rebuild })
     : undefined;
   const all: Size[][] = [];
-  const rooms: RoomPreview[] = [];
-  for (const room of snapshot.rooms) {
-    const sizes: Size[] = [];
-    const ask: Model['ask'] = async (request) => {
-      const text = await dry?.cached(request);
-      if (text !== undefined) return { ok: true, text };
-      sizes.push(sizeOf(request));
-      if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
-      throw new Postponed('dry-run');
-    };
-    if (dry && !run.signal?.aborted) {
-      const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
-      await weave(room, { snapshot, model, rebuild }).catch((error: unknown) => {
-        if (!(error instanceof Postponed)) throw error;
-      });
-    }
-    const changed = changedNotes(room, snapshot, run);
-    rooms.push({ ...roomStatus(room, snapshot), ...estimate(sizes, changed, settings) });
-    all.push(sizes);
-    await host.clock.yieldToUi();
-  }
+  const rooms = await mapInSlices(
+    snapshot.rooms,
+    host.clock,
+    async (room): Promise<RoomPreview> => {
+      const sizes: Size[] = [];
+      const ask: Model['ask'] = async (request) => {
+        const text = await dry?.cached(request);
+        if (text !== undefined) return { ok: true, text };
+        sizes.push(sizeOf(request));
+        if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
+        throw new Postponed('dry-run');
+      };
+      if (dry && !run.signal?.aborted) {
+        const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
+        await compileRoom(room, snapshot, { clock: host.clock, model, rebuild }).catch(asPostponed);
+      }
+      const changed = changedNotes(room, snapshot, run);
+      all.push(sizes);
+      return { ...roomStatus(room, snapshot), ...estimate(sizes, changed, settings) };
+    },
+  );
 
-  const vanished = run.confirmRemoval ? 0 : snapshot.suspiciouslyVanished();
+  const vanished = run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot);
   return {
     model: dry?.name,
     destination: dry && endpointOf(settings).host,
@@ -68,7 +69,10 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     ),
     vanished,
     skipped: inWords(snapshot.skipped),
-    notices: [...(vanished > 0 ? [vanishedNotice(vanished)] : []), ...noticesAbout(snapshot)],
+    notices: inWords([
+      ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
+      ...noticesAbout(snapshot.wiki),
+    ]),
     index: snapshot.wiki.index?.path,
   };
 }

@@ -1,18 +1,20 @@
-import type { Clock, Host } from '../host';
+import type { Host } from '../host';
+import { message } from '../messages/message';
 import type { Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
+import { readVault } from '../sources/read';
 import { createResolver } from '../sources/resolve';
-import { message } from '../messages/message';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
+import { folderOf } from '../util/strings';
 import { deletedPages } from '../wiki/compose/deleted-pages';
+import { hasTrait } from '../wiki/kinds';
 import type { StoredPage } from '../wiki/page/page';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import type { PageKind } from '../wiki/kinds';
 import type { ListedPage, NoteRecord } from '../wiki/page/state';
-import type { Wiki } from '../wiki/wiki';
-import { traceRenames } from './diff/trace';
-import { openVault } from './open-vault';
+import { readWiki, type Wiki } from '../wiki/wiki';
+import { findRenames } from './diff/renames';
 import type { Run } from './run';
 
 /** Removal needs confirmation when more notes than both of these have vanished. */
@@ -20,155 +22,125 @@ const VANISHED_SHARE = 1 / 5;
 const VANISHED_COUNT = 10;
 
 export interface Room {
-  name: string;
+  readonly name: string;
   /** Its notes that are in scope. */
-  notes: NoteFile[];
-  /** Its topic and merged pages. Some may have been trashed since. */
-  pageIds: Set<string>;
+  readonly notes: NoteFile[];
+  readonly topics: StoredPage[];
+  /** There is a second only after two rooms became one. */
+  readonly merged: StoredPage[];
 }
 
-/** The vault and the wiki side by side: what became of each note that a page records. */
-export class Snapshot {
+/** The notes and the wiki at one moment. */
+export interface Snapshot extends NoteFinder {
+  readonly settings: Settings;
+  readonly vault: Vault;
+  readonly wiki: Wiki;
   /** The rooms in scope, the largest first. */
-  rooms: Room[] = [];
-  skipped: Skipped[] = [];
+  readonly rooms: Room[];
+  readonly skipped: Skipped[];
   /** The pages that the user has deleted since the last build. */
   readonly deleted: ListedPage[];
+}
+
+/** Tells what became of the notes that pages record. */
+interface NoteFinder {
+  /** The notes that have text, by path. */
+  readonly files: ReadonlyMap<string, NoteFile>;
+  /** From old path to new. */
+  readonly renames: Map<string, string>;
   /** Where a link led before the renames, if to a renamed note. */
   readonly formerPath: Vault['resolve'];
-  readonly files: Map<string, NoteFile>;
-  private readonly inScope: (path: string, room: string) => boolean;
-  private readonly unreadable: Set<string>;
-
-  private constructor(
-    readonly vault: Vault,
-    readonly wiki: Wiki,
-    readonly renames: Map<string, string>,
-    readonly settings: Settings,
-    readonly clock: Clock,
-    scope: Run['scope'] = {},
-  ) {
-    const sources = (scope.sources ?? settings.sourceFolders).map((folder) =>
-      folder.normalize().replace(/^\.?\/+|^\.$|\/+$/g, ''),
-    );
-    const excluded = pathMatcher(scope.exclude ?? []);
-    const rooms = scope.rooms && new Set(scope.rooms);
-    this.inScope = (path, room) =>
-      (sources.length === 0 || sources.some((folder) => isWithin(path.normalize(), folder))) &&
-      !excluded(path) &&
-      (rooms?.has(room) ?? true);
-    this.formerPath = createResolver(renames.keys());
-    this.deleted = deletedPages(wiki);
-    this.files = new Map(vault.notes.map((file) => [file.path, file]));
-    this.unreadable = new Set(vault.skipped.filter(isUnread).map((skipped) => skipped.path));
-  }
-
-  static async take(host: Pick<Host, 'files' | 'clock'>, run: Run): Promise<Snapshot> {
-    const { vault, wiki } = await openVault(host, run.settings);
-    const renames = await traceRenames(vault, wiki, host.clock);
-    const snapshot = new Snapshot(vault, wiki, renames, run.settings, host.clock, run.scope);
-    await snapshot.gatherRooms();
-    return snapshot;
-  }
-
-  pathNow(path: string): string {
-    return this.renames.get(path) ?? path;
-  }
-
-  isOptedOut(record: NoteRecord): boolean {
-    return this.vault.optedOut.has(this.pathNow(record.path));
-  }
-
+  readonly pathNow: (path: string) => string;
+  readonly isOptedOut: (record: NoteRecord) => boolean;
   /**
    * A recorded note as it is now. It is `frozen`, and counts as unchanged, if it is out of scope or
    * cannot be read. It is `gone` if it no longer belongs on a page of `room`.
    */
-  statusOf(record: NoteRecord, room: string | undefined): NoteFile | 'frozen' | 'gone' {
-    const path = this.pathNow(record.path);
-    const file = this.files.get(path);
-    if (this.isOptedOut(record)) return 'gone';
-    if (!this.inScope(path, file?.room ?? room ?? '') || this.isUnreadable(path)) return 'frozen';
-    return file && (room ?? file.room) === file.room ? file : 'gone';
-  }
+  readonly statusOf: (record: NoteRecord, room: string | undefined) => NoteFile | 'frozen' | 'gone';
+  readonly coverage: (pages: StoredPage[]) => RecordedCoverage;
+}
 
-  pagesOf(room: Room, ...kinds: PageKind[]): StoredPage[] {
-    const pages = [...room.pageIds].flatMap((id) => this.wiki.pages.get(id) ?? []);
-    return pages.filter((page) => kinds.includes(page.state.kind));
-  }
+type ReadHost = Pick<Host, 'files' | 'clock'>;
 
-  coverage(pages: StoredPage[]): RecordedCoverage {
-    return new RecordedCoverage(
-      pages.map((page) => page.state),
-      this.renames,
-    );
-  }
+/** The notes, and our pages as far as their state lines. */
+export async function openVault(
+  host: ReadHost,
+  settings: Settings,
+): Promise<{ vault: Vault; wiki: Wiki }> {
+  const vault = await readVault(host, settings);
+  return { vault, wiki: await readWiki(vault, settings.wikiFolder, host.clock) };
+}
 
-  /** Recorded notes, in scope, that are nowhere to be found. */
-  vanished(): string[] {
-    const records = this.rooms.flatMap((room) =>
-      this.pagesOf(room, 'topic', 'merged')
-        .flatMap((page) => page.state.notes)
-        .filter(
-          (record) => this.statusOf(record, room.name) === 'gone' && !this.isOptedOut(record),
-        ),
-    );
-    const paths = new Set(records.map((record) => this.pathNow(record.path)));
-    return [...paths].filter((path) => !this.files.has(path));
-  }
+export async function takeSnapshot(host: ReadHost, { settings, scope }: Run): Promise<Snapshot> {
+  const { vault, wiki } = await openVault(host, settings);
+  const renames = await findRenames(vault, wiki, host.clock);
+  const inScope = scopeTest(settings, scope);
+  const pages = wiki.pagesThat('coversNotes');
+  const recorded = coverageOf(pages, renames);
 
-  /** How many notes have vanished, if they are so many that the vault may be half synced. */
-  suspiciouslyVanished(): number {
-    const count = this.vanished().length;
-    const recorded = this.coverage(this.wiki.ofKind('topic', 'merged')).noteCount;
-    return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
-  }
+  const scoped = vault.notes.filter((file) => inScope(file.path, file.room));
+  const unseen = scoped.filter((file) => !recorded.isCurrent(file));
+  const empties = await mapInSlices(unseen, host.clock, (file) =>
+    file.parse().passages.length > 0 ? [] : [file],
+  );
+  const empty = new Set(empties.flat());
+  const hasText = (file: NoteFile) => !empty.has(file);
 
-  private isUnreadable(path: string): boolean {
-    if (this.unreadable.size === 0) return false;
-    const parts = path.split('/');
-    return parts.some((_, i) => this.unreadable.has(parts.slice(0, i + 1).join('/')));
-  }
+  const finder = noteFinder(vault, vault.notes.filter(hasText), renames, inScope);
+  return {
+    ...finder,
+    settings,
+    vault,
+    wiki,
+    rooms: roomsOf(scoped.filter(hasText), pages, finder),
+    skipped: [
+      ...vault.skipped,
+      ...[...empty].map(({ path }): Skipped => ({
+        path,
+        reason: 'empty',
+        detail: message('skipped-no-passages'),
+      })),
+    ],
+    deleted: deletedPages(wiki),
+  };
+}
 
-  private async gatherRooms(): Promise<void> {
-    const pages = this.wiki.ofKind('topic', 'merged');
-    const recorded = this.coverage(pages);
-    this.skipped = [...this.vault.skipped];
-    const notes: NoteFile[] = [];
-    for (const file of this.vault.notes) {
-      if (!this.inScope(file.path, file.room)) continue;
-      await this.clock.yieldToUi();
-      if (recorded.isCurrent(file) || file.parse().passages.length > 0) notes.push(file);
-      else {
-        this.files.delete(file.path);
-        this.skipped.push({
-          path: file.path,
-          reason: 'empty',
-          detail: message('skipped-no-passages'),
-        });
-      }
-    }
+/** The same notes, beside a wiki that has changed since. */
+export function withWiki(snapshot: Snapshot, wiki: Wiki, rooms = snapshot.rooms): Snapshot {
+  const added = groupBy(
+    [...wiki.pages.values()].filter((page) => !snapshot.wiki.pages.has(page.id)),
+    (page) => page.state.room,
+  );
+  return {
+    ...snapshot,
+    wiki,
+    rooms: rooms.map((room) => {
+      const kept = pagesOf(room).flatMap((page) => wiki.pages.get(page.id) ?? []);
+      return toRoom(room.name, room.notes, [...kept, ...(added.get(room.name) ?? [])]);
+    }),
+  };
+}
 
-    const notesByRoom = groupBy(notes, (file) => file.room);
-    const pagesByRoom = groupBy(pages, (page) => this.roomOf(page));
-    const hasLostNotes = (room: string) =>
-      (pagesByRoom.get(room) ?? []).some(({ state }) =>
-        state.notes.some((record) => this.statusOf(record, room) === 'gone'),
-      );
-    this.rooms = [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys()])]
-      .filter((name) => notesByRoom.has(name) || hasLostNotes(name))
-      .map((name) => ({
-        name,
-        notes: notesByRoom.get(name) ?? [],
-        pageIds: new Set(pagesByRoom.get(name)?.map((page) => page.id)),
-      }))
-      .sort((a, b) => b.notes.length - a.notes.length || (a.name < b.name ? -1 : 1));
-  }
+export function pagesOf(room: Room): StoredPage[] {
+  return [...room.topics, ...room.merged];
+}
 
-  /** A page follows its notes if they all went to one other room. */
-  private roomOf({ state }: StoredPage): string {
-    const rooms = state.notes.flatMap(({ path }) => this.files.get(this.pathNow(path))?.room ?? []);
-    return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
-  }
+/** Paths of recorded notes, in scope, that are nowhere to be found. */
+export function vanishedNotes({ rooms, files, statusOf, isOptedOut, pathNow }: Snapshot): string[] {
+  const records = rooms.flatMap((room) =>
+    pagesOf(room)
+      .flatMap((page) => page.state.notes)
+      .filter((record) => statusOf(record, room.name) === 'gone' && !isOptedOut(record)),
+  );
+  const paths = new Set(records.map((record) => pathNow(record.path)));
+  return [...paths].filter((path) => !files.has(path));
+}
+
+/** How many notes have vanished, if they are so many that the vault may be half synced. */
+export function suspiciouslyVanished(snapshot: Snapshot): number {
+  const count = vanishedNotes(snapshot).length;
+  const recorded = snapshot.coverage(snapshot.wiki.pagesThat('coversNotes')).noteCount;
+  return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
 }
 
 /** Whether a file may be a note, for all that is known of it. */
@@ -176,6 +148,77 @@ export function isUnread({ reason }: Pick<Skipped, 'reason'>): boolean {
   return reason === 'unreadable' || reason === 'past-limit';
 }
 
-function isWithin(path: string, folder: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+function noteFinder(
+  vault: Vault,
+  notes: NoteFile[],
+  renames: Map<string, string>,
+  inScope: (path: string, room: string) => boolean,
+): NoteFinder {
+  const files = new Map(notes.map((file) => [file.path, file]));
+  const unread = new Set(vault.skipped.filter(isUnread).map(({ path }) => path));
+  const isUnreadable = (path: string): boolean =>
+    unread.size > 0 && path !== '' && (unread.has(path) || isUnreadable(folderOf(path)));
+  const pathNow = (path: string) => renames.get(path) ?? path;
+  const isOptedOut = (record: NoteRecord) => vault.optedOut.has(pathNow(record.path));
+  return {
+    files,
+    renames,
+    formerPath: createResolver(renames.keys()),
+    pathNow,
+    isOptedOut,
+    statusOf(record, room) {
+      const path = pathNow(record.path);
+      const file = files.get(path);
+      if (isOptedOut(record)) return 'gone';
+      if (!inScope(path, file?.room ?? room ?? '') || isUnreadable(path)) return 'frozen';
+      return file && (room ?? file.room) === file.room ? file : 'gone';
+    },
+    coverage: (pages) => coverageOf(pages, renames),
+  };
+}
+
+function coverageOf(pages: StoredPage[], renames: Map<string, string>): RecordedCoverage {
+  return new RecordedCoverage(
+    pages.map((page) => page.state),
+    renames,
+  );
+}
+
+function scopeTest(settings: Settings, scope: Run['scope'] = {}) {
+  const sources = (scope.sources ?? settings.sourceFolders).map((folder) =>
+    folder.normalize().replace(/^\.?\/+|^\.$|\/+$/g, ''),
+  );
+  const isSource = (path: string) =>
+    sources.some((folder) => folder === '' || path === folder || path.startsWith(`${folder}/`));
+  const isExcluded = pathMatcher(scope.exclude ?? []);
+  const rooms = scope.rooms && new Set(scope.rooms);
+  return (path: string, room: string) =>
+    (sources.length === 0 || isSource(path.normalize())) &&
+    !isExcluded(path) &&
+    (rooms?.has(room) ?? true);
+}
+
+function roomsOf(notes: NoteFile[], pages: StoredPage[], finder: NoteFinder): Room[] {
+  const notesByRoom = groupBy(notes, (file) => file.room);
+  // A page follows its notes if they all went to one other room.
+  const pagesByRoom = groupBy(pages, ({ state }) => {
+    const rooms = state.notes.flatMap(
+      ({ path }) => finder.files.get(finder.pathNow(path))?.room ?? [],
+    );
+    return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
+  });
+  const hasLostNotes = (room: Room) =>
+    pagesOf(room).some(({ state }) =>
+      state.notes.some((record) => finder.statusOf(record, room.name) === 'gone'),
+    );
+  return [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys()])]
+    .map((name) => toRoom(name, notesByRoom.get(name) ?? [], pagesByRoom.get(name) ?? []))
+    .filter((room) => room.notes.length > 0 || hasLostNotes(room))
+    .sort((a, b) => b.notes.length - a.notes.length || (a.name < b.name ? -1 : 1));
+}
+
+function toRoom(name: string, notes: NoteFile[], pages: StoredPage[]): Room {
+  const topics = pages.filter((page) => hasTrait(page.state, 'isWritten'));
+  const merged = pages.filter((page) => hasTrait(page.state, 'copiesNotes'));
+  return { name, notes, topics, merged };
 }

@@ -1,6 +1,8 @@
 import type { Snapshot } from '../compile/snapshot';
+import type { Clock } from '../host';
 import type { Note } from '../sources/note';
 import { mapInSlices } from '../util/scheduler';
+import { hasTrait } from '../wiki/kinds';
 import { attribute } from '../wiki/page/attribution';
 import { openPage } from '../wiki/page/page';
 
@@ -16,26 +18,35 @@ export interface SearchEntry {
 const FOOTNOTES_AND_LINK_TARGETS = /\[\^[\w-]+\]|\[\[[^[\]|]*\|/g;
 
 /** The notes in scope, by path. */
-export async function searchEntries(snapshot: Snapshot): Promise<Map<string, SearchEntry>> {
-  const { clock, wiki } = snapshot;
+export async function searchEntries(
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<Map<string, SearchEntry>> {
+  const { wiki } = snapshot;
   const files = snapshot.rooms.flatMap((room) => room.notes);
   const parsed = await mapInSlices(files, clock, (file) => file.parse());
   const entries = new Map<string, SearchEntry>(
     parsed.map((note) => [note.path, { note, pageText: '' }]),
   );
 
-  await mapInSlices([...wiki.ofKind('topic'), ...wiki.ofKind('merged')], clock, (stored) => {
-    const { kind, title, notes } = stored.state;
-    const byKey = new Map(notes.map(({ key, path }) => [key, entries.get(snapshot.pathNow(path))]));
-    for (const entry of byKey.values()) if (entry) entry.page ??= stored.path;
-    if (kind === 'merged') return;
+  await mapInSlices(
+    [...wiki.pagesThat('isWritten'), ...wiki.pagesThat('copiesNotes')],
+    clock,
+    (stored) => {
+      const { title, notes } = stored.state;
+      const byKey = new Map(
+        notes.map(({ key, path }) => [key, entries.get(snapshot.pathNow(path))]),
+      );
+      for (const entry of byKey.values()) if (entry) entry.page ??= stored.path;
+      if (hasTrait(stored.state, 'copiesNotes')) return;
 
-    for (const entry of byKey.values()) if (entry) entry.pageText += `${title}\n`;
-    for (const { text, keys } of attribute(openPage(stored))) {
-      // A statement with several sources would give each the others' words, opted out or not.
-      const entry = keys.length === 1 ? byKey.get(keys.join()) : undefined;
-      if (entry) entry.pageText += `${text.replace(FOOTNOTES_AND_LINK_TARGETS, ' ')}\n`;
-    }
-  });
+      for (const entry of byKey.values()) if (entry) entry.pageText += `${title}\n`;
+      for (const { text, keys } of attribute(openPage(stored))) {
+        // A statement with several sources would give each the others' words, opted out or not.
+        const entry = keys.length === 1 ? byKey.get(keys.join()) : undefined;
+        if (entry) entry.pageText += `${text.replace(FOOTNOTES_AND_LINK_TARGETS, ' ')}\n`;
+      }
+    },
+  );
   return entries;
 }

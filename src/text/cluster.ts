@@ -1,6 +1,4 @@
-import type { Clock } from '../host';
 import { sum } from '../util/lists';
-import { mapInSlices } from '../util/scheduler';
 
 /** A vector with numbered terms, and its place along the direction that was last tried. */
 interface Point {
@@ -13,7 +11,6 @@ interface Point {
 const ROUNDS = 10;
 /** The smaller side of a cut has at least this share, which keeps the recursion shallow. */
 const SMALLEST_SHARE = 1 / 8;
-const POINTS_PER_BREATH = 100;
 
 /**
  * Splits vectors into groups of at most `maxSize` indexes, and at least half that where there are
@@ -22,41 +19,38 @@ const POINTS_PER_BREATH = 100;
  * The set is cut in two across the direction in which it varies most, again and again. That needs
  * no random start, and takes n log n time.
  */
-export async function cluster(
-  vectors: Map<string, number>[],
-  maxSize: number,
-  clock: Pick<Clock, 'yieldToUi'>,
-): Promise<number[][]> {
+export function* clusters(vectors: Map<string, number>[], maxSize: number): Generator<number[]> {
   const numbers = new Map<string, number>();
   const numberOf = (term: string) => {
     if (!numbers.has(term)) numbers.set(term, numbers.size);
     return numbers.get(term) ?? 0;
   };
-  const all = await mapInSlices(vectors.entries(), clock, ([index, vector]): Point => {
+  const all = vectors.map((vector, index): Point => {
     const terms = [...vector.keys()].map(numberOf);
     return { index, terms, weights: [...vector.values()], place: 0 };
   });
-
+  if (all.length === 0) return;
   const direction = new Float64Array(numbers.size);
-  const divide = async (points: Point[], size: number): Promise<Point[][]> => {
-    if (points.length <= size) return [points];
-    await spread(points, direction, clock);
-    const sorted = [...points].sort((a, b) => a.place - b.place || a.index - b.index);
-    const least = Math.ceil(Math.max(size / 2, points.length * SMALLEST_SHARE));
-    const cut = bestCut(sorted, least);
-    const before = await divide(sorted.slice(0, cut), size);
-    return before.concat(await divide(sorted.slice(cut), size));
-  };
-
-  const groups: number[][] = [];
-  for (const group of all.length > 0 ? await divide(all, Math.max(1, Math.floor(maxSize))) : []) {
-    groups.push((await divide(group, 2)).flat().map((point) => point.index));
+  for (const group of divide(all, Math.max(1, Math.floor(maxSize)), direction)) {
+    yield [...divide(group, 2, direction)].flat().map((point) => point.index);
   }
-  return groups;
+}
+
+function* divide(
+  points: Point[],
+  size: number,
+  direction: Float64Array,
+): Generator<Point[], void, void> {
+  if (points.length <= size) return yield points;
+  spread(points, direction);
+  const sorted = [...points].sort((a, b) => a.place - b.place || a.index - b.index);
+  const cut = bestCut(sorted, Math.ceil(Math.max(size / 2, points.length * SMALLEST_SHARE)));
+  yield* divide(sorted.slice(0, cut), size, direction);
+  yield* divide(sorted.slice(cut), size, direction);
 }
 
 /** Sets each point's place along the principal direction, found by power iteration. */
-async function spread(points: Point[], direction: Float64Array, clock: Pick<Clock, 'yieldToUi'>) {
+function spread(points: Point[], direction: Float64Array): void {
   // Starting from the present order tends to keep each end facing its neighbouring group.
   points.forEach((point, rank) => (point.place = rank));
   for (let round = 0; round < ROUNDS; round++) {
@@ -74,7 +68,6 @@ async function spread(points: Point[], direction: Float64Array, clock: Pick<Cloc
       );
     }
     for (const { terms } of points) for (const term of terms) direction[term] = 0;
-    if (round === 0 || points.length > POINTS_PER_BREATH) await clock.yieldToUi();
   }
   centre(points);
 }

@@ -1,6 +1,4 @@
-import type { Clock } from '../host';
 import { countsOf, sum } from '../util/lists';
-import { mapInSlices } from '../util/scheduler';
 import { termOf, termsOf, wordsOf } from './terms';
 
 /** Weights by term, of unit length. Empty for a text without content words. */
@@ -10,26 +8,28 @@ const TERMS_PER_VECTOR = 48;
 /** A term that only one text has would be the strongest, yet relates that text to nothing. */
 const UNSHARED_WEIGHT = 0.6;
 
-/** Each text's `size` strongest terms by tf-idf. Only vectors from one call are comparable. */
-export async function vectorsOf(
-  texts: string[],
-  clock: Pick<Clock, 'yieldToUi'>,
-  size = TERMS_PER_VECTOR,
-): Promise<Vector[]> {
-  const holders = new Map<string, number>();
-  const counts = await mapInSlices(texts, clock, (text) => {
-    const count = countsOf(termsOf(text));
-    countsOf(count.keys(), holders);
-    return count;
-  });
-  return mapInSlices(counts, clock, (count) => {
-    const weights = [...count].map(([term, times]): [string, number] => {
-      const held = holders.get(term) ?? 1;
-      const rarity = Math.log(1 + texts.length / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
+/** Texts whose terms are weighed against each other. Only vectors of one corpus are comparable. */
+export class Corpus {
+  private readonly holders = new Map<string, number>();
+  private size = 0;
+
+  /** Returns the text's count of each term. */
+  add(text: string): Map<string, number> {
+    const counts = countsOf(termsOf(text));
+    countsOf(counts.keys(), this.holders);
+    this.size++;
+    return counts;
+  }
+
+  /** A text's `length` strongest terms by tf-idf, once all texts are added. */
+  vectorOf(counts: Map<string, number>, length = TERMS_PER_VECTOR): Vector {
+    const weights = [...counts].map(([term, times]): [string, number] => {
+      const held = this.holders.get(term) ?? 1;
+      const rarity = Math.log(1 + this.size / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
       return [term, (1 + Math.log(times)) * rarity];
     });
-    return unit(strongest(weights, size));
-  });
+    return unit(strongest(weights, length));
+  }
 }
 
 /** The cosine of two vectors, from 0 to 1. */

@@ -1,15 +1,26 @@
 import type { Clock } from '../host';
 
-/** Like `map`, but the interface gets its turns in between. */
+/**
+ * Like `map`, but the interface gets its turns between items. This is the only place that yields
+ * to it, so that algorithms stay plain functions and generators.
+ */
 export async function mapInSlices<T, R>(
   items: Iterable<T>,
   clock: Pick<Clock, 'yieldToUi'>,
-  map: (item: T) => R,
+  map: (item: T) => R | Promise<R>,
 ): Promise<R[]> {
   const results: R[] = [];
   for (const item of items) {
     await clock.yieldToUi();
-    results.push(map(item));
+    results.push(await map(item));
   }
   return results;
+}
+
+/** Runs a generator to its end, with turns for the interface between its results. */
+export function collectInSlices<T>(
+  items: Iterable<T>,
+  clock: Pick<Clock, 'yieldToUi'>,
+): Promise<T[]> {
+  return mapInSlices(items, clock, (item) => item);
 }

@@ -1,10 +1,11 @@
+import { pageWords } from '../messages/en/page';
 import { foldCase, folderOf, noteName } from '../util/strings';
 
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
 
 export function roomName(room: string): string {
-  return room || 'Top-level notes';
+  return room || pageWords.topLevelRoom;
 }
 
 /** The room's last folder, for titles. */
@@ -29,30 +30,22 @@ function legalName(text: string): string {
     if (bytes > MAX_NAME_BYTES) break;
     name += character;
   }
-  name = name.replace(/(?:[. ]|\.md)+$/i, '') || 'Untitled';
+  name = name.replace(/(?:[. ]|\.md)+$/i, '') || pageWords.untitled;
   return name.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i, '$1_');
 }
 
-/** Hands out paths under the wiki folder that collide with nothing, on any file system. */
+/** Paths under the wiki folder that collide with nothing, on any file system. */
 export class PagePaths {
-  private readonly taken = new Set<string>();
-  /** Folders by their folded path, in the spelling that they already have. */
-  private readonly folders = new Map<string, string>();
-  private readonly noteNames = new Set<string>();
+  private readonly theirs: PathIndex;
+  private readonly noteNames: Set<string>;
 
+  /** `theirs` are the paths of all files that are not ours. */
   constructor(
     private readonly wikiFolder: string,
-    existing: Iterable<string>,
-    ours: Set<string>,
+    theirs: string[],
   ) {
-    for (const path of existing) {
-      this.taken.add(foldCase(path));
-      if (!ours.has(path)) this.noteNames.add(foldCase(noteName(path)));
-      for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
-        if (this.folders.has(foldCase(folder))) break;
-        this.folders.set(foldCase(folder), folder);
-      }
-    }
+    this.theirs = new PathIndex(theirs);
+    this.noteNames = new Set(theirs.map((path) => foldCase(noteName(path))));
   }
 
   /** The folder for a room's pages. */
@@ -60,21 +53,56 @@ export class PagePaths {
     const parts = room ? room.split('/').map(legalName) : [];
     return [...this.wikiFolder.split('/'), ...parts].reduce((parent, part) => {
       let path = parent ? `${parent}/${part}` : part;
-      while (this.taken.has(foldCase(path))) path += '_';
-      if (!this.folders.has(foldCase(path))) this.folders.set(foldCase(path), path);
-      return this.folders.get(foldCase(path)) ?? path;
+      while (this.theirs.files.has(foldCase(path))) path += '_';
+      return path;
     }, '');
   }
 
-  claim(folder: string, title: string): string {
+  /** Where a page would go if no other had its name. */
+  propose(room: string, title: string): string {
     // A page named like a note would capture the user's short links to that note.
-    const legal = legalName(title);
-    const name = this.noteNames.has(foldCase(legal)) ? `${legal} (wiki)` : legal;
-    for (let n = 1; ; n++) {
-      const path = `${folder}/${name}${n > 1 ? ` ${n}` : ''}.md`;
-      if (this.taken.has(foldCase(path)) || this.folders.has(foldCase(path))) continue;
-      this.taken.add(foldCase(path));
-      return path;
+    const name = legalName(title);
+    return `${this.folder(room)}/${name}${this.noteNames.has(foldCase(name)) ? ' (wiki)' : ''}.md`;
+  }
+
+  /** Returns a function that turns proposed paths into free ones, each different from the last. */
+  claimer(ourPaths: string[]): (proposed: string) => string {
+    const ours = new PathIndex(ourPaths);
+    const spelled = (folder: string): string => {
+      const known = [ours, this.theirs].find(({ folders }) => folders.has(foldCase(folder)));
+      const parent = folderOf(folder);
+      const fresh = () => (parent ? spelled(parent) + folder.slice(parent.length) : folder);
+      return known?.folders.get(foldCase(folder)) ?? fresh();
+    };
+    return (proposed) => {
+      for (let n = 1; ; n++) {
+        const path = `${spelled(folderOf(proposed))}/${noteName(proposed)}${n > 1 ? ` ${n}` : ''}.md`;
+        if (ours.has(path) || this.theirs.has(path)) continue;
+        ours.add(path);
+        return path;
+      }
+    };
+  }
+}
+
+/** Files and folders by their folded paths. */
+class PathIndex {
+  readonly files = new Set<string>();
+  /** Each in the spelling that it already has. */
+  readonly folders = new Map<string, string>();
+
+  constructor(paths: string[]) {
+    for (const path of paths) this.add(path);
+  }
+
+  add(path: string): void {
+    this.files.add(foldCase(path));
+    for (let up = folderOf(path); up && !this.folders.has(foldCase(up)); up = folderOf(up)) {
+      this.folders.set(foldCase(up), up);
     }
+  }
+
+  has(path: string): boolean {
+    return this.files.has(foldCase(path)) || this.folders.has(foldCase(path));
   }
 }

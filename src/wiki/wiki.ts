@@ -1,120 +1,145 @@
 import { RoomWikiError } from '../errors';
+import type { Clock } from '../host';
+import { message } from '../messages/message';
 import type { Vault } from '../sources/vault';
 import { hash } from '../util/hash';
-import { folderOf, noteName } from '../util/strings';
+import { mapInSlices } from '../util/scheduler';
+import { foldCase, folderOf } from '../util/strings';
 import type { Change } from './commit/changes';
+import { hasTrait, type PageKind, type Trait } from './kinds';
 import { PagePaths } from './names';
 import { newPage, openPage, type Page, type StoredPage } from './page/page';
 import { listOf, pageId, splitPage } from './page/properties';
-import type { PageKind } from './kinds';
 import type { PageState } from './page/state';
 import { readState } from './page/state-line';
 
-export type About = Pick<PageState, 'kind' | 'room' | 'title'>;
+/** One of our files whose state line is missing or altered. */
+export interface DamagedFile {
+  id: string;
+  path: string;
+  text: string;
+}
 
-/** Our files in a vault, kept in step with the changes that a build applies. */
+type WikiFile = StoredPage | DamagedFile;
+
+export type PageIdentity = Pick<PageState, 'kind' | 'room' | 'title'>;
+
+/** Reads our files in a vault, as far as their state lines. */
+export async function readWiki(vault: Vault, wikiFolder: string, clock: Clock): Promise<Wiki> {
+  const files = await mapInSlices(vault.pages, clock, ({ path, text }) => toWikiFile(path, text));
+  const ours = new Set(files.map((file) => file.path));
+  const theirs = [...vault.paths].filter((path) => !ours.has(path));
+  return new Wiki(files, new PagePaths(wikiFolder, theirs));
+}
+
+/** Our files in a vault. It never changes: `after` returns the wiki that changes would leave. */
 export class Wiki {
   /** By id. */
-  readonly pages = new Map<string, StoredPage>();
+  readonly pages: ReadonlyMap<string, StoredPage>;
   /** Second files with a page's id, such as sync conflicts leave. They are never updated. */
-  readonly copies: (StoredPage & { original: string })[] = [];
-  /** Files whose state line is missing or altered. They are never updated. */
-  readonly damaged: { path: string; text: string }[] = [];
-  /** Paths of damaged files that were taken over again. */
-  readonly reclaimed: string[] = [];
-  private readonly paths: PagePaths;
-  private readonly ids = new Set<string>();
+  readonly copies: readonly (StoredPage & { original: string })[];
+  /** These are never updated either. */
+  readonly damaged: readonly DamagedFile[];
 
-  constructor(vault: Pick<Vault, 'pages' | 'paths'>, wikiFolder: string) {
-    const ours = new Set(vault.pages.map((page) => page.path));
-    this.paths = new PagePaths(wikiFolder, vault.paths, ours);
-  }
-
-  /** Takes in one of our files. */
-  add({ path, text }: { path: string; text: string }): void {
-    const id = pageId(text);
-    const state = readState(text);
-    if (state === 'newer') {
-      const message = `${path} was written by a newer Room Wiki. Update Room Wiki to go on.`;
-      throw new RoomWikiError('newer-format', message);
+  constructor(
+    private readonly files: WikiFile[],
+    readonly paths: PagePaths,
+    /** Paths of damaged files that were taken over again since the vault was read. */
+    readonly reclaimed: readonly string[] = [],
+  ) {
+    const readable = files.filter((file) => 'state' in file);
+    const pages = new Map<string, StoredPage>();
+    for (const page of readable) {
+      const twin = pages.get(page.id);
+      if (!twin || copyLikeness(page) < copyLikeness(twin)) pages.set(page.id, page);
     }
-    this.ids.add(id);
-    if (state === 'damaged') return void this.damaged.push({ path, text });
-    const page = { id, path, text, state };
-    const twin = this.pages.get(id) ?? page;
-    const [original, copy] = remoteness(page) < remoteness(twin) ? [page, twin] : [twin, page];
-    this.pages.set(id, original);
-    if (copy !== original) this.copies.push({ ...copy, original: original.path });
+    this.pages = pages;
+    this.copies = readable.flatMap((page) => {
+      const original = pages.get(page.id) ?? page;
+      return original === page ? [] : { ...page, original: original.path };
+    });
+    this.damaged = files.filter((file) => !('state' in file));
   }
 
-  ofKind(...kinds: PageKind[]): StoredPage[] {
-    const pages = [...this.pages.values()].filter((page) => kinds.includes(page.state.kind));
-    return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
+  async after(changes: Change[], clock: Clock): Promise<Wiki> {
+    if (changes.length === 0) return this;
+    const files = new Map(this.files.map((file) => [file.path, file]));
+    await mapInSlices(changes, clock, ({ path, from, after }) => {
+      if (from !== undefined) files.delete(from);
+      if (after === undefined) files.delete(path);
+      else files.set(path, toWikiFile(path, after));
+    });
+    const reclaimed = this.damaged
+      .map(({ path }) => path)
+      .filter((path) => 'state' in (files.get(path) ?? {}));
+    return new Wiki([...files.values()], this.paths, [...this.reclaimed, ...reclaimed]);
+  }
+
+  /** Sorted by path. */
+  pagesThat(trait: Trait): StoredPage[] {
+    return this.pagesWhere((state) => hasTrait(state, trait));
+  }
+
+  /** Sorted by path. */
+  ofKind(kind: PageKind): StoredPage[] {
+    return this.pagesWhere((state) => state.kind === kind);
   }
 
   get index(): StoredPage | undefined {
     return this.ofKind('index')[0];
   }
 
-  /** A page with a free id and path. The same vault gets the same ones on every device. */
-  create(about: About, folder = about.room): Page {
-    let id = hash(`${about.kind}\n${about.room}\n${about.title}`);
-    while (this.ids.has(`w${id}`)) id = hash(id);
-    this.ids.add(`w${id}`);
-    return newPage(`w${id}`, this.paths.claim(this.paths.folder(folder), about.title), about);
+  get filePaths(): string[] {
+    return this.files.map((file) => file.path);
+  }
+
+  has(id: string): boolean {
+    return this.pages.has(id) || this.damaged.some((file) => file.id === id);
+  }
+
+  /** A new page. The same vault gives it the same id on every device. Staging settles its path. */
+  create(identity: PageIdentity, folder = identity.room): Page {
+    let id = hash(`${identity.kind}\n${identity.room}\n${identity.title}`);
+    while (this.has(`w${id}`)) id = hash(id);
+    return newPage(`w${id}`, this.paths.propose(folder, identity.title), identity);
   }
 
   /**
    * A page that code alone writes, of which there is one for each kind and room. If its state line
    * is damaged, it is taken over with all its text counted as the user's; see `Page.reclaimed`.
    */
-  obtain(existing: StoredPage | undefined, about: About): Page {
+  openOrCreate(existing: StoredPage | undefined, identity: PageIdentity): Page {
     if (existing) return openPage(existing);
-    const at = this.damaged.findIndex(({ text }) => {
+    const file = this.damaged.find(({ text }) => {
       const { front } = splitPage(text);
-      return (
-        listOf(front, 'kind').join() === about.kind && listOf(front, 'room').join() === about.room
-      );
+      const [kind, room] = ['kind', 'room'].map((name) => listOf(front, name).join());
+      return kind === identity.kind && room === identity.room;
     });
-    const [file] = at < 0 ? [] : this.damaged.splice(at, 1);
-    if (!file) return this.create(about);
-    const { id, state } = newPage(pageId(file.text), file.path, about);
-    this.reclaimed.push(file.path);
-    return { ...openPage({ ...file, id, state }), reclaimed: true };
-  }
-
-  /** Whether any file had this id when the vault was read, or has been given it since. */
-  has(id: string): boolean {
-    return this.ids.has(id);
+    if (!file) return this.create(identity);
+    const { state } = newPage(file.id, file.path, identity);
+    return { ...openPage({ ...file, state }), reclaimed: true };
   }
 
   /** A page follows its room and the wiki folder, unless the user has put it somewhere. */
   mustMove({ path, state }: Pick<Page, 'path' | 'state'>, room: string): boolean {
     const folder = folderOf(state.assignedPath);
-    return folderOf(path) === folder && folder !== this.paths.folder(room);
+    return folderOf(path) === folder && foldCase(folder) !== foldCase(this.paths.folder(room));
   }
 
-  move(page: Page, room: string, name = noteName(page.path)): void {
-    page.path = this.paths.claim(this.paths.folder(room), name);
-    page.state.assignedPath = page.path;
-  }
-
-  /** Notes that a change was applied. */
-  absorb({ path, from = path, before, after }: Change): void {
-    const id = pageId(after ?? before ?? '');
-    const isOriginal = this.pages.get(id)?.path === from || this.reclaimed.includes(from);
-    if (before !== undefined && !isOriginal) {
-      for (const file of [...this.copies, ...this.damaged]) {
-        if (file.path === path) file.text = after ?? '';
-      }
-      return;
-    }
-    this.pages.delete(id);
-    if (after !== undefined) this.add({ path, text: after });
+  private pagesWhere(test: (state: PageState) => boolean): StoredPage[] {
+    const pages = [...this.pages.values()].filter((page) => test(page.state));
+    return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 }
 
+function toWikiFile(path: string, text: string): WikiFile {
+  const state = readState(text);
+  if (state === 'newer') throw new RoomWikiError('newer-format', message('newer-format', { path }));
+  const file = { id: pageId(text), path, text };
+  return state === 'damaged' ? file : { ...file, state };
+}
+
 /** A conflict copy's name is the original's with something added. */
-function remoteness(page: StoredPage): number {
+function copyLikeness(page: StoredPage): number {
   return page.path === page.state.assignedPath ? 0 : page.path.length;
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
-import { cluster } from '../../src/text/cluster';
-import { centroid, keywords, similarity, vectorsOf } from '../../src/text/similarity';
-import { realClock as clock } from '../support/memory-host';
+import { clusters } from '../../src/text/cluster';
+import { centroid, Corpus, keywords, similarity } from '../../src/text/similarity';
 
 const SUBJECTS = [
   'starter flour dough oven crust loaf',
@@ -10,8 +9,13 @@ const SUBJECTS = [
 ].map((words) => words.split(' '));
 const about = (subject, n) => SUBJECTS[subject].filter((_, i) => i !== n % 6).join(' ');
 
-test('texts on one subject are more alike than texts on two', async () => {
-  const [a, b, c, empty] = await vectorsOf([about(0, 0), about(0, 1), about(1, 0), 'the'], clock);
+function vectorsOf(texts) {
+  const corpus = new Corpus();
+  return texts.map((text) => corpus.add(text)).map((counts) => corpus.vectorOf(counts));
+}
+
+test('texts on one subject are more alike than texts on two', () => {
+  const [a, b, c, empty] = vectorsOf([about(0, 0), about(0, 1), about(1, 0), 'the']);
   expect(similarity(a, a)).toBeCloseTo(1);
   expect(similarity(a, b)).toBeGreaterThan(0.5);
   expect(similarity(a, c)).toBe(0);
@@ -19,9 +23,9 @@ test('texts on one subject are more alike than texts on two', async () => {
   expect(similarity(centroid([a, c]), c)).toBeCloseTo(Math.SQRT1_2);
 });
 
-test('cluster separates subjects that arrive shuffled', async () => {
+test('cluster separates subjects that arrive shuffled', () => {
   const texts = Array.from({ length: 30 }, (_, i) => about(i % 3, Math.floor(i / 3)));
-  const groups = await cluster(await vectorsOf(texts, clock), 12, clock);
+  const groups = [...clusters(vectorsOf(texts), 12)];
   expect(groups.map((group) => [...new Set(group.map((i) => i % 3))]).sort()).toEqual([
     [0],
     [1],
@@ -29,18 +33,18 @@ test('cluster separates subjects that arrive shuffled', async () => {
   ]);
 });
 
-test('within one group, texts on a subject are neighbours', async () => {
+test('within one group, texts on a subject are neighbours', () => {
   const texts = Array.from({ length: 12 }, (_, i) => about(i % 2, i >> 1));
-  const [group] = await cluster(await vectorsOf(texts, clock), 25, clock);
+  const [group] = [...clusters(vectorsOf(texts), 25)];
   expect(group.map((i) => i % 2).join('')).toMatch(/^(0{6}1{6}|1{6}0{6})$/);
 });
 
-test('cluster places every index once, in groups of half to full size', async () => {
+test('cluster places every index once, in groups of half to full size', () => {
   const text = fc.subarray(SUBJECTS.flat()).map((words) => words.join(' '));
   const texts = fc.array(text, { maxLength: 80, size: 'max' });
-  await fc.assert(
-    fc.asyncProperty(texts, fc.integer({ min: 1, max: 25 }), async (texts, size) => {
-      const groups = await cluster(await vectorsOf(texts, clock), size, clock);
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 25 }), (texts, size) => {
+      const groups = [...clusters(vectorsOf(texts), size)];
       expect(groups.flat().sort((a, b) => a - b)).toEqual([...texts.keys()]);
       for (const { length } of groups) {
         expect(length).toBeLessThanOrEqual(size);

@@ -1,19 +1,21 @@
+import type { Clock } from '../../host';
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { plainLine } from '../../markdown/sanitize';
+import type { Settings } from '../../settings';
 import { type Note, sourcesOf } from '../../sources/note';
-import { cluster } from '../../text/cluster';
-import { vectorsOf } from '../../text/similarity';
-import { halves, chunkByWeight, settleAll } from '../../util/lists';
-import { mapInSlices } from '../../util/scheduler';
+import { clusters } from '../../text/cluster';
+import { Corpus } from '../../text/similarity';
+import { chunkByWeight, halves, settleAll } from '../../util/lists';
+import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { notePathHash } from '../../wiki/compose/deleted-pages';
 import { shortRoomName } from '../../wiki/names';
 import type { StoredPage } from '../../wiki/page/page';
 import { withoutStateLine } from '../../wiki/page/state-line';
 import { PLAN_PROMPT } from '../request/prompts';
-import type { Room, Snapshot } from '../snapshot';
 import { isTooLarge } from '../request/write-request';
-import { type PlanItem, planItemsOf, requestLength, LONG_NOTE } from './digests';
+import type { Room } from '../snapshot';
+import { LONG_NOTE, type PlanItem, planItemsOf, requestLength } from './digests';
 import { planRequest, readPlan } from './plan-request';
 import { NOTES_PER_PAGE, type Topic, Topics, weightOf } from './topics';
 
@@ -29,7 +31,8 @@ const PLAN_PRIORITY = 1e9;
 
 export interface Planning {
   room: Room;
-  snapshot: Snapshot;
+  settings: Settings;
+  clock: Clock;
   model: Model;
   /** The pages that new notes may join. */
   pages: StoredPage[];
@@ -39,8 +42,7 @@ export interface Planning {
 
 /** The plan step: a topic for each of these notes. It never fails; at worst, code does the grouping. */
 export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> {
-  const { room, snapshot, pages, deleted } = planning;
-  const { clock } = snapshot;
+  const { room, clock, pages, deleted } = planning;
   const items = (await mapInSlices(notes, clock, planItemsOf)).flat();
   const existing = pages.map(({ id, state }): Topic => ({
     title: state.title,
@@ -54,17 +56,19 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
   if (small) return [{ title: plainLine(shortRoomName(room.name)), ...existing[0], items }];
 
   const texts = [...items.map((item) => item.text), ...pages.map((p) => withoutStateLine(p.text))];
-  const vectors = await vectorsOf(texts, clock);
+  const corpus = new Corpus();
+  const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
+  const vectors = await mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
   existing.forEach((topic, i) => (topic.vector = vectors[items.length + i]));
   const byItem = new Map(items.map((item, i) => [item, vectors[i]]));
-  const topics = new Topics(existing, byItem, clock);
+  const topics = new Topics(existing, byItem);
 
-  const restored = new Topics([], byItem, clock);
+  const restored = new Topics([], byItem);
   const open = items.filter((item) => {
     const title = deleted.get(notePathHash(item.path));
     return title === undefined || !restored.place(item, title);
   });
-  const shards = await cluster(topics.vectorsOf(open), SHARD_SIZE, clock);
+  const shards = await collectInSlices(clusters(topics.vectorsOf(open), SHARD_SIZE), clock);
   const plans = await settleAll(
     shards.map((shard) =>
       planShard(
@@ -79,15 +83,14 @@ export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> 
   const own = plans.map(({ titles }) =>
     [...titles].map(([item, title]) => topics.place(item, title)),
   );
-  for (const [i, { left }] of plans.entries()) {
+  await mapInSlices(plans.entries(), clock, ([i, { left }]) => {
     const planned = [...new Set(own[i])];
     const tooManyToGuess = planned.length === 0 && left.length >= SMALL_ROOM;
-    await topics.placeBySimilarity(
-      left,
-      tooManyToGuess ? [] : [...new Set([...existing, ...planned])],
-    );
-  }
-  return [...restored.all, ...(await topics.tidy())];
+    topics.placeBySimilarity(left, tooManyToGuess ? [] : [...new Set([...existing, ...planned])]);
+  });
+  topics.absorbSmall();
+  await mapInSlices(topics.fresh, clock, (topic) => topics.tidy(topic));
+  return [...restored.all, ...topics.all.filter((topic) => topic.items.length > 0)];
 }
 
 /** Plans a spread sample, and then the other items in parallel against its topics. */
@@ -97,9 +100,8 @@ async function planShard(
   topics: Topics,
   planning: Planning,
 ): Promise<{ titles: Map<PlanItem, string>; left: PlanItem[] }> {
-  const { room, model, snapshot } = planning;
-  const { batchSize, language, planning: mode } = snapshot.settings;
-  await snapshot.clock.yieldToUi();
+  const { room, model, settings } = planning;
+  const { batchSize, language, planning: mode } = settings;
   const space = model.budget - estimateTokens(PLAN_PROMPT);
   const known = topics.nearest(items, existing).map((topic) => topic.title);
   const wanted =
@@ -108,7 +110,6 @@ async function planShard(
   let answered = false;
 
   const ask = async (batch: PlanItem[], offered: string[]): Promise<[PlanItem, string][]> => {
-    await snapshot.clock.yieldToUi();
     const question = { room: room.name, language, offered, items: batch };
     const request = planRequest({
       ...question,

@@ -1,5 +1,4 @@
-import type { Clock } from '../../host';
-import { cluster } from '../../text/cluster';
+import { clusters } from '../../text/cluster';
 import { centroid, keywords, similarity, type Vector } from '../../text/similarity';
 import { sum } from '../../util/lists';
 import { foldCase } from '../../util/strings';
@@ -35,7 +34,6 @@ export class Topics {
   constructor(
     existing: Topic[],
     private readonly vectors: Map<PlanItem, Vector | undefined>,
-    private readonly clock: Clock,
   ) {
     for (const topic of existing) this.byTitle.set(titleKey(topic.title), topic);
   }
@@ -61,7 +59,7 @@ export class Topics {
   }
 
   /** Puts each item in the most similar of `candidates`. Without any, it makes topics. */
-  async placeBySimilarity(items: PlanItem[], candidates: Topic[]): Promise<void> {
+  placeBySimilarity(items: PlanItem[], candidates: Topic[]): void {
     if (candidates.length === 0) return this.group(items, '');
     const centres = candidates.map((topic) => ({ topic, centre: this.centre(topic) }));
     for (const item of items) {
@@ -71,42 +69,43 @@ export class Topics {
         score: similarity(vector, centre),
       }));
       scored.reduce((a, b) => (b.score > a.score ? b : a)).topic.items.push(item);
-      await this.clock.yieldToUi();
     }
   }
 
-  /** Makes new topics the size of a page, and gives them titles that the notes bear out. */
-  async tidy(): Promise<Topic[]> {
-    const fresh = () => this.all.filter((topic) => !topic.pageId);
-    const most = Math.ceil(sum(fresh(), weightOf) / MIN_AVERAGE);
-    let count = fresh().length;
-    for (const topic of fresh().sort((a, b) => weightOf(a) - weightOf(b))) {
+  /** The topics that have no page yet. */
+  get fresh(): Topic[] {
+    return this.all.filter((topic) => !topic.pageId);
+  }
+
+  /** Shares out the smallest new topics among the others, until those average a page's size. */
+  absorbSmall(): void {
+    const most = Math.ceil(sum(this.fresh, weightOf) / MIN_AVERAGE);
+    let count = this.fresh.length;
+    for (const topic of this.fresh.sort((a, b) => weightOf(a) - weightOf(b))) {
       if (count <= most || weightOf(topic) >= SMALL) continue;
       this.byTitle.delete(titleKey(topic.title));
-      await this.placeBySimilarity(
-        topic.items,
-        this.nearest(topic.items, this.all).slice(0, SMALL),
-      );
+      this.placeBySimilarity(topic.items, this.nearest(topic.items, this.all).slice(0, SMALL));
       count--;
     }
-    for (const topic of fresh()) {
-      const title = verifyTitle(
-        topic.title,
-        topic.items.flatMap((item) => item.sources),
-      );
-      const oversize = weightOf(topic) > OVERSIZE && topic.items.length > 1;
-      if (title === topic.title && !oversize) continue;
-      this.byTitle.delete(titleKey(topic.title));
-      if (oversize || title === undefined) await this.group(topic.items, title ?? '');
-      else for (const item of topic.items) this.place(item, title);
-    }
-    return this.all.filter((topic) => topic.items.length > 0);
+  }
+
+  /** Gives a new topic a title that its notes bear out, and cuts it up if it is far too large. */
+  tidy(topic: Topic): void {
+    const title = verifyTitle(
+      topic.title,
+      topic.items.flatMap((item) => item.sources),
+    );
+    const oversize = weightOf(topic) > OVERSIZE && topic.items.length > 1;
+    if (title === topic.title && !oversize) return;
+    this.byTitle.delete(titleKey(topic.title));
+    if (oversize || title === undefined) this.group(topic.items, title ?? '');
+    else for (const item of topic.items) this.place(item, title);
   }
 
   /** Groups items by similarity, and names each group by the words that set it apart. */
-  private async group(items: PlanItem[], family: string): Promise<void> {
+  private group(items: PlanItem[], family: string): void {
     const size = (MAX_NOTES * items.length) / weightOf({ items });
-    const groups = await cluster(this.vectorsOf(items), size, this.clock);
+    const groups = [...clusters(this.vectorsOf(items), size)];
     const names = groups.map((group) => group.map((i) => items[i]?.text ?? ''));
     for (const [n, group] of groups.entries()) {
       const others = [names[n - 1], names[n + 1], names.at(n - 2)].flatMap((texts) =>
@@ -115,7 +114,6 @@ export class Topics {
       const words = keywords(names[n] ?? [], others, family ? 2 : 3).join(', ') || 'notes';
       const title = family ? `${family} (${words})` : words.replace(/^./u, (c) => c.toUpperCase());
       for (const item of group.flatMap((i) => items[i] ?? [])) this.place(item, title);
-      await this.clock.yieldToUi();
     }
   }
 

@@ -1,4 +1,28 @@
+type Page = { path: string };
+
 export const build = {
-  'newer-format': ({ path }: { path: string }) =>
+  'newer-format': ({ path }: Page) =>
     `${path} was written by a newer Room Wiki. Update Room Wiki to go on.`,
+  'write-failed': ({ path, cause }: Page & { cause: string }) =>
+    `Could not write ${path}: ${cause}`,
+  locked: ({ pid, seconds }: { pid?: number; seconds: number }) =>
+    `Another build of this vault is running ${pid === undefined ? 'in Obsidian' : `as process ${pid}`}. If it crashed, its lock expires within ${seconds} seconds.`,
+  'notes-vanished': ({ count }: { count: number }) =>
+    `${count} notes that the wiki was built from have vanished, as in a vault that is only half synced. Their text is removed only once you confirm that they are meant to be gone.`,
+  'page-is-copy': ({ path, original }: Page & { original: string }) =>
+    `${path} is a copy of ${original}, perhaps from a sync conflict. It is not updated: move any edits over, and delete it.`,
+  'page-is-damaged': ({ path }: Page) =>
+    `The state line at the end of ${path} is damaged, so your edits cannot be told from generated text. The page is left as it is, and its notes go to a new one: move any edits over, and delete it.`,
+  'page-was-damaged': ({ path }: Page) =>
+    `The state line at the end of ${path} was damaged. The page was written again, and the old text that differs stands at its end.`,
+  'page-restored': ({ path, room }: Page & { room: string }) =>
+    `${path} had been deleted, and is restored. To keep notes of ${room} out of the wiki, give them the property "wiki: false" or add an exclusion.`,
+  'edited-during-build': ({ path }: Page) =>
+    `${path} was edited during the build, so it was not overwritten. Build again to update it.`,
+  'edit-collides': ({ path }: Page) =>
+    `Your edit and the notes collide in ${path}. Both versions are there, marked.`,
+  'own-words-stay': ({ path }: Page) =>
+    `An opted-out note's text has left ${path}. Your own words there stay; see that they give nothing away.`,
+  'linking-failed': ({ cause }: { cause: string }) =>
+    `The pages are built, but their links and the index are not: ${cause}`,
 };

@@ -1,5 +1,6 @@
 import { messageOf, RoomWikiError } from '../../errors';
 import type { Files } from '../../host';
+import { message } from '../../messages/message';
 import { withoutBom } from '../../util/strings';
 import { pageId } from '../page/properties';
 
@@ -14,7 +15,7 @@ export interface Change {
 
 /**
  * The one path by which the vault is written. It touches only our own files, and only if they are
- * as the change expects; otherwise it answers false. Applying a change twice does no harm.
+ * as the change expects; otherwise it returns false. Applying a change twice does no harm.
  */
 export async function applyChange(files: Files, change: Change): Promise<boolean> {
   const { path, from = path, after } = change;
@@ -30,17 +31,22 @@ export async function applyChange(files: Files, change: Change): Promise<boolean
     return (await files.write(path, after, before)) || (await files.read(path)) === after;
   } catch (error) {
     if (error instanceof RoomWikiError) throw error;
-    throw new RoomWikiError('storage', `Could not write ${path}: ${messageOf(error)}`);
+    throw new RoomWikiError('storage', message('write-failed', { path, cause: messageOf(error) }));
   }
+}
+
+/** Where the file stands before the change. */
+export function sourcePath({ path, from }: Change): string {
+  return from ?? path;
 }
 
 /** The net effect of changes made one after another: at most one for each file. */
 export function combine(changes: Change[]): Change[] {
   const net = new Map<string, Change>();
   for (const change of changes) {
-    const source = change.from ?? change.path;
+    const source = sourcePath(change);
     const first = net.get(source) ?? change;
-    const from = first.from ?? first.path;
+    const from = sourcePath(first);
     net.delete(source);
     net.set(change.path, {
       ...change,

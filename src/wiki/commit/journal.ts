@@ -2,7 +2,9 @@ import { merge } from 'node-diff3';
 import * as z from 'zod';
 import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
-import { applyChange, type Change, combine, invert, removalsLast } from './changes';
+import { chunkByWeight } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { applyChange, type Change, combine, invert, removalsLast, sourcePath } from './changes';
 
 const PENDING = 'pending.json';
 const UNDO = 'undo';
@@ -14,7 +16,16 @@ const stepSchema = z.object({
 });
 const departedSchema = z.object({ notes: z.array(z.string()) });
 
-type Disk = Pick<Host, 'files' | 'store' | 'clock'>;
+/** A step is saved in one piece, and a much larger one would stall the interface. */
+const STEP_LENGTH = 2_000_000;
+
+export type Disk = Pick<Host, 'files' | 'store' | 'clock'>;
+
+/**
+ * What changes do to the undo history. They join it, with the paths of the notes whose text leaves
+ * the pages and so lives on only there. Or they `erase` it, or `skip` it and leave it as it is.
+ */
+export type History = { departed: string[] } | 'erase' | 'skip';
 
 /**
  * Applies one build's changes in steps. A step is saved before it is applied, so that the next
@@ -22,56 +33,61 @@ type Disk = Pick<Host, 'files' | 'store' | 'clock'>;
  */
 export class Journal {
   private steps = 0;
-  private queue: Promise<unknown> = Promise.resolve();
-  /** Paths of notes whose text leaves the pages in this build, and so lives on only in here. */
-  departed: string[] = [];
-  /** While unset, a step leaves no trace in the store, and erases what earlier ones left. */
-  undoable = true;
 
   constructor(private readonly disk: Disk) {}
 
-  /** Calls `onResult` for each change, so that a step which fails midway is still accounted for. */
-  apply(changes: Change[], onResult: (change: Change, applied: boolean) => void): Promise<void> {
-    const step = this.queue.then(async () => {
-      if (changes.length === 0) return;
-      const { store, files } = this.disk;
-      if (!this.undoable) {
-        await this.forget();
-        for (const change of changes) onResult(change, await applyChange(files, change));
-        return;
+  /** Stops at the first change that is refused, and returns it with all that follow it. */
+  async apply(
+    changes: Change[],
+    history: History,
+    onApplied: (change: Change) => void,
+  ): Promise<Change[]> {
+    const { store, files } = this.disk;
+    let count = 0;
+    let isRefused = false;
+    const applyNext = async (change: Change) => {
+      isRefused ||= !(await applyChange(files, change));
+      if (isRefused) return false;
+      count++;
+      onApplied(change);
+      return true;
+    };
+    const lengthOf = ({ before = '', after = '' }: Change) => before.length + after.length;
+    for (const step of chunkByWeight(changes, STEP_LENGTH, lengthOf)) {
+      if (history === 'erase') await this.erase();
+      if (typeof history === 'string') {
+        await mapInSlices(step, this.disk.clock, applyNext);
+      } else {
+        if (this.steps === 0) {
+          await clearUndo(store);
+          await store.write(DEPARTED, versioned({ notes: history.departed }));
+        }
+        await store.write(PENDING, versioned({ changes: step }));
+        await finishStep(this.disk, step, this.steps++, applyNext);
       }
-      if (this.steps === 0) {
-        await clearUndo(store);
-        await store.write(DEPARTED, versioned({ notes: this.departed }));
-      }
-      await store.write(PENDING, versioned({ changes }));
-      await finishStep(this.disk, changes, this.steps++, onResult);
-    });
-    this.queue = step.catch(() => undefined);
-    return step;
+      if (isRefused) break;
+    }
+    return changes.slice(count);
   }
 
-  /** Drops what was kept for undo so far, because it holds text that must not be kept. */
-  async forget(): Promise<void> {
+  async erase(): Promise<void> {
     await clearUndo(this.disk.store);
     this.steps = 0;
   }
 }
 
+/** Applies the pending step, and keeps for undo what was applied, even if it fails midway. */
 async function finishStep(
-  { files, store, clock }: Disk,
+  { store, clock }: Disk,
   changes: Change[],
   number: number,
-  onResult?: (change: Change, applied: boolean) => void,
+  apply: (change: Change) => Promise<boolean>,
 ): Promise<void> {
   const applied: Change[] = [];
   try {
-    for (const change of changes) {
-      const done = await applyChange(files, change);
-      if (done) applied.push(change);
-      onResult?.(change, done);
-      await clock.yieldToUi();
-    }
+    await mapInSlices(changes, clock, async (change) => {
+      if (await apply(change)) applied.push(change);
+    });
   } finally {
     await store.write(`${UNDO}/${number}.json`, versioned({ changes: applied }));
   }
@@ -81,7 +97,9 @@ async function finishStep(
 /** Finishes the step that an interrupted build was applying, so that its replies are not wasted. */
 export async function recover(disk: Disk): Promise<void> {
   const pending = await readStored(disk.store, PENDING, stepSchema);
-  if (pending) await finishStep(disk, pending.changes, (await stepNames(disk.store)).length);
+  if (!pending) return;
+  const number = (await stepNames(disk.store)).length;
+  await finishStep(disk, pending.changes, number, (change) => applyChange(disk.files, change));
 }
 
 async function stepNames(store: Store): Promise<string[]> {
@@ -114,7 +132,7 @@ export async function undoLastBuild(disk: Disk): Promise<{ restored: string[]; k
   const kept: string[] = [];
   const reversals = (await lastBuild(disk.store)).map(invert);
   for (const reversal of removalsLast(reversals)) {
-    const standing = await disk.files.read(reversal.from ?? reversal.path);
+    const standing = await disk.files.read(sourcePath(reversal));
     const applied = await applyChange(disk.files, aroundEdits(reversal, standing));
     (applied ? restored : kept).push(reversal.path);
   }

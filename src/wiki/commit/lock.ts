@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { RoomWikiError } from '../../errors';
 import type { Host } from '../../host';
+import { message } from '../../messages/message';
 import { readStored, versioned } from '../../stored';
 
 const LOCK = 'lock.json';
@@ -40,11 +41,8 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
       await clock.sleep(TAKEOVER_MS);
     }
     if (!(await isMine())) {
-      const who = holder?.pid === undefined ? 'in Obsidian' : `as process ${holder.pid}`;
-      throw new RoomWikiError(
-        'locked',
-        `Another build of this vault is running ${who}. If it crashed, its lock expires within ${EXPIRY_MS / 1000} seconds.`,
-      );
+      const params = { pid: holder?.pid, seconds: EXPIRY_MS / 1000 };
+      throw new RoomWikiError('locked', message('locked', params));
     }
   }
 

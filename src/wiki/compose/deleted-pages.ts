@@ -1,6 +1,7 @@
 // Listings record the pages that they list, so that a deleted page can come back as it was.
 
 import { hash } from '../../util/hash';
+import { hasTrait } from '../kinds';
 import type { StoredPage } from '../page/page';
 import { chunks, type ListedPage } from '../page/state';
 import type { Wiki } from '../wiki';
@@ -8,14 +9,14 @@ import type { Wiki } from '../wiki';
 const PATH_HASH_LENGTH = 6;
 
 export function toListedPage({ id, state }: StoredPage): ListedPage {
-  const paths = state.kind === 'topic' ? state.notes.map((note) => note.path) : [];
+  const paths = hasTrait(state, 'isWritten') ? state.notes.map((note) => note.path) : [];
   const notes = paths.map(notePathHash).join('');
   return { id, room: state.room, title: state.title, notes };
 }
 
 /** The pages that the listings know of and the vault no longer has. */
 export function deletedPages(wiki: Wiki): ListedPage[] {
-  const listed = wiki.ofKind('index', 'overview').flatMap((page) => page.state.listed ?? []);
+  const listed = wiki.pagesThat('listsPages').flatMap((page) => page.state.listed ?? []);
   return listed.filter(({ id }) => !wiki.has(id));
 }
 

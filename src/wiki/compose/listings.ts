@@ -1,12 +1,14 @@
 import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
 import { groupBy } from '../../util/lists';
 import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
+import { hasTrait } from '../kinds';
 import { roomName, shortRoomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
-import type { About, Wiki } from '../wiki';
+import type { PageIdentity, Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 
 /** With more pages than this, the index lists overviews in place of their pages. */
@@ -29,7 +31,7 @@ export function* overviews(wiki: Wiki): Generator<Page> {
     const pages = rooms.get(room) ?? [];
     const [stored] = existing.get(room) ?? [];
     if (!stored && pages.length < 2) continue;
-    const title = `${plainLine(shortRoomName(room))} overview`;
+    const title = pageWords.overviewOf(plainLine(shortRoomName(room)));
     const page = openListing(wiki, stored, { kind: 'overview', room, title });
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(listed.map(entry).join('\n'))] : []);
@@ -38,8 +40,8 @@ export function* overviews(wiki: Wiki): Generator<Page> {
   }
 }
 
-/** The index. It is listed after the overviews are published, so that it links only to what exists. */
-export function index(wiki: Wiki): Page {
+/** The index. It is made after the overviews are staged, so that it links only to what exists. */
+export function indexPage(wiki: Wiki, linkTargets: string): Page {
   const rooms = pagesByRoom(wiki);
   const overviewOf = new Map(wiki.ofKind('overview').map((page) => [page.state.room, page]));
   const names = [...new Set([...rooms.keys(), ...overviewOf.keys()])].sort();
@@ -57,22 +59,24 @@ export function index(wiki: Wiki): Page {
       const pages = rooms.get(room) ?? [];
       const overview = overviewOf.get(room);
       if (!overview) return pages.map(entry);
-      if (brief && pages.length > 1) return `- ${linkTo(overview)}: ${pages.length} pages`;
+      if (brief && pages.length > 1)
+        return `- ${linkTo(overview)}: ${pageWords.pageCount(pages.length)}`;
       return [...pages.map(entry), `- ${linkTo(overview)}`];
     });
     list(roomName(heading), lines);
   }
   list(
-    'Saved answers',
+    pageWords.savedAnswers,
     wiki.ofKind('answer').map((page) => `- ${linkTo(page)}`),
   );
   list(
-    'About this wiki',
-    wiki.ofKind('log').map((page) => `- ${linkTo(page)}: what each build did`),
+    pageWords.about,
+    wiki.ofKind('log').map((page) => `- ${linkTo(page)}: ${pageWords.logPurpose}`),
   );
 
-  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: 'Index' });
+  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
   regenerate(page, sections);
+  page.state.linkTargets = linkTargets;
   page.state.listed = [...rooms.values()].flatMap((pages) =>
     pages.length < 2 ? pages.map(toListedPage) : [],
   );
@@ -80,19 +84,27 @@ export function index(wiki: Wiki): Page {
 }
 
 /** Opens or creates a listing. It follows the wiki folder, unless the user has put it somewhere. */
-export function openListing(wiki: Wiki, stored: StoredPage | undefined, about: About): Page {
-  const page = wiki.obtain(stored, about);
-  if (wiki.mustMove(page, about.room)) wiki.move(page, about.room);
+export function openListing(
+  wiki: Wiki,
+  stored: StoredPage | undefined,
+  identity: PageIdentity,
+): Page {
+  const page = wiki.openOrCreate(stored, identity);
+  if (wiki.mustMove(page, identity.room))
+    page.path = wiki.paths.propose(identity.room, noteName(page.path));
   return page;
 }
 
 function pagesByRoom(wiki: Wiki): Map<string, StoredPage[]> {
-  return groupBy([...wiki.ofKind('topic'), ...wiki.ofKind('merged')], (page) => page.state.room);
+  return groupBy(
+    [...wiki.pagesThat('isWritten'), ...wiki.pagesThat('copiesNotes')],
+    (page) => page.state.room,
+  );
 }
 
 function entry(page: StoredPage): string {
-  const { kind, summary, notes } = page.state;
-  const about =
-    kind === 'merged' && notes.length > 0 ? 'Notes copied as they are, without a model.' : summary;
+  const { state } = page;
+  const isCopy = hasTrait(state, 'copiesNotes') && state.notes.length > 0;
+  const about = isCopy ? pageWords.mergedSummary : state.summary;
   return `- ${linkTo(page)}${about ? `: ${about}` : ''}`;
 }

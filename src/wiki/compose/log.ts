@@ -1,3 +1,4 @@
+import { pageWords } from '../../messages/en/page';
 import { contentOf, type Page } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import type { Wiki } from '../wiki';
@@ -7,7 +8,11 @@ const LOG_ENTRIES = 30;
 
 /** The log with a new entry on top. Entries that the user edited never expire. */
 export function logWith(wiki: Wiki, entry: string): Page {
-  const page = openListing(wiki, wiki.ofKind('log')[0], { kind: 'log', room: '', title: 'Log' });
+  const page = openListing(wiki, wiki.ofKind('log')[0], {
+    kind: 'log',
+    room: '',
+    title: pageWords.log,
+  });
   const heading = entry.slice('## '.length, entry.indexOf('\n'));
   const expired = contentOf(page)
     .slice(LOG_ENTRIES - 1)

@@ -1,15 +1,11 @@
 import { diffIndices } from 'node-diff3';
+import { pageWords } from '../../messages/en/page';
 import { append, countsOf } from '../../util/lists';
-import { hashPiece, blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { blankOut, hashPiece, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
 import { fingerprintHash, fingerprintKeys } from '../page/state';
 
-export const COLLISION = '[!warning] Updated from the notes';
-const ADVICE = 'Delete this callout once you have compared them.';
-const NEW_TEXT_FOLLOWS = `You edited this part, and it was rewritten since. Your version is above and the new one follows. ${ADVICE}`;
-const DELETED_TEXT =
-  'You deleted text here, and this part was rewritten since, so it may be back below. Delete this callout once you have looked.';
-const NO_NEW_TEXT = `You edited the text above, and the notes no longer say what it was based on. ${ADVICE}`;
+export const COLLISION = `[!warning] ${pageWords.collision}`;
 
 /** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
 interface Edit {
@@ -49,17 +45,17 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
     const rival = rivalOf(contested, reworded, novel);
     const at = rival >= 0 ? rival : (own[0] ?? placeBetween(start, end, places, old, fresh));
 
-    const speaks = words.some((word) => word.text);
+    const hasWords = words.some((word) => word.text);
     for (const place of own) {
-      kept[place] = speaks && rival < 0 ? [] : (kept[place] ?? []).map(blankOut);
+      kept[place] = hasWords && rival < 0 ? [] : (kept[place] ?? []).map(blankOut);
     }
-    const outdated = !moved && speaks && contested.flatMap(fingerprintKeys).length > 0;
+    const outdated = !moved && hasWords && contested.flatMap(fingerprintKeys).length > 0;
     const marked = words.some((word) => word.text.startsWith(COLLISION));
-    const rivalry = speaks ? NEW_TEXT_FOLLOWS : DELETED_TEXT;
-    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? NO_NEW_TEXT : '';
+    const rivalry = hasWords ? pageWords.newTextFollows : pageWords.deletedTextIsBack;
+    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? pageWords.editIsOutdated : '';
     if (warning) {
       append(inserted, at, [...words, ...splitPieces(`\n\n> ${COLLISION}\n> ${warning}`), BLANK]);
-    } else if (speaks) {
+    } else if (hasWords) {
       // The user decided how their words are parted from the next piece.
       const next = places[end];
       const adjoins =
@@ -146,10 +142,10 @@ function placeBetween(
   const [before, after] = [places[start - 1], places[end]];
   if (before !== undefined) return before + 1;
   if (after !== undefined) return after;
-  const kin = fresh.fingerprints.findLastIndex(
+  const related = fresh.fingerprints.findLastIndex(
     sharesNoteWith(old.fingerprints.slice(start - 1, start)),
   );
-  return kin >= 0 ? kin + 1 : fresh.fingerprints.length;
+  return related >= 0 ? related + 1 : fresh.fingerprints.length;
 }
 
 function sharesNoteWith(fingerprints: string[]): (fingerprint: string) => boolean {

@@ -1,10 +1,11 @@
 import { mapLinks } from '../../markdown/links';
+import { pageWords } from '../../messages/en/page';
 import { showHeadingsOnce } from '../compose/compose';
-import { isPlainFootnote, REMOVED_SOURCE } from '../page/footnotes';
+import { isPlainFootnote } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { blankOut, joinPieces, splitPieces } from '../page/pieces';
 import { drawsOn, keysIn, matchPieces, removeMovedPieces, type Section } from '../page/section';
-import { KEY_LENGTH, noteKeyOf, fingerprintHash, fingerprintKeys } from '../page/state';
+import { fingerprintHash, fingerprintKeys, KEY_LENGTH, noteKeyOf } from '../page/state';
 
 /** Removes, with no model, the text that came from the notes with these keys. The user's words stay. */
 export function scrubPage(page: Page, gone: Set<string>): void {
@@ -14,7 +15,10 @@ export function scrubPage(page: Page, gone: Set<string>): void {
   page.state.notes = page.state.notes.filter((record) => !gone.has(record.key));
   for (const [id, text] of page.footnotes) {
     if (!gone.has(id.slice(0, KEY_LENGTH))) continue;
-    page.footnotes.set(id, isPlainFootnote(text) ? REMOVED_SOURCE : mapLinks(text, () => ''));
+    page.footnotes.set(
+      id,
+      isPlainFootnote(text) ? pageWords.removedSource : mapLinks(text, () => ''),
+    );
   }
   page.state.linked = undefined;
   showHeadingsOnce(page);
@@ -30,14 +34,14 @@ function scrubSection(section: Section, gone: Set<string>): Section {
   );
 
   // A statement that cited several notes takes the others' content with it.
-  const shaken = new Set(section.fingerprints.filter(leaves).flatMap(fingerprintKeys));
+  const affected = new Set(section.fingerprints.filter(leaves).flatMap(fingerprintKeys));
   const stays = (ref: string) => !gone.has(noteKeyOf(ref));
-  const uncovered = section.covers.filter((ref) => shaken.has(noteKeyOf(ref)));
+  const uncovered = section.covers.filter((ref) => affected.has(noteKeyOf(ref)));
   const scrubbed = {
     ...section,
     text: joinPieces(pieces),
     fingerprints: section.fingerprints.filter((fingerprint) => !leaves(fingerprint)),
-    covers: section.covers.filter((ref) => stays(ref) && !shaken.has(noteKeyOf(ref))),
+    covers: section.covers.filter((ref) => stays(ref) && !affected.has(noteKeyOf(ref))),
     alsoUses: [...section.alsoUses, ...uncovered].filter(stays),
   };
   if (emptied) return { ...scrubbed, role: 'user', heading: '' };

@@ -1,6 +1,7 @@
 import type { Clock } from '../../host';
-import { strongest, type Vector, vectorsOf } from '../../text/similarity';
+import { Corpus, strongest, type Vector } from '../../text/similarity';
 import { append } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 
 export interface Relatable {
   id: string;
@@ -47,51 +48,78 @@ export async function relatedPages(
   wanted: Set<string>,
   clock: Pick<Clock, 'yieldToUi'>,
 ): Promise<Map<string, string[]>> {
-  const related = new Map<string, string[]>();
-  const vectors = await vectorsOf(
-    pages.map(({ text }) => text),
-    clock,
-    TERMS_PER_PAGE,
-  );
-  const all = pages.map((page, i): Candidate => ({
+  if (wanted.size === 0) return new Map();
+  const corpus = new Corpus();
+  const counted = await mapInSlices(pages, clock, (page) => ({
     page,
-    vector: vectors[i] ?? evenly([]),
-    score: 0,
+    counts: corpus.add(page.text),
   }));
-  const byTerm = await holdersOf(all, ({ vector }) => vector, clock);
-  const byTag = await holdersOf(all, ({ page }) => evenly(tagsOf(page)), clock);
-  const byNote = await holdersOf(all, ({ page }) => evenly(page.notes), clock);
-  const byLink = await holdersOf(all, ({ page }) => evenly(page.links), clock);
+  const index = new RelatedIndex();
+  const all = await mapInSlices(counted, clock, ({ page, counts }) =>
+    index.add(page, corpus.vectorOf(counts, TERMS_PER_PAGE)),
+  );
+  const asked = all.filter(({ page }) => wanted.has(page.id));
+  return new Map(
+    await mapInSlices(asked, clock, (own) => [own.page.id, index.relatedTo(own)] as const),
+  );
+}
 
-  for (const { page, vector } of all) {
-    if (!wanted.has(page.id)) continue;
+class RelatedIndex {
+  private readonly byTerm = new Holders();
+  private readonly byTag = new Holders();
+  private readonly byNote = new Holders();
+  private readonly byLink = new Holders();
+
+  add(page: Relatable, vector: Vector): Candidate {
+    const candidate = { page, vector, score: 0 };
+    this.byTerm.add(candidate, vector);
+    this.byTag.add(candidate, evenly(tagsOf(page)));
+    this.byNote.add(candidate, evenly(page.notes));
+    this.byLink.add(candidate, evenly(page.links));
+    return candidate;
+  }
+
+  relatedTo({ page, vector }: Candidate): string[] {
     const scored: Candidate[] = [];
     const add = (candidate: Candidate, score: number) => {
       if (candidate.score === 0) scored.push(candidate);
       candidate.score += score;
     };
-
     for (const [term, own] of vector) {
-      for (const { candidate, weight } of byTerm.get(term) ?? []) {
+      for (const { candidate, weight } of this.byTerm.of(term)) {
         add(candidate, Math.min(own * weight, MOST_PER_TERM));
       }
     }
     for (const tag of tagsOf(page)) {
-      const holders = byTag.get(tag) ?? [];
-      for (const { candidate } of holders)
-        add(candidate, TAG_SCORE / Math.max(1, holders.length - 1));
+      const holders = this.byTag.of(tag);
+      const score = TAG_SCORE / Math.max(1, holders.length - 1);
+      for (const { candidate } of holders) add(candidate, score);
     }
     const linked = [
-      ...page.links.flatMap((path) => byNote.get(path) ?? []),
-      ...page.notes.flatMap((path) => byLink.get(path) ?? []),
+      ...page.links.flatMap((path) => this.byNote.of(path)),
+      ...page.notes.flatMap((path) => this.byLink.of(path)),
     ];
     for (const other of new Set(linked.map(({ candidate }) => candidate))) add(other, LINK_SCORE);
 
-    related.set(page.id, best(scored, page));
+    const related = best(scored, page);
     for (const candidate of scored) candidate.score = 0;
-    await clock.yieldToUi();
+    return related;
   }
-  return related;
+}
+
+/** For each key, the pages that give it most weight. */
+class Holders {
+  private readonly lists = new Map<string, Holder[]>();
+
+  add(candidate: Candidate, weights: Vector): void {
+    for (const [key, weight] of weights) append(this.lists, key, { candidate, weight });
+  }
+
+  of(key: string): Holder[] {
+    const list = this.lists.get(key) ?? [];
+    if (list.length > MOST_HOLDERS) list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
+    return list;
+  }
 }
 
 function best(scored: Candidate[], self: Relatable): string[] {
@@ -102,25 +130,6 @@ function best(scored: Candidate[], self: Relatable): string[] {
       page.room === self.room ? score * SAME_ROOM_FACTOR : score,
     ]);
   return strongest(scores, MOST_RELATED).map(([id]) => id);
-}
-
-/** For each key, the pages that give it most weight. */
-async function holdersOf(
-  candidates: Candidate[],
-  weightsOf: (candidate: Candidate) => Vector,
-  clock: Pick<Clock, 'yieldToUi'>,
-): Promise<Map<string, Holder[]>> {
-  const holders = new Map<string, Holder[]>();
-  for (const candidate of candidates) {
-    for (const [key, weight] of weightsOf(candidate)) append(holders, key, { candidate, weight });
-    await clock.yieldToUi();
-  }
-  for (const list of holders.values()) {
-    if (list.length <= MOST_HOLDERS) continue;
-    list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
-    await clock.yieldToUi();
-  }
-  return holders;
 }
 
 function tagsOf(page: Relatable): Set<string> {

@@ -1,5 +1,6 @@
 import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
 import type { Note, Source } from '../../sources/note';
 import { hash } from '../../util/hash';
 
@@ -7,8 +8,6 @@ import { hash } from '../../util/hash';
 export type Footnotes = Map<string, string>;
 
 const HEADING_HASH_LENGTH = 4;
-
-export const REMOVED_SOURCE = 'A note that is no longer in the wiki.';
 
 /** Made of the note's key and the headings, so it is the same in every build. */
 export function footnoteId(key: string, { passage }: Source): string {
@@ -30,7 +29,10 @@ export function dateAfter(label: string, { date }: Note): string {
 
 /** Whether a definition has the shape that we give it, and so holds no words of the user's. */
 export function isPlainFootnote(text: string): boolean {
-  return text === REMOVED_SOURCE || /^\[.*(?:\]\]|\.md[^ ]*\))(?: \([^()]*\d[^()]*\))?$/.test(text);
+  return (
+    text === pageWords.removedSource ||
+    /^\[.*(?:\]\]|\.md[^ ]*\))(?: \([^()]*\d[^()]*\))?$/.test(text)
+  );
 }
 
 /** Takes the definitions of `ids` out of a body. The user's own footnotes stay in it. */

@@ -1,7 +1,7 @@
 import { ranked } from '../../util/lists';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
 import { locateSections } from './locate';
-import { type PropertyBlocks, hasOwnProperties, printFrontMatter, splitPage } from './properties';
+import { hasOwnProperties, printFrontMatter, type PropertyBlocks, splitPage } from './properties';
 import { isEdited, keysIn, type Section } from './section';
 import type { PageState } from './state';
 import { printState, withoutStateLine } from './state-line';
@@ -34,9 +34,9 @@ export interface Page {
 export function newPage(
   id: string,
   path: string,
-  about: Pick<PageState, 'kind' | 'room' | 'title'>,
+  identity: Pick<PageState, 'kind' | 'room' | 'title'>,
 ): Page {
-  const state = { ...about, assignedPath: path, notes: [], sections: [], footnotes: [] };
+  const state = { ...identity, assignedPath: path, notes: [], sections: [], footnotes: [] };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
 
@@ -49,6 +49,16 @@ export function openPage(stored: StoredPage): Page {
   const page: Page = { id, path, front, state: { ...state, notes }, sections, footnotes };
   const printed = assemble(page);
   return { ...page, origin: { stored, body: printed.body, stateLine: printState(printed.state) } };
+}
+
+/** A page that can be changed while this one stays as it is. */
+export function copyPage(page: Page): Page {
+  return {
+    ...page,
+    state: { ...page.state, notes: page.state.notes.map((note) => ({ ...note })) },
+    sections: page.sections.map((section) => ({ ...section })),
+    footnotes: new Map(page.footnotes),
+  };
 }
 
 /** The page's text, or undefined if nothing about it has changed since it was opened. */

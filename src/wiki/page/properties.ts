@@ -1,6 +1,7 @@
 import { splitFrontMatter } from '../../markdown/front-matter';
 import { wikilink } from '../../markdown/links';
 import { jsonWithEscapes } from '../../util/json';
+import { hasTrait } from '../kinds';
 import type { PageState } from './state';
 
 type Value = string | string[] | undefined;
@@ -23,7 +24,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
     updated: undefined,
     sources: state.notes.map((note) => wikilink(note.path)),
     tags: state.tags,
-    status: state.kind === 'merged' ? 'draft' : state.stale ? 'stale' : 'current',
+    status: hasTrait(state, 'copiesNotes') ? 'draft' : state.stale ? 'stale' : 'current',
     agent: state.agent,
   };
 }

@@ -3,7 +3,7 @@ import type { NoteFile } from '../../sources/vault';
 import { append } from '../../util/lists';
 import { noteKeyOf, type NoteRecord, ORDER_LENGTH, type PageState, passageHashOf } from './state';
 
-/** Which passages of which notes some pages answer for, by the pages' own records. */
+/** Which passages of which notes some pages cover, by the pages' own records. */
 export class RecordedCoverage {
   private readonly records = new Map<string, NoteRecord[]>();
   /** Gathered on first use, since most questions need only the records and this is far slower. */
@@ -35,7 +35,7 @@ export class RecordedCoverage {
     return this.records.get(file.path)?.every(({ hash }) => hash === file.hash) ?? false;
   }
 
-  /** Whether they answer for all of it. This needs no parsing. */
+  /** Whether they cover all of it. This needs no parsing. */
   isWhole(file: Pick<NoteFile, 'path' | 'hash'>): boolean {
     const count = (this.records.get(file.path)?.[0]?.order.length ?? 0) / ORDER_LENGTH;
     return this.isCurrent(file) && this.passagesOf(file.path).size >= count;

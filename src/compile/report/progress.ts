@@ -1,26 +1,34 @@
 import type { Clock } from '../../host';
 import type { JobProgress } from '../../llm/model';
+import type { Session } from '../../llm/session';
 import { sum } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 import type { Progress } from '../run';
+import type { Room } from '../snapshot';
 
 /** Tells the host how far a build is. Each room counts by its number of changed notes. */
-export class Tracker {
+export class ProgressTracker {
   private phase: Progress['phase'] = 'reading';
   private rooms = new Map<string, { weight: number; share: number; done: boolean }>();
   private started = 0;
 
   constructor(
     private readonly clock: Clock,
-    private readonly requests: () => number,
+    private readonly session: Session | undefined,
     private readonly listener?: (progress: Progress) => void,
   ) {}
 
   enter(phase: Progress['phase'], job?: JobProgress): void {
     this.phase = phase;
-    this.tell(job);
+    this.report(job);
   }
 
-  start(weights: (readonly [room: string, weight: number])[]): void {
+  async start(rooms: Room[], weightOf: (room: Room) => number): Promise<void> {
+    const weights = await mapInSlices(
+      rooms,
+      this.clock,
+      (room) => [room.name, weightOf(room)] as const,
+    );
     const busy = weights.filter(([, weight]) => weight > 0);
     this.rooms = new Map(busy.map(([room, weight]) => [room, { weight, share: 0, done: false }]));
     this.started = this.clock.now();
@@ -31,7 +39,7 @@ export class Tracker {
     const room = this.rooms.get(name);
     if (!room) return;
     room.share = Math.min(1, room.share + share);
-    this.tell();
+    this.report();
   }
 
   finish(name: string): void {
@@ -40,7 +48,7 @@ export class Tracker {
     this.advance(name, 1);
   }
 
-  private tell(job?: JobProgress): void {
+  private report(job?: JobProgress): void {
     if (!this.listener) return;
     const total = sum(this.rooms.values(), (room) => room.weight);
     const done = sum(this.rooms.values(), (room) => room.weight * room.share) / (total || 1);
@@ -52,7 +60,7 @@ export class Tracker {
         state: own.done ? 'done' : 'building',
       })),
       done,
-      requests: this.requests(),
+      requests: this.session?.usage().total.requests ?? 0,
       secondsLeft:
         this.phase === 'building' && done > 0 ? (elapsed * (1 - done)) / done : undefined,
       job,

@@ -1,57 +1,53 @@
-import type { Host } from '../host';
+import type { Clock, Host } from '../host';
 import { findLinks } from '../markdown/links';
+import { type Message, message } from '../messages/message';
+import { mapInSlices } from '../util/scheduler';
 import { noteName } from '../util/strings';
 import type { Change } from '../wiki/commit/changes';
-import { departedNotes, type Journal } from '../wiki/commit/journal';
-import type { Publisher } from '../wiki/commit/publisher';
+import type { Committer } from '../wiki/commit/commit';
+import { departedNotes } from '../wiki/commit/journal';
+import { stageChanges, stagePages } from '../wiki/commit/stage';
 import { redactEdits } from '../wiki/edits/redact';
+import { hasTrait } from '../wiki/kinds';
 import { openPage, type Page, type StoredPage } from '../wiki/page/page';
 import { BARE_LINK, blankOut, joinPieces, splitPieces } from '../wiki/page/pieces';
 import { drawsOn, hasOwnWords } from '../wiki/page/section';
 import { linkedPaths } from '../wiki/page/state';
 import { renderCopy } from '../wiki/render/render';
-import { relink } from './diff/relink';
-import { removeNotes } from './diff/remove-notes';
-import { finish } from './finish';
 import type { Snapshot } from './snapshot';
+import { relink } from './update/relink';
+import { removeNotes } from './update/remove-notes';
+import { stageWholeWiki } from './whole-wiki';
 
 /**
  * Takes the text of opted-out notes out of every file of ours, in scope or not, with no model.
- * It cannot be undone, since the undo history would hold that text. Answers with notices.
+ * It cannot be undone, since the undo history would hold that text. Returns notices.
  */
-export async function forget(
-  host: Host,
+export async function removeOptedOut(
+  { store, clock }: Host,
   snapshot: Snapshot,
-  journal: Journal,
-  publisher: Publisher,
-): Promise<string[]> {
-  const { wiki, vault } = snapshot;
-  if (vault.optedOut.size === 0) return [];
-  if ((await departedNotes(host.store)).some((path) => vault.optedOut.has(path)))
-    await journal.forget();
+  committer: Committer,
+): Promise<Message[]> {
+  const { optedOut } = snapshot.vault;
+  if (optedOut.size === 0) return [];
+  if ((await departedNotes(store)).some((path) => optedOut.has(path)))
+    await committer.eraseHistory();
 
-  const { pages, changes, kept } = await scrubAll(snapshot);
-  const before = publisher.applied.length;
-  journal.undoable = false;
-  publisher.shredding = true;
-  try {
-    await publisher.publish(wiki, pages);
-    await publisher.apply(wiki, changes);
+  const { pages, changes, kept } = await scrubAll(snapshot, clock);
+  const options = { clock, settings: snapshot.settings, shred: true, isIncomplete: true };
+  await committer.commit(async (start) => {
+    const staged = await stageChanges(await stagePages(start, pages, options), changes, clock);
     // The listings quote the pages' leads.
-    if (publisher.applied.length > before) await finish(snapshot, publisher, { incomplete: true });
-  } finally {
-    journal.undoable = true;
-    publisher.shredding = false;
-  }
-  return kept.map(
-    (path) =>
-      `An opted-out note's text has left ${path}. Your own words there stay; see that they give nothing away.`,
-  );
+    const isChanged = staged.changes.length > start.changes.length;
+    return isChanged ? stageWholeWiki(staged, snapshot, options) : staged;
+  }, 'erase');
+  return kept.map((path) => message('own-words-stay', { path }));
 }
 
 /** `kept` are the paths of pages where words of the user's stand beside what was removed. */
 async function scrubAll(
   snapshot: Snapshot,
+  clock: Clock,
 ): Promise<{ pages: Page[]; changes: Change[]; kept: string[] }> {
   const { wiki, vault } = snapshot;
   const pages: Page[] = [];
@@ -60,9 +56,9 @@ async function scrubAll(
     text.includes('![') &&
     state.notes.flatMap(linkedPaths).some((path) => vault.optedOut.has(snapshot.pathNow(path)));
 
-  for (const stored of [...wiki.pages.values(), ...wiki.copies]) {
+  await mapInSlices([...wiki.pages.values(), ...wiki.copies], clock, async (stored) => {
     const leaving = stored.state.notes.filter((record) => snapshot.isOptedOut(record));
-    if (leaving.length === 0 && !embeds(stored)) continue;
+    if (leaving.length === 0 && !embeds(stored)) return;
     const gone = new Set(leaving.map((record) => record.key));
     const page = openPage(stored);
     for (const { key, path } of leaving) {
@@ -72,10 +68,11 @@ async function scrubAll(
     const affected = page.sections.filter((s) => drawsOn(s, gone));
     if (affected.some(hasOwnWords)) kept.push(page.path);
     removeNotes(page, gone, snapshot);
-    await relink(page, snapshot);
-    if (page.state.kind === 'topic' && page.sections.some((s) => s.stale)) page.state.stale = true;
+    relink(page, snapshot);
+    if (hasTrait(page.state, 'isWritten') && page.sections.some((s) => s.stale))
+      page.state.stale = true;
     pages.push(page);
-  }
+  });
 
   const changes: Change[] = [];
   const listings = wiki.copies.filter(({ state }) => state.listed);
@@ -109,13 +106,13 @@ async function scrubDamaged(path: string, text: string, { vault }: Snapshot): Pr
     const copy = note ? renderCopy(note, note.passages) : '';
     for (const piece of splitPieces(copy)) if (piece.hash !== BARE_LINK) copied.add(piece.hash);
   }
-  const marks = [...text.matchAll(/^(\[\^\S+\]): (.*)$/gm)].flatMap(
-    ([, mark = '', definition = '']) => (optedOutIn(definition).length > 0 ? mark : []),
+  const citations = [...text.matchAll(/^(\[\^\S+\]): (.*)$/gm)].flatMap(
+    ([, citation = '', definition = '']) => (optedOutIn(definition).length > 0 ? citation : []),
   );
 
   const pieces = splitPieces(text);
   const kept = pieces.map((piece) => {
-    const theirs = copied.has(piece.hash) || marks.some((mark) => piece.text.includes(mark));
+    const theirs = copied.has(piece.hash) || citations.some((each) => piece.text.includes(each));
     return theirs ? blankOut(piece) : piece;
   });
   return kept.every((piece) => piece.text) ? text : `${joinPieces(kept)}\n`;

@@ -1,8 +1,9 @@
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
-import { showHeadingsOnce, renameSection } from '../../wiki/compose/compose';
+import { renameSection, showHeadingsOnce } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
+import { hasTrait } from '../../wiki/kinds';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import type { Snapshot } from '../snapshot';
@@ -14,7 +15,7 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
   const shared = contentOf(page).filter((s) => drawsOn(s, gone));
   const headings = new Set(shared.map((section) => section.heading).filter(Boolean));
   scrubPage(page, gone);
-  if (page.state.kind !== 'topic') return;
+  if (!hasTrait(page.state, 'isWritten')) return;
 
   for (const heading of headings) {
     const sections = contentOf(page).filter((section) => section.heading === heading);

@@ -2,6 +2,7 @@ import type { Clock } from '../../host';
 import type { Note } from '../../sources/note';
 import type { Vault } from '../../sources/vault';
 import { append, ranked } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 import { noteName } from '../../util/strings';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import type { Wiki } from '../../wiki/wiki';
@@ -14,7 +15,7 @@ const OPTED_OUT_SHARE = 1 / 4;
  * Finds where the notes that the pages record have gone, as old path to new. A note is recognised
  * by its text, or by a share of its passages, also where it has been opted out by moving it.
  */
-export async function traceRenames(
+export async function findRenames(
   vault: Vault,
   wiki: Wiki,
   clock: Clock,
@@ -29,8 +30,8 @@ export async function traceRenames(
   const renames = new Map<string, string>();
   if (lost.size === 0) return renames;
 
-  const recorded = new RecordedCoverage(wiki.ofKind('topic', 'merged').map((page) => page.state));
-  const strangers = new Set(vault.notes.filter((file) => !recorded.has(file.path)));
+  const recorded = new RecordedCoverage(wiki.pagesThat('coversNotes').map((page) => page.state));
+  const unknown = new Set(vault.notes.filter((file) => !recorded.has(file.path)));
   const match = (from: string | undefined, to: string) => {
     const found = from !== undefined && lost.delete(from);
     if (found) renames.set(from, to);
@@ -41,8 +42,8 @@ export async function traceRenames(
   for (const name of [noteName, () => '']) {
     const byText = new Map<string, string[]>();
     for (const { path, hash } of lost.values()) append(byText, hash + name(path), path);
-    for (const file of strangers) {
-      if (match(byText.get(file.hash + name(file.path))?.pop(), file.path)) strangers.delete(file);
+    for (const file of unknown) {
+      if (match(byText.get(file.hash + name(file.path))?.pop(), file.path)) unknown.delete(file);
     }
   }
 
@@ -56,13 +57,11 @@ export async function traceRenames(
     const [path = '', shared = 0] = ranked(votes.filter((each) => lost.has(each)))[0] ?? [];
     return shared > written.passagesOf(path).size * share ? path : undefined;
   };
-  for (const file of strangers) {
+  await mapInSlices(unknown, clock, (file) => {
     if (lost.size > 0) match(formerPath(file.parse(), RENAMED_SHARE), file.path);
-    await clock.yieldToUi();
-  }
-  for (const path of vault.optedOut) {
+  });
+  await mapInSlices(vault.optedOut, clock, async (path) => {
     if (lost.size > 0) match(formerPath(await vault.peek(path), OPTED_OUT_SHARE), path);
-    await clock.yieldToUi();
-  }
+  });
   return renames;
 }

@@ -1,0 +1,57 @@
+import type { Clock } from '../host';
+import type { Note } from '../sources/note';
+import type { NoteFile } from '../sources/vault';
+import { collectInSlices, mapInSlices } from '../util/scheduler';
+import { copiedSections, fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
+import { contentOf, type Page } from '../wiki/page/page';
+import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
+import { keysIn, type Section } from '../wiki/page/section';
+import { diffPages, isOutdated } from './diff/diff';
+import type { Room, Snapshot } from './snapshot';
+import { updatePage } from './update/update-page';
+
+/**
+ * The room's merged page, made to hold whatever its written pages do not cover, and the notes that
+ * it copies. There are no pages if it does so already.
+ */
+export async function mergedPages(
+  room: Room,
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<{ pages: Page[]; notes: Note[] }> {
+  const woven = snapshot.coverage(room.topics);
+  const copied = snapshot.coverage(room.merged);
+  const isUpToDate =
+    room.notes.every((file) => isSettled(file, woven, copied)) &&
+    !room.merged.some((page) => isOutdated(page, room.name, snapshot));
+  if (isUpToDate) return { pages: [], notes: [] };
+
+  const unwoven = room.notes.filter((file) => !woven.isWhole(file));
+  const rests = await mapInSlices(unwoven, clock, (file) => {
+    const note = file.parse();
+    return { note, passages: woven.missing(note).map((source) => source.passage) };
+  });
+  const waiting = rests.filter(({ passages }) => passages.length > 0);
+
+  const diffs = await diffPages(room.merged, room.name, snapshot, clock);
+  const opened = diffs.map((diff) => {
+    const page = updatePage(diff, snapshot);
+    const isFrozen = (section: Section) => [...keysIn(section)].some((key) => !diff.notes.has(key));
+    return { page, frozen: contentOf(page).filter(isFrozen) };
+  });
+  if (opened.length === 0 && waiting.length > 0) {
+    const identity = { kind: 'merged', room: room.name, title: mergedTitle(room.name) } as const;
+    opened.push({ page: snapshot.wiki.openOrCreate(undefined, identity), frozen: [] });
+  }
+  for (const [i, { page, frozen }] of opened.entries()) {
+    const copies = await collectInSlices(copiedSections(page, i === 0 ? waiting : []), clock);
+    fillMergedPage(page, [...frozen, ...copies]);
+  }
+  return { pages: opened.map(({ page }) => page), notes: waiting.map(({ note }) => note) };
+}
+
+/** Whether a note stands where it should: all woven in, or else all copied or only listed. */
+function isSettled(file: NoteFile, woven: RecordedCoverage, copied: RecordedCoverage): boolean {
+  if (woven.has(file.path)) return woven.isWhole(file) && !copied.has(file.path);
+  return copied.isWhole(file) || copied.onlyLists(file);
+}

@@ -1,0 +1,147 @@
+import type { Clock } from '../../host';
+import type { Failure, Postponed } from '../../llm/model';
+import type { Session } from '../../llm/session';
+import { noUsage } from '../../llm/usage';
+import { inWords, type Message, message } from '../../messages/message';
+import { logEntry } from '../../messages/report';
+import type { BuildReport, RoomReport, Tally } from '../../reports';
+import type { Note } from '../../sources/note';
+import type { Skipped } from '../../sources/vault';
+import { countsOf, sum } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { timestamp } from '../../util/timestamp';
+import { combine } from '../../wiki/commit/changes';
+import type { Staged } from '../../wiki/commit/stage';
+import { isDefused } from '../../wiki/render/render';
+import type { Run } from '../run';
+import type { Room, Snapshot } from '../snapshot';
+import type { Dropped } from '../verify/judge';
+import { collisionNotices, noticesAbout } from './notices';
+import { roomStatus } from './status';
+
+/** How many of a room's dropped statements the report quotes. */
+const MAX_QUOTED = 50;
+
+/** What happened to a room that was built to its end. */
+export interface RoomResult {
+  room: string;
+  failure?: Failure;
+  dropped: Dropped[];
+  /** Paths of the notes whose code was altered, so that it cannot run. */
+  defused: string[];
+}
+
+export interface BuildSoFar {
+  rooms: RoomReport[];
+  skipped: Skipped[];
+  notices: Message[];
+  /** Why requests were put off. */
+  postponed: Postponed['reason'][];
+}
+
+/** `copied` are the notes that went to the room's merged page. */
+export async function roomResult(
+  room: Room,
+  { failure, dropped, notes }: Omit<RoomResult, 'room' | 'defused'> & { notes: Note[] },
+  copied: Note[],
+  clock: Clock,
+): Promise<RoomResult> {
+  const defused = await mapInSlices(new Set([...notes, ...copied]), clock, (note) =>
+    note.passages.some(isDefused) ? [note.path] : [],
+  );
+  return { room: room.name, failure, dropped, defused: defused.flat() };
+}
+
+export function roomReports(
+  snapshot: Snapshot,
+  results: RoomResult[],
+  run: Run,
+  clock: Clock,
+): Promise<RoomReport[]> {
+  const byRoom = new Map(results.map((result) => [result.room, result]));
+  return mapInSlices(snapshot.rooms, clock, (room) =>
+    roomReport(room, snapshot, byRoom.get(room.name), run),
+  );
+}
+
+function roomReport(
+  room: Room,
+  snapshot: Snapshot,
+  result: RoomResult | undefined,
+  { rebuild }: Run,
+): RoomReport {
+  const status = roomStatus(room, snapshot);
+  const { dropped = [], defused = [] } = result ?? {};
+  // A failure that a second attempt made good is of no concern.
+  const failure = rebuild || status.state !== 'current' ? result?.failure : undefined;
+  return {
+    ...status,
+    state: failure ? 'failed' : status.state,
+    failure: failure && inWords({ kind: failure.kind, message: failure.message }),
+    dropped: Object.fromEntries(countsOf(dropped.map(({ reason }) => reason))),
+    droppedStatements: dropped.slice(0, MAX_QUOTED),
+    defused,
+  };
+}
+
+export function buildReport(
+  staged: Staged,
+  build: BuildSoFar,
+  run: Run,
+  session: Session | undefined,
+  seconds: number,
+): BuildReport {
+  const { rooms } = build;
+  const changes = combine(staged.changes);
+  const notices = [
+    ...build.notices,
+    ...noticesAbout(staged.wiki),
+    ...[...staged.conflicts].map((path) => message('edited-during-build', { path })),
+    ...collisionNotices(changes),
+  ];
+  return {
+    outcome: outcomeOf(build, run),
+    model: session?.name,
+    rooms,
+    total: totalOf(rooms),
+    changes: changes.map(({ path, before, after }) => ({
+      path,
+      kind: before === undefined ? 'created' : after === undefined ? 'removed' : 'updated',
+    })),
+    usage: session?.usage() ?? noUsage(),
+    cost: session?.cost(),
+    seconds,
+    skipped: inWords(build.skipped),
+    notices: [...new Set(inWords(notices))],
+    index: staged.wiki.index?.path,
+  };
+}
+
+/** The log's entry for a build, unless it did nothing. */
+export function entryFor(report: BuildReport, clock: Clock): string | undefined {
+  const didAnything = report.changes.length + report.usage.total.requests > 0;
+  return didAnything ? logEntry(report, timestamp(clock)) : undefined;
+}
+
+function outcomeOf({ rooms, postponed }: BuildSoFar, run: Run): BuildReport['outcome'] {
+  if (run.signal?.aborted && postponed.length > 0) return 'cancelled';
+  if (postponed.includes('batch-job')) return 'waiting';
+  if (postponed.includes('cap')) return 'capped';
+  return rooms.some((room) => room.failure) ? 'fell-back' : 'done';
+}
+
+function totalOf(rooms: Tally[]): Tally {
+  const dropped: Tally['dropped'] = {};
+  for (const [reason, count] of rooms.flatMap((room) => Object.entries(room.dropped))) {
+    dropped[reason] = (dropped[reason] ?? 0) + count;
+  }
+  return {
+    passages: {
+      woven: sum(rooms, (room) => room.passages.woven),
+      verbatim: sum(rooms, (room) => room.passages.verbatim),
+      merged: sum(rooms, (room) => room.passages.merged),
+    },
+    dropped,
+    defused: rooms.flatMap((room) => room.defused),
+  };
+}

@@ -1,0 +1,59 @@
+import { sourcesOf } from '../../sources/note';
+import { noteName } from '../../util/strings';
+import { describeNote } from '../../wiki/compose/compose';
+import { mergedTitle } from '../../wiki/compose/merged-page';
+import { hasTrait } from '../../wiki/kinds';
+import { footnoteId, footnoteText, isPlainFootnote } from '../../wiki/page/footnotes';
+import { openPage, type Page } from '../../wiki/page/page';
+import { noteKeyOf } from '../../wiki/page/state';
+import type { Wiki } from '../../wiki/wiki';
+import type { PageDiff } from '../diff/diff';
+import type { Snapshot } from '../snapshot';
+import { relink } from './relink';
+import { removeNotes } from './remove-notes';
+
+/**
+ * Opens a page, and does all for it that needs no model: it follows renamed notes, files and rooms,
+ * loses the text of notes that are gone, and has its outdated sections marked.
+ */
+export function updatePage(diff: PageDiff, snapshot: Snapshot): Page {
+  const { notes, room, changed, reordered } = diff;
+  const page = openPage(diff.stored);
+  page.state.notes = page.state.notes.map((record) => {
+    const note = notes.get(record.key);
+    return note ? { ...record, ...describeNote(note) } : record;
+  });
+  removeNotes(page, diff.gone, snapshot);
+
+  const isChanged = (ref: string) =>
+    changed.has(noteKeyOf(ref)) || changed.has(ref) || reordered.has(ref);
+  for (const section of page.sections) {
+    if ([...section.covers, ...section.alsoUses].some(isChanged)) section.stale = true;
+    // Like a new passage, it goes to the section of the one that it now follows.
+    section.covers = section.covers.filter((ref) => !reordered.has(ref));
+  }
+  relink(page, snapshot, diff.movedFiles);
+  refreshFootnotes(page, notes);
+  if (room !== undefined) moveToRoom(page, room, snapshot.wiki);
+  return page;
+}
+
+function refreshFootnotes({ footnotes }: Page, notes: PageDiff['notes']): void {
+  if (footnotes.size === 0) return;
+  for (const [key, note] of notes) {
+    for (const source of sourcesOf(note)) {
+      const id = footnoteId(key, source);
+      if (isPlainFootnote(footnotes.get(id) ?? '')) footnotes.set(id, footnoteText(source));
+    }
+  }
+}
+
+function moveToRoom(page: Page, room: string, wiki: Wiki): void {
+  const { state } = page;
+  const isRenamed = hasTrait(state, 'copiesNotes') && room !== state.room;
+  if (isRenamed) state.title = mergedTitle(room);
+  if (wiki.mustMove(page, room)) {
+    page.path = wiki.paths.propose(room, isRenamed ? state.title : noteName(page.path));
+  }
+  state.room = room;
+}

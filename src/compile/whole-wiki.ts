@@ -1,0 +1,43 @@
+import type { Clock } from '../host';
+import { mapInSlices } from '../util/scheduler';
+import { type Staged, type StageOptions, stagePages } from '../wiki/commit/stage';
+import { indexPage, overviews } from '../wiki/compose/listings';
+import { logWith } from '../wiki/compose/log';
+import { linkPages } from '../wiki/links/linking';
+import type { Page } from '../wiki/page/page';
+import { diffPages, isOutdated } from './diff/diff';
+import { type Snapshot, withWiki } from './snapshot';
+import { updatePage } from './update/update-page';
+
+export interface WholeWikiOptions extends StageOptions {
+  /** Whether pages are still to come, so that related pages cannot be chosen yet. */
+  isIncomplete: boolean;
+  /** The log's new entry, if there is one, given the wiki with its links and overviews. */
+  logEntry?: (staged: Staged) => string | undefined;
+}
+
+/** Stages what depends on all pages: the links between them, overviews, the log and the index. */
+export async function stageWholeWiki(
+  start: Staged,
+  snapshot: Snapshot,
+  options: WholeWikiOptions,
+): Promise<Staged> {
+  const { clock } = options;
+  if (start.wiki.pages.size === 0) return start;
+  const { pages, linkTargets } = await linkPages(start.wiki, clock, options.isIncomplete);
+  const answers = await updatedAnswers(withWiki(snapshot, start.wiki, []), clock);
+  let staged = await stagePages(start, [...pages, ...answers], options);
+  staged = await stagePages(staged, overviews(staged.wiki), options);
+  const entry = options.logEntry?.(staged);
+  if (entry) staged = await stagePages(staged, [logWith(staged.wiki, entry)], options);
+  return stagePages(staged, [indexPage(staged.wiki, linkTargets)], options);
+}
+
+/** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */
+async function updatedAnswers(snapshot: Snapshot, clock: Clock): Promise<Page[]> {
+  const outdated = snapshot.wiki
+    .ofKind('answer')
+    .filter((page) => isOutdated(page, undefined, snapshot));
+  const diffs = await diffPages(outdated, undefined, snapshot, clock);
+  return mapInSlices(diffs, clock, (diff) => updatePage(diff, snapshot));
+}

@@ -1,0 +1,27 @@
+/** The words that code puts on pages. */
+export const pageWords = {
+  topLevelRoom: 'Top-level notes',
+  untitled: 'Untitled',
+  index: 'Index',
+  log: 'Log',
+  logPurpose: 'what each build did',
+  about: 'About this wiki',
+  savedAnswers: 'Saved answers',
+  relatedPages: 'Related pages',
+  overviewOf: (room: string) => `${room} overview`,
+  pageCount: (count: number) => `${count} pages`,
+  mergedTitle: (room: string) => `${room} (merged)`,
+  mergedSummary: 'Notes copied as they are, without a model.',
+  mergedIntro:
+    'Merged without a model\n> These notes are copied as they are. A build with a working model turns them into topic pages.',
+  copiedFrom: (link: string) => `From ${link}`,
+  furtherNotes: 'Further notes',
+  removedSource: 'A note that is no longer in the wiki.',
+  collision: 'Updated from the notes',
+  newTextFollows:
+    'You edited this part, and it was rewritten since. Your version is above and the new one follows. Delete this callout once you have compared them.',
+  deletedTextIsBack:
+    'You deleted text here, and this part was rewritten since, so it may be back below. Delete this callout once you have looked.',
+  editIsOutdated:
+    'You edited the text above, and the notes no longer say what it was based on. Delete this callout once you have compared them.',
+};
