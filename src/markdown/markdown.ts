@@ -60,12 +60,22 @@ function leafKind(name: string): (Leaf | LiteralRange)['kind'] | undefined {
   return name === 'MathBlock' ? 'math' : undefined;
 }
 
-/** The tokens of a text, as `parseMarkdown` gives them. A lone paragraph needs no tree. */
+/** The tokens of a text, as `parseMarkdown` gives them. A lone paragraph or fence needs no tree. */
 export function parseTokens(markdown: string): Token[] {
+  if (isLoneFence(markdown)) return [{ kind: 'code-block', from: 0, to: markdown.length }];
   if (OTHER_BLOCK.test(markdown)) return parseMarkdown(markdown).tokens;
   const scanner = new InlineScanner(markdown, new Set());
   scanner.scan({ kind: 'text', from: 0, to: markdown.length });
   return scanner.tokens;
+}
+
+/** Whether the text is one closed code block and nothing else. */
+export function isLoneFence(markdown: string): boolean {
+  return (
+    /^```[^`\n\r]*\n/.test(markdown) &&
+    markdown.endsWith('\n```') &&
+    markdown.indexOf('```', 3) === markdown.length - 3
+  );
 }
 
 /** Code and math, with their delimiters, in order. */
@@ -92,11 +102,14 @@ export function tokenEdits(
   tokens: Token[],
   replace: (token: Token, label: string) => string | undefined,
 ): Edit[] {
-  return tokens.flatMap((token) => {
+  const edits: Edit[] = [];
+  for (const token of tokens) {
     const inner = 'children' in token ? tokenEdits(markdown, token.children, replace) : [];
     const text = replace(token, 'label' in token ? applyEdits(markdown, inner, token.label) : '');
-    return text === undefined ? inner : { from: token.from, to: token.to, text };
-  });
+    if (text === undefined) for (const edit of inner) edits.push(edit);
+    else edits.push({ from: token.from, to: token.to, text });
+  }
+  return edits;
 }
 
 export function childrenOf(node: SyntaxNode): SyntaxNode[] {

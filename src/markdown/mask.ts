@@ -1,4 +1,4 @@
-import type { Range } from '../util/strings';
+import { inOrder, matchesOf, type Range } from '../util/strings';
 import { flatten, parseTokens } from './markdown';
 import { isLiteral, type Token } from './tokens';
 
@@ -15,7 +15,7 @@ export const ZERO_WIDTH = '\u200B';
 export function mask(text: string, ranges: Range[]): string {
   if (ranges.length === 0) return text;
   let masked = '';
-  for (const { from, to } of [...ranges].sort((a, b) => a.from - b.from)) {
+  for (const { from, to } of inOrder(ranges)) {
     const start = Math.max(from, masked.length);
     masked += text.slice(masked.length, start) + hidden(text.slice(start, to));
   }
@@ -24,7 +24,7 @@ export function mask(text: string, ranges: Range[]): string {
 
 function hidden(text: string): string {
   if (!text.includes('\n')) return HIDDEN.repeat(text.length);
-  return text.split('\n').map(hidden).join('\n');
+  return text.replace(/[^\n]+/g, (line) => HIDDEN.repeat(line.length));
 }
 
 /** The code, math and links of a text, in order. Plain prose is not worth parsing. */
@@ -54,7 +54,7 @@ export function replaceMasked(
 ): string {
   let result = '';
   let end = 0;
-  for (const match of masked.matchAll(pattern)) {
+  for (const match of matchesOf(pattern, masked)) {
     result += text.slice(end, match.index);
     end = match.index + match[0].length;
     result += replace(text.slice(match.index, end), match);
@@ -73,8 +73,8 @@ const URL = new RegExp(
 
 /** URLs and mail addresses, without the punctuation that follows them. */
 export function findUrls(text: string): Range[] {
-  if (!/:\S|www\.|@/i.test(text)) return [];
-  return Array.from(text.matchAll(URL), ({ 0: url, index: from }) => {
+  if (!/:\/\/|www\.|@|(?:mailto|tel|data|javascript):/i.test(text)) return [];
+  return matchesOf(URL, text).map(({ 0: url, index: from }) => {
     let length = url.length;
     while (".,;:!?*_~'|\\،”’".includes(url.charAt(length - 1))) length--;
     return { from, to: from + length };

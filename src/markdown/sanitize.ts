@@ -1,4 +1,5 @@
 import { mapLinks } from './links';
+import { isLoneFence } from './markdown';
 import { findUrls, mask, maskLiterals, replaceMasked, tokensOf, ZERO_WIDTH } from './mask';
 import { isLiteral } from './tokens';
 
@@ -9,6 +10,9 @@ const QUERY_FENCE =
 /** Dataview runs code that starts with `=` or `$=`, in a span or a block. */
 const INLINE_QUERY = /^(`+\s*)(?=\$?=)/;
 const BLOCK_QUERY = /^((?:(?:`{3,}|~{3,})[^\n]*\n)?[\s>]*)(?=\$?=)/;
+
+/** The three patterns above need one of these. */
+const MAY_RUN = /[`\s>]\$?=|```|~~~/;
 
 /** Templater also reads the rendered page, where escapes and references have become `<%`. */
 const SPELLED_TEMPLATE = /(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\\?%|&percnt;|&#0*37;|&#x0*25;)/gi;
@@ -26,6 +30,9 @@ const AUTOLINK = /^<(?:https?:\/\/|mailto:|[\w.+-]+@)[^\s<>]*>$/i;
 const OPENING = '^(?:[ \\t>]|[-*+][ \\t]|\\d{1,9}[.)][ \\t])';
 const CHECKBOX = new RegExp(`(${OPENING}+)\\[(.)\\](?=\\s|$)`, 'gm');
 const DEFINITION = new RegExp(`(${OPENING}*)\\[(?=[^[\\]\\n]+\\]:)`, 'gm');
+
+/** Every rule of `escapeProse` needs one of these. */
+const MAY_NEED_ESCAPES = /[#%&]|\[[^]\]|\[\^|\]:|::|\$\$|\n {0,3}(?:=|--)/;
 
 /** One pass can change what is code, by ending an HTML block, so passes repeat until none does. */
 const MOST_PASSES = 8;
@@ -49,7 +56,7 @@ export function sanitize(markdown: string): string {
 export function defuseCode(markdown: string): string {
   let result = '';
   let end = 0;
-  for (const { from, to, kind } of tokensOf(markdown)) {
+  for (const { from, to, kind } of MAY_RUN.test(markdown) ? tokensOf(markdown) : []) {
     if (kind !== 'code-span' && kind !== 'code-block') continue;
     const code = markdown.slice(from, to);
     result += markdown.slice(end, from);
@@ -83,7 +90,7 @@ export function plainLine(text: string): string {
 
 /** A fence is open if it would swallow a paragraph that followed it. */
 function closeFence(text: string): string {
-  if (!/```|~~~/.test(text)) return text;
+  if (!/```|~~~/.test(text) || isLoneFence(text)) return text;
   const last = tokensOf(`${text}\n\nx`).at(-1);
   if (last?.kind !== 'code-block' || last.to <= text.length + 2) return text;
   return `${text}\n${/`{3,}|~{3,}/.exec(text.slice(last.from))?.[0] ?? ''}`;
@@ -113,6 +120,7 @@ function escapeHtml(text: string): string {
 }
 
 function escapeProse(markdown: string): string {
+  if (!MAY_NEED_ESCAPES.test(markdown)) return markdown;
   let text = markdown;
   let masks = masksOf(text);
   const escape = (

@@ -7,11 +7,17 @@ export interface Edit extends Range {
   text: string;
 }
 
+/** Sorted by where they start. Most lists already are, and sorting allocates. */
+export function inOrder<T extends Range>(ranges: T[]): T[] {
+  const isSorted = ranges.every(({ from }, i) => i === 0 || (ranges[i - 1]?.from ?? 0) <= from);
+  return isSorted ? ranges : [...ranges].sort((a, b) => a.from - b.from);
+}
+
 /** Applies edits to `text`, or to a part of it. An edit that overlaps an earlier one is dropped. */
 export function applyEdits(text: string, edits: Edit[], within?: Range): string {
   let result = '';
   let position = within?.from ?? 0;
-  for (const edit of [...edits].sort((a, b) => a.from - b.from)) {
+  for (const edit of inOrder(edits)) {
     if (edit.from < position) continue;
     result += text.slice(position, edit.from) + edit.text;
     position = edit.to;
@@ -36,6 +42,20 @@ export function matchAt(sticky: RegExp, text: string, position: number): RegExpE
   return sticky.exec(text);
 }
 
+/**
+ * All matches of a global pattern. `matchAll` copies the pattern on each call, which on a short
+ * text costs more than the search.
+ */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) {
+    matches.push(match);
+    if (match[0] === '')
+      pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff && pattern.unicode ? 2 : 1;
+  }
+  return matches;
+}
+
 export function lineStart(text: string, position: number): number {
   return position === 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;
 }
@@ -51,6 +71,7 @@ export function withPlainLineEnds(text: string): string {
 
 /** Joins the lines with spaces. Other white space stays as it is. */
 export function oneLine(text: string): string {
+  if (!/[\n\r\u2028\u2029]/.test(text)) return text.trim();
   return text.replace(/\s+/g, (space) => (/[\n\r\u2028\u2029]/.test(space) ? ' ' : space)).trim();
 }
 

@@ -70,11 +70,13 @@ test('literal ranges are in order, hold no link, and mapping nothing changes not
   fc.assert(fc.property(notes([...SYNTAX, ...COMMENTS]), isSound), RUNS);
 });
 
-test('the shortcut for a lone paragraph finds the same tokens as the full parse', () => {
+test('the shortcuts for a lone paragraph or fence find the same tokens as the full parse', () => {
   const texts = notes([...SYNTAX, ...COMMENTS, '*', '_', '+', ':', '1)', '\r', '#tag', ' ^id']);
   const agrees = (start, end) => {
     const text = start.slice(0, 12) + end.replace(/\n+/g, '\nw ');
-    expect(parseTokens(text)).toEqual(parseMarkdown(text).tokens);
+    for (const each of [text, `\`\`\`${start}\n${end}\n\`\`\``]) {
+      expect(parseTokens(each)).toEqual(parseMarkdown(each).tokens);
+    }
   };
   fc.assert(fc.property(texts, texts, agrees), RUNS);
 });

@@ -1,10 +1,11 @@
-import type { Range } from '../../util/strings';
+import { matchesOf, type Range } from '../../util/strings';
 
 const HOST = '(?:[A-Za-z\\d][A-Za-z\\d-]{0,62}\\.){1,8}';
 const PATH = '/[\\w/.~%?=&#+-]*[\\w/]';
 const SURE_ENDING = '(?:com|org|net|edu|gov|io|xyz)';
 /** These also end the names of files and properties, so they need a path. */
 const LIKELY_ENDING = '(?:app|dev|info|biz|site|(?!js|ts|md|py|rb|rs|sh|go|cs|db|gz)[a-z]{2})';
+const ANY_ENDING = new RegExp(`\\.(?:${SURE_ENDING}|${LIKELY_ENDING}/)`);
 const ADDRESS = new RegExp(
   `\\b${HOST}(?:${SURE_ENDING}(?![\\w-]|\\.\\w)(?:${PATH})?|${LIKELY_ENDING}${PATH})`,
   'g',
@@ -12,8 +13,8 @@ const ADDRESS = new RegExp(
 
 /** Web addresses without a scheme, such as example.com/a. */
 export function findAddresses(text: string): Range[] {
-  if (!/\.[a-z]{2}/.test(text)) return [];
-  return Array.from(text.matchAll(ADDRESS), ({ 0: address, index: from }) => ({
+  if (!ANY_ENDING.test(text)) return [];
+  return matchesOf(ADDRESS, text).map(({ 0: address, index: from }) => ({
     from,
     to: from + address.length,
   }));

@@ -1,10 +1,10 @@
 import { linkOf } from '../../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
-import { foldCase, noteName, type Range } from '../../util/strings';
+import { foldCase, matchesOf, noteName, type Range } from '../../util/strings';
 import { addressKeys, findAddresses } from './addresses';
 import { DATE_FORMS } from './dates';
-import { NUMBER_FORMS } from './numbers';
+import { DIGIT_FORMS, WORD_FORMS } from './numbers';
 import { plainDigits, unescaped } from './numerals';
 
 /** A number, date, URL, link or piece of code. */
@@ -40,6 +40,8 @@ export interface Reading {
   /** The keys that it supports. */
   gives: string[];
 }
+
+const ALL_FORMS = [...DATE_FORMS, ...DIGIT_FORMS, ...WORD_FORMS];
 
 /** A list's own numbering, and footnote references. */
 const MARKUP = /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]/gmu;
@@ -85,7 +87,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
       addUrlKeys(set, code.slice(from, to));
     readFigures(rest, set.keys, []);
     // The dash of `head -5` is no sign.
-    for (const [, count = ''] of rest.matchAll(/ -(\d+)/g)) set.keys.add(count);
+    for (const [, count = ''] of matchesOf(/ -(\d+)/g, rest)) set.keys.add(count);
     return [token];
   }
   if (token.kind !== 'link' && token.kind !== 'wikilink') return [];
@@ -117,7 +119,7 @@ function addUrlKeys({ keys }: FactSet, url: string): void {
 }
 
 function findDestinations(text: string): Range[] {
-  return Array.from(text.matchAll(DESTINATION), ({ 0: all, 1: url = '', index }) => ({
+  return matchesOf(DESTINATION, text).map(({ 0: all, 1: url = '', index }) => ({
     from: index + all.length - url.length,
     to: index + all.length,
   }));
@@ -139,11 +141,10 @@ export function joinFacts(sets: FactSet[]): FactSet {
 /** Earlier forms win: the digits of a date are not read again as numbers. */
 function readFigures(text: string, keys: Set<string>, facts: Fact[]): void {
   let rest = plainDigits(text);
-  const forms = /\d/.test(rest) ? [...DATE_FORMS, ...NUMBER_FORMS] : NUMBER_FORMS;
+  const forms = /\d/.test(rest) ? ALL_FORMS : WORD_FORMS;
   for (const form of forms) {
     const taken = [];
-    // `matchAll` would copy the pattern for each text, and now and then compile the copy anew.
-    for (let match; (match = form.pattern.exec(rest));) {
+    for (const match of matchesOf(form.pattern, rest)) {
       const reading = form.read(match);
       if (!reading) continue;
       const { meanings, gives } = reading;
@@ -163,9 +164,10 @@ function codeOf(literal: string, kind: 'code-block' | 'code-span' | 'math'): str
 
 /** Evens out what depends on where code stands: wrapping, quote marks, and a table's escapes. */
 function normalizeCode(text: string): string {
+  if (!/[^\S ]| {2}|[|\uE000]/.test(text)) return text.trim();
   return text
     .replace(/\n(?: *>)+/g, ' ')
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .replaceAll('\\|', '|')
     .replaceAll(HIDDEN, '')
     .trim();

@@ -170,13 +170,18 @@ const SCALE = `${oneOf(SCALES)}\\b`;
 const SUFFIX = `(?: ${SCALE}|(?:st|nd|rd|th|(?!千[米克瓦卡])${oneOf(SUFFIXES)}|${oneOf(MONEY_SUFFIXES)}|[日일])(?![a-zA-Z]))`;
 const RANGE_END = new RegExp(`^(?: ?[-–~〜] ?| to | and )[$€£]?\\d[\\d.,]*(${SUFFIX})`);
 
-export const NUMBER_FORMS: Form[] = [
+/** Numbers in digits. */
+export const DIGIT_FORMS: Form[] = [
   form(/\b(\d\d?)(?::([0-5]\d))?(?: ?([ap])\.?m\b|(?!\d))/gi, (match) =>
     (match[2] ?? match[3]) && !/[.,]/.test(match.input.charAt(match.index - 1))
       ? readTime(match)
       : undefined,
   ),
   form(new RegExp(`([-–])?(\\d+(?:[.,]\\d+)*)(${SUFFIX})?`, 'g'), readDigits),
+];
+
+/** Numbers in words. */
+export const WORD_FORMS: Form[] = [
   form(
     new RegExp(`\\b(?:${SMALL}|${SCALE})(?: ${SCALE}(?: (?:and )?${SMALL})?){0,4}`, 'gi'),
     readWords,

@@ -6,6 +6,7 @@ const REFERENCE = /&(?:#(\d{1,7}|x[\da-f]{1,6})|(colon|sol|period|commat));/gi;
 
 /** A text as it is shown, without the escapes that could hide a number or a URL. */
 export function unescaped(text: string): string {
+  if (!/[\\&]/.test(text)) return text;
   return text
     .replace(/\\(?=[.:/@-])/g, '')
     .replace(REFERENCE, (_, code?: string, name: string = '') =>

@@ -1,7 +1,7 @@
 import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
 import { UNSPACED, wordsOf } from '../../text/terms';
-import { applyEdits, type Edit, foldCase, type Range } from '../../util/strings';
+import { applyEdits, type Edit, foldCase, matchesOf, type Range } from '../../util/strings';
 
 interface Target {
   path: string;
@@ -122,7 +122,7 @@ function proseRanges(markdown: string): Prose[] {
       if (!TEXT_BLOCKS.test(name)) return CONTAINERS.test(name);
       const block = masked.slice(from, to);
       if (HTML_TAG.test(block)) return false;
-      for (const { 1: run, index } of block.matchAll(RUN)) {
+      for (const { 1: run, index } of matchesOf(RUN, block)) {
         const start = from + index;
         if (run) runs.push({ from: start, to: start + run.length, inTable: name !== 'Paragraph' });
       }
@@ -163,7 +163,7 @@ function pickTarget(pages: Map<string, Target>, room: string | undefined): Targe
 }
 
 function tokenize(text: string, offset = 0): Token[] {
-  return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
+  return matchesOf(TOKEN, text).map(({ 0: token, index }) => ({
     key: keyOf(token),
     from: offset + index,
     to: offset + index + token.length,
@@ -173,7 +173,7 @@ function tokenize(text: string, offset = 0): Token[] {
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
 function keyOf(token: string): string {
   const word = foldCase(token);
-  if (word.length < 4 || word === 'news') return word;
+  if (word.length < 4 || word === 'news' || !/[es]$/.test(word)) return word;
   return word
     .replace(/ies?$/, 'y')
     .replace(/(ss|x|ch|sh)es?$/, '$1')
