@@ -11,8 +11,9 @@ import { resumeJobs } from './hosts/obsidian/resume';
 import { SettingsTab } from './hosts/obsidian/settings/tab';
 import { hideStateLine } from './hosts/obsidian/state-line';
 import { addStatusBarItem } from './hosts/obsidian/status';
+import { openWiki, type WikiSettings } from './index';
 
-export default class RoomWiki extends Plugin {
+export default class RoomWikiPlugin extends Plugin {
   private readonly preferences = new Preferences(this);
 
   override async onload(): Promise<void> {
@@ -24,8 +25,10 @@ export default class RoomWiki extends Plugin {
     if (unloaded.aborted) return;
 
     const host = obsidianHost(app);
-    const builder = new Builder(host, preferences, unloaded);
-    const context = { app, host, preferences, builder, unloaded };
+    const wiki = (overrides?: WikiSettings) =>
+      openWiki(host, { ...preferences.settings, apiKey: preferences.apiKey, ...overrides });
+    const builder = new Builder(unloaded);
+    const context = { app, host, wiki, preferences, builder, unloaded };
 
     addCommands(this, context);
     addStatusBarItem(this, context);

@@ -28,6 +28,12 @@ export interface RoomReport extends RoomStatus, Tally {
   droppedStatements: { text: string; reason: string }[];
 }
 
+export interface WikiStatus {
+  rooms: RoomStatus[];
+  /** The path of the index page. */
+  index?: string;
+}
+
 export interface RoomStatus {
   room: string;
   /** `changed`: the pages are behind the notes. `failed`: the provider failed in this build. */

@@ -1,5 +1,30 @@
 import * as z from 'zod';
-import { PROVIDER_IDS } from './llm/providers';
+import { RoomWikiError } from './errors';
+import { type LlmSettings, PROVIDER_IDS } from './llm/providers';
+import { message } from './messages/message';
+
+/** Spelled out, not inferred from the schema, so that the published types do not need zod. */
+export interface Settings extends LlmSettings {
+  batchSize: number;
+  /** Empty means the whole vault. */
+  sourceFolders: string[];
+  exclusions: string[];
+  wikiFolder: string;
+  roomDepth: number;
+  contextProperties: string[];
+  /** Empty means the notes' language. */
+  language: string;
+  style: string;
+  /** `sample` asks the model about one batch per room, and places the rest by similarity. */
+  planning: 'all' | 'sample';
+  /** A page is rewritten whole once over this percentage of its sources needs rewriting. */
+  rewritePageAt: number;
+  pageTags: boolean;
+  /** A build of at most this many requests skips the preview dialog. */
+  previewAbove: number;
+  /** The most requests that automatic updates make in a day. */
+  dailyRequests: number;
+}
 
 const text = z.string().trim();
 const list = z.array(text.min(1)).default([]);
@@ -62,29 +87,21 @@ export const settingsSchema = z.object({
   /** US dollars per build. */
   spendingCap: amount(0, 1_000_000).default(0),
 
-  /** Empty means the whole vault. */
   sourceFolders: list,
   exclusions: list,
   wikiFolder: folder.default('Wiki'),
   roomDepth: whole(0, 32).default(0),
   contextProperties: list,
 
-  /** Empty means the notes' language. */
   language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
   style: text.max(1000, { error: 'must be at most 1000 characters' }).default(''),
-  /** `sample` asks the model about one batch per room, and places the rest by similarity. */
   planning: z.enum(['all', 'sample'], { error: 'must be all or sample' }).default('all'),
-  /** A page is rewritten whole once over this percentage of its sources needs rewriting. */
   rewritePageAt: whole(0, 100).default(70),
   pageTags: z.boolean().default(true),
 
-  /** A build of at most this many requests skips the preview dialog. */
   previewAbove: whole(0, 10_000).default(3),
-  /** The most requests that automatic updates make in a day. */
   dailyRequests: whole(1, 100_000).default(100),
-});
-
-export type Settings = z.infer<typeof settingsSchema>;
+} satisfies Record<keyof Settings, z.ZodType>);
 
 export interface SettingProblem {
   name: keyof Settings;
@@ -97,12 +114,21 @@ export function readSettings(saved: unknown): { settings: Settings; problems: Se
   const given = z.record(z.string(), z.unknown()).catch({}).parse(saved);
   const problems = new Map<keyof Settings, string>();
   for (const issue of settingsSchema.safeParse(given).error?.issues ?? []) {
-    const message = issue.message.startsWith('must') ? issue.message : 'has the wrong form';
-    problems.set(issue.path[0] as keyof Settings, message);
+    const rule = issue.message.startsWith('must') ? issue.message : 'has the wrong form';
+    problems.set(issue.path[0] as keyof Settings, rule);
   }
   const sound = Object.entries(given).filter(([name]) => !problems.has(name as keyof Settings));
   return {
     settings: settingsSchema.parse(Object.fromEntries(sound)),
     problems: [...problems].map(([name, message]) => ({ name, message })),
   };
+}
+
+/** Fills in the defaults. An unknown name is an error too: a misspelt exclusion would send notes. */
+export function parseSettings(given: Partial<Settings>): Settings {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(settingsSchema.shape, name));
+  if (unknown) throw new RoomWikiError('usage', message('unknown-setting', { name: unknown }));
+  const { settings, problems } = readSettings(given);
+  if (problems[0]) throw new RoomWikiError('usage', message('invalid-setting', problems[0]));
+  return settings;
 }

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import type { UndoReport } from '../reports';
+import type { UndoReport, WikiStatus } from '../reports';
 import type { Settings } from '../settings';
 import { mapInSlices } from '../util/scheduler';
 import type { Change } from '../wiki/commit/changes';
@@ -9,7 +9,15 @@ import { withLock } from '../wiki/commit/lock';
 import { stageChanges } from '../wiki/commit/stage';
 import { isPageEdited, openPage } from '../wiki/page/page';
 import { removeOptedOut } from './opt-out';
+import { roomStatus } from './report/status';
+import type { Run } from './run';
 import { openVault, takeSnapshot } from './snapshot';
+
+export async function status(host: Host, run: Run): Promise<WikiStatus> {
+  const snapshot = await takeSnapshot(host, run);
+  const rooms = await mapInSlices(snapshot.rooms, host.clock, (room) => roomStatus(room, snapshot));
+  return { rooms, index: snapshot.wiki.index?.path };
+}
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */
 export function undo(host: Host, settings: Settings): Promise<UndoReport> {

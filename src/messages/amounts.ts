@@ -1,11 +1,20 @@
-// How both hosts word amounts.
+// Amounts and lists in English.
 
-export function number(value: number): string {
+const plurals = new Intl.PluralRules('en-US');
+
+export function formatNumber(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }
 
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+/** A number with its noun: "1 page", "1,200 pages". */
+export function plural(value: number, noun: string): string {
+  return `${formatNumber(value)} ${plurals.select(value) === 'one' ? noun : `${noun}s`}`;
+}
+
+/** The first few names, and how many more there are. */
+export function shortList(names: string[], most = 5): string {
+  const rest = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + rest;
 }
 
 export function duration(seconds: number): string {

@@ -1,16 +1,14 @@
-import { isUnread } from '../compile/snapshot';
 import type { Usage } from '../llm/model';
 import { plainLine } from '../markdown/sanitize';
-import { type BuildReport, type Tally } from '../reports';
+import type { BuildReport, Tally } from '../reports';
 import type { Skipped } from '../sources/vault';
 import { countsOf, groupBy } from '../util/lists';
 import { roomName } from '../wiki/names';
-import { count, dollars } from './amounts';
+import { plural, dollars, shortList } from './amounts';
 
-const MAX_NAMED = 5;
-export const MAX_ROOMS = 20;
+const MAX_ROOMS = 20;
 
-export const OUTCOMES: Record<BuildReport['outcome'], string> = {
+const OUTCOMES: Record<BuildReport['outcome'], string> = {
   done: '',
   'fell-back': '',
   cancelled:
@@ -19,19 +17,19 @@ export const OUTCOMES: Record<BuildReport['outcome'], string> = {
   waiting: 'A batch job is running. Merged pages stand in until a later build collects it.',
 };
 
-export function headline({ changes, rooms, seconds, usage }: BuildReport): string {
+function headline({ changes, rooms, seconds, usage }: BuildReport): string {
   if (rooms.length === 0 && changes.length === 0) return 'There are no notes to build from.';
   if (changes.length === 0) return 'No page was changed.';
   const kinds = [...countsOf(changes.map((change) => change.kind))];
-  const pages = kinds.map(([kind, times]) => `${count(times, 'page')} ${kind}`).join(', ');
-  return `${pages}, with ${count(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
+  const pages = kinds.map(([kind, times]) => `${plural(times, 'page')} ${kind}`).join(', ');
+  return `${pages}, with ${plural(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
 }
 
-/** One line for each cause, however many rooms it struck. */
-export function failures({ rooms }: BuildReport): string[] {
+/** One line for each cause, however many rooms it affected. */
+function failures({ rooms }: BuildReport): string[] {
   const failed = rooms.filter((room) => room.failure);
   return [...groupBy(failed, (room) => room.failure?.kind).values()].map((own) => {
-    const names = some(
+    const names = shortList(
       own.map(({ room }) => roomName(room)),
       MAX_ROOMS,
     );
@@ -43,14 +41,14 @@ export function failures({ rooms }: BuildReport): string[] {
   });
 }
 
-export function reasons(dropped: Record<string, number>): string {
+function reasons(dropped: Record<string, number>): string {
   return Object.entries(dropped)
     .sort()
     .map(([reason, times]) => `${times} (${reason})`)
     .join(', ');
 }
 
-export function spendingLines({ usage }: BuildReport): string[] {
+function spendingLines({ usage }: BuildReport): string[] {
   return [
     usage.plan.requests > 0 ? `Planning: ${spending(usage.plan)}.` : '',
     usage.write.requests > 0 ? `Writing: ${spending(usage.write)}.` : '',
@@ -61,12 +59,7 @@ function spending(usage: Usage): string {
   const repeats = `${usage.retries} retried, ${usage.continuations} continued`;
   const input = `${usage.inputTokens} tokens in (${usage.cachedTokens} cached)`;
   const output = `${usage.outputTokens} out (${usage.reasoningTokens} reasoning, ${usage.discardedTokens} discarded)`;
-  return `${count(usage.requests, 'request')} (${repeats}), ${input}, ${output}, ${Math.round(usage.seconds)} s`;
-}
-
-export function some(names: string[], most = MAX_NAMED): string {
-  const rest = names.length > most ? ` and ${names.length - most} more` : '';
-  return names.slice(0, most).join(', ') + rest;
+  return `${plural(usage.requests, 'request')} (${repeats}), ${input}, ${output}, ${Math.round(usage.seconds)} s`;
 }
 
 const SKIPPED: Record<Skipped['reason'], string> = {
@@ -78,6 +71,9 @@ const SKIPPED: Record<Skipped['reason'], string> = {
   binary: 'not text',
   'in-wiki-folder': 'in the wiki folder',
 };
+
+/** Files that are skipped by design are only counted. Any other is named, with its fault. */
+const BY_DESIGN: Skipped['reason'][] = ['empty', 'template', 'drawing', 'in-wiki-folder'];
 
 /** A build's result in plain lines, the most important first. `brief` leaves out the accounting. */
 export function summarize(report: BuildReport, { brief = false } = {}): string[] {
@@ -94,7 +90,7 @@ export function summarize(report: BuildReport, { brief = false } = {}): string[]
     ...(brief ? [] : [...roomLines(report), ...spendingLines(report)]),
     report.cost ? `Cost: ${dollars(report.cost)}.` : '',
     total.defused.length > 0
-      ? `Code that could run by itself was defused in the copies of ${some(total.defused)}.`
+      ? `Code that could run by itself was defused in the copies of ${shortList(total.defused)}.`
       : '',
     ...skips(report.skipped),
   ].filter(Boolean);
@@ -111,7 +107,7 @@ function tally({ passages, dropped }: Tally): string {
 }
 
 function skips(skipped: BuildReport['skipped']): string[] {
-  const isFaulty = (file: Pick<Skipped, 'reason'>) => isUnread(file) || file.reason === 'binary';
+  const isFaulty = (file: Pick<Skipped, 'reason'>) => !BY_DESIGN.includes(file.reason);
   const plain = skipped.filter((file) => !isFaulty(file));
   const counts = [...countsOf(plain.map((file) => SKIPPED[file.reason]))].map(
     ([reason, count]) => `${count} ${reason}`,

@@ -13,8 +13,7 @@ async function configured(args: string, { env = {}, saved = {} as any, vault = '
   const flags = command.parse(args.split(' ').filter(Boolean), { from: 'user' }).opts();
   const io = recordingIo({ env });
   const folder = await openVaultFolder(vault || folderWith({ ...NOTES, [DATA]: text }), flags, io);
-  const configuration = configure(folder, flags, io);
-  return { ...configuration, ...configuration.run };
+  return configure(folder, flags, io);
 }
 
 test('a flag comes before a variable, that before a saved setting, that before the default', async () => {

@@ -1,10 +1,15 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import type { Run } from '../../compile/run';
-import { RoomWikiError } from '../../errors';
-import { endpointOf, keyWarning, PROVIDERS } from '../../llm/providers';
-import { inWords } from '../../messages/message';
-import { type Settings, settingsSchema } from '../../settings';
+import {
+  type BuildOptions,
+  endpointOf,
+  inWords,
+  keyWarning,
+  PROVIDERS,
+  RoomWikiError,
+  type Settings,
+  settingsSchema,
+} from '../../index';
 import { pathWithin } from '../node/walk';
 import { FLAGS, type Flags, variableOf } from './flags';
 import { givenSettings } from './given-settings';
@@ -23,7 +28,9 @@ const OF_ONE_PROVIDER: (keyof Settings)[] = [
 ];
 
 export interface Configuration {
-  run: Run;
+  settings: Settings;
+  apiKey?: string;
+  scope: BuildOptions['scope'];
   /** What a person should read before anything is sent. */
   notices: string[];
   /** Throws unless notes may go to the model, if one is set. */
@@ -47,7 +54,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
 
   const settings = settingsSchema.parse({
     ...without(
-      saved.settings,
+      { ...saved.settings },
       differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [],
     ),
     ...(given.baseUrl ? { provider: 'custom' } : {}),
@@ -63,15 +70,12 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
   const apiKey = keyFor(settings, io.env);
   const warning = settings.model && inWords(keyWarning(settings, apiKey));
   return {
-    run: {
-      settings,
-      apiKey,
-      scope: {
-        sources: sourceFolders?.includes('.') ? [] : sourceFolders,
-        exclude: exclusions,
-        rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
-      },
-      signal: io.signal,
+    settings,
+    apiKey,
+    scope: {
+      sources: sourceFolders?.includes('.') ? [] : sourceFolders,
+      exclude: exclusions,
+      rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
     },
     notices: warning ? [...saved.notices, warning] : saved.notices,
     assertMaySend() {

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
-import { PROVIDER_IDS } from '../../llm/providers';
-import { settingsSchema, type Settings } from '../../settings';
+import { PROVIDER_IDS, type Settings, settingsSchema } from '../../index';
 
 export interface Flag {
   name: string;

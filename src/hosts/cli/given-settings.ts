@@ -1,6 +1,5 @@
 import { Option } from 'commander';
-import { RoomWikiError } from '../../errors';
-import { settingsSchema, type Settings } from '../../settings';
+import { RoomWikiError, type Settings, settingsSchema } from '../../index';
 import { type Flag, type Flags, SETTING_FLAGS, variableOf } from './flags';
 import type { Io } from './terminal';
 

@@ -1,4 +1,4 @@
-import type { Clock } from '../../host';
+import type { Clock } from '../../index';
 import { fileOperation } from '../node/errors';
 import { walk } from '../node/walk';
 import type { VaultFolder } from './vault';

@@ -1,7 +1,13 @@
-import { count, dollars, duration, number } from '../../messages/amounts';
-import type { Estimate, Preview } from '../../reports';
-import { sum } from '../../util/lists';
-import { roomName } from '../../wiki/names';
+import {
+  dollars,
+  duration,
+  type Estimate,
+  formatNumber,
+  plural,
+  type Preview,
+  roomName,
+  sum,
+} from '../../index';
 import { table } from './table';
 
 const SKIPPED_SHOWN = 10;
@@ -11,8 +17,8 @@ export function previewLines(preview: Preview): string[] {
   const { rooms, total, vanished } = preview;
   const row = (name: string, notes: number, estimate: Estimate) => [
     name,
-    ...[notes, estimate.changedNotes, estimate.requests].map(number),
-    ...[estimate.inputTokens, estimate.outputTokens].map(number),
+    ...[notes, estimate.changedNotes, estimate.requests].map(formatNumber),
+    ...[estimate.inputTokens, estimate.outputTokens].map(formatNumber),
     duration(estimate.seconds),
     estimate.cost === undefined ? '' : dollars(estimate.cost),
   ];
@@ -44,7 +50,7 @@ export function estimateLines({ model, destination, total }: Preview): string[] 
       ? 'The price is unknown: set --input-price and --output-price to see it.'
       : `That costs about ${dollars(total.cost)}.`;
   return [
-    `About ${count(total.requests, 'request')} to ${model} at ${destination}, in about ${duration(total.seconds)}. ${price}`,
+    `About ${plural(total.requests, 'request')} to ${model} at ${destination}, in about ${duration(total.seconds)}. ${price}`,
     ...(total.batchCost === undefined
       ? []
       : [
@@ -57,6 +63,6 @@ function skippedLines(skipped: Preview['skipped']): string[] {
   const more = skipped.length - SKIPPED_SHOWN;
   return [
     ...skipped.slice(0, SKIPPED_SHOWN).map(({ path, detail }) => `Skipped ${path}: ${detail}`),
-    ...(more > 0 ? [`Skipped ${number(more)} more, which --json lists.`] : []),
+    ...(more > 0 ? [`Skipped ${formatNumber(more)} more, which --json lists.`] : []),
   ];
 }

@@ -7,8 +7,8 @@ import type { Context } from './commands/context';
 import { installCommand } from './commands/install';
 import { undoCommand } from './commands/undo';
 import { watchCommand } from './commands/watch';
-import { repeatable, settingOptions, type Flags } from './flags';
-import { printable, type Io } from './terminal';
+import { type Flags, repeatable, settingOptions } from './flags';
+import { type Io, printable } from './terminal';
 
 const FOOTER = `
 Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then

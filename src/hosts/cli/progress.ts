@@ -1,7 +1,4 @@
-import type { Progress } from '../../compile/run';
-import type { JobProgress } from '../../llm/model';
-import { count, duration } from '../../messages/amounts';
-import { roomName } from '../../wiki/names';
+import { duration, plural, type Progress, roomName } from '../../index';
 
 const BAR_WIDTH = 20;
 
@@ -15,7 +12,7 @@ export function progressLine(progress: Progress): string {
   const building = progress.rooms.filter(({ state }) => state === 'building');
   return [
     `${bar} ${Math.floor(done * 100)}%`,
-    count(progress.requests, 'request'),
+    plural(progress.requests, 'request'),
     progress.secondsLeft ? `about ${duration(progress.secondsLeft)} left` : '',
     building.map(({ room }) => roomName(room)).join(', '),
   ]
@@ -23,9 +20,9 @@ export function progressLine(progress: Progress): string {
     .join(' · ');
 }
 
-function jobLine({ state, done, total }: JobProgress): string {
+function jobLine({ state, done, total }: NonNullable<Progress['job']>): string {
   return {
-    submitted: `Batch job submitted (${count(total, 'request')}). It can take 24 hours.`,
+    submitted: `Batch job submitted (${plural(total, 'request')}). It can take 24 hours.`,
     'in-progress': `Batch job in progress (${done} of ${total}).`,
     completed: 'Batch job completed.',
   }[state];

@@ -1,9 +1,9 @@
 import { CommanderError } from 'commander';
-import { messageOf, RoomWikiError, type ErrorCode } from '../../errors';
+import { type ErrorCode, messageOf, RoomWikiError } from '../../index';
 import { nodeHost } from '../node/host';
 import { EXIT } from './commands/context';
 import { describeProgram } from './program';
-import { Terminal, type Io } from './terminal';
+import { type Io, Terminal } from './terminal';
 import { openVaultFolder } from './vault';
 
 /** The core's messages serve both hosts, so they cannot name a flag. */

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { readSettings, type Settings } from '../../settings';
-import { withoutBom } from '../../util/strings';
+import { readSettings, type Settings, withoutBom } from '../../index';
 import type { VaultFolder } from './vault';
 
 export interface SavedSettings {

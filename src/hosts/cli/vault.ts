@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { RoomWikiError } from '../../errors';
+import { RoomWikiError } from '../../index';
 import { Disk } from '../node/disk';
 import { fileOperation } from '../node/errors';
 import { USUAL_CONFIG_FOLDER } from '../node/host';

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { EncodingError } from '../../errors';
-import { isBinary } from '../../util/strings';
+import { EncodingError, isBinary } from '../../index';
 
 /** A few accents tell the detector little. Below this, the commonest encoding is the better bet. */
 const WEAK_GUESS = 0.1;

@@ -1,4 +1,4 @@
-import { messageOf, RoomWikiError } from '../../errors';
+import { messageOf, RoomWikiError } from '../../index';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',

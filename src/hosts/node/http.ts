@@ -1,6 +1,6 @@
 import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
-import type { Http, HttpRequest, HttpResponse } from '../../host';
+import type { Http, HttpRequest, HttpResponse } from '../../index';
 
 const MOST_REDIRECTS = 5;
 const LARGEST_BODY = 400 * 1024 * 1024;

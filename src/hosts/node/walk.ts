@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { extname, isAbsolute, join, relative, sep } from 'node:path';
-import type { FileEntry } from '../../host';
+import type { FileEntry } from '../../index';
 
 export interface Listing {
   files: (FileEntry & { modified: number })[];

@@ -1,6 +1,6 @@
 import type { Plugin } from 'obsidian';
-import { autoUpdater, type AutoUpdater } from '../../compile/auto-update';
-import type { Order } from './builder';
+import type { BuildOptions } from '../../index';
+import { autoUpdater, type AutoUpdater } from '../auto-update';
 import type { Context } from './context';
 import { notify } from './notices';
 import { buildResumably } from './resume';
@@ -39,9 +39,9 @@ export function updateAutomatically(plugin: Plugin, context: Context): void {
 }
 
 /** The scope that leaves out the rooms that the user unticked. */
-async function usualScope({ builder, preferences }: Context): Promise<Order['scope']> {
+async function usualScope({ wiki, preferences }: Context): Promise<BuildOptions['scope']> {
   const { untickedRooms } = preferences.choices;
   if (untickedRooms.length === 0) return undefined;
-  const { rooms } = await builder.preview();
+  const { rooms } = await wiki().status();
   return { rooms: rooms.map(({ room }) => room).filter((room) => !untickedRooms.includes(room)) };
 }

@@ -1,6 +1,4 @@
-import type { Preview, RoomPreview } from '../../reports';
-import { sum } from '../../util/lists';
-import type { Order } from './builder';
+import { type BuildOptions, type Preview, type RoomPreview, sum } from '../../index';
 import type { Context } from './context';
 import { confirmed } from './dialogs/dialog';
 import { firstRun } from './dialogs/first-run';
@@ -12,7 +10,7 @@ import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
 import { strings } from './strings';
 
-export interface Wish {
+export interface BuildRequest {
   /** Only these rooms, whether ticked before or not. */
   rooms?: (room: string) => boolean;
   rebuild?: boolean;
@@ -21,19 +19,19 @@ export interface Wish {
 }
 
 /** A build that the user asked for: every question that it needs, then the build and its summary. */
-export function buildWiki(context: Context, wish: Wish = {}): Promise<void> {
+export function buildWiki(context: Context, request: BuildRequest = {}): Promise<void> {
   const { app, builder, preferences } = context;
   return builder.now(async (signal) => {
     const isFirst = !preferences.isSetUp;
     if (isFirst && !(await firstRun(context, signal))) return;
     if (!(await ensureKey(context, signal))) return;
 
-    const alwaysAsk = wish.alwaysAsk || (isFirst && preferences.settings.model !== '');
+    const alwaysAsk = request.alwaysAsk || (isFirst && preferences.settings.model !== '');
     const hideProgress = showProgress(context);
     try {
-      const order = await agreeOnOrder(context, { ...wish, alwaysAsk }, signal);
-      if (!order) return;
-      const report = await buildResumably(context, { ...order, signal });
+      const options = await agreeOnOptions(context, { ...request, alwaysAsk }, signal);
+      if (!options) return;
+      const report = await buildResumably(context, { ...options, signal });
       if (context.unloaded.aborted) return;
       showSummary(app, report);
       if (isFirst && report.index) await openFile(app, report.index);
@@ -43,13 +41,13 @@ export function buildWiki(context: Context, wish: Wish = {}): Promise<void> {
   });
 }
 
-async function agreeOnOrder(
+async function agreeOnOptions(
   context: Context,
-  { rooms: isWanted, rebuild = false, alwaysAsk }: Wish,
+  { rooms: isWanted, rebuild = false, alwaysAsk }: BuildRequest,
   signal: AbortSignal,
-): Promise<Order | undefined> {
-  const { app, builder, preferences } = context;
-  const preview = await builder.preview({ rebuild, signal });
+): Promise<BuildOptions | undefined> {
+  const { app, wiki, preferences } = context;
+  const preview = await wiki().preview({ rebuild, signal });
   if (signal.aborted) return undefined;
   const rooms = preview.rooms.filter(({ room }) => isWanted?.(room) ?? true);
   if (isWanted && rooms.length === 0) return void notify(strings.build.noRoom);
@@ -80,7 +78,7 @@ async function agreeOnOrder(
   return { scope: scopeOf(chosen, preview), rebuild, confirmRemoval };
 }
 
-function scopeOf(chosen: RoomPreview[], preview: Preview): Order['scope'] {
+function scopeOf(chosen: RoomPreview[], preview: Preview): BuildOptions['scope'] {
   return chosen.length === preview.rooms.length ? undefined : { rooms: namesOf(chosen) };
 }
 

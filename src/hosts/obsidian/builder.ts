@@ -1,15 +1,12 @@
-import { build } from '../../compile/build';
-import { preview } from '../../compile/preview';
-import type { Progress, Run } from '../../compile/run';
-import { RoomWikiError } from '../../errors';
-import type { Host } from '../../host';
-import type { BuildReport, Preview } from '../../reports';
+import {
+  type BuildOptions,
+  type BuildReport,
+  type Progress,
+  type RoomWiki,
+  RoomWikiError,
+} from '../../index';
 import { Observable } from './observable';
-import type { Preferences } from './preferences';
 import { strings } from './strings';
-
-/** A run, less what the preferences supply. */
-export type Order = Partial<Omit<Run, 'apiKey' | 'onProgress'>>;
 
 /** Runs one task on the wiki at a time, and holds what the views show of it. */
 export class Builder extends Observable {
@@ -19,11 +16,7 @@ export class Builder extends Observable {
   report?: BuildReport;
   private task?: { abort: AbortController; ended: Promise<unknown> };
 
-  constructor(
-    private readonly host: Host,
-    private readonly preferences: Preferences,
-    private readonly unloaded: AbortSignal,
-  ) {
+  constructor(private readonly unloaded: AbortSignal) {
     super();
     // Batch jobs run on at the provider, and the next start collects them.
     unloaded.addEventListener('abort', () => this.task?.abort.abort('detach'));
@@ -59,26 +52,18 @@ export class Builder extends Observable {
     this.task?.abort.abort();
   }
 
-  preview(order: Order = {}): Promise<Preview> {
-    return preview(this.host, this.runOf(order));
-  }
-
   /** Call it from within a task. */
-  async build(order: Order): Promise<BuildReport> {
+  async build(wiki: RoomWiki, options: BuildOptions): Promise<BuildReport> {
     const onProgress = (progress: Progress | undefined) => {
       this.progress = progress;
       this.changed();
     };
     onProgress({ phase: 'reading', rooms: [], done: 0, requests: 0 });
     try {
-      this.report = await build(this.host, { ...this.runOf(order), onProgress });
+      this.report = await wiki.build({ ...options, onProgress });
       return this.report;
     } finally {
       onProgress(undefined);
     }
-  }
-
-  private runOf(order: Order): Run {
-    return { settings: this.preferences.settings, apiKey: this.preferences.apiKey, ...order };
   }
 }

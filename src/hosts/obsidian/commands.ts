@@ -1,5 +1,5 @@
 import type { Plugin } from 'obsidian';
-import { openWiki, showPagesUsing, trashWiki, undoBuild } from './actions';
+import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { Context } from './context';
 import { attempt } from './notices';
@@ -55,7 +55,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
   command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
   command('rebuild', names.rebuild, () => buildWiki(context, { rebuild: true }));
   command('undo', names.undo, () => undoBuild(context));
-  command('open', names.openWiki, () => openWiki(context));
+  command('open', names.openWiki, () => openIndex(context));
   command('open-panel', names.openPanel, () => openPanel(app));
   command('check', names.check, () => openPanelAt(app, 'check'));
   command('ask', names.ask, () => openPanelAt(app, 'ask'));

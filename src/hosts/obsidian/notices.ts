@@ -1,5 +1,5 @@
 import { Notice } from 'obsidian';
-import { messageOf } from '../../errors';
+import { messageOf } from '../../index';
 import { strings } from './strings';
 
 /** Long enough to read a few sentences. */

@@ -1,9 +1,6 @@
 import type { Plugin } from 'obsidian';
 import * as z from 'zod';
-import { endpointOf, keyWarning } from '../../llm/providers';
-import { inWords } from '../../messages/message';
-import { readSettings, type Settings } from '../../settings';
-import { hash } from '../../util/hash';
+import { endpointOf, hash, inWords, keyWarning, readSettings, type Settings } from '../../index';
 import { Observable } from './observable';
 import { strings } from './strings';
 

@@ -1,36 +1,36 @@
 import * as z from 'zod';
-import { RoomWikiError } from '../../errors';
-import { hasPendingJobs } from '../../llm/jobs/record';
-import type { BuildReport } from '../../reports';
-import { parseJson } from '../../util/json';
-import { LOCKED_RETRY_MS } from '../../wiki/commit/lock';
-import type { Order } from './builder';
+import { type BuildOptions, type BuildReport, parseJson, RoomWikiError } from '../../index';
+import { LOCKED_RETRY_MS } from '../auto-update';
 import type { Context } from './context';
 import { ensureKey } from './dialogs/key';
 import { showSummary } from './status';
 
-/** The part of an order that outlives a restart. */
-const keptOrderSchema = z.object({
+/** The options of a build that outlive a restart. */
+const savedOptionsSchema = z.object({
   scope: z.object({ rooms: z.array(z.string()) }).optional(),
   rebuild: z.boolean().optional(),
   confirmRemoval: z.boolean().optional(),
 });
 
-/** Keeps the order while its batch jobs are pending, so that a restart finishes it and no more. */
-export async function buildResumably(context: Context, order: Order): Promise<BuildReport> {
-  const { host, builder, preferences } = context;
-  preferences.saveOnDevice('last-build', JSON.stringify(keptOrderSchema.parse(order)));
+/** Saves the options while batch jobs are pending, so that a restart finishes that build only. */
+export async function buildResumably(
+  context: Context,
+  options: BuildOptions,
+  wiki = context.wiki(),
+): Promise<BuildReport> {
+  const { builder, preferences } = context;
+  preferences.saveOnDevice('last-build', JSON.stringify(savedOptionsSchema.parse(options)));
   try {
-    return await builder.build(order);
+    return await builder.build(wiki, options);
   } finally {
-    if (!(await hasPendingJobs(host.store))) preferences.saveOnDevice('last-build', undefined);
+    if (!(await wiki.hasPendingJobs())) preferences.saveOnDevice('last-build', undefined);
   }
 }
 
 /** Finishes the build whose batch jobs were pending when Obsidian closed. */
 export async function resumeJobs(context: Context): Promise<void> {
-  const { host, builder, preferences, unloaded } = context;
-  while (!unloaded.aborted && preferences.settings.model && (await hasPendingJobs(host.store))) {
+  const { host, wiki, builder, preferences, unloaded } = context;
+  while (!unloaded.aborted && preferences.settings.model && (await wiki().hasPendingJobs())) {
     try {
       return await builder.next((signal) => resume(context, signal));
     } catch (error) {
@@ -43,11 +43,13 @@ export async function resumeJobs(context: Context): Promise<void> {
 
 async function resume(context: Context, signal: AbortSignal): Promise<void> {
   const { app, preferences, unloaded } = context;
-  // With no order, the jobs are the command line's or another device's, and their scope is unknown.
-  const order = keptOrderSchema.safeParse(parseJson(preferences.onDevice('last-build') ?? '')).data;
-  if (!order || !(await ensureKey(context, signal))) return;
+  // Without saved options, the jobs are the command line's or another device's, of unknown scope.
+  const options = savedOptionsSchema.safeParse(
+    parseJson(preferences.onDevice('last-build') ?? ''),
+  ).data;
+  if (!options || !(await ensureKey(context, signal))) return;
   // Whatever the setting says now, nobody has agreed to the full price.
-  const settings = { ...preferences.settings, batchApi: true };
-  const report = await buildResumably(context, { ...order, settings, signal });
+  const wiki = context.wiki({ batchApi: true });
+  const report = await buildResumably(context, { ...options, signal }, wiki);
   if (!unloaded.aborted) showSummary(app, report);
 }

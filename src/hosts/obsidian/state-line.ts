@@ -1,7 +1,7 @@
 import { type EditorState, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
 import { editorLivePreviewField } from 'obsidian';
-import { STATE_LINE } from '../../wiki/page/state-line';
+import { STATE_LINE } from '../../index';
 
 /** How far from the end the state line is looked for, as people do add text below it. */
 const LAST_LINES = 200;

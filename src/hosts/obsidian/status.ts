@@ -1,6 +1,5 @@
 import { type App, Notice, type Plugin } from 'obsidian';
-import { summarize } from '../../messages/report';
-import type { BuildReport } from '../../reports';
+import { type BuildReport, summarize } from '../../index';
 import type { Context } from './context';
 import { link, openFile } from './elements';
 import { attempt, READING_MS } from './notices';

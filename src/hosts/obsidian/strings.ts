@@ -1,9 +1,15 @@
-import type { Progress } from '../../compile/run';
-import { PROVIDER_IDS, PROVIDERS } from '../../llm/providers';
-import { count, dollars, duration, number } from '../../messages/amounts';
-import { some } from '../../messages/report';
-import type { BuildReport } from '../../reports';
-import type { Settings } from '../../settings';
+import {
+  type BuildReport,
+  dollars,
+  duration,
+  formatNumber,
+  plural,
+  type Progress,
+  PROVIDER_IDS,
+  PROVIDERS,
+  type Settings,
+  shortList,
+} from '../../index';
 
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
 
@@ -12,10 +18,10 @@ function progress({ phase, done, requests, secondsLeft, job }: Progress): string
   if (phase === 'linking') return 'Linking pages…';
   if (phase === 'waiting' && job) {
     if (job.state !== 'in-progress') return `Batch job ${job.state}`;
-    return `Batch job in progress (${number(job.done)} of ${number(job.total)})`;
+    return `Batch job in progress (${formatNumber(job.done)} of ${formatNumber(job.total)})`;
   }
   const left = secondsLeft === undefined ? '' : ` · about ${duration(secondsLeft)} left`;
-  return `Building ${percent(done)} · ${count(requests, 'request')}${left}`;
+  return `Building ${percent(done)} · ${plural(requests, 'request')}${left}`;
 }
 
 const OUTCOMES: Record<BuildReport['outcome'], string> = {
@@ -93,8 +99,8 @@ export const strings = {
   name: 'Room Wiki',
   cancel: 'Cancel',
   progress,
-  andMore: (rest: number) => `and ${number(rest)} more`,
-  showMore: (rest: number) => `Show more (${number(rest)} left)`,
+  andMore: (rest: number) => `and ${formatNumber(rest)} more`,
+  showMore: (rest: number) => `Show more (${formatNumber(rest)} left)`,
   statusBar: (running?: Progress, last?: BuildReport) =>
     running ? `Wiki: ${progress(running)}` : last ? OUTCOMES[last.outcome] : 'Wiki',
 
@@ -156,7 +162,7 @@ export const strings = {
     rebuildTitle: 'Rebuild rooms',
     rebuildNote: 'They are planned and written afresh, with the current model, language and style.',
     destination: (rooms: number, host: string, model: string) =>
-      `Notes from ${count(rooms, 'ticked room')} will be sent to ${host} (${model}).`,
+      `Notes from ${plural(rooms, 'ticked room')} will be sent to ${host} (${model}).`,
     nothingSent: 'No model is set, so nothing is sent. Each room gets one merged page.',
     allRooms: 'All rooms',
     columns: {
@@ -181,21 +187,21 @@ export const strings = {
     alreadyRunning: 'A build is already running. Wait for it, or use “Cancel build”.',
     noRoom: 'There are no notes to build from here. Check the source folders and exclusions.',
     leftOut: (rooms: number) =>
-      `Leaving out ${count(rooms, 'room')} that you unticked. “Preview build and choose rooms” changes that.`,
+      `Leaving out ${plural(rooms, 'room')} that you unticked. “Preview build and choose rooms” changes that.`,
     details: 'Show changes',
     vanished: (notes: number) => ({
       title: 'Many notes are gone',
-      text: `${count(notes, 'note')} that the wiki uses can no longer be found. If the vault is still syncing, cancel and build later.`,
+      text: `${plural(notes, 'note')} that the wiki uses can no longer be found. If the vault is still syncing, cancel and build later.`,
       action: 'Remove their text',
     }),
   },
 
   noWiki: 'There is no wiki yet. Use “Build wiki” first.',
   undone: (pages: number) =>
-    pages > 0 ? `Undid the changes to ${count(pages, 'page')}.` : 'There is nothing to undo.',
-  removed: (pages: number) => `Moved ${count(pages, 'page')} to the trash.`,
+    pages > 0 ? `Undid the changes to ${plural(pages, 'page')}.` : 'There is nothing to undo.',
+  removed: (pages: number) => `Moved ${plural(pages, 'page')} to the trash.`,
   keptPages: (paths: string[]) =>
-    paths.length > 0 ? [`Left alone, as you edited or saved them: ${some(paths, 5)}.`] : [],
+    paths.length > 0 ? [`Left alone, as you edited or saved them: ${shortList(paths, 5)}.`] : [],
   removeWiki: {
     title: 'Remove the wiki?',
     text: 'Its pages go to the trash, except those that you edited or saved. Your notes are not touched.',
@@ -219,7 +225,7 @@ export const strings = {
     },
     woven: (share: number) => `${percent(share)} woven into topic pages`,
     figures: (notes: number, pages: number, share: number) =>
-      `${count(notes, 'note')} · ${count(pages, 'page')} · ${percent(share)} woven`,
+      `${plural(notes, 'note')} · ${plural(pages, 'page')} · ${percent(share)} woven`,
     build: 'Build',
     retry: 'Retry',
   },
@@ -231,15 +237,15 @@ export const strings = {
     diff: 'Diff',
     diffOf: (path: string) => `Diff of ${path}`,
     onlyState: 'Only the page’s hidden record of its sources changed.',
-    gap: (lines: number) => count(lines, 'unchanged line'),
+    gap: (lines: number) => plural(lines, 'unchanged line'),
   },
 
   check: {
     again: 'Check again',
     running: 'Checking…',
     verdict: (problems: number, remarks: number) =>
-      `${problems > 0 ? count(problems, 'problem') : 'No problems'}${remarks > 0 ? `, ${count(remarks, 'remark')}` : ''}.`,
-    merged: (rooms: string[]) => `Still merged: ${some(rooms, 20)}.`,
+      `${problems > 0 ? plural(problems, 'problem') : 'No problems'}${remarks > 0 ? `, ${plural(remarks, 'remark')}` : ''}.`,
+    merged: (rooms: string[]) => `Still merged: ${shortList(rooms, 20)}.`,
   },
 
   ask: {

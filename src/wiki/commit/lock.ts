@@ -9,8 +9,6 @@ const TAKEOVER_MS = 100;
 const HEARTBEAT_MS = 10_000;
 /** Long enough for a background window, whose timers fire once a minute. */
 const EXPIRY_MS = 90_000;
-/** How long a build that nobody watches waits before it tries the lock again. */
-export const LOCKED_RETRY_MS = 15_000;
 
 const lockSchema = z.object({
   token: z.string(),

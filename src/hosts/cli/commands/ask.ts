@@ -1,19 +1,17 @@
-import { openAsker, type Answer } from '../../../ask/ask';
-import { saveAnswer } from '../../../ask/save';
-import { RoomWikiError } from '../../../errors';
-import { configured, EXIT, type Context } from './context';
+import { type Answer, RoomWikiError } from '../../../index';
+import { type Context, EXIT, openConfigured } from './context';
 
 export async function askCommand(context: Context, words: string[]): Promise<number> {
-  const { host, flags, io, terminal } = context;
+  const { flags, io, terminal } = context;
   const questions = [words.join(' '), ...(flags.followUp ?? [])];
   if (questions.some((question) => question.trim() === '')) {
     throw new RoomWikiError('usage', 'The question is empty.');
   }
-  const { run, assertMaySend } = configured(context);
+  const { wiki, scope, assertMaySend } = openConfigured(context);
   assertMaySend();
 
   terminal.status('Reading the notes…');
-  const asker = await openAsker(host, run);
+  const asker = await wiki.openAsker({ scope, signal: io.signal });
   let answers: Answer[] = [];
   for (const question of questions) {
     terminal.status('Looking for the answer…');
@@ -22,7 +20,7 @@ export async function askCommand(context: Context, words: string[]): Promise<num
     answers = [...answers, answer];
 
     const saving = flags.save && answer.outcome === 'answered';
-    const saved = saving ? await saveAnswer(host, run.settings, answer) : undefined;
+    const saved = saving ? await wiki.saveAnswer(answer) : undefined;
     terminal.result({ ...answer, saved }, [
       ...(questions.length > 1 ? [`\n> ${question}\n`] : []),
       ...answerLines(answer),

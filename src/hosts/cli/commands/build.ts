@@ -1,11 +1,7 @@
-import { build } from '../../../compile/build';
-import { preview } from '../../../compile/preview';
-import type { Run } from '../../../compile/run';
-import { summarize } from '../../../messages/report';
-import type { BuildReport, Preview } from '../../../reports';
+import { type BuildOptions, type BuildReport, type Preview, summarize } from '../../../index';
 import { estimateLines, previewLines } from '../preview';
 import { progressLine } from '../progress';
-import { configured, type Context, EXIT } from './context';
+import { type ConfiguredWiki, type Context, EXIT, openConfigured } from './context';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   done: EXIT.done,
@@ -16,62 +12,63 @@ const EXIT_CODES: Record<BuildReport['outcome'], number> = {
 };
 
 export async function buildCommand(context: Context): Promise<number> {
-  const { host, flags, terminal } = context;
-  const configuration = configured(context);
-  const run: Run = {
-    ...configuration.run,
+  const { flags, io, terminal } = context;
+  const configured = openConfigured(context);
+  const { wiki, settings, scope } = configured;
+  const options: BuildOptions = {
+    scope,
+    signal: io.signal,
     rebuild: flags.rebuild,
     confirmRemoval: flags.yes,
     noWait: flags.wait === false,
   };
 
   if (flags.dryRun) {
-    print(context, run, configuration.notices, await preview(host, run), previewLines);
+    print(context, configured, await wiki.preview(options), previewLines);
     return EXIT.done;
   }
 
-  configuration.assertMaySend();
-  if (terminal.isLive && run.settings.model !== '') {
-    const planned = await preview(host, run);
-    if (planned.total.requests > run.settings.previewAbove) {
+  configured.assertMaySend();
+  if (terminal.isLive && settings.model !== '') {
+    const planned = await wiki.preview(options);
+    if (planned.total.requests > settings.previewAbove) {
       terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
     }
   }
-  const report = await buildAndReport(context, run, configuration.notices);
+  const report = await buildAndReport(context, configured, options);
   return EXIT_CODES[report.outcome];
 }
 
 export async function buildAndReport(
   context: Context,
-  run: Run,
-  told: string[],
+  configured: ConfiguredWiki,
+  options: BuildOptions,
 ): Promise<BuildReport> {
-  const { host, vault, terminal } = context;
-  const report = await build(host, {
-    ...run,
+  const { vault, terminal } = context;
+  const report = await configured.wiki.build({
+    ...options,
     onProgress: terminal.isLive ? (progress) => terminal.status(progressLine(progress)) : undefined,
   });
   const start = report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : [];
-  print(context, run, told, report, (shown) => [...summarize(shown), ...start]);
+  print(context, configured, report, (result) => [...summarize(result), ...start]);
   return report;
 }
 
-/** `told` are the notices that a person has already seen. Only the JSON repeats them. */
+/** The notices about the settings have been shown already, so only the JSON repeats them. */
 function print<T extends BuildReport | Preview>(
   { terminal }: Context,
-  run: Run,
-  told: string[],
+  { scope, notices: shown }: ConfiguredWiki,
   result: T,
   linesOf: (result: T) => string[],
 ): void {
-  const notices = [...result.notices, ...missedRooms(run, result.rooms)].filter(
-    (notice) => !told.includes(notice),
+  const notices = [...result.notices, ...missedRooms(scope, result.rooms)].filter(
+    (notice) => !shown.includes(notice),
   );
-  terminal.result({ ...result, notices: [...told, ...notices] }, linesOf({ ...result, notices }));
+  terminal.result({ ...result, notices: [...shown, ...notices] }, linesOf({ ...result, notices }));
 }
 
 /** A folder that holds only other folders is no room, and choosing it builds nothing. */
-function missedRooms({ scope }: Run, found: { room: string }[]): string[] {
+function missedRooms(scope: BuildOptions['scope'], found: { room: string }[]): string[] {
   return (scope?.rooms ?? [])
     .filter((name) => !found.some(({ room }) => room === name))
     .map((name) => `--room ${name || '.'} has no notes in this run. --source takes in subfolders.`);

@@ -1,13 +1,11 @@
-import { check } from '../../../check/check';
-import { count } from '../../../messages/amounts';
-import { roomName } from '../../../wiki/names';
-import { configured, type Context, EXIT } from './context';
+import { plural, roomName } from '../../../index';
+import { type Context, EXIT, openConfigured } from './context';
 
 const NOTES_SHOWN = 5;
 
 export async function checkCommand(context: Context): Promise<number> {
-  const { settings, scope } = configured(context).run;
-  const report = await check(context.host, settings, scope);
+  const { wiki, scope } = openConfigured(context);
+  const report = await wiki.check({ scope });
 
   const problems = report.findings.filter(({ severity }) => severity === 'problem');
   const remarks = report.findings.filter(({ severity }) => severity === 'remark');
@@ -22,7 +20,7 @@ export async function checkCommand(context: Context): Promise<number> {
       '',
     ]),
     ...(merged.length > 0 ? [`Still merged: ${merged.join(', ')}.`] : []),
-    `Found ${count(problems.length, 'problem')} and ${count(remarks.length, 'remark')}.`,
+    `Found ${plural(problems.length, 'problem')} and ${plural(remarks.length, 'remark')}.`,
   ]);
   return report.ok ? EXIT.done : EXIT.failed;
 }

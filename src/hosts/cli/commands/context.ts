@@ -1,10 +1,10 @@
-import type { Host } from '../../../host';
-import { configure, type Configuration } from '../configure';
+import { type Host, type HostWiki, openWiki } from '../../../index';
+import { type Configuration, configure } from '../configure';
 import type { Flags } from '../flags';
 import type { Io, Terminal } from '../terminal';
 import type { VaultFolder } from '../vault';
 
-/** What a command gets. It answers with an exit code. */
+/** What a command gets. It returns an exit code. */
 export interface Context {
   vault: VaultFolder;
   host: Host;
@@ -15,9 +15,14 @@ export interface Context {
 
 export const EXIT = { done: 0, failed: 1, usage: 2, providerFailed: 3, cancelled: 130 };
 
-/** Reads the settings, and says at once what is wrong with them. */
-export function configured({ vault, flags, io, terminal }: Context): Configuration {
+export interface ConfiguredWiki extends Configuration {
+  wiki: HostWiki;
+}
+
+/** Reads the settings, says at once what is wrong with them, and opens the wiki with them. */
+export function openConfigured({ vault, host, flags, io, terminal }: Context): ConfiguredWiki {
   const configuration = configure(vault, flags, io);
-  for (const notice of configuration.notices) terminal.remark(notice);
-  return configuration;
+  const { settings, apiKey, notices } = configuration;
+  for (const notice of notices) terminal.remark(notice);
+  return { ...configuration, wiki: openWiki(host, { ...settings, apiKey }) };
 }

@@ -1,7 +1,7 @@
 import { version } from '../../../../package.json';
 import { Disk } from '../../node/disk';
 import { fileOperation } from '../../node/errors';
-import { EXIT, type Context } from './context';
+import { type Context, EXIT } from './context';
 
 /** The manifest goes last: Obsidian sees a plugin only once that is there. */
 const FILES = ['main.js', 'styles.css', 'manifest.json'];

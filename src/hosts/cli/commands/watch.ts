@@ -1,9 +1,9 @@
-import { autoUpdater } from '../../../compile/auto-update';
-import { RoomWikiError } from '../../../errors';
+import { RoomWikiError } from '../../../index';
+import { autoUpdater } from '../../auto-update';
 import { configure } from '../configure';
 import { changesIn } from '../poll';
 import { buildAndReport } from './build';
-import { configured, EXIT, type Context } from './context';
+import { type Context, EXIT, openConfigured } from './context';
 
 const LEDGER = 'watch.json';
 
@@ -11,7 +11,7 @@ export async function watchCommand(context: Context): Promise<number> {
   const { host, vault, flags, io, terminal } = context;
   const debounceMs = milliseconds(flags.debounce, '--debounce');
   const longestWaitMs = milliseconds(flags.longestWait, '--longest-wait');
-  let configuration = configure(vault, flags, io);
+  let { settings } = configure(vault, flags, io);
 
   const failure = new AbortController();
   const signal = AbortSignal.any([io.signal, failure.signal]);
@@ -20,17 +20,18 @@ export async function watchCommand(context: Context): Promise<number> {
 
   async function update(maxRequests: number) {
     // An exclusion that was saved meanwhile must hold for the very next build.
-    configuration = configured(context);
-    configuration.assertMaySend();
-    const run = { ...configuration.run, maxRequests, confirmRemoval: flags.yes, signal };
-    const report = await buildAndReport(context, run, configuration.notices);
+    const configured = openConfigured(context);
+    settings = configured.settings;
+    configured.assertMaySend();
+    const options = { scope: configured.scope, maxRequests, confirmRemoval: flags.yes, signal };
+    const report = await buildAndReport(context, configured, options);
     hasBuilt = true;
     return report;
   }
 
   const updater = autoUpdater({
     clock: host.clock,
-    dailyRequests: () => configuration.run.settings.dailyRequests,
+    dailyRequests: () => settings.dailyRequests,
     ledger: { load: () => host.store.read(LEDGER), save: (text) => host.store.write(LEDGER, text) },
     build(maxRequests) {
       const report = update(maxRequests);
@@ -51,7 +52,7 @@ export async function watchCommand(context: Context): Promise<number> {
   try {
     updater.catchUp();
     for await (const path of changesIn(vault, host.clock, signal)) {
-      if (!path.startsWith(`${configuration.run.settings.wikiFolder}/`)) updater.changed(path);
+      if (!path.startsWith(`${settings.wikiFolder}/`)) updater.changed(path);
     }
   } finally {
     updater.stop();

@@ -1,4 +1,4 @@
-import { Modal, type App } from 'obsidian';
+import { type App, Modal } from 'obsidian';
 import { button } from '../elements';
 import { strings } from '../strings';
 

@@ -1,5 +1,5 @@
 import { diffIndices } from 'node-diff3';
-import { STATE_LINE } from '../../../wiki/page/state-line';
+import { STATE_LINE } from '../../../index';
 import type { Context } from '../context';
 import { pagedList } from '../elements';
 import { strings } from '../strings';

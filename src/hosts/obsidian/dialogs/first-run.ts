@@ -1,5 +1,4 @@
-import { proposeWikiFolder } from '../../../compile/manage';
-import { endpointOf } from '../../../llm/providers';
+import { endpointOf } from '../../../index';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { connectionFields } from '../settings/connection';
@@ -7,12 +6,12 @@ import { settingField } from '../settings/fields';
 import { strings } from '../strings';
 import { showDialog } from './dialog';
 
-/** Asks for a model, or for leave to do without. Answers whether to go on and build. */
+/** Asks for a model, or whether to do without. Returns whether to go on and build. */
 export async function firstRun(context: Context, signal: AbortSignal): Promise<boolean> {
-  const { app, host, preferences } = context;
+  const { app, wiki, preferences } = context;
   const words = strings.firstRun;
   const taken = preferences.settings.wikiFolder;
-  const wikiFolder = await proposeWikiFolder(host, preferences.settings);
+  const wikiFolder = await wiki().proposeFolder();
   if (wikiFolder !== taken) await preferences.update({ wikiFolder });
 
   const choice = await showDialog<'model' | 'merge'>(app, words.title, signal, (dialog) => {

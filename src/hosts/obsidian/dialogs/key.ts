@@ -1,4 +1,4 @@
-import { endpointOf } from '../../../llm/providers';
+import { endpointOf } from '../../../index';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { keyField } from '../settings/connection';

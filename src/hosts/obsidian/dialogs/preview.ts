@@ -1,5 +1,4 @@
-import type { Estimate, Preview, RoomPreview } from '../../../reports';
-import type { Settings } from '../../../settings';
+import type { Estimate, Preview, RoomPreview, Settings } from '../../../index';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { strings } from '../strings';

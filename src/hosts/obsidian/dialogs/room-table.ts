@@ -1,7 +1,13 @@
-import { dollars, duration, number } from '../../../messages/amounts';
-import type { Estimate, Preview, RoomPreview } from '../../../reports';
-import { sum } from '../../../util/lists';
-import { roomName } from '../../../wiki/names';
+import {
+  dollars,
+  duration,
+  type Estimate,
+  formatNumber,
+  type Preview,
+  roomName,
+  type RoomPreview,
+  sum,
+} from '../../../index';
 import { strings } from '../strings';
 
 const words = strings.preview;
@@ -63,9 +69,9 @@ function columnsOf(preview: Preview, inBatches: boolean) {
   const { columns } = words;
   const column = (name: string, of: (estimate: Estimate) => string) => ({ name, of });
   return [
-    column(columns.notes, (it) => number(it.changedNotes)),
-    column(columns.requests, (it) => number(it.requests)),
-    column(columns.tokens, (it) => number(it.inputTokens + it.outputTokens)),
+    column(columns.notes, (it) => formatNumber(it.changedNotes)),
+    column(columns.requests, (it) => formatNumber(it.requests)),
+    column(columns.tokens, (it) => formatNumber(it.inputTokens + it.outputTokens)),
     column(columns.time, (it) => duration(it.seconds)),
     ...(preview.total.cost === undefined
       ? []

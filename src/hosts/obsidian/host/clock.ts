@@ -1,4 +1,4 @@
-import type { Clock } from '../../../host';
+import type { Clock } from '../../../index';
 
 /** How long we hold the main thread before the interface gets a turn. */
 const SLICE_MS = 20;

@@ -1,8 +1,6 @@
 import type { App } from 'obsidian';
 import * as z from 'zod';
-import { EncodingError, RoomWikiError } from '../../../errors';
-import type { Files } from '../../../host';
-import { isBinary, withoutBom } from '../../../util/strings';
+import { EncodingError, type Files, isBinary, RoomWikiError, withoutBom } from '../../../index';
 import { strings } from '../strings';
 import { foldersAbove, ifFree } from './folders';
 

@@ -1,5 +1,5 @@
 import type { App } from 'obsidian';
-import type { Host } from '../../../host';
+import type { Host } from '../../../index';
 import { windowClock } from './clock';
 import { vaultFiles } from './files';
 import { obsidianHttp } from './http';

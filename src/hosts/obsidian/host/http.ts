@@ -1,6 +1,5 @@
 import { requestUrl } from 'obsidian';
-import type { Http, HttpRequest, HttpResponse } from '../../../host';
-import { PROVIDERS } from '../../../llm/providers';
+import { type Http, type HttpRequest, type HttpResponse, PROVIDERS } from '../../../index';
 
 const VENDORS = Object.values(PROVIDERS)
   .filter(({ baseUrl }) => baseUrl.startsWith('https:'))

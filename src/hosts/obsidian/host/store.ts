@@ -1,5 +1,5 @@
 import type { DataAdapter } from 'obsidian';
-import type { Store } from '../../../host';
+import type { Store } from '../../../index';
 import { foldersAbove, ifFree } from './folders';
 
 const ROOT = '.room-wiki';

@@ -1,7 +1,5 @@
 import { Component, MarkdownRenderer } from 'obsidian';
-import { openAsker, type Answer, type Asker, type Hit } from '../../../ask/ask';
-import { saveAnswer } from '../../../ask/save';
-import { messageOf } from '../../../errors';
+import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
 import type { Context } from '../context';
 import { ensureKey } from '../dialogs/key';
 import { button, fileLink, openFile, pagedList } from '../elements';
@@ -15,8 +13,8 @@ const words = strings.ask;
 export class AskTab extends Component {
   private earlier: Answer[] = [];
   private asking?: AbortController;
-  /** Indexing is slow, so it is kept until a note changes or `basis`, what it was made under, does. */
-  private index?: { asker: Promise<Asker>; basis: string };
+  /** Indexing is slow, so it is kept until a note changes, or the settings that `key` stands for. */
+  private index?: { asker: Promise<Asker>; key: string };
   private readonly thread: HTMLElement;
   private readonly input: HTMLTextAreaElement;
   private readonly submit: HTMLButtonElement;
@@ -97,14 +95,14 @@ export class AskTab extends Component {
 
   /** Undefined if the user gave up. */
   private async answerTo(question: string, signal: AbortSignal): Promise<Answer | undefined> {
-    const { host, preferences } = this.context;
+    const { host, wiki, preferences } = this.context;
     if (!(await ensureKey(this.context, signal))) return undefined;
     const { settings, apiKey, keyWarning } = preferences;
     if (settings.model && keyWarning) notify(keyWarning);
 
-    const basis = JSON.stringify([settings, apiKey, await host.files.excludedByObsidian()]);
-    if (this.index?.basis !== basis) {
-      this.index = { asker: openAsker(host, { settings, apiKey }), basis };
+    const key = JSON.stringify([settings, apiKey, await host.files.excludedByObsidian()]);
+    if (this.index?.key !== key) {
+      this.index = { asker: wiki().openAsker(), key };
       this.index.asker.catch(() => (this.index = undefined));
     }
     const answer = await (await this.index.asker).ask(question, this.earlier, signal);
@@ -112,7 +110,7 @@ export class AskTab extends Component {
   }
 
   private async draw(body: HTMLElement, answer: Answer): Promise<void> {
-    const { app, host, preferences } = this.context;
+    const { app, wiki } = this.context;
     body.empty();
     if (answer.outcome !== 'answered') {
       const cls = answer.outcome === 'failed' ? 'room-wiki-error' : 'room-wiki-muted';
@@ -125,7 +123,7 @@ export class AskTab extends Component {
     const save = button(body, words.save, async () => {
       save.disabled = true;
       try {
-        await openFile(app, await saveAnswer(host, preferences.settings, answer));
+        await openFile(app, await wiki().saveAnswer(answer));
         save.setText(words.saved);
       } catch (error) {
         save.disabled = false;

@@ -1,4 +1,4 @@
-import { summarize } from '../../../messages/report';
+import { summarize } from '../../../index';
 import { undoBuild } from '../actions';
 import type { Context } from '../context';
 import { type PageChange, showDiff } from '../dialogs/diff';

@@ -1,7 +1,5 @@
 import { Component } from 'obsidian';
-import { check, type CheckReport } from '../../../check/check';
-import { messageOf } from '../../../errors';
-import { roomName } from '../../../wiki/names';
+import { type CheckReport, messageOf, roomName } from '../../../index';
 import type { Context } from '../context';
 import { button, fileLink, pagedList } from '../elements';
 import { strings } from '../strings';
@@ -38,7 +36,7 @@ export class CheckTab extends Component {
     this.verdict.setText(words.running);
     this.findings.empty();
     try {
-      this.draw(await check(this.context.host, this.context.preferences.settings));
+      this.draw(await this.context.wiki().check());
     } catch (error) {
       this.verdict.setText(messageOf(error));
     } finally {

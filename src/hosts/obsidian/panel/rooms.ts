@@ -1,9 +1,6 @@
 import { Component } from 'obsidian';
-import { lastChanges } from '../../../compile/manage';
-import { messageOf } from '../../../errors';
-import type { RoomStatus } from '../../../reports';
-import { roomName } from '../../../wiki/names';
-import { openWiki } from '../actions';
+import { messageOf, roomName, type RoomStatus } from '../../../index';
+import { openIndex } from '../actions';
 import { buildWiki } from '../build-flow';
 import type { Context } from '../context';
 import { button, pagedList } from '../elements';
@@ -45,7 +42,7 @@ export class RoomsTab extends Component {
       () => buildWiki(this.context),
       'mod-cta',
     );
-    button(this.actions, strings.commands.openWiki, () => openWiki(this.context));
+    button(this.actions, strings.commands.openWiki, () => openIndex(this.context));
     const bar = this.progress.createEl('progress', { attr: { 'aria-label': words.progress } });
     const label = this.progress.createDiv({ cls: 'room-wiki-muted' });
     button(this.progress, strings.cancel, () => builder.cancel());
@@ -80,7 +77,7 @@ export class RoomsTab extends Component {
 
   /** Supersedes any reading that is waiting or under way. */
   private async read(afterMs: number): Promise<void> {
-    const { host, builder } = this.context;
+    const { host, wiki } = this.context;
     this.reading?.abort();
     const { signal } = (this.reading = new AbortController());
     await host.clock.sleep(afterMs, signal);
@@ -90,8 +87,8 @@ export class RoomsTab extends Component {
     }
     if (signal.aborted) return;
     try {
-      const { rooms } = await builder.preview({ signal });
-      const changes = await lastChanges(host);
+      const { rooms } = await wiki().status({ signal });
+      const changes = await wiki().lastChanges();
       if (signal.aborted) return;
       this.drawRooms(rooms);
       drawChanges(this.context, this.changes, changes);

@@ -1,4 +1,4 @@
-import { ItemView, type App, type Component, type WorkspaceLeaf } from 'obsidian';
+import { type App, type Component, ItemView, type WorkspaceLeaf } from 'obsidian';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { strings } from '../strings';

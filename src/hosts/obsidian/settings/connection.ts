@@ -1,6 +1,5 @@
 import { Setting } from 'obsidian';
-import { listModels, testConnection } from '../../../llm/connection';
-import { endpointOf, PROVIDERS } from '../../../llm/providers';
+import { endpointOf, PROVIDERS } from '../../../index';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { attempt } from '../notices';
@@ -59,7 +58,7 @@ export function keyField(context: Context, parent: HTMLElement, onSaved?: () => 
 }
 
 function modelField(context: Context, parent: HTMLElement): void {
-  const { app, host, preferences, unloaded } = context;
+  const { app, wiki, preferences, unloaded } = context;
   const input = settingField(context, parent, 'model').controlEl.querySelector('input');
   if (!input) return;
 
@@ -69,11 +68,13 @@ function modelField(context: Context, parent: HTMLElement): void {
   new Suggest(app, input, () => {
     const { settings, apiKey } = preferences;
     if (endpointOf(settings).needsKey && !apiKey) return [];
-    return (models ??= listModels(host, settings, apiKey, unloaded).catch(() => []));
+    return (models ??= wiki()
+      .listModels(unloaded)
+      .catch(() => []));
   });
 }
 
-function testField({ host, preferences, unloaded }: Context, parent: HTMLElement): void {
+function testField({ wiki, unloaded }: Context, parent: HTMLElement): void {
   const words = strings.connection;
   const row = new Setting(parent).setName(words.name).setDesc(words.description);
   const result = row.infoEl.createDiv({ attr: { role: 'status' } });
@@ -82,8 +83,7 @@ function testField({ host, preferences, unloaded }: Context, parent: HTMLElement
     result.className = 'room-wiki-muted';
     result.setText(words.testing);
     try {
-      const { settings, apiKey } = preferences;
-      const { ok, message } = await testConnection(host, settings, apiKey, unloaded);
+      const { ok, message } = await wiki().testConnection(unloaded);
       result.className = ok ? 'room-wiki-success' : 'room-wiki-error';
       result.setText(message);
     } finally {

@@ -1,5 +1,5 @@
 import type { Setting, TextComponent } from 'obsidian';
-import type { Settings } from '../../../settings';
+import type { Settings } from '../../../index';
 import type { Context } from '../context';
 import { button } from '../elements';
 import { strings } from '../strings';

@@ -1,5 +1,5 @@
 import { Setting } from 'obsidian';
-import type { Settings } from '../../../settings';
+import type { Settings } from '../../../index';
 import type { Context } from '../context';
 import { attempt } from '../notices';
 import { strings } from '../strings';

@@ -1,5 +1,5 @@
-import { PluginSettingTab, Setting, type Plugin } from 'obsidian';
-import type { Settings } from '../../../settings';
+import { type Plugin, PluginSettingTab, Setting } from 'obsidian';
+import type { Settings } from '../../../index';
 import type { Context } from '../context';
 import { strings } from '../strings';
 import { connectionFields } from './connection';

@@ -1,9 +1,8 @@
 import * as z from 'zod';
-import { messageOf, RoomWikiError } from '../errors';
-import type { Clock } from '../host';
-import type { BuildReport } from '../reports';
-import { parseJson } from '../util/json';
-import { LOCKED_RETRY_MS } from '../wiki/commit/lock';
+import { type BuildReport, type Clock, messageOf, parseJson, RoomWikiError } from '../index';
+
+/** How long a build that nobody watches waits before it tries the lock again. */
+export const LOCKED_RETRY_MS = 15_000;
 
 export interface AutoUpdateOptions {
   clock: Clock;

@@ -1,4 +1,4 @@
-import { autoUpdater } from '../../src/compile/auto-update';
+import { autoUpdater } from '../../src/hosts/auto-update';
 import { RoomWikiError } from '../../src/errors';
 import { realClock } from '../support/memory-host';
 

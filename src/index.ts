@@ -1,0 +1,103 @@
+// The core's one entry. Hosts import nothing else of it, and hosts/library.ts publishes a part.
+import { type Answer, type Asker, type Hit, openAsker } from './ask/ask';
+import { saveAnswer } from './ask/save';
+import { check, type CheckReport } from './check/check';
+import { build } from './compile/build';
+import * as manage from './compile/manage';
+import { preview } from './compile/preview';
+import type { Run } from './compile/run';
+import type { Host } from './host';
+import { listModels, testConnection } from './llm/connection';
+import { hasPendingJobs } from './llm/jobs/record';
+import type { BuildReport, Preview, UndoReport, WikiStatus } from './reports';
+import { parseSettings, type Settings } from './settings';
+
+/** A setting that is left out has its default. */
+export interface WikiSettings extends Partial<Settings> {
+  apiKey?: string;
+}
+
+export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
+export type ReadOptions = Pick<Run, 'scope' | 'signal'>;
+
+export interface AskOptions extends ReadOptions {
+  /** The conversation so far, oldest first. */
+  earlier?: Answer[];
+}
+
+/** The wiki of one vault. Every call reads the notes as they are then. */
+export interface RoomWiki {
+  /** Brings the pages up to date. A provider's failure is an outcome, not an error. */
+  build(options?: BuildOptions): Promise<BuildReport>;
+  /** What that build would send and cost. It sends and writes nothing. */
+  preview(options?: BuildOptions): Promise<Preview>;
+  /** Where each room stands. */
+  status(options?: ReadOptions): Promise<WikiStatus>;
+  /** Compares the pages' text with the notes, without a model. */
+  check(options?: Pick<ReadOptions, 'scope'>): Promise<CheckReport>;
+  /** The five notes that match best, without a model. */
+  search(query: string, options?: ReadOptions): Promise<Hit[]>;
+  ask(question: string, options?: AskOptions): Promise<Answer>;
+  /** Writes an answer from `ask` as a page, and returns its path. */
+  saveAnswer(answer: Answer): Promise<string>;
+  /** Restores the pages as they were before the last build. */
+  undo(): Promise<UndoReport>;
+}
+
+/** Reads nothing yet. Throws a `RoomWikiError` if a setting is invalid or unknown. */
+export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
+  const settings = parseSettings(given);
+  const run = (options?: BuildOptions): Run => ({ ...options, settings, apiKey });
+  const asker = (options?: ReadOptions): Promise<Asker> => openAsker(host, run(options));
+
+  const published: RoomWiki = {
+    build: (options) => build(host, run(options)),
+    preview: (options) => preview(host, run(options)),
+    status: (options) => manage.status(host, run(options)),
+    check: (options) => check(host, settings, options?.scope),
+    search: async (query, options) => (await asker(options)).search(query),
+    ask: async (question, options) => (await asker(options)).ask(question, options?.earlier),
+    saveAnswer: (answer) => saveAnswer(host, settings, answer),
+    undo: () => manage.undo(host, settings),
+  };
+  return {
+    ...published,
+    /** Indexes the notes once, for several questions. */
+    openAsker: asker,
+    remove: () => manage.removeWiki(host, settings),
+    lastChanges: () => manage.lastChanges(host),
+    findIndex: () => manage.findIndex(host, settings),
+    pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
+    proposeFolder: () => manage.proposeWikiFolder(host, settings),
+    hasPendingJobs: () => hasPendingJobs(host.store),
+    listModels: (signal: AbortSignal) => listModels(host, settings, apiKey, signal),
+    testConnection: (signal: AbortSignal) => testConnection(host, settings, apiKey, signal),
+  };
+}
+
+/** A `RoomWiki`, with the calls that only our own hosts use. */
+export type HostWiki = ReturnType<typeof openWiki>;
+
+// What goes in and comes out.
+export type { Answer, Asker, CheckReport, Hit, Settings };
+export type { Progress } from './compile/run';
+export { EncodingError, type ErrorCode, messageOf, RoomWikiError } from './errors';
+export type * from './host';
+export type * from './reports';
+
+// For editing the settings.
+export { endpointOf, keyWarning, PROVIDER_IDS, PROVIDERS } from './llm/providers';
+export { readSettings, settingsSchema } from './settings';
+
+// For showing results and pages.
+export { dollars, duration, formatNumber, plural, shortList } from './messages/amounts';
+export { inWords } from './messages/message';
+export { summarize } from './messages/report';
+export { roomName } from './wiki/names';
+export { STATE_LINE } from './wiki/page/state-line';
+
+// Helpers that hosts share with the core.
+export { hash } from './util/hash';
+export { parseJson } from './util/json';
+export { sum } from './util/lists';
+export { isBinary, withoutBom } from './util/strings';
