@@ -5,14 +5,14 @@ import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
-import { inWords } from '../messages/message';
+import { inWords, message, type Message } from '../messages/message';
 import { searchEntries, type SearchEntry } from '../search/entries';
 import { queryOf, rankPassages } from '../search/query';
 import { indexNotes, type Search } from '../search/search';
 import { type Glossary, loadGlossary } from '../search/search-terms';
 import type { Note } from '../sources/note';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
-import { askRequest, type Found } from './ask-request';
+import { askRequest, type FoundNote } from './ask-request';
 
 export type { Answer, Hit };
 
@@ -23,7 +23,7 @@ export interface Asker {
   ask(question: string, earlier?: Answer[], signal?: AbortSignal): Promise<Answer>;
 }
 
-type Result = Omit<Answer, 'question' | 'hits'>;
+type Result = Omit<Answer, 'question' | 'hits' | 'message'> & { message?: Message | string };
 
 const HITS = 5;
 /** The model sees more notes than the user does, since it reads faster. */
@@ -33,7 +33,7 @@ const ANSWER_TOKENS = 400;
 const NO_ANSWER: Result = {
   outcome: 'not-in-notes',
   markdown: '',
-  message: 'The notes do not answer this.',
+  message: message('not-in-notes'),
 };
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
@@ -58,22 +58,15 @@ class NoteAsker implements Asker {
   }
 
   async ask(question: string, earlier: Answer[] = [], signal = this.run.signal): Promise<Answer> {
-    if (question.trim() === '') throw new RoomWikiError('usage', 'The question is empty.');
+    if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
     const found = this.find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
     const hits = found.slice(0, HITS).map((each) => this.hitOf(each));
-    if (!this.run.settings.model) return { question, outcome: 'no-model', markdown: '', hits };
-    if (found.length === 0) return { question, ...NO_ANSWER, hits };
-    try {
-      return { question, ...(await this.answer(question, earlier, found, signal)), hits };
-    } catch (error) {
-      if (!(error instanceof Postponed)) throw error;
-      const cause = error.reason === 'cancelled' ? 'was cancelled' : 'would pass the spending cap';
-      return { question, ...failed(`The question ${cause}.`), hits };
-    }
+    const result = await this.answer(question, earlier, found, signal);
+    return inWords({ question, ...result, hits });
   }
 
   /** The last question may follow up or change the subject, so it is searched both ways. */
-  private find(questions: string[], count: number): Found[] {
+  private find(questions: string[], count: number): FoundNote[] {
     const query = queryOf(questions);
     const inContext = this.index(query, count);
     const alone = questions.length > 1 ? this.index(queryOf(questions.slice(-1)), count) : [];
@@ -83,7 +76,7 @@ class NoteAsker implements Asker {
       .map((note) => ({ note, passages: rankPassages(note, query, this.glossary) }));
   }
 
-  private hitOf({ note, passages: [best] }: Found): Hit {
+  private hitOf({ note, passages: [best] }: FoundNote): Hit {
     return {
       note: note.path,
       title: note.title,
@@ -93,22 +86,28 @@ class NoteAsker implements Asker {
     };
   }
 
+  /** A cited note may have been opted out since. Without its draft, an answer's notes are unknown. */
+  private mayQuote(answer: Answer): boolean {
+    if (!answer[DRAFT]) return answer.markdown === '';
+    return notesOf(answer).every((path) => this.entries.has(path));
+  }
+
   private async answer(
     question: string,
     earlier: Answer[],
-    found: Found[],
+    found: FoundNote[],
     signal: AbortSignal | undefined,
   ): Promise<Result> {
     const { settings, apiKey } = this.run;
+    if (!settings.model) return { outcome: 'no-model', markdown: '' };
+    if (found.length === 0) return NO_ANSWER;
     const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
     try {
       await session.prepare();
-      // An earlier answer may quote a note that has been opted out since.
-      const quotable = earlier.filter((turn) => notesOf(turn).every((p) => this.entries.has(p)));
+      const quotable = earlier.filter((answer) => this.mayQuote(answer));
       const notes = found.slice(0, settings.batchSize);
       const { user, ids } = askRequest(question, quotable, notes, session.budget);
-      if (ids.size === 0)
-        return failed("No passage fits the model's context window beside the question.");
+      if (ids.size === 0) return failed(message('question-too-long'));
 
       const sent = [...ids.values()].map(({ note }) => note.path);
       const reply = await session.ask({
@@ -120,35 +119,32 @@ class NoteAsker implements Asker {
         priority: 0,
         usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
       });
-      if (!reply.ok)
-        return failed(
-          reply.failure.kind === 'unusable' ? UNSOURCED : inWords(reply.failure.message),
-        );
+      if (!reply.ok) {
+        const { failure } = reply;
+        return failed(failure.kind === 'unusable' ? message('answer-unsourced') : failure.message);
+      }
 
       const { draft, dropped } = draftOf(reply.text, ids, settings);
       if (!draft) return NO_ANSWER;
-      const message = dropped > 0 ? leftOut(dropped) : undefined;
       return {
         outcome: 'answered',
         markdown: markdownOf(draft),
         model: session.name,
-        message,
+        message: dropped > 0 ? message('answer-shortened', { dropped }) : undefined,
         [DRAFT]: draft,
       };
+    } catch (error) {
+      if (!(error instanceof Postponed)) throw error;
+      const cancelled = error.reason === 'cancelled';
+      return failed(message(cancelled ? 'question-cancelled' : 'question-over-cap'));
     } finally {
       await session.close();
     }
   }
 }
 
-const UNSOURCED = 'The model replied, but the notes bear out nothing that it said.';
-
-function leftOut(count: number): string {
-  return `Left out ${count} ${count === 1 ? 'statement' : 'statements'} that the notes do not bear out.`;
-}
-
-function failed(message: string): Result {
-  return { outcome: 'failed', markdown: '', message };
+function failed(why: Message | string): Result {
+  return { outcome: 'failed', markdown: '', message: why };
 }
 
 function notesOf(answer: Answer): string[] {

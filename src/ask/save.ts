@@ -2,6 +2,7 @@ import { openVault } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { plainLine } from '../markdown/sanitize';
+import { message } from '../messages/message';
 import type { Settings } from '../settings';
 import { Committer } from '../wiki/commit/commit';
 import { stagePages } from '../wiki/commit/stage';
@@ -12,18 +13,17 @@ import { type Answer, DRAFT } from './answer';
 const FOLDER = 'Answers';
 
 /**
- * Writes an answer as a new page, and answers with its path. It is no part of a build, so it
+ * Writes an answer as a new page, and returns its path. It is no part of a build, so it
  * neither waits for one nor takes the last one's place in the undo history.
  */
 export async function saveAnswer(host: Host, settings: Settings, answer: Answer): Promise<string> {
   const draft = answer[DRAFT];
-  if (!draft) throw new RoomWikiError('usage', 'There is no answer to save.');
+  if (!draft) throw new RoomWikiError('usage', message('no-answer-to-save'));
   const { vault, wiki } = await openVault(host, settings);
   const usable = new Set(vault.notes.map((file) => file.path));
   const gone = draft.alsoUses.find(({ note }) => !usable.has(note.path))?.note.path;
   if (gone !== undefined) {
-    const message = `The answer cites ${gone}, which has been moved, deleted or opted out since. Ask again.`;
-    throw new RoomWikiError('usage', message);
+    throw new RoomWikiError('usage', message('answer-source-gone', { path: gone }));
   }
 
   const title = plainLine(answer.question) || 'Answer';
@@ -39,11 +39,6 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
     'skip',
   );
   const [saved] = committer.committed.changes;
-  if (!saved) {
-    throw new RoomWikiError(
-      'storage',
-      `Another file has just taken the name ${page.path}. Save again.`,
-    );
-  }
+  if (!saved) throw new RoomWikiError('storage', message('answer-name-taken', { path: page.path }));
   return saved.path;
 }

@@ -2,62 +2,63 @@ import type { Run } from '../compile/run';
 import { isUnread, pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
-import { inWords } from '../messages/message';
+import { inWords, type InWords, message } from '../messages/message';
 import type { Settings } from '../settings';
 import { createResolver } from '../sources/resolve';
+import { mapInSlices } from '../util/scheduler';
 import { COLLISION } from '../wiki/edits/merge';
 import { openPage, type Page } from '../wiki/page/page';
 import { keysIn } from '../wiki/page/section';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
-import { lagging, uncoveredNotes } from './lag';
 import { losses } from './losses';
-
-export type { Finding };
+import { staleNotes, uncoveredNotes } from './stale';
 
 /** The result of a check, and the CLI's `check --json` output. Fields are only ever added. */
 export interface CheckReport {
   /** Whether there are no problems. Remarks and merged rooms do not count. */
   ok: boolean;
   /** Problems first. */
-  findings: Finding[];
+  findings: InWords<Finding>[];
   /** The rooms that have notes in a merged page. */
   mergedRooms: string[];
 }
 
-/** Holds the pages' text against the notes. It needs no model, and writes nothing. */
+/** Compares the pages' text with the notes. It needs no model, and writes nothing. */
 export async function check(
   host: Pick<Host, 'files' | 'clock'>,
   settings: Settings,
   scope?: Run['scope'],
 ): Promise<CheckReport> {
+  const { clock } = host;
   const snapshot = await takeSnapshot(host, { settings, scope });
   const resolve = createResolver(snapshot.vault.paths);
   const roomOf = new Map(
     snapshot.rooms.flatMap((room) => pagesOf(room).map(({ id }) => [id, room.name] as const)),
   );
 
-  const found = [fileFindings(snapshot)];
-  for (const room of snapshot.rooms) found.push(await uncoveredNotes(room, snapshot, host.clock));
-  for (const stored of snapshot.wiki.pagesThat('isChecked')) {
+  const ofRooms = await mapInSlices(snapshot.rooms, clock, (room) =>
+    uncoveredNotes(room, snapshot, clock),
+  );
+  const ofPages = await mapInSlices(snapshot.wiki.pagesThat('isChecked'), clock, async (stored) => {
     const page = openPage(stored);
-    found.push(
-      lagging(stored, roomOf.get(stored.id), snapshot),
-      collisions(page, snapshot),
-      deadLinks(page, snapshot, resolve),
-      roomOf.has(stored.id) ? await losses(page, snapshot, resolve, host.clock) : [],
-    );
-    await host.clock.yieldToUi();
-  }
+    return [
+      ...staleNotes(stored, roomOf.get(stored.id), snapshot),
+      ...collisions(page, snapshot),
+      ...deadLinks(page, snapshot, resolve),
+      ...(roomOf.has(stored.id) ? await losses(page, snapshot, resolve, clock) : []),
+    ];
+  });
 
-  const problems = found.flat().filter(({ severity }) => severity === 'problem');
-  const remarks = found.flat().filter(({ severity }) => severity === 'remark');
+  const found = [fileFindings(snapshot), ...ofRooms, ...ofPages].flat();
+  const problems = found.filter(({ severity }) => severity === 'problem');
+  const remarks = found.filter(({ severity }) => severity === 'remark');
   const merged = snapshot.rooms.filter((room) =>
     room.merged.some(({ state }) => state.notes.length > 0),
   );
   return {
     ok: problems.length === 0,
-    findings: [...problems, ...remarks],
+    findings: inWords([...problems, ...remarks]),
     mergedRooms: merged.map((room) => room.name).sort(),
   };
 }
@@ -65,15 +66,15 @@ export async function check(
 function fileFindings({ wiki, skipped }: Snapshot): Finding[] {
   return [
     ...wiki.damaged.map(({ path }) =>
-      finding('damaged-state', path, [], 'Its state line is missing or altered.'),
+      finding('damaged-state', path, [], message('found-damaged-state')),
     ),
     ...wiki.copies.map(({ path, original }) =>
-      finding('duplicate', path, [], `It is a copy of ${original}, and is never updated.`),
+      finding('duplicate', path, [], message('found-duplicate', { original })),
     ),
     ...skipped
       .filter(isUnread)
       .map(({ path, detail }) =>
-        finding('unreadable', undefined, [path], `Not checked: ${inWords(detail)}`),
+        finding('unreadable', undefined, [path], message('found-unreadable', { detail })),
       ),
   ];
 }
@@ -84,8 +85,8 @@ function collisions(page: Page, snapshot: Snapshot): Finding[] {
     .map((section) => {
       const keys = keysIn(section);
       const notes = page.state.notes.filter(({ key }) => keys.has(key));
-      const where = section.heading ? `under “${section.heading}”` : 'at the top';
+      const what = message('found-collision', { heading: section.heading });
       const paths = notes.map(({ path }) => snapshot.pathNow(path));
-      return finding('collision', page.path, paths, `Your edit and the notes collide ${where}.`);
+      return finding('collision', page.path, paths, what);
     });
 }

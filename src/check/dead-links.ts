@@ -1,42 +1,37 @@
 import type { Snapshot } from '../compile/snapshot';
 import { findLinks } from '../markdown/links';
+import { message } from '../messages/message';
 import type { Vault } from '../sources/vault';
 import { append } from '../util/lists';
 import { foldCase } from '../util/strings';
 import type { Page } from '../wiki/page/page';
-import { examples, finding, type Finding } from './findings';
+import { finding, type Finding } from './findings';
 
 /** The links on a page that lead to no file. `resolve` must know our own pages too. */
 export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolve']): Finding[] {
   const texts = [...page.sections.map(({ text }) => text), ...page.footnotes.values()];
   // Links to its own sources have findings of their own.
-  const sources = new Set(page.state.notes.map(({ path }) => folded(path)));
+  const sources = new Set(page.state.notes.map(({ path }) => linkKey(path)));
   const dead = texts
     .flatMap(findLinks)
     .map(({ target }) => target)
-    .filter((target) => target && !sources.has(folded(target)) && !resolve(target, page.path));
+    .filter((target) => target && !sources.has(linkKey(target)) && !resolve(target, page.path));
   if (dead.length === 0) return [];
 
-  const holders = new Map<string, string[]>();
+  const notesByLink = new Map<string, string[]>();
   for (const record of page.state.notes) {
     for (const link of Object.values(record.links ?? {}).flat()) {
-      append(holders, folded(link.replace(/^\?/, '')), snapshot.pathNow(record.path));
+      append(notesByLink, linkKey(link.replace(/^\?/, '')), snapshot.pathNow(record.path));
     }
   }
-  const inherited = dead.filter((target) => holders.has(folded(target)));
-  const own = dead.filter((target) => !holders.has(folded(target)));
-  const notes = [...new Set(inherited.map(folded))].flatMap((key) => holders.get(key) ?? []);
-  const findings: Finding[] = [];
-  if (own.length > 0) {
-    findings.push(finding('dead-link', page.path, [], `Links lead nowhere: ${examples(own)}.`));
-  }
-  if (inherited.length > 0) {
-    const message = `Links from the notes lead nowhere: ${examples(inherited)}.`;
-    findings.push(finding('dead-link-in-note', page.path, notes, message));
-  }
-  return findings;
+  const inherited = dead.filter((target) => notesByLink.has(linkKey(target)));
+  const own = dead.filter((target) => !notesByLink.has(linkKey(target)));
+  const notes = [...new Set(inherited.map(linkKey))].flatMap((key) => notesByLink.get(key) ?? []);
+  const found = (kind: 'dead-link' | 'dead-link-in-note', texts: string[], paths: string[]) =>
+    texts.length > 0 ? [finding(kind, page.path, paths, message(`found-${kind}`, { texts }))] : [];
+  return [...found('dead-link', own, []), ...found('dead-link-in-note', inherited, notes)];
 }
 
-function folded(target: string): string {
+function linkKey(target: string): string {
   return foldCase(target.replace(/\.md$/i, ''));
 }

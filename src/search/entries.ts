@@ -22,31 +22,26 @@ export async function searchEntries(
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<Map<string, SearchEntry>> {
-  const { wiki } = snapshot;
-  const files = snapshot.rooms.flatMap((room) => room.notes);
+  const { rooms, wiki } = snapshot;
+  const files = rooms.flatMap((room) => room.notes);
   const parsed = await mapInSlices(files, clock, (file) => file.parse());
   const entries = new Map<string, SearchEntry>(
     parsed.map((note) => [note.path, { note, pageText: '' }]),
   );
 
-  await mapInSlices(
-    [...wiki.pagesThat('isWritten'), ...wiki.pagesThat('copiesNotes')],
-    clock,
-    (stored) => {
-      const { title, notes } = stored.state;
-      const byKey = new Map(
-        notes.map(({ key, path }) => [key, entries.get(snapshot.pathNow(path))]),
-      );
-      for (const entry of byKey.values()) if (entry) entry.page ??= stored.path;
-      if (hasTrait(stored.state, 'copiesNotes')) return;
+  const pages = [...wiki.pagesThat('isWritten'), ...wiki.pagesThat('copiesNotes')];
+  await mapInSlices(pages, clock, (stored) => {
+    const { title, notes } = stored.state;
+    const byKey = new Map(notes.map(({ key, path }) => [key, entries.get(snapshot.pathNow(path))]));
+    for (const entry of byKey.values()) if (entry) entry.page ??= stored.path;
+    if (hasTrait(stored.state, 'copiesNotes')) return;
 
-      for (const entry of byKey.values()) if (entry) entry.pageText += `${title}\n`;
-      for (const { text, keys } of attribute(openPage(stored))) {
-        // A statement with several sources would give each the others' words, opted out or not.
-        const entry = keys.length === 1 ? byKey.get(keys.join()) : undefined;
-        if (entry) entry.pageText += `${text.replace(FOOTNOTES_AND_LINK_TARGETS, ' ')}\n`;
-      }
-    },
-  );
+    for (const entry of byKey.values()) if (entry) entry.pageText += `${title}\n`;
+    for (const { text, keys } of attribute(openPage(stored))) {
+      // A statement with several sources would give each the others' words, opted out or not.
+      const entry = keys.length === 1 ? byKey.get(keys.join()) : undefined;
+      if (entry) entry.pageText += `${text.replace(FOOTNOTES_AND_LINK_TARGETS, ' ')}\n`;
+    }
+  });
   return entries;
 }

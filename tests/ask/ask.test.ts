@@ -25,7 +25,7 @@ const ask = async (shop, question = QUESTION, settings = {}) =>
 describe('search', () => {
   test.each([
     ['a word form', 'preheating ovens', 'Baking/Oven.md'],
-    ['a typing slip', 'prehiat', 'Baking/Oven.md'],
+    ['a typo', 'prehiat', 'Baking/Oven.md'],
     ['synonyms', 'remove a directory', 'Server/Cleanup.md'],
     ['code', 'restic', 'Server/Cleanup.md'],
     ['Japanese', '紅葉はいつ？', '旅行/京都.md'],
@@ -130,6 +130,14 @@ describe('ask', () => {
     const first = await ask(shop);
     shop.edit(STARTER, /^/, OPT_OUT);
     await (await askerOf(shop)).ask('And the oven?', [first]);
+    expect(shop.calls[1].user).not.toContain('12 hours');
+  });
+
+  test('a copy of an earlier answer is not sent, since its notes are unknown', async () => {
+    const shop = workshop(NOTES);
+    const copy = JSON.parse(JSON.stringify(await ask(shop)));
+    shop.edit(STARTER, /^/, OPT_OUT);
+    await (await askerOf(shop)).ask('And the oven?', [copy]);
     expect(shop.calls[1].user).not.toContain('12 hours');
   });
 

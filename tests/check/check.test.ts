@@ -126,7 +126,7 @@ test('a wiki with links between its pages passes', async () => {
   expect(await findings()).toEqual([]);
 });
 
-test('a state line that vouches for altered text is not believed', async () => {
+test('altered text is found even if the state line matches it', async () => {
   const { shop, findings } = await built();
   const page = shop.pageWith(CODE);
   const state: any = readState(shop.vault.get(page));

@@ -1,6 +1,6 @@
-import { ask } from './ask';
+import { askMessages } from './ask';
 import { build } from './build';
-import { check } from './check';
+import { checkMessages } from './check';
 import { providerMessages } from './provider';
 import { settingsMessages } from './settings';
 import { sources } from './sources';
@@ -8,9 +8,9 @@ import { verify } from './verify';
 
 /** The sentence for each message code. */
 export const english = {
-  ...ask,
+  ...askMessages,
   ...build,
-  ...check,
+  ...checkMessages,
   ...providerMessages,
   ...settingsMessages,
   ...sources,

@@ -13,7 +13,7 @@ import { blankOut, joinPieces } from '../wiki/page/pieces';
 import type { Section } from '../wiki/page/section';
 import { fingerprintHash, fingerprintKeys } from '../wiki/page/state';
 
-/** Some of a page's text, in the forms in which passages are looked for. Each is made once. */
+/** Some of a page's text, in the forms in which passages are looked for. Each is cached. */
 export class Excerpt {
   private readonly forms: { facts?: FactSet; bare?: string; terms?: Set<string>; prose?: Excerpt } =
     {};
@@ -24,7 +24,7 @@ export class Excerpt {
     return (this.forms.facts ??= factsOf(this.text));
   }
 
-  /** Of its prose. Code repeats the words of a sentence without saying it. */
+  /** Of its prose only, since code may have the words of a sentence that is gone. */
   get terms(): Set<string> {
     return (this.forms.terms ??= new Set(termsOf(maskLiterals(this.text))));
   }
@@ -39,22 +39,22 @@ export class Excerpt {
     ));
   }
 
-  /** Whether this text stands here, however it is indented, quoted or escaped. */
+  /** Whether it contains this text, however it is indented, quoted or escaped. */
   has(text: string): boolean {
-    return (this.forms.bare ??= bare(this.text)).includes(bare(text));
+    return (this.forms.bare ??= withoutLayout(this.text)).includes(withoutLayout(text));
   }
 }
 
-/** What stands on a page now. The state line only says where to look. */
-export class Standing {
+/** A page's actual text. Its state line is not trusted, and only says where to look. */
+export class PageText {
   /** The paths of the files that its text and its footnotes in use link to. */
   readonly linked: Set<string>;
   /** What the user wrote, changed or moved. It may stand in for any section's text. */
-  readonly byHand: Excerpt;
+  readonly userText: Excerpt;
   private readonly pieces: Map<Section, Attributed[]>;
   private readonly hashes: Set<string>;
-  private readonly handwritten: Set<Attributed>;
-  private readonly wholes: Map<Section, Excerpt>;
+  private readonly userPieces: Set<Attributed>;
+  private readonly sectionExcerpts: Map<Section, Excerpt>;
 
   constructor(
     private readonly page: Page,
@@ -63,14 +63,16 @@ export class Standing {
     const all = attribute(page);
     this.pieces = groupBy(all, (piece) => piece.section);
     this.hashes = new Set(all.map((piece) => piece.hash));
-    this.handwritten = new Set(
+    this.userPieces = new Set(
       [...this.pieces].flatMap(([section, pieces]) => {
         const written = new Set(section.fingerprints.map(fingerprintHash));
         return pieces.filter((piece) => !written.has(piece.hash));
       }),
     );
-    this.byHand = this.excerpt(all, (piece) => this.handwritten.has(piece));
-    this.wholes = new Map(page.sections.map((s) => [s, new Excerpt(this.plain(s.text))]));
+    this.userText = this.excerpt(all, (piece) => this.userPieces.has(piece));
+    this.sectionExcerpts = new Map(
+      page.sections.map((s) => [s, new Excerpt(this.normalizeLinks(s.text))]),
+    );
 
     const texts = page.sections.map(({ text }) => text);
     const definitions = footnotesInUse(texts.join('\n'), page.footnotes).values();
@@ -79,7 +81,7 @@ export class Standing {
   }
 
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
-  plain(text: string): string {
+  normalizeLinks(text: string): string {
     return mapLinks(
       unlinkMentions(
         text,
@@ -93,14 +95,14 @@ export class Standing {
   }
 
   /**
-   * Where a note's passages should be, given the sections that answer for them. Once any of the
-   * note's own text is `touched`, other notes' text no longer counts for it. `shortened` says that
+   * Where a note's passages should be, given the sections that cover them. Once any of the
+   * note's own text is `edited`, other notes' text no longer counts for it. `shortened` says that
    * more of it went than was put in its place.
    */
-  of(
+  forNote(
     key: string,
     sections: Section[],
-  ): { excerpts: Excerpt[]; touched: boolean; shortened: boolean } {
+  ): { excerpts: Excerpt[]; edited: boolean; shortened: boolean } {
     const missing = sections
       .flatMap((section) => section.fingerprints)
       .filter(
@@ -113,22 +115,22 @@ export class Standing {
     const excerpts =
       missing.length > 0
         ? pieces.map((each) => this.excerpt(each, isOwn))
-        : sections.flatMap((section) => this.wholes.get(section) ?? []);
-    const added = pieces.flat().filter((piece) => this.handwritten.has(piece));
+        : sections.flatMap((section) => this.sectionExcerpts.get(section) ?? []);
+    const added = pieces.flat().filter((piece) => this.userPieces.has(piece));
     return {
-      excerpts: [...excerpts, this.byHand],
-      touched: missing.length > 0,
+      excerpts: [...excerpts, this.userText],
+      edited: missing.length > 0,
       shortened: missing.length > added.length,
     };
   }
 
   private excerpt(pieces: Attributed[], wanted: (piece: Attributed) => boolean): Excerpt {
     const text = joinPieces(pieces.map((piece) => (wanted(piece) ? piece : blankOut(piece))));
-    return new Excerpt(this.plain(text));
+    return new Excerpt(this.normalizeLinks(text));
   }
 }
 
-function bare(text: string): string {
+function withoutLayout(text: string): string {
   return text
     .replace(/^[ \t>]+/gm, '')
     .replace(/[\s\\]+/g, '')

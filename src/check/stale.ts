@@ -1,6 +1,7 @@
 import { isOutdated } from '../compile/diff/diff';
 import { pagesOf, type Room, type Snapshot } from '../compile/snapshot';
 import type { Clock } from '../host';
+import { message, type Message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';
 import { roomName } from '../wiki/names';
 import type { StoredPage } from '../wiki/page/page';
@@ -8,7 +9,7 @@ import { keysIn } from '../wiki/page/section';
 import type { NoteRecord } from '../wiki/page/state';
 import { finding, type Finding, type FindingKind } from './findings';
 
-/** Notes that no page answers for in full. Edited ones are left to their stale pages. */
+/** Notes that no page covers in full. Edited ones are reported by `staleNotes`. */
 export async function uncoveredNotes(
   room: Room,
   snapshot: Snapshot,
@@ -16,26 +17,30 @@ export async function uncoveredNotes(
 ): Promise<Finding[]> {
   const all = snapshot.coverage(pagesOf(room));
   const copied = snapshot.coverage(room.merged);
-  const lacking = await mapInSlices(room.notes, clock, (file) => {
+  const uncovered = await mapInSlices(room.notes, clock, (file) => {
     const hasGaps =
       !copied.onlyLists(file) && all.isCurrent(file) && all.missing(file.parse()).length > 0;
     return hasGaps || !all.has(file.path) ? file.path : [];
   });
-  const paths = lacking.flat();
-  const message = `No page covers these notes of ${roomName(room.name)} in full.`;
-  return paths.length > 0 ? [finding('uncovered', undefined, paths, message)] : [];
+  const paths = uncovered.flat();
+  const what = message('found-uncovered', { room: roomName(room.name) });
+  return paths.length > 0 ? [finding('uncovered', undefined, paths, what)] : [];
 }
 
 /**
  * What has happened to a page's notes since it was written. A page without a `room`, such as a
  * saved answer, is not kept up to date and so is never stale.
  */
-export function lagging(page: StoredPage, room: string | undefined, snapshot: Snapshot): Finding[] {
+export function staleNotes(
+  page: StoredPage,
+  room: string | undefined,
+  snapshot: Snapshot,
+): Finding[] {
   const { path, state } = page;
   const staleKeys = keysIn(state.sections.filter((section) => section.stale));
-  const about = (kind: FindingKind, message: string, test: (record: NoteRecord) => boolean) => {
+  const found = (kind: FindingKind, what: Message, test: (record: NoteRecord) => boolean) => {
     const notes = state.notes.filter(test).map((record) => snapshot.pathNow(record.path));
-    return notes.length > 0 ? [finding(kind, path, notes, message)] : [];
+    return notes.length > 0 ? [finding(kind, path, notes, what)] : [];
   };
   const isGone = (record: NoteRecord) =>
     snapshot.statusOf(record, undefined) === 'gone' && !snapshot.isOptedOut(record);
@@ -46,15 +51,12 @@ export function lagging(page: StoredPage, room: string | undefined, snapshot: Sn
   };
 
   const findings = [
-    ...about('opted-out', 'It has text from notes that are opted out.', (r) =>
-      snapshot.isOptedOut(r),
-    ),
-    ...about('missing-source', 'It cites notes that are gone.', isGone),
-    ...about('stale', 'These notes have changed or moved since it was written.', hasChanged),
+    ...found('opted-out', message('found-opted-out'), (record) => snapshot.isOptedOut(record)),
+    ...found('missing-source', message('found-missing-source'), isGone),
+    ...found('stale', message('found-changed'), hasChanged),
   ];
   if (findings.length > 0 || room === undefined) return findings;
-  const message = 'It lags behind its notes, the files that they link to, or the settings.';
   return state.stale || isOutdated(page, room, snapshot)
-    ? [finding('stale', path, [], message)]
+    ? [finding('stale', path, [], message('found-outdated'))]
     : [];
 }
