@@ -46,7 +46,7 @@ interface Holder {
 export async function relatedPages(
   pages: Relatable[],
   wanted: Set<string>,
-  clock: Pick<Clock, 'yieldToUi'>,
+  clock: Clock,
 ): Promise<Map<string, string[]>> {
   if (wanted.size === 0) return new Map();
   const corpus = new Corpus();
