@@ -37,15 +37,15 @@ const SETTINGS: Record<string, RegExp> = {
 const SAMPLE = 4000;
 
 /**
- * The notes that a reply may have translated, and so need not share words with. `setting` is the
- * language that the user asked for. With none, a note is translated only to join other notes, which
- * are in the language of the reply.
+ * The notes that a reply may have translated, and so need not share words with, each with its
+ * language. `setting` is the language that the user asked for. With none, a note is translated only
+ * to join other notes, which are in the language of the reply.
  */
 export function translatedAmong<T extends { prose: string }>(
   notes: T[],
   reply: string,
   setting: string,
-): Set<T> {
+): Map<T, string | undefined> {
   const written = languageOf(reply);
   const all = notes.map((note) => ({ note, prose: note.prose, language: languageOf(note.prose) }));
   const isNamed = (language: string) =>
@@ -53,7 +53,7 @@ export function translatedAmong<T extends { prose: string }>(
   const isAskedFor = setting
     ? !isLatin(written) || !Object.keys(SETTINGS).some(isNamed)
     : all.some(({ language }) => language === written);
-  if (!written || !isAskedFor) return new Set();
+  if (!written || !isAskedFor) return new Map();
 
   const differing = all.filter(({ prose, language }) => {
     if (!language || language === written || isNamed(language)) return false;
@@ -62,21 +62,24 @@ export function translatedAmong<T extends { prose: string }>(
     if (language === 'Latin') return setting !== '' && !hasWordsOf(written, prose);
     return written !== 'Latin' || (setting !== '' && !hasWordsOf(language, reply));
   });
-  return new Set(differing.map(({ note }) => note));
+  return new Map(differing.map(({ note, language }) => [note, language]));
 }
 
-/** Whether two texts are clearly in one language. */
-export function isSameLanguage(a: string, b: string): boolean {
-  const language = languageOf(a);
-  return language !== 'Latin' && language === languageOf(b);
+/** Whether a text is clearly in a language that `translatedAmong` gave. */
+export function isInLanguage(text: string, language: string | undefined): boolean {
+  return language !== 'Latin' && language === languageOf(text);
 }
 
 /** One of a few languages that letters or common words give away, or else a script. */
 function languageOf(text: string): string | undefined {
   const sample = text.slice(0, SAMPLE).toLowerCase();
-  const script = best(SCRIPTS, ({ letters }) => lengthOf(sample.match(letters)?.join('') ?? ''));
-  if (script === 'Latin')
-    return best(COMMON_WORDS, ({ words }) => countOf(words, sample, 2)) ?? script;
+  const script = best(SCRIPTS, ({ letters }) =>
+    weightedLength(sample.match(letters)?.join('') ?? ''),
+  );
+  if (script === 'Latin') {
+    const all = sampleWords(sample);
+    return best(COMMON_WORDS, ({ words }) => countAmong(all, words, 2)) ?? script;
+  }
   const own = OWN_LETTERS.find((each) => each.script === script && each.letters.test(sample));
   return own?.name ?? script;
 }
@@ -86,22 +89,23 @@ function isLatin(language = 'Latin'): boolean {
 }
 
 function hasWordsOf(language: string, text: string): boolean {
-  return COMMON_WORDS.some(({ name, words }) => name === language && countOf(words, text, 1) > 0);
+  const all = sampleWords(text);
+  return COMMON_WORDS.some(({ name, words }) => name === language && countAmong(all, words, 1) > 0);
+}
+
+function sampleWords(text: string): string[] {
+  const sample = text.slice(0, SAMPLE).toLowerCase();
+  return sample.match(/\p{L}+/gu) ?? [];
 }
 
 /** How many of a text's words are among these. Too few to be more than chance count as none. */
-function countOf(words: Set<string>, text: string, least: number): number {
-  const all =
-    text
-      .slice(0, SAMPLE)
-      .toLowerCase()
-      .match(/\p{L}+/gu) ?? [];
+function countAmong(all: string[], words: Set<string>, least: number): number {
   const count = all.filter((word) => words.has(word)).length;
   return count >= Math.max(least, all.length / 20) ? count : 0;
 }
 
 /** The length of a text, in a measure that is about the same in any script. */
-export function lengthOf(text: string): number {
+export function weightedLength(text: string): number {
   return text.length + 2 * (text.match(DENSE)?.length ?? 0);
 }
 

@@ -5,6 +5,9 @@ const OTHER_STOPS = '؟।';
 /** Chinese and Japanese put no space after these. */
 const WIDE_STOPS = '。！？';
 
+/** The stops of most languages, as the inside of a character class. */
+export const COMMON_STOPS = FULL_STOPS + WIDE_STOPS;
+
 /** A closing quote, bracket or emphasis mark, which may follow a stop. */
 export const CLOSER = '["”’»)）」』*_]';
 const CLOSERS = `${CLOSER}{0,4}`;
@@ -15,9 +18,10 @@ export const POSSIBLE_END = `(?:[${FULL_STOPS}${OTHER_STOPS}]${CLOSERS}(?= )|[${
 /** The source of a pattern for the ends of a page's pieces. Stored hashes depend on it. */
 export const FORMAT_1_END = `[${FULL_STOPS}](?=\\s)|[${WIDE_STOPS}](?!\\[\\^)`;
 
-const FINAL_STOP = new RegExp(`[${FULL_STOPS}${OTHER_STOPS}${WIDE_STOPS}…]${CLOSERS}$`);
-const STOP_NEAR_END = new RegExp(`[${FULL_STOPS}${WIDE_STOPS}؟]\\W{0,3}$`);
+const FINAL_STOP = new RegExp(`[${COMMON_STOPS}${OTHER_STOPS}…]${CLOSERS}$`);
+const STOP_NEAR_END = new RegExp(`[${COMMON_STOPS}؟]\\W{0,3}$`);
 const WIDE_FINAL_STOP = new RegExp(`[${WIDE_STOPS}]$`);
+const WIDE_FINAL_PUNCTUATION = new RegExp(`[${WIDE_STOPS}、，；：]$`);
 const BETWEEN_SENTENCES = new RegExp(
   `[${FULL_STOPS}${OTHER_STOPS}]["”’)*_]{0,3}\\s+(?!\\p{Ll})|[${WIDE_STOPS}]|\\n\\s*\\n`,
   'u',
@@ -46,6 +50,11 @@ export function endsWithStop(text: string): boolean {
 /** Whether a paragraph may be cut after this text. */
 export function canBreakAfter(text: string): boolean {
   return STOP_NEAR_END.test(text.slice(-4));
+}
+
+/** What stands between a clause and the next. */
+export function gapAfter(clause: string): string {
+  return WIDE_FINAL_PUNCTUATION.test(clause) ? '' : ' ';
 }
 
 export function joinSentences(first: string, second: string): string {

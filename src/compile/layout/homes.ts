@@ -4,7 +4,7 @@ import { termsOf } from '../../text/terms';
 import { append } from '../../util/lists';
 import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/render/draft';
 
-export interface Place<T> {
+interface Place<T> {
   section: T;
   block: Block;
   /** The position, in its note, of the passage that stands here. */
@@ -15,12 +15,12 @@ export interface Place<T> {
 export class Homes<T extends Draft> {
   private readonly places = new Map<string, Place<T>[]>();
   private readonly body: T[];
-  private readonly vacant?: T;
+  private readonly empty?: T;
   private terms?: Set<string>[];
 
   constructor(sections: T[]) {
     this.body = sections.filter(({ heading }) => heading !== '');
-    this.vacant = this.body.find(({ blocks }) => blocks.length === 0);
+    this.empty = this.body.find(({ blocks }) => blocks.length === 0);
     // The lead takes in nothing, unless it is the whole page.
     for (const section of this.body.length > 0 ? this.body : sections) {
       for (const block of section.blocks) {
@@ -48,12 +48,12 @@ export class Homes<T extends Draft> {
   /** For a note that the page leaves out: the section most like it, or else an empty one. */
   like({ note, passage }: Source): T | undefined {
     this.terms ??= this.body.map(({ heading, blocks }) => {
-      const texts = blocks.flatMap(statementsOf).map(({ text }) => text);
-      return new Set(termsOf([heading, ...texts].join('\n')));
+      const terms = blocks.flatMap(statementsOf).flatMap((statement) => [...statement.terms]);
+      return new Set([...termsOf(heading), ...terms]);
     });
     const wanted = [...new Set(termsOf(`${note.title}\n${passage.text.slice(0, 2000)}`))];
     const scores = this.terms.map((terms) => wanted.filter((term) => terms.has(term)).length);
     const best = scores.reduce((most, score) => Math.max(most, score), 1);
-    return this.body[scores.indexOf(best)] ?? this.vacant;
+    return this.body[scores.indexOf(best)] ?? this.empty;
   }
 }

@@ -6,19 +6,19 @@ import {
   byPassage,
   citesOf,
   type Draft,
+  fallbackHeading,
   type SectionDraft,
 } from '../../wiki/render/draft';
-import { coverageOf } from '../verify/coverage';
-import { folded } from '../verify/evidence';
-import { headingFor } from '../verify/headings';
+import { comparable } from '../analysis';
+import { coverageOf } from './coverage';
 import { Homes } from './homes';
-import { feedersOf, Load, split } from './split';
+import { SectionSize, sourcesUsedBy, splitSection } from './split';
 
 /** A section while it is being filled. What it has no space for goes into its `overflow`. */
 interface Section extends Draft {
   verbatim: Source[];
   covers: Source[];
-  load: Load;
+  size: SectionSize;
   overflow: Section[];
 }
 
@@ -33,17 +33,17 @@ export function layOut(
 ): SectionDraft[] {
   const wanted = byPassage(required);
   const merged = mergeByHeading(drafts);
-  const strays = placeExhibits(merged, wanted);
+  const unplaced = placeExhibits(merged, wanted);
   const sectionOf = (draft: Draft): Section => {
-    const load = new Load(maxNotes).add([
-      ...draft.blocks.flatMap(feedersOf),
+    const size = new SectionSize(maxNotes).add([
+      ...draft.blocks.flatMap(sourcesUsedBy),
       ...(draft.factSources ?? []),
     ]);
-    return { ...draft, verbatim: [], covers: [], load, overflow: [] };
+    return { ...draft, verbatim: [], covers: [], size, overflow: [] };
   };
-  const sections = merged.flatMap((draft) => split(draft, maxNotes)).map(sectionOf);
+  const sections = merged.flatMap((draft) => splitSection(draft, maxNotes)).map(sectionOf);
 
-  const coverers = coverageOf(sections);
+  const sectionsCovering = coverageOf(sections);
   const placedIn = new Map<Passage, Section>();
   const introduces = new Map<Passage | undefined, Section>();
   for (const section of sections) {
@@ -56,55 +56,56 @@ export function layOut(
   }
 
   const homes = new Homes(sections);
-  const adopted = new Map<string, Section>();
+  const chosenHomes = new Map<string, Section>();
   const homeOf = (source: Source): Section => {
     const { path } = source.note;
     const near = homes.near(source)?.section;
     if (near) return near;
-    let home = adopted.get(path) ?? homes.like(source);
-    if (!home) sections.push((home = sectionOf({ heading: headingFor(source.note), blocks: [] })));
-    adopted.set(path, home);
+    let home = chosenHomes.get(path) ?? homes.like(source);
+    if (!home)
+      sections.push((home = sectionOf({ heading: fallbackHeading(source.note), blocks: [] })));
+    chosenHomes.set(path, home);
     return home;
   };
   const spaceIn = (home: Section, source: Source): Section => {
     let section = home.overflow.at(-1) ?? home;
-    if (home.load.fits([source])) section = home;
-    if (!section.load.fits([source])) {
+    if (home.size.fits([source])) section = home;
+    if (!section.size.fits([source])) {
       home.overflow.push(
         (section = sectionOf({ heading: home.heading, factSources: home.factSources, blocks: [] })),
       );
     }
-    section.load.add([source]);
+    section.size.add([source]);
     return section;
   };
 
   for (const source of wanted.values()) {
     const { passage } = source;
     const placed = placedIn.get(passage);
-    const covering = placed ? [placed] : isExhibit(passage) ? [] : coverers(passage);
+    const covering = placed ? [placed] : isExhibit(passage) ? [] : sectionsCovering(passage);
     for (const section of covering) section.covers.push(source);
     if (covering.length > 0) continue;
 
     const section = introduces.get(passage) ?? spaceIn(homeOf(source), source);
     section.covers.push(source);
-    if (strays.has(passage)) section.blocks.push({ kind: 'exhibit', sources: [source] });
+    if (unplaced.has(passage)) section.blocks.push({ kind: 'exhibit', sources: [source] });
     else section.verbatim.push(source);
   }
   return sections
     .flatMap((section) => [section, ...section.overflow])
     .filter(({ blocks, verbatim }) => blocks.length + verbatim.length > 0)
-    .map(finished);
+    .map(toSectionDraft);
 }
 
 /** Joins drafts of one name. The lead comes first. */
 function mergeByHeading(drafts: Draft[]): Draft[] {
   const byHeading = new Map<string, Draft>([['', { heading: '', blocks: [] }]]);
   for (const { heading, blocks, factSources = [] } of drafts) {
-    const earlier = byHeading.get(folded(heading)) ?? { heading, blocks: [] };
+    const earlier = byHeading.get(comparable(heading)) ?? { heading, blocks: [] };
     // Text that is appended must not land under an earlier draft's subheading.
     const [head, tail] = atSubheading(earlier.blocks);
     const [ownHead, ownTail] = atSubheading(blocks);
-    byHeading.set(folded(heading), {
+    byHeading.set(comparable(heading), {
       heading: earlier.heading,
       blocks: [...head, ...ownHead, ...tail, ...ownTail],
       factSources: [...(earlier.factSources ?? []), ...factSources],
@@ -148,19 +149,19 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
   const homes = new Homes(drafts);
   const before = new Map<Block, Block[]>();
   const after = new Map<Block, Block[]>();
-  const strays = new Set<Passage>();
+  const unplaced = new Set<Passage>();
   for (const source of forgotten.values()) {
-    const twins = byText.get(source.passage.text);
+    const identical = byText.get(source.passage.text);
     const place = homes.near(source);
-    if (twins) {
-      twins.push(source);
+    if (identical) {
+      identical.push(source);
     } else if (place) {
       const side = place.position > positionOf(source) ? before : after;
       const sources = [source];
       append(side, place.block, { kind: 'exhibit', sources });
       byText.set(source.passage.text, sources);
     } else {
-      strays.add(source.passage);
+      unplaced.add(source.passage);
     }
   }
   for (const draft of drafts) {
@@ -171,11 +172,17 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
           block.kind !== 'subheading' || citesOf(all[index + 1] ?? block).length > 0,
       );
   }
-  return strays;
+  return unplaced;
 }
 
-function finished({ heading, blocks, verbatim, covers, factSources = [] }: Section): SectionDraft {
-  const alsoUses = byPassage([...blocks.flatMap(feedersOf), ...factSources]);
+function toSectionDraft({
+  heading,
+  blocks,
+  verbatim,
+  covers,
+  factSources = [],
+}: Section): SectionDraft {
+  const alsoUses = byPassage([...blocks.flatMap(sourcesUsedBy), ...factSources]);
   for (const { passage } of covers) alsoUses.delete(passage);
   return { heading, blocks, verbatim, covers, alsoUses: [...alsoUses.values()] };
 }

@@ -1,4 +1,5 @@
 import type { Passage, Source } from '../../sources/note';
+import { canBreakAfter } from '../../text/sentences';
 import { sum } from '../../util/lists';
 import {
   type Block,
@@ -11,10 +12,10 @@ import {
 import { requestText } from '../request/write-request';
 
 /** Any edit rewrites its whole section, so this bounds what an edit costs. */
-const MOST_CHARACTERS = 7000;
+const MAX_CHARACTERS = 7000;
 
-/** The passages that feed a section, and so would be sent to rewrite it. */
-export class Load {
+/** Counts the passages that a section uses, which would be sent to rewrite it. */
+export class SectionSize {
   private readonly passages = new Set<Passage>();
   private readonly notes = new Set<string>();
   private characters = 0;
@@ -27,7 +28,7 @@ export class Load {
     const notes = pathsOf(sources).filter((path) => !this.notes.has(path));
     const characters = this.characters + sum(added, (passage) => requestText(passage).length);
     if (this.passages.size === 0 || added.length === 0) return true;
-    return characters <= MOST_CHARACTERS && this.notes.size + notes.length <= this.maxNotes;
+    return characters <= MAX_CHARACTERS && this.notes.size + notes.length <= this.maxNotes;
   }
 
   add(sources: Source[]): this {
@@ -41,12 +42,12 @@ export class Load {
 
   /** Whether the sources are too much even for a section of their own. */
   static exceeds(sources: Source[], maxNotes: number): boolean {
-    return !new Load(maxNotes).add(sources.slice(0, 1)).fits(sources);
+    return !new SectionSize(maxNotes).add(sources.slice(0, 1)).fits(sources);
   }
 }
 
 /** The passages that a block cites, places or takes a fact from. */
-export function feedersOf(block: Block): Source[] {
+export function sourcesUsedBy(block: Block): Source[] {
   const own = block.kind === 'exhibit' ? [] : (block.factSources ?? []);
   return [
     ...citesOf(block),
@@ -55,20 +56,20 @@ export function feedersOf(block: Block): Source[] {
   ];
 }
 
-/** Cuts a section that is fed by too much into several under the same heading. */
-export function split(draft: Draft, maxNotes: number): Draft[] {
+/** Cuts a section that uses too much into several under the same heading. */
+export function splitSection(draft: Draft, maxNotes: number): Draft[] {
   // The lead is one paragraph, however much it cites.
   if (draft.heading === '' && draft.blocks.length <= 1) return [draft];
   let piece: Draft = { ...draft, blocks: [] };
   const pieces = [piece];
-  let load = new Load(maxNotes);
+  let size = new SectionSize(maxNotes);
   for (const unit of unitsOf(draft.blocks, maxNotes)) {
-    const sources = [...unit.flatMap(feedersOf), ...(draft.factSources ?? [])];
-    if (!load.fits(sources)) {
+    const sources = [...unit.flatMap(sourcesUsedBy), ...(draft.factSources ?? [])];
+    if (!size.fits(sources)) {
       pieces.push((piece = { ...draft, blocks: [] }));
-      load = new Load(maxNotes);
+      size = new SectionSize(maxNotes);
     }
-    load.add(sources);
+    size.add(sources);
     piece.blocks.push(...unit);
   }
   return pieces;
@@ -77,13 +78,13 @@ export function split(draft: Draft, maxNotes: number): Draft[] {
 /** Runs of blocks that stay together: a subheading and its text, an exhibit and its introduction. */
 function unitsOf(blocks: Block[], maxNotes: number): Block[][] {
   const units: Block[][] = [];
-  for (const block of blocks.flatMap((each) => divided(each, maxNotes))) {
+  for (const block of blocks.flatMap((each) => splitBlock(each, maxNotes))) {
     const unit = units.at(-1) ?? [];
     const before = unit.at(-1)?.kind;
     const isIntroduced =
       before === 'text' &&
       block.kind === 'exhibit' &&
-      !Load.exceeds([...unit, block].flatMap(feedersOf), maxNotes);
+      !SectionSize.exceeds([...unit, block].flatMap(sourcesUsedBy), maxNotes);
     if (before === 'subheading' || isIntroduced) unit.push(block);
     else units.push([block]);
   }
@@ -91,8 +92,8 @@ function unitsOf(blocks: Block[], maxNotes: number): Block[][] {
 }
 
 /** Cuts a list or table between its entries, and a paragraph between its sentences. */
-function divided(block: Block, maxNotes: number): Block[] {
-  if (block.kind !== 'text' || !Load.exceeds(feedersOf(block), maxNotes)) return [block];
+function splitBlock(block: Block, maxNotes: number): Block[] {
+  if (block.kind !== 'text' || !SectionSize.exceeds(sourcesUsedBy(block), maxNotes)) return [block];
   const [first] = block.lines;
   const isParagraph = !block.header && first?.prefix === '';
   const atoms = isParagraph
@@ -100,21 +101,19 @@ function divided(block: Block, maxNotes: number): Block[] {
     : block.lines;
 
   const groups: (typeof atoms)[] = [];
-  let load = new Load(maxNotes);
+  let size = new SectionSize(maxNotes);
   for (const line of atoms) {
-    const sources = feedersOf({ ...block, lines: [line] });
+    const sources = sourcesUsedBy({ ...block, lines: [line] });
     const group = groups.at(-1);
     const before = group?.at(-1)?.statements.at(-1)?.text ?? '';
-    const mayCut = isParagraph
-      ? /[.!?。！？؟]\W{0,3}$/.test(before.slice(-4))
-      : !line.prefix.startsWith(' ');
-    if (group && (!mayCut || load.fits(sources))) {
+    const mayCut = isParagraph ? canBreakAfter(before) : !line.prefix.startsWith(' ');
+    if (group && (!mayCut || size.fits(sources))) {
       group.push(line);
     } else {
       groups.push([line]);
-      load = new Load(maxNotes);
+      size = new SectionSize(maxNotes);
     }
-    load.add(sources);
+    size.add(sources);
   }
   return groups.map((lines) => ({
     ...block,

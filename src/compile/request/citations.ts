@@ -4,10 +4,10 @@ const ID = '\\^?[a-z]{1,2}\\d{1,5}';
 const IDS = `${ID}(?: ?[-–] ?[a-z]{0,2}\\d{1,5})?`;
 const LIST = ` ?${IDS}(?:(?:[,;，、،] ?| and | )${IDS}){0,200} ?`;
 
-/** A citation mark, in the spellings that models use: `[a1, b2]`, `[a1-a3]`, `[^a1]`, `【a1】`. */
+/** A citation, in the spellings that models use: `[a1, b2]`, `[a1-a3]`, `[^a1]`, `【a1】`. */
 export const CITATION = new RegExp(`[[［【]${LIST}[\\]］】]`, 'gi');
 
-const SPACED_MARK = new RegExp(` ?${CITATION.source}`, 'gi');
+const SPACED_CITATION = new RegExp(` ?${CITATION.source}`, 'gi');
 
 /** Where an exhibit goes: `{{a2}}`. */
 export const PLACEMENT = new RegExp(`\\{\\{${LIST}\\}\\}`, 'gi');
@@ -15,9 +15,9 @@ export const PLACEMENT = new RegExp(`\\{\\{${LIST}\\}\\}`, 'gi');
 /** No note is sent with more passages, so a longer range is not worth spelling out. */
 const LONGEST_RANGE = 2000;
 
-/** The ids in a mark or placement, with ranges spelled out. */
-export function idsIn(mark: string): string[] {
-  const found = mark.toLowerCase().matchAll(/([a-z]+)(\d+)(?: ?[-–] ?([a-z]*)(\d+))?/g);
+/** The ids in a citation or placement, with ranges spelled out. */
+export function idsIn(citation: string): string[] {
+  const found = citation.toLowerCase().matchAll(/([a-z]+)(\d+)(?: ?[-–] ?([a-z]*)(\d+))?/g);
   return [...found].flatMap(([, note = '', first = '', lastNote, last]) => {
     if (last === undefined) return [note + first];
     const length = Number(last) - Number(first) + 1;
@@ -28,20 +28,29 @@ export function idsIn(mark: string): string[] {
   });
 }
 
-/** Hides all in which a mark is not a mark: code, links, and whatever is escaped. */
-export function maskForMarks(text: string): string {
+/** Hides all in which brackets are no citation: code, links, and whatever is escaped. */
+export function maskForCitations(text: string): string {
   return maskAtoms(text).replace(/\\[[{［【]|\[[^[\]\n]*\](?=\()/g, (found) =>
     HIDDEN.repeat(found.length),
   );
 }
 
-/** Separates a text from its marks. */
-export function takeMarks(marked: string): { text: string; ids: string[] } {
-  if (marked.search(CITATION) < 0) return { text: marked.trim(), ids: [] };
-  const ids: string[][] = [];
-  const text = replaceMasked(marked, maskForMarks(marked), SPACED_MARK, (mark) => {
-    ids.push(idsIn(mark));
+export interface CitedText {
+  /** As the model wrote it. */
+  written: string;
+  /** The same, as `maskForCitations` gives it. */
+  masked: string;
+  /** Without its citations. */
+  text: string;
+  ids: string[];
+}
+
+export function readCitations(written: string): CitedText {
+  const masked = maskForCitations(written);
+  const citations: string[] = [];
+  const text = replaceMasked(written, masked, SPACED_CITATION, (citation) => {
+    citations.push(citation);
     return '';
   });
-  return { text: text.trim(), ids: ids.flat() };
+  return { written, masked, text: text.trim(), ids: citations.flatMap(idsIn) };
 }

@@ -3,6 +3,7 @@ import { estimateTokens } from '../../llm/tokens';
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
 import { groupBy, sum } from '../../util/lists';
+import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
 import { CITATION, PLACEMENT } from './citations';
 import { WRITE_PROMPT } from './prompts';
@@ -28,7 +29,7 @@ export interface WriteRequest {
 /** The model only has to see what an exhibit is about. */
 const EXHIBIT_LENGTH = 1200;
 const LEAD_TOKENS = 120;
-const MARK_TOKENS = 6;
+const CITATION_TOKENS = 6;
 
 export function writeRequest(
   parts: Part[],
@@ -40,7 +41,8 @@ export function writeRequest(
     notes += pathsOf(part.sources).length;
     const lines = [
       `<part n="${index + 1}" kind="${part.kind}" title="${attribute(part.title)}">`,
-      part.headings.length > 0 && `<headings>${part.headings.map(oneLine).join(' | ')}</headings>`,
+      part.headings.length > 0 &&
+        `<headings>${part.headings.map(escapedLine).join(' | ')}</headings>`,
       text,
       '</part>',
     ];
@@ -75,7 +77,7 @@ export function formatNotes(
     for (const [index, source] of group.entries()) {
       const { note, passage } = source;
       if (index === 0) lines.push(openingTag(note));
-      const headings = passage.headings.map(oneLine).join(' > ');
+      const headings = passage.headings.map(escapedLine).join(' > ');
       if (headings !== above) lines.push(`<under>${headings}</under>`);
       above = headings;
       const id = `${letters(skip + noteIndex)}${index + 1}`;
@@ -93,28 +95,30 @@ export function isTooLarge({ kind }: Failure): boolean {
 }
 
 /** A passage as it is sent. */
-export function requestText(passage: Passage): string {
+export const requestText = once((passage: Passage): string => {
   const text = passage.text.replace(/(;base64,)[\w+/=]{40,}/g, '$1…');
   if (!isExhibit(passage) || text.length <= EXHIBIT_LENGTH) return escapeForRequest(text);
   // The end is kept for its closing fence. Neither cut may split a surrogate pair.
   const head = text.slice(0, EXHIBIT_LENGTH * 0.75).replace(/[\uD800-\uDBFF]$/, '');
   const tail = text.slice(-EXHIBIT_LENGTH * 0.2).replace(/^[\uDC00-\uDFFF]/, '');
   return escapeForRequest(`${head}\n…\n${tail}`);
-}
+});
 
 const OUR_TAG = /<(?=\/?(?:part|headings|note|under|topics|earlier|question)\b)/gi;
-const OUR_MARKS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
+const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
 
 /** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
 export function escapeForRequest(text: string): string {
-  const escaped = text.search(OUR_MARKS) < 0 ? text : escapeMarks(text);
+  const escaped = text.search(OUR_IDS) < 0 ? text : escapeIds(text);
   return escaped.replace(OUR_TAG, `<${ZERO_WIDTH}`);
 }
 
-function escapeMarks(text: string): string {
-  return replaceMasked(text, maskLiterals(text), OUR_MARKS, (mark, { index }) =>
+function escapeIds(text: string): string {
+  return replaceMasked(text, maskLiterals(text), OUR_IDS, (found, { index }) =>
     // `[[a1]]` and `[a1](…)` are links, and have to stay so.
-    /[[\\]/.test(text.charAt(index - 1)) || text[index + mark.length] === '(' ? mark : `\\${mark}`,
+    /[[\\]/.test(text.charAt(index - 1)) || text[index + found.length] === '('
+      ? found
+      : `\\${found}`,
   ).replace(/^\[(?=[a-z]+\d+\] )/gm, `[${ZERO_WIDTH}`);
 }
 
@@ -125,12 +129,12 @@ function openingTag({ title, date, properties }: Note): string {
   return `<note${given.join('')}>`;
 }
 
-function oneLine(text: string): string {
+function escapedLine(text: string): string {
   return escapeForRequest(text.replace(/\s+/g, ' '));
 }
 
 function attribute(text: string): string {
-  return oneLine(text).replaceAll('"', "'");
+  return escapedLine(text).replaceAll('"', "'");
 }
 
 /** a to z, then aa, ab and so on. */
@@ -143,6 +147,6 @@ function expectedTokens({ kind, sources }: Part): number {
   if (kind === 'lead') return LEAD_TOKENS;
   const retold = sources.filter(({ passage }) => !isExhibit(passage));
   const body =
-    MARK_TOKENS * sources.length + sum(retold, ({ passage }) => estimateTokens(passage.text));
+    CITATION_TOKENS * sources.length + sum(retold, ({ passage }) => estimateTokens(passage.text));
   return kind === 'page' ? LEAD_TOKENS + body : body;
 }

@@ -7,7 +7,7 @@ import { hasTrait } from '../../wiki/kinds';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import type { Snapshot } from '../snapshot';
-import { headingFor } from '../verify/headings';
+import { fallbackHeading } from '../../wiki/render/draft';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */
 export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): void {
@@ -25,7 +25,7 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
       .flatMap((record) => snapshot.files.get(snapshot.pathNow(record.path))?.parse() ?? []);
     const terms = new Set(notes.flatMap((note) => termsOf(textOf(note))));
     if (termsOf(heading).every((term) => terms.has(term))) continue;
-    for (const section of sections) renameSection(section, headingFor(notes[0]));
+    for (const section of sections) renameSection(section, fallbackHeading(notes[0]));
   }
   showHeadingsOnce(page);
   page.state.summary = summaryOf(page);

@@ -6,12 +6,12 @@ const DELIMITER = new RegExp(`</?${THINKING}>|<!--|-->|%%`, 'gi');
 /** A reply without its wrapping: thinking, comments and front matter. */
 export function cleanReply(reply: string): string {
   const text = reply.replace(/\r\n?/g, '\n').replaceAll(ZERO_WIDTH, '');
-  return withoutAsides(text)
+  return withoutHiddenText(text)
     .trim()
     .replace(/^---\n(?:[\w-]+:.*\n(?:[ -] .*\n)*)+---$/m, '');
 }
 
-function withoutAsides(text: string): string {
+function withoutHiddenText(text: string): string {
   if (text.search(DELIMITER) < 0) return text;
   // Line by line, since a fence in the thinking may never be closed.
   const masked = text.split('\n').map(maskLine).join('\n');

@@ -1,112 +1,84 @@
-import { findLinks, type LinkRef } from '../../markdown/links';
-import { plainLine } from '../../markdown/sanitize';
+import type { LinkRef } from '../../markdown/links';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
-import { type Fact, type FactSet, factsOf, holds, joinFacts } from '../../text/facts/facts';
+import { type Fact, holds, joinFacts } from '../../text/facts/facts';
 import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
-import type { Statement } from '../../wiki/render/draft';
-import { remarkIn } from './remarks';
+import { once } from '../../util/once';
+import { pathsOf } from '../../wiki/render/draft';
+import { analyseInline, analysePassage, comparable } from '../analysis';
 
-/**
- * Remembers a result on its argument, in a property that no copy takes along. With a WeakMap of so
- * many entries, a full garbage collection stalls the interface several times as long.
- */
-function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const slot = Symbol();
-  return (key) => {
-    if (!(slot in key)) Object.defineProperty(key, slot, { value: compute(key) });
-    return (key as Record<symbol, V>)[slot] as V;
-  };
-}
+const factsWithHeadings = once((passage: Passage) => {
+  const { facts } = analysePassage(passage);
+  const above = passage.headings.map((heading) => analyseInline(heading).facts);
+  return above.length === 0 ? facts : joinFacts([facts, ...above]);
+});
 
-export const factsOfPassage = once(({ text }: Passage) => factsOf(text));
-
-export const termsOfPassage = once(({ text }: Passage) => new Set(termsOf(text)));
-
-export const factsOfStatement = once(({ text }: Statement) => factsOfLine(text));
-
-/** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
-export function factsOfLine(text: string): FactSet {
-  return factsOf(`¶ ${text}`);
-}
-
-/** The facts of a title or heading, as it was written and as it will be shown. */
-export function factsOfLabel(text: string): Fact[] {
-  return [text, plainLine(text)].flatMap((form) => factsOfLine(form).facts);
-}
-
-const factsWithHeadings = once((passage: Passage) =>
-  passage.headings.length === 0
-    ? factsOfPassage(passage)
-    : joinFacts([factsOfPassage(passage), ...passage.headings.map(factsOfLine)]),
+const contextFacts = once((note: Note) =>
+  joinFacts(contextOf(note).map((line) => analyseInline(line).facts)),
 );
-
-const factsOfContext = once((note: Note) => joinFacts(contextOf(note).map(factsOfLine)));
 
 function contextOf({ title, date = '', properties }: Note): string[] {
   return [title, date, ...Object.entries(properties).map((entry) => entry.join(': '))];
 }
 
-/** Text as it is compared letter by letter. */
-export function folded(text: string): string {
-  return text
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .replace(/[\s>]+/g, ' ')
-    .trim();
-}
-
 /**
  * One note as the model saw it: its title, date and properties, and the passages that were sent.
- * It is read only when a statement first cites it.
+ * Each is analysed only when a check needs it. Exhibits are long and seldom needed, so they go last.
  */
-export class Evidence {
-  private readonly known: {
-    text?: string;
-    terms?: Set<string>;
-    facts?: FactSet;
-    links?: LinkRef[];
-  } = {};
+export class NoteEvidence {
+  private readonly passages: Passage[];
+  private text?: string;
+  private contextTerms?: Set<string>;
 
   constructor(
     readonly note: Note,
     readonly sources: Source[],
-  ) {}
-
-  get text(): string {
-    return (this.known.text ??= folded(this.sent));
-  }
-
-  get terms(): Set<string> {
-    return (this.known.terms ??= new Set(termsOf(this.sent)));
-  }
-
-  private get sent(): string {
-    const texts = this.sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
-    return [...contextOf(this.note), ...new Set(texts)].join('\n');
+  ) {
+    const passages = sources.map(({ passage }) => passage);
+    this.passages = passages.sort((a, b) => Number(isExhibit(a)) - Number(isExhibit(b)));
   }
 
   get prose(): string {
-    const passages = this.sources.map(({ passage }) => passage).filter((each) => !isExhibit(each));
-    return passages.map(({ text }) => proseOf(text)).join('\n');
+    return this.passages.flatMap((each) => (isExhibit(each) ? [] : proseOf(each.text))).join('\n');
   }
 
   get links(): LinkRef[] {
-    return (this.known.links ??= this.sources.flatMap(({ passage }) => findLinks(passage.text)));
+    return this.passages.flatMap((passage) => analysePassage(passage).links);
+  }
+
+  /** Whether it has these very words, whatever their case and spacing. */
+  includes(words: string): boolean {
+    if (this.text === undefined) {
+      const texts = this.sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
+      this.text = comparable([...contextOf(this.note), ...new Set(texts)].join('\n'));
+    }
+    return this.text.includes(words);
+  }
+
+  hasTerm(term: string): boolean {
+    if (!this.contextTerms) {
+      const headings = new Set(this.passages.flatMap((passage) => passage.headings));
+      this.contextTerms = new Set(termsOf([...contextOf(this.note), ...headings].join('\n')));
+    }
+    return (
+      this.contextTerms.has(term) ||
+      this.passages.some((passage) => analysePassage(passage).terms.has(term))
+    );
   }
 
   holds(fact: Fact): boolean {
-    this.known.facts ??= joinFacts([
-      factsOfContext(this.note),
-      ...this.sources.map(({ passage }) => factsWithHeadings(passage)),
-    ]);
-    return holds(this.known.facts, fact);
+    if (this.passages.some((passage) => passageHolds(passage, fact))) return true;
+    const context = contextFacts(this.note);
+    // The parts of a date may stand in different places.
+    const sets = [context, ...this.passages.map(factsWithHeadings)];
+    const hasKey = (key: string) => sets.some(({ keys }) => keys.has(key));
+    return holds(context, fact) || fact.meanings.some((keys) => keys.every(hasKey));
   }
 
   /** The passages that a fact of this note comes from. None if it is from the title or the like. */
-  lendersOf(fact: Fact): Source[] {
-    if (holds(factsOfContext(this.note), fact)) return [];
-    const whole = this.sources.find((source) => vouches(source, fact));
+  sourcesOf(fact: Fact): Source[] {
+    if (holds(contextFacts(this.note), fact)) return [];
+    const whole = this.sources.find(({ passage }) => passageHolds(passage, fact));
     if (whole) return [whole];
     const keys = fact.meanings.flat();
     return this.sources.filter(({ passage }) =>
@@ -115,42 +87,36 @@ export class Evidence {
   }
 }
 
-function vouches({ passage }: Source, fact: Fact): boolean {
+function passageHolds(passage: Passage, fact: Fact): boolean {
   return holds(factsWithHeadings(passage), fact);
 }
 
-/** What each note of these sources can vouch for, by its path. */
-export function evidenceOf(sources: Iterable<Source>): Map<string, Evidence> {
-  const byNote = [...groupBy(sources, ({ note }) => note)];
-  return new Map(byNote.map(([note, own]) => [note.path, new Evidence(note, own)]));
+/** Returns the evidence of the notes that these passages stand in. */
+export type Evidence = (cites: Source[]) => NoteEvidence[];
+
+export function evidenceOf(sent: Source[]): Evidence {
+  const byNote = [...groupBy(sent, ({ note }) => note)];
+  const byPath = new Map(byNote.map(([note, own]) => [note.path, new NoteEvidence(note, own)]));
+  return (cites) => pathsOf(cites).flatMap((path) => byPath.get(path) ?? []);
 }
 
-/**
- * Traces hard facts to these notes. The answer names the first kind that they lack, or else the
- * passages, beyond those cited, that the facts come from.
- */
-export function trace(
+/** The passages, beyond those cited, that the facts come from, or the first kind that is lacking. */
+export function findFactSources(
   facts: Fact[],
   cites: Source[],
-  notes: Evidence[],
-): `unsourced ${Fact['kind']}` | Source[] {
-  const factSources = new Set<Source>();
+  notes: NoteEvidence[],
+): Source[] | `unsourced ${Fact['kind']}` {
+  const found = new Set<Source>();
   for (const fact of facts) {
-    if (cites.some((source) => vouches(source, fact))) continue;
+    if (cites.some(({ passage }) => passageHolds(passage, fact))) continue;
     const note = notes.find((evidence) => evidence.holds(fact));
     if (!note) return `unsourced ${fact.kind}`;
-    for (const lender of note.lendersOf(fact)) factSources.add(lender);
+    for (const source of note.sourcesOf(fact)) found.add(source);
   }
-  return [...factSources];
+  return [...found];
 }
 
-/** Roughly the text without its code, links and marks: enough to tell its language by. */
+/** Roughly the text without its code, links and citations: enough to tell its language by. */
 export function proseOf(text: string): string {
   return text.replace(/`[^`]*`|\[[^[\]]*\]+|\bhttps?:\S+/g, ' ');
-}
-
-/** Whether a text reads as the model's refusal or remark, in words that these notes do not use. */
-export function isRemark(text: string, notes: Evidence[]): boolean {
-  const remark = remarkIn(text);
-  return remark !== undefined && !notes.some((note) => note.text.includes(folded(remark)));
 }

@@ -1,52 +1,62 @@
 import { plainLine } from '../../markdown/sanitize';
-import type { Note, Source } from '../../sources/note';
-import { type Block, citesOf, type Draft } from '../../wiki/render/draft';
-import { evidenceOf, factsOfLabel, isRemark, trace } from './evidence';
-import type { Dropped, Judge } from './judge';
+import type { Source } from '../../sources/note';
+import type { Fact } from '../../text/facts/facts';
+import { type Block, citesOf, type Draft, fallbackHeading } from '../../wiki/render/draft';
+import { analyseInline } from '../analysis';
+import { checkWording, type Dropped, type DropReason, isRemark } from './checks';
+import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
 
-/** Checks a draft's headings against what stands under them. One over nothing is left out. */
-export function withCheckedHeadings(
-  { heading, blocks }: Draft,
-  judge: Judge,
-  dropped: Dropped[],
-): Draft[] {
-  const check = (text: string, under: Source[]) => {
-    const factSources = judge.label(text, under);
-    if (typeof factSources !== 'string') return { text: plainLine(text), factSources };
-    dropped.push({ text, reason: factSources });
-    return { text: headingFor(under[0]?.note), factSources: [] };
+/** Checks each heading against what stands under it. One over nothing is left out. */
+export function checkHeadings(
+  drafts: Draft[],
+  evidence: Evidence,
+): { drafts: Draft[]; dropped: Dropped[] } {
+  const dropped: Dropped[] = [];
+  const check = (text: string, blocks: Block[]) => {
+    const under = blocks.flatMap(citesOf);
+    const result = checkHeading(text, evidence(under));
+    if (typeof result !== 'string') return { text: plainLine(text), factSources: result };
+    dropped.push({ text, reason: result });
+    return { text: fallbackHeading(under[0]?.note), factSources: [] };
   };
 
-  const kept: Block[] = [];
-  let under: Source[][] = [];
-  for (const block of [...blocks].reverse()) {
-    if (block.kind !== 'subheading') {
-      kept.push(block);
-      under.push(citesOf(block));
-    } else if (under.length > 0) {
-      kept.push({ kind: 'subheading', ...check(block.text, under.reverse().flat()) });
-      under = [];
+  const checked = drafts.flatMap(({ heading, blocks }): Draft[] => {
+    const kept: Block[] = [];
+    let under: Block[] = [];
+    for (const block of [...blocks].reverse()) {
+      if (block.kind !== 'subheading') {
+        kept.push(block);
+        under.push(block);
+      } else if (under.length > 0) {
+        kept.push({ kind: 'subheading', ...check(block.text, under.reverse()) });
+        under = [];
+      }
     }
-  }
-  kept.reverse();
-  if (kept.length === 0) return [];
-  if (heading === '') return [{ heading, blocks: kept }];
-  const { text, factSources } = check(heading, kept.flatMap(citesOf));
-  return [{ heading: text, blocks: kept, factSources }];
+    kept.reverse();
+    if (kept.length === 0) return [];
+    if (heading === '') return [{ heading, blocks: kept }];
+    const { text, factSources } = check(heading, kept);
+    return [{ heading: text, blocks: kept, factSources }];
+  });
+  return { drafts: checked, dropped };
 }
 
-/** Where the model gives no usable heading, the note's title serves. Only the lead has none. */
-export function headingFor(note: Note | undefined): string {
-  return plainLine(note?.title ?? '') || '…';
+/** The passages that a heading or a table's header takes its facts from, or why it is dropped. */
+export function checkHeading(text: string, notes: NoteEvidence[]): Source[] | DropReason {
+  // Its section may yet be split, so even the cited passages are returned.
+  return checkWording(text, notes) ?? findFactSources(headingFacts(text), [], notes);
 }
 
 /** A model's title as one plain line, unless it is empty or says what these sources do not. */
 export function verifyTitle(text: string, sources: Source[]): string | undefined {
   const title = plainLine(text);
   if (!/[\p{L}\p{N}]/u.test(title)) return undefined;
-  const facts = factsOfLabel(text);
-  // Most titles have nothing to check, and reading the notes is the slow part.
-  if (facts.length === 0 && !isRemark(title, [])) return title;
-  const notes = [...evidenceOf(sources).values()];
-  return !isRemark(title, notes) && Array.isArray(trace(facts, [], notes)) ? title : undefined;
+  const notes = evidenceOf(sources)(sources);
+  const isSourced = Array.isArray(findFactSources(headingFacts(text), [], notes));
+  return isSourced && !isRemark(title, notes) ? title : undefined;
+}
+
+/** The facts of a heading, as it was written and as it will be shown. */
+function headingFacts(text: string): Fact[] {
+  return [...new Set([text, plainLine(text)])].flatMap((form) => analyseInline(form).facts.facts);
 }

@@ -31,6 +31,6 @@ const REMARK = new RegExp(
 );
 
 /** The words that make a text read as a refusal or a remark, if any do. */
-export function remarkIn(text: string): string | undefined {
+export function findRemark(text: string): string | undefined {
   return REMARK.exec(text.replaceAll('’', "'").replace(/^[\s(*_]+/, ''))?.[0];
 }

@@ -1,6 +1,6 @@
 import type { Passage } from '../../sources/note';
 import type { Statement } from '../../wiki/render/draft';
-import { folded } from './evidence';
+import { comparable } from '../analysis';
 
 const ANOTHER_TRY =
   /\b(?:re-?writ|re-?do|revis|corrected|again|start over|(?:second|final) (?:draft|version))/i;
@@ -21,20 +21,20 @@ export class Repeats {
     this.cited = [];
   }
 
-  heading(text: string): void {
-    if (this.headings.has(folded(text))) this.startOver();
-    this.headings.add(folded(text));
+  addHeading(text: string): void {
+    if (this.headings.has(comparable(text))) this.startOver();
+    this.headings.add(comparable(text));
   }
 
-  remark(text: string): void {
+  addRemark(text: string): void {
     if (ANOTHER_TRY.test(text)) this.startOver();
   }
 
-  /** Whether this sentence is a repeat. The body may open with what the lead has said. */
-  has(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
+  /** Records a sentence, unless it is a repeat. The body may open with what the lead has said. */
+  isRepeat(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
     const passages = sentence.flatMap(({ cites }) => cites.map(({ passage }) => passage));
     if (passages.every((passage) => this.firstDraft.has(passage))) return true;
-    const text = folded(sentence.map((statement) => statement.text).join(' '));
+    const text = comparable(sentence.map((statement) => statement.text).join(' '));
     const saidOf = this.said.get(text) ?? new Set();
     const isSaid = (passage: Passage) =>
       saidOf.has(passage) && (inLead || this.inBody.has(passage));

@@ -1,48 +1,49 @@
-import { isSameLanguage, translatedAmong } from '../../text/language';
+import { isInLanguage, translatedAmong } from '../../text/language';
 import { termsOf } from '../../text/terms';
-import { type Evidence, proseOf, termsOfPassage } from './evidence';
-import { sentencesOf } from './sentences';
+import { analysePassage } from '../analysis';
+import { readCitations } from '../request/citations';
+import { citedSentences } from './clauses';
+import { type NoteEvidence, proseOf } from './evidence';
 
 /** A statement with this share of its words in one passage retells that passage. */
-const RETOLD = 0.75;
+const RETOLD_SHARE = 0.75;
 
-/** Knows which statements of a reply may be translations, and so are excused from the word tests. */
-export class Translations {
-  private readonly foreign: Set<Evidence>;
-  private readonly native: Set<string>[];
-  private readonly filler: Set<string>;
+/** Returns those of its notes that a statement may translate, and so need not share words with. */
+export type TranslatedNotes = (text: string, notes: NoteEvidence[]) => NoteEvidence[];
 
-  /** `texts` are the reply's blocks, with their marks, and `language` what the user asked for. */
-  constructor(notes: Evidence[], texts: string[], language: string) {
-    this.foreign = translatedAmong(notes, texts.map(proseOf).join('\n'), language);
-    const isNeeded = this.foreign.size > 0;
-    this.filler = fillerIn(isNeeded ? texts : []);
-    this.native = notes
-      .filter((note) => isNeeded && !this.foreign.has(note))
-      .flatMap(({ sources }) => sources.map(({ passage }) => termsOfPassage(passage)));
-  }
+/** `prose` is the reply with its citations, and `language` what the user asked for. */
+export function findTranslations(
+  sent: NoteEvidence[],
+  prose: string[],
+  language: string,
+): TranslatedNotes {
+  const foreign = translatedAmong(sent, prose.map(proseOf).join('\n'), language);
+  if (foreign.size === 0) return () => [];
+  const filler = fillerIn(prose);
+  const native = sent.flatMap((note) => (foreign.has(note) ? [] : note.sources));
 
-  /** Those of its notes that a statement may translate. */
-  of(text: string, notes: Evidence[]): Evidence[] {
-    const foreign = notes.filter(
-      (note) => this.foreign.has(note) && !isSameLanguage(proseOf(text), note.prose),
+  return (text, notes) => {
+    const translated = notes.filter(
+      (note) => foreign.has(note) && !isInLanguage(proseOf(text), foreign.get(note)),
     );
-    if (foreign.length === 0 || this.filler.has(wordingOf(text))) return [];
+    if (translated.length === 0) return [];
     const terms = termsOf(text);
-    const retells = (passage: Set<string>) =>
-      terms.length > 2 && terms.filter((term) => passage.has(term)).length >= terms.length * RETOLD;
-    return this.native.some(retells) ? [] : foreign;
-  }
+    const retellsNative = native.some(({ passage }) => {
+      const shared = terms.filter((term) => analysePassage(passage).terms.has(term));
+      return terms.length > 2 && shared.length >= terms.length * RETOLD_SHARE;
+    });
+    return retellsNative || filler.has(wordingOf(terms)) ? [] : translated;
+  };
 }
 
 /** The wordings that are given for different passages, and so translate none of them. */
-function fillerIn(texts: string[]): Set<string> {
+function fillerIn(prose: string[]): Set<string> {
   const firstCited = new Map<string, string[]>();
   const filler = new Set<string>();
-  const sentences = texts.flatMap((text) => text.split('\n')).flatMap(sentencesOf);
-  for (const { text, ids } of sentences.flatMap(({ clauses }) => clauses)) {
+  const lines = prose.flatMap((text) => text.split('\n')).map(readCitations);
+  for (const { text, ids } of lines.flatMap(citedSentences).flatMap(({ clauses }) => clauses)) {
     if (ids.length === 0) continue;
-    const wording = wordingOf(text);
+    const wording = wordingOf(termsOf(text));
     const first = firstCited.get(wording) ?? ids;
     firstCited.set(wording, first);
     if (!ids.some((id) => first.includes(id))) filler.add(wording);
@@ -50,6 +51,6 @@ function fillerIn(texts: string[]): Set<string> {
   return filler;
 }
 
-function wordingOf(text: string): string {
-  return [...new Set(termsOf(text))].sort().join(' ');
+function wordingOf(terms: string[]): string {
+  return [...new Set(terms)].sort().join(' ');
 }

@@ -1,8 +1,6 @@
-import type { Clock } from '../../host';
 import { estimateTokens } from '../../llm/tokens';
 import type { Source } from '../../sources/note';
 import { groupBy, chunkByWeight, sum } from '../../util/lists';
-import { mapInSlices } from '../../util/scheduler';
 import { type Part, requestText } from '../request/write-request';
 
 const ID_TOKENS = 6;
@@ -25,33 +23,32 @@ export interface BatchLimits {
   tokens: number;
 }
 
-/**
- * Packs parts into as few batches as it can while splitting none that fits in one. A passage that
- * no request can hold is left out.
- */
-export async function pack<P extends Part>(
-  parts: P[],
-  limits: BatchLimits,
-  clock: Clock,
-): Promise<Unit<P>[][]> {
-  const byPart = await mapInSlices(parts, clock, (part) => {
-    const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
-    const space = limits.tokens - frame;
-    return chunkByWeight(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes).map(
-      (units) => ({
-        units,
-        tokens: frame + sum(units, (unit) => unit.tokens),
-        notes: new Set(units.map((unit) => unit.sources[0]?.note.path)),
-      }),
-    );
-  });
-  const chunks = byPart.flat();
+/** Units that go into one request together. */
+interface Chunk<P extends Part> {
+  units: Unit<P>[];
+  tokens: number;
+  notes: Set<string | undefined>;
+}
 
-  const share = (chunk: (typeof chunks)[number]) =>
+/** Cuts a part only if it does not fit in one request. A passage that none can hold is left out. */
+export function chunksOf<P extends Part>(part: P, limits: BatchLimits): Chunk<P>[] {
+  const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
+  const space = limits.tokens - frame;
+  const runs = chunkByWeight(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes);
+  return runs.map((units) => ({
+    units,
+    tokens: frame + sum(units, (unit) => unit.tokens),
+    notes: new Set(units.map((unit) => unit.sources[0]?.note.path)),
+  }));
+}
+
+/** Packs chunks into as few batches as it can, the largest first. */
+export function packBatches<P extends Part>(chunks: Chunk<P>[], limits: BatchLimits): Unit<P>[][] {
+  const share = (chunk: Chunk<P>) =>
     Math.max(chunk.notes.size / limits.notes, chunk.tokens / limits.tokens);
-  const batches: typeof chunks = [];
-  let open: typeof chunks = [];
-  for (const chunk of chunks.sort((a, b) => share(b) - share(a))) {
+  const batches: Chunk<P>[] = [];
+  let open: Chunk<P>[] = [];
+  for (const chunk of [...chunks].sort((a, b) => share(b) - share(a))) {
     const batch = open.find(
       ({ tokens, notes }) =>
         tokens + chunk.tokens <= limits.tokens &&
@@ -62,8 +59,9 @@ export async function pack<P extends Part>(
       batch.tokens += chunk.tokens;
       for (const path of chunk.notes) batch.notes.add(path);
     } else {
-      batches.push(chunk);
-      open = [...open.slice(1 - OPEN_BATCHES), chunk];
+      const opened = { ...chunk, units: [...chunk.units], notes: new Set(chunk.notes) };
+      batches.push(opened);
+      open = [...open.slice(1 - OPEN_BATCHES), opened];
     }
   }
   return batches.map((batch) => batch.units);

@@ -1,24 +1,29 @@
 import type { Clock } from '../../host';
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
+import { message } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { isExhibit, type Passage, type Source } from '../../sources/note';
-import { append, groupBy, halves, settleAll } from '../../util/lists';
+import { groupBy, halves, settleAll } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
+import { uncovered } from '../layout/coverage';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
-import { uncovered } from '../verify/coverage';
-import { type Dropped, Verification } from '../verify/verify';
-import { pack, type Unit } from './batches';
+import { type ClaimCheck, claimChecker, type Verdict } from '../verify/checks';
+import { readClaims } from '../verify/claims';
+import { parseReply } from '../verify/reply';
+import { applyVerdicts, type Dropped } from '../verify/verify';
+import { chunksOf, packBatches, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;
 const MOSTLY_FAILED: Failure = {
   kind: 'unusable',
-  message: 'Most of what the model wrote failed verification.',
+  message: message('mostly-unverified'),
   halve: false,
 };
 
-/** Text to be written. It must answer for `required`, and may draw on its other sources. */
+/** Text to be written. It must cover `required`, and may draw on its other sources. */
 export interface Assignment extends Part {
   required: Set<Passage>;
   /** If it fails, its whole page is tried next. */
@@ -29,6 +34,8 @@ export interface WriteOptions {
   model: Model;
   settings: Settings;
   clock: Clock;
+  /** Runs after the checks by code, once for each accepted reply. */
+  check?: ClaimCheck;
   /** Told each share of the work that is done. The shares add up to 1. */
   onShareDone?: (share: number) => void;
 }
@@ -48,154 +55,185 @@ export interface WriteResult {
   dropped: Dropped[];
 }
 
+type Batch = Unit<Assignment>[];
+type Drafts = Map<Assignment, Draft[]>;
+
+/** What the requests for a batch have given so far. */
+interface Attempt {
+  drafts: Drafts;
+  dropped: Dropped[];
+  /** Of the last request. */
+  failure?: Failure;
+}
+
+interface BatchResult extends Attempt {
+  batch: Batch;
+  /** The units for which there is no usable reply. */
+  failed?: Batch;
+  /** Smaller batches to try in its place. */
+  retry?: Batch[];
+}
+
 /** Has the model write the assignments, and verifies its replies. Rejects if a request is postponed. */
 export async function writeAssignments(
   assignments: Assignment[],
   options: WriteOptions,
 ): Promise<WriteResult> {
-  const writer = new Writer(options.model, options, options.onShareDone);
-  await writer.write(assignments);
-  const results = new Map(assignments.map((each) => [each, writer.resultOf(each)]));
-  return { results, failure: writer.failure, dropped: writer.dropped };
+  const { model, settings, clock, onShareDone } = options;
+  const fixed = estimateTokens(writeRequest([], settings).system);
+  const limits = { notes: settings.batchSize, tokens: Math.max(MIN_TOKENS, model.budget - fixed) };
+  const chunks = await mapInSlices(assignments, clock, (each) => chunksOf(each, limits));
+  const batches = packBatches(chunks.flat(), limits);
+
+  // In the order in which they end, since the first failure is the cause of later ones.
+  const done: BatchResult[] = [];
+  const write = async (batch: Batch): Promise<void> => {
+    const result = await writeBatch(batch, options);
+    done.push(result);
+    await settleAll(result.retry?.map(write) ?? []);
+  };
+  await settleAll(
+    batches.map((batch) => write(batch).then(() => onShareDone?.(1 / batches.length))),
+  );
+  return combineResults(assignments, done);
 }
 
-type Batch = Unit<Assignment>[];
-type Drafts = Map<Assignment, Draft[]>;
+function combineResults(assignments: Assignment[], done: BatchResult[]): WriteResult {
+  const results = new Map<Assignment, AssignmentResult>(
+    assignments.map((assignment) => [assignment, { drafts: [], failed: new Set() }]),
+  );
+  const written = done.flatMap(({ batch, drafts }) =>
+    [...groupBy(batch, (unit) => unit.part)].map(([part, units]) => ({
+      part,
+      order: units[0]?.order ?? 0,
+      drafts: drafts.get(part) ?? [],
+    })),
+  );
+  for (const { part, drafts } of written.sort((a, b) => a.order - b.order))
+    results.get(part)?.drafts.push(...drafts);
+  for (const { part, sources } of done.flatMap(({ failed = [] }) => failed))
+    for (const { passage } of sources) results.get(part)?.failed.add(passage);
+  return {
+    results,
+    failure: done.find(({ failed }) => failed?.length)?.failure,
+    dropped: done.flatMap(({ dropped }) => dropped),
+  };
+}
 
-/** The write step for one room. What the replies gave, and what they lacked, gathers here. */
-class Writer {
-  /** Why passages were left unwritten. */
-  failure?: Failure;
-  readonly dropped: Dropped[] = [];
-  private readonly written = new Map<Assignment, { order: number; drafts: Draft[] }[]>();
-  private readonly failed = new Map<Assignment, Source[]>();
+/** Asks for a batch, and once more for what the reply left out, if that is most of it. */
+async function writeBatch(batch: Batch, options: WriteOptions): Promise<BatchResult> {
+  let attempt = await requestDrafts(batch, { drafts: new Map(), dropped: [] }, options);
+  const { failure } = attempt;
+  // Halving a section first would use up the failures that the provider is allowed.
+  const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
+  if (failure?.halve && (!retried || isTooLarge(failure))) {
+    const retry = halveBatch(batch, failure);
+    if (retry.length > 0) return { ...attempt, batch, retry };
+    if (failure.kind === 'unusable') attempt = await requestDrafts(batch, attempt, options);
+  }
+  if (attempt.failure) return { ...attempt, batch, failed: batch };
 
-  constructor(
-    private readonly model: Model,
-    private readonly snapshot: Pick<WriteOptions, 'settings' | 'clock'>,
-    private readonly onShareDone?: (share: number) => void,
-  ) {}
+  await options.clock.yieldToUi();
+  const missing = mostlyMissing(batch, attempt.drafts);
+  if (missing) attempt = await requestDrafts(missing, attempt, options);
+  if (!missing || !mostlyMissing(batch, attempt.drafts)) return { ...attempt, batch };
 
-  async write(assignments: Assignment[]): Promise<void> {
-    const { settings, clock } = this.snapshot;
-    const fixed = estimateTokens(writeRequest([], settings).system);
-    const tokens = Math.max(MIN_TOKENS, this.model.budget - fixed);
-    const batches = await pack(assignments, { notes: settings.batchSize, tokens }, clock);
-    await settleAll(
-      batches.map((batch) => this.send(batch).then(() => this.onShareDone?.(1 / batches.length))),
-    );
+  // A note of which nothing was used reads better whole, on the merged page, than in a callout.
+  const blocks = [...attempt.drafts.values()].flat().flatMap((draft) => draft.blocks);
+  const used = new Set(blocks.flatMap(citesOf).map((source) => source.passage));
+  const failed = batch.filter((unit) => !unit.sources.some(({ passage }) => used.has(passage)));
+  return { ...attempt, batch, failed, failure: attempt.failure ?? MOSTLY_FAILED };
+}
+
+/** Sends one request, and returns what its reply adds to the earlier attempt. */
+async function requestDrafts(
+  batch: Batch,
+  earlier: Attempt,
+  options: WriteOptions,
+): Promise<Attempt> {
+  const { model, settings, clock, check } = options;
+  await clock.yieldToUi();
+  const asked = [...groupBy(batch, (unit) => unit.part)].map(([assignment, units]) => {
+    const before = earlier.drafts.get(assignment) ?? [];
+    return { assignment, before, part: partToRequest(assignment, units, before) };
+  });
+  const { ids, ...prompt } = writeRequest(
+    asked.map(({ part }) => part),
+    settings,
+  );
+  const sources = asked.flatMap(({ part }) => part.sources);
+  const onlyExhibits = sources.every(({ passage }) => isExhibit(passage));
+
+  let last: Awaited<ReturnType<typeof verifyInSlices>> | undefined;
+  const verify = async (text: string) =>
+    last?.text === text ? last : (last = await verifyInSlices(text, ids, options));
+  const reply = await model.ask({
+    ...prompt,
+    step: 'write',
+    notes: pathsOf(sources),
+    // The longest go first, so that no slot is left with a long one at the end.
+    priority: prompt.expectedTokens,
+    usable: async (text) => {
+      const blocks = (await verify(text)).drafts.flat().flatMap((draft) => draft.blocks);
+      return blocks.some(({ kind }) => kind === 'text' || (onlyExhibits && kind === 'exhibit'));
+    },
+  });
+  if (!reply.ok) {
+    const dropped = earlier.dropped.concat(last?.dropped ?? []);
+    return { ...earlier, dropped, failure: reply.failure };
   }
 
-  /** The verified drafts, in the order of their sources, and the passages that no reply served. */
-  resultOf(assignment: Assignment): { drafts: Draft[]; failed: Set<Passage> } {
-    const replies = (this.written.get(assignment) ?? []).sort((a, b) => a.order - b.order);
-    return {
-      drafts: replies.flatMap((reply) => reply.drafts),
-      failed: new Set(this.failed.get(assignment)?.map((source) => source.passage)),
-    };
-  }
+  const byCode = await verify(reply.text);
+  const verified = check ? applyVerdicts(byCode.parts, await check(byCode.verdicts)) : byCode;
+  const drafts = new Map(earlier.drafts);
+  for (const [index, { assignment, before, part }] of asked.entries())
+    drafts.set(assignment, [...before, ...withHeadings(verified.drafts[index] ?? [], part)]);
+  return { drafts, dropped: earlier.dropped.concat(verified.dropped) };
+}
 
-  private async send(batch: Batch): Promise<void> {
-    const drafts: Drafts = new Map();
-    let failure = await this.ask(batch, drafts);
-    // Halving a section first would use up the failures that the provider is allowed.
-    const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
-    if (failure && retried && !isTooLarge(failure)) return this.fail(batch, failure);
-    const smaller = failure?.halve ? split(batch, failure) : [];
-    if (smaller.length > 0) return void (await settleAll(smaller.map((half) => this.send(half))));
-    if (failure?.halve && failure.kind === 'unusable') failure = await this.ask(batch, drafts);
-    if (failure) return this.fail(batch, failure);
+/** The steps of `verifyReply`. All at once, they would stall the interface. */
+async function verifyInSlices(
+  text: string,
+  ids: Map<string, Source>[],
+  { settings, clock }: WriteOptions,
+) {
+  const parts = await mapInSlices(parseReply(text, ids), clock, readClaims);
+  const byPart: Verdict[][] = [];
+  for (const part of parts)
+    byPart.push(await mapInSlices(part.claims, clock, claimChecker(part, settings.language)));
+  const verdicts = byPart.flat();
+  return { text, parts, verdicts, ...applyVerdicts(parts, verdicts) };
+}
 
-    let lacking = await this.mostlyMissing(batch, drafts);
-    if (lacking) {
-      failure = await this.ask(lacking, drafts);
-      lacking = await this.mostlyMissing(batch, drafts);
-    }
-    if (lacking) {
-      // A note of which nothing was used reads better whole, on the merged page, than in a callout.
-      const blocks = [...drafts.values()].flat().flatMap((draft) => draft.blocks);
-      const used = new Set(blocks.flatMap(citesOf).map((source) => source.passage));
-      const unused = batch.filter((unit) => !unit.sources.some(({ passage }) => used.has(passage)));
-      this.fail(unused, failure ?? MOSTLY_FAILED);
-    }
-    for (const [assignment, units] of groupBy(batch, (unit) => unit.part)) {
-      const order = units[0]?.order ?? 0;
-      append(this.written, assignment, { order, drafts: drafts.get(assignment) ?? [] });
-    }
-  }
-
-  /** What the drafts leave out of the batch, if that is most of it. */
-  private async mostlyMissing(batch: Batch, drafts: Drafts): Promise<Batch | undefined> {
-    await this.snapshot.clock.yieldToUi();
-    const left = missing(batch, drafts);
-    return count(left) * 2 > count(missing(batch, new Map())) ? left : undefined;
-  }
-
-  /** Sends one request, and adds what its reply gives to `drafts`. */
-  private async ask(batch: Batch, drafts: Drafts): Promise<Failure | undefined> {
-    const { settings, clock } = this.snapshot;
-    await clock.yieldToUi();
-    const groups = [...groupBy(batch, (unit) => unit.part)];
-    const parts = groups.map(([assignment, units]): Part => {
-      const earlier = drafts.get(assignment) ?? [];
-      const opens = units[0]?.order === 0 && earlier.length === 0;
-      return {
-        title: assignment.title,
-        kind: assignment.kind === 'page' && !opens ? 'sections' : assignment.kind,
-        headings: [
-          ...new Set([...assignment.headings, ...earlier.flatMap((d) => d.heading || [])]),
-        ],
-        sources: units.flatMap((unit) => unit.sources),
-      };
-    });
-    const { ids, ...prompt } = writeRequest(parts, settings);
-    let last: { text: string; result: Verification } | undefined;
-    const verify = (text: string) => {
-      if (last?.text !== text) last = { text, result: new Verification(text, ids, settings) };
-      return last.result;
-    };
-    const sources = parts.flatMap((part) => part.sources);
-    const onlyExhibits = sources.every(({ passage }) => isExhibit(passage));
-
-    const reply = await this.model.ask({
-      ...prompt,
-      step: 'write',
-      notes: pathsOf(sources),
-      // The longest go first, so that no slot is left with a long one at the end.
-      priority: prompt.expectedTokens,
-      usable: (text) =>
-        verify(text).keeps('text') || (onlyExhibits && verify(text).keeps('exhibit')),
-    });
-    const result = reply.ok ? verify(reply.text) : last?.result;
-    await result?.finish(clock);
-    for (const statement of result?.dropped ?? []) this.dropped.push(statement);
-    if (!reply.ok) return reply.failure;
-    groups.forEach(([assignment], i) => {
-      const fresh = withHeadings(result?.drafts[i] ?? [], parts[i]);
-      drafts.set(assignment, [...(drafts.get(assignment) ?? []), ...fresh]);
-    });
-    return undefined;
-  }
-
-  private fail(batch: Batch, failure: Failure): void {
-    for (const { part, sources } of batch) {
-      for (const source of sources) append(this.failed, part, source);
-      this.failure ??= failure;
-    }
-  }
+/** Only the first request for a page asks for its lead. */
+function partToRequest({ title, kind, headings }: Part, units: Batch, before: Draft[]): Part {
+  const isFirst = units[0]?.order === 0 && before.length === 0;
+  return {
+    title,
+    kind: kind === 'page' && !isFirst ? 'sections' : kind,
+    headings: [...new Set([...headings, ...before.flatMap((draft) => draft.heading || [])])],
+    sources: units.flatMap((unit) => unit.sources),
+  };
 }
 
 /** Holds a reply to the shape that was asked for: only a page or a lead has text with no heading. */
-function withHeadings(drafts: Draft[], part: Part | undefined): Draft[] {
-  if (part?.kind === 'lead') return drafts.map((draft) => ({ ...draft, heading: '' }));
-  if (part?.kind !== 'sections') return drafts;
+function withHeadings(drafts: Draft[], part: Part): Draft[] {
+  if (part.kind === 'lead') return drafts.map((draft) => ({ ...draft, heading: '' }));
+  if (part.kind !== 'sections') return drafts;
   const heading =
     drafts.find((draft) => draft.heading)?.heading ?? part.headings.at(-1) ?? part.title;
   return drafts.map((draft) => ({ ...draft, heading: draft.heading || heading }));
 }
 
+/** What the drafts leave out of the batch, if that is most of it. */
+function mostlyMissing(batch: Batch, drafts: Drafts): Batch | undefined {
+  const missing = missingFrom(batch, drafts);
+  const all = missingFrom(batch, new Map());
+  return countPassages(missing) * 2 > countPassages(all) ? missing : undefined;
+}
+
 /** The batch, cut down to the required passages that the drafts leave out. */
-function missing(batch: Batch, drafts: Drafts): Batch {
+function missingFrom(batch: Batch, drafts: Drafts): Batch {
   return [...groupBy(batch, (unit) => unit.part)].flatMap(([part, units]) => {
     const required = units
       .flatMap((unit) => unit.sources)
@@ -207,12 +245,12 @@ function missing(batch: Batch, drafts: Drafts): Batch {
   });
 }
 
-function count(batch: Batch): number {
+function countPassages(batch: Batch): number {
   return batch.flatMap((unit) => unit.sources).length;
 }
 
 /** Halves a batch down to one note, and further only if that note is too large for the model. */
-function split(batch: Batch, failure: Failure): Batch[] {
+function halveBatch(batch: Batch, failure: Failure): Batch[] {
   const [only] = batch;
   if (batch.length > 1) return halves(batch);
   if (!only || only.sources.length === 1 || !isTooLarge(failure)) return [];

@@ -1,4 +1,6 @@
-import type { Passage, Source } from '../../sources/note';
+import { plainLine } from '../../markdown/sanitize';
+import type { Note, Passage, Source } from '../../sources/note';
+import type { FactSet } from '../../text/facts/facts';
 
 /** What survived of one section of a reply. */
 export interface Draft {
@@ -16,7 +18,7 @@ export interface SectionDraft {
   blocks: Block[];
   /** Passages for the folded "Also in the notes" callout. */
   verbatim: Source[];
-  /** The passages that this section answers for: woven in, placed or verbatim. */
+  /** The passages that this section is responsible for: woven in, placed or verbatim. */
   covers: Source[];
   /** Other passages that its text cites or takes a hard fact from. */
   alsoUses: Source[];
@@ -24,12 +26,12 @@ export interface SectionDraft {
 
 export type Block =
   /** A paragraph, a list, or a table: then it has a `header`, and each line is a row. */
-  | { kind: 'text'; lines: Line[]; header?: string[]; factSources?: Source[] }
+  | { kind: 'text'; lines: DraftLine[]; header?: string[]; factSources?: Source[] }
   | { kind: 'subheading'; text: string; factSources?: Source[] }
   /** Identical exhibits are placed once. */
   | { kind: 'exhibit'; sources: Source[] };
 
-export interface Line {
+export interface DraftLine {
   /** What opens the line, such as a bullet with its indent. */
   prefix: string;
   statements: Statement[];
@@ -37,6 +39,8 @@ export interface Line {
 
 export interface Statement {
   text: string;
+  facts: FactSet;
+  terms: ReadonlySet<string>;
   cites: Source[];
   /** Passages of the cited notes that it takes a hard fact from, without citing them. */
   factSources?: Source[];
@@ -50,6 +54,11 @@ export interface Statement {
 export interface Span {
   text: string;
   notes: string[];
+}
+
+/** Where the model gives no usable heading, the note's title serves. Only the lead has none. */
+export function fallbackHeading(note: Note | undefined): string {
+  return plainLine(note?.title ?? '') || '…';
 }
 
 /** Each passage once, in order. Two sources of one passage need not be the same object. */

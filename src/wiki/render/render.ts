@@ -2,15 +2,15 @@ import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { defuseCode, sanitize, plainLine } from '../../markdown/sanitize';
 import { introductionOf } from '../../sources/neighbours';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { gapAfter } from '../../text/sentences';
 import {
   type Block,
   byPassage,
   citesOf,
-  type Line,
+  type DraftLine,
   pathsOf,
   type SectionDraft,
   type Span,
-  type Statement,
 } from './draft';
 
 type Footnote = (source: Source) => string;
@@ -23,30 +23,30 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
   const verbatim = byPassage(draft.verbatim);
   const paragraphs: Span[][] = [];
   /** The notes that the text just above leads to. */
-  let traced: string[] = [];
+  let attributed: string[] = [];
 
   for (const [index, block] of draft.blocks.entries()) {
     if (block.kind === 'subheading') {
       const notes = notesUnder(draft.blocks, index);
       paragraphs.push([{ text: `### ${plainLine(block.text)}`, notes }]);
-      traced = [];
+      attributed = [];
     } else if (block.kind === 'text') {
       paragraphs.push(renderText(block, draft.blocks[index + 1], footnote));
-      traced = pathsOf(block.lines.at(-1)?.statements.at(-1)?.cites ?? []);
+      attributed = pathsOf(block.lines.at(-1)?.statements.at(-1)?.cites ?? []);
     } else {
       for (const source of block.sources) {
         const passage = introductionOf(source);
         const introduction = passage && verbatim.get(passage);
         if (!introduction) continue;
         verbatim.delete(passage);
-        paragraphs.push([spanOf(cited(introduction, footnote), [introduction])]);
-        traced = [source.note.path];
+        paragraphs.push([spanOf(quotePassage(introduction, footnote), [introduction])]);
+        attributed = [source.note.path];
       }
-      const untraced = block.sources.filter(({ note }) => !traced.includes(note.path));
+      const unattributed = block.sources.filter(({ note }) => !attributed.includes(note.path));
       paragraphs.push([spanOf(sanitize(block.sources[0]?.passage.text ?? ''), block.sources)]);
-      if (untraced.length > 0) {
-        paragraphs.push(sourceLine(untraced, footnote));
-        traced = pathsOf(untraced);
+      if (unattributed.length > 0) {
+        paragraphs.push(sourceLine(unattributed, footnote));
+        attributed = pathsOf(unattributed);
       }
     }
   }
@@ -97,34 +97,36 @@ function renderText(
     const text = `| ${header.map(inline).join(' | ')} |\n|${' --- |'.repeat(header.length)}`;
     const rows = lines.flatMap(({ statements }) =>
       statements.map(({ text: cells, cites }) => [
-        spanOf(`| ${marked(inline(cells), cites, footnote)} |`, cites),
+        spanOf(`| ${withFootnotes(inline(cells), cites, footnote)} |`, cites),
       ]),
     );
     return joined([[spanOf(text, citesOf(block))], ...rows], '\n');
   }
-  // A colon is left dangling when what it announced was dropped.
-  const announces =
+  // A colon is left dangling when what it introduced was dropped.
+  const introduces =
     next?.kind === 'exhibit' ||
     (next?.kind === 'text' && Boolean(next.header ?? next.lines[0]?.prefix));
   return joined(
-    lines.map((line) => renderLine(line, !announces && !line.prefix, footnote)),
+    lines.map((line) => renderLine(line, !introduces && !line.prefix, footnote)),
     '\n',
   );
 }
 
-function renderLine({ prefix, statements }: Line, closes: boolean, footnote: Footnote): Span[] {
+function renderLine(
+  { prefix, statements }: DraftLine,
+  endsParagraph: boolean,
+  footnote: Footnote,
+): Span[] {
   return statements.map((statement, index) => {
     const previous = statements[index - 1];
     const isLast = index === statements.length - 1;
     const text =
-      closes && isLast ? statement.text.replace(/:$/, '.').replace(/：$/, '。') : statement.text;
-    const before = previous ? gapAfter(previous) : prefix;
-    return spanOf(before + marked(inline(text), statement.cites, footnote), statement.cites);
+      endsParagraph && isLast
+        ? statement.text.replace(/:$/, '.').replace(/：$/, '。')
+        : statement.text;
+    const before = previous ? gapAfter(previous.text) : prefix;
+    return spanOf(before + withFootnotes(inline(text), statement.cites, footnote), statement.cites);
   });
-}
-
-function gapAfter({ text }: Statement): string {
-  return /[。、，！？；：]$/.test(text) ? '' : ' ';
 }
 
 /** Inert text that stays within its line, whatever it starts with. */
@@ -138,22 +140,22 @@ function inline(text: string): string {
     .replace(/^(?=```)/, ZERO_WIDTH);
 }
 
-function marked(text: string, sources: Source[], footnote: Footnote): string {
-  const marks = [...new Set(sources.map(footnote))].map((id) => `[^${id}]`).join('');
-  // A mark would become part of a bare URL, or of the syntax that these characters start.
+function withFootnotes(text: string, sources: Source[], footnote: Footnote): string {
+  const references = [...new Set(sources.map(footnote))].map((id) => `[^${id}]`).join('');
+  // A reference would become part of a bare URL, or of the syntax that these characters start.
   const lastWord = text.slice(text.lastIndexOf(' ') + 1);
   const sticks =
     /[\\^[]$/.test(text) || (/:\/\/|www\./.test(lastWord) && !/[)>`][.,:;]?$/.test(lastWord));
-  return text + (sticks ? ' ' : '') + marks;
+  return text + (sticks ? ' ' : '') + references;
 }
 
 /** A passage as it stands in its note, with its footnote. */
-function cited(source: Source, footnote: Footnote): string {
+function quotePassage(source: Source, footnote: Footnote): string {
   const { passage } = source;
   const text = sanitize(passage.kind === 'heading' ? `**${passage.text}**` : passage.text);
   const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
   const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
-  if (!isExhibit(passage) && !endsInBlock) return marked(text, [source], footnote);
+  if (!isExhibit(passage) && !endsInBlock) return withFootnotes(text, [source], footnote);
   return `${text}\n\n${sourceLine([source], footnote)
     .map((span) => span.text)
     .join('')}`;
@@ -163,7 +165,7 @@ function sourceLine(sources: Source[], footnote: Footnote): Span[] {
   const byNote = new Map(sources.map((source) => [source.note.path, source]));
   return [...byNote.values()].map((source, index) =>
     spanOf(
-      `${index === 0 ? '—' : ','} ${marked(plainLine(source.note.title), [source], footnote)}`,
+      `${index === 0 ? '—' : ','} ${withFootnotes(plainLine(source.note.title), [source], footnote)}`,
       [source],
     ),
   );
@@ -171,7 +173,7 @@ function sourceLine(sources: Source[], footnote: Footnote): Span[] {
 
 function renderCallout(sources: Source[], footnote: Footnote): Span[] {
   const quotes = sources.map((source) => {
-    const lines = cited(source, footnote).split('\n');
+    const lines = quotePassage(source, footnote).split('\n');
     return [spanOf(lines.map((line) => (line ? `> ${line}` : '>')).join('\n'), [source])];
   });
   return [{ text: `${CALLOUT}\n`, notes: [] }, ...joined(quotes, '\n>\n')];

@@ -1,5 +1,5 @@
 import { layOut } from '../../../src/compile/layout/layout';
-import { uncovered } from '../../../src/compile/verify/coverage';
+import { uncovered } from '../../../src/compile/layout/coverage';
 import { verifyReply } from '../../../src/compile/verify/verify';
 import { pageFor, requestFor, sourcesIn, textsOf } from '../verify/page';
 
@@ -103,7 +103,7 @@ test('sections of one name merge, after the lead and outside any subheading', ()
   ]);
 });
 
-test('what is not required is only echoed, and so are factSources', () => {
+test('passages that are not required, or only give a fact, are used but not covered', () => {
   const sources = sourcesIn(notes);
   const drafts = draftsOf(
     sources,

@@ -157,9 +157,9 @@ function checkPage(sections, sources, notes) {
       for (const fact of span.text.match(FACT) ?? [])
         expect(unwrapped(cited)).toContain(unwrapped(fact));
     }
-    const feeders = [...covers, ...alsoUses].map(({ passage }) => passage.text).join('\n');
+    const used = [...covers, ...alsoUses].map(({ passage }) => passage.text).join('\n');
     for (const fact of `${heading}\n${texts[at]}`.match(FACT) ?? [])
-      expect(unwrapped(feeders)).toContain(unwrapped(fact));
+      expect(unwrapped(used)).toContain(unwrapped(fact));
 
     const prose = texts[at]
       .replace(/^```sh\n[^]*?\n```$/gm, '')

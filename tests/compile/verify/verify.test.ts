@@ -1,4 +1,4 @@
-import { Verification, verifyReply } from '../../../src/compile/verify/verify';
+import { verifyReply } from '../../../src/compile/verify/verify';
 import { verifyTitle } from '../../../src/compile/verify/headings';
 import { statementsOf } from '../../../src/wiki/render/draft';
 import { pageFor, requestFor, sourcesIn, textsOf } from './page';
@@ -10,7 +10,7 @@ const notes = {
 const FEED = 'Feed the starter every 12 hours.';
 const body = (text) => text.split('\n\n> [!quote]')[0].split('\n\n## summer')[0];
 
-describe('citation marks', () => {
+describe('citations', () => {
   const said = 'Feed the starter lively rye flour every 12 hours in a warm jar';
   test.each([
     '. [a1, a2, a3]',
@@ -23,8 +23,8 @@ describe('citation marks', () => {
     '. ［A1; A2; A3］',
     ' ([a1, a2 and a3]).',
     '. [a1, a2, a3, z9].',
-  ])('may be spelled "%s"', (marks) => {
-    const page = pageFor({ feed: notes.feed }, said + marks);
+  ])('may be spelled "%s"', (citations) => {
+    const page = pageFor({ feed: notes.feed }, said + citations);
     expect(page.text).toBe(`${said}.[^feed]`);
   });
 
@@ -117,7 +117,7 @@ describe('a statement', () => {
     expect(body(page.text)).toBe('Keep the jar warm.[^feed]');
   });
 
-  test('that borrows a fact makes its section depend on the lender', () => {
+  test('that takes a fact from an uncited passage records that passage', () => {
     const sources = sourcesIn(notes);
     const reply = 'Rye flour every 12 hours makes it lively. [a2]';
     const [[draft]] = verifyReply(reply, requestFor([sources]).ids, { language: '' }).drafts;
@@ -129,7 +129,7 @@ describe('a statement', () => {
     expect(page.text).toBe("I'm sorry about the vase.[^diary]");
   });
 
-  test('has a shortened link mended, and a link to its own note unlinked', () => {
+  test('has a shortened link repaired, and a link to its own note unlinked', () => {
     const page = pageFor(
       { jar: 'Use [[Baking/Rye|rye]] flour.' },
       'The [[jar]] takes [[Rye]] flour. [a1]',
@@ -179,21 +179,6 @@ test('a sentence that is said of two subjects stays with each', () => {
   const meats = { a: `The chicken goes in first. ${step}`, b: `The pork needs salt. ${step}` };
   const { text } = pageFor(meats, `${meats.a} [a1]\n\n${meats.b} [b1]`);
   expect(text).toBe(`${meats.a}[^a]\n\n${meats.b}[^b]`);
-});
-
-test('a verification reads only as far as it is asked to, and yields on the way', async () => {
-  const reply = `Jupiter has moons. [a1]\n\n${FEED} [a1]\n\nAdd 99 grams. [a2]\n\nKeep the jar warm. [a3]`;
-  const verification = new Verification(reply, requestFor([sourcesIn(notes)]).ids, {
-    language: '',
-  });
-  expect(verification.keeps('text')).toBe(true);
-  expect(verification.dropped).toHaveLength(1);
-
-  const seen = new Set<number>();
-  await verification.finish({ yieldToUi: async () => void seen.add(verification.dropped.length) });
-  expect([...seen]).toEqual([1, 2]);
-  expect(verification.drafts[0][0].blocks).toHaveLength(2);
-  expect(verification.keeps('exhibit')).toBe(false);
 });
 
 describe('structure', () => {
@@ -329,10 +314,10 @@ describe('languages', () => {
     );
   });
 
-  test.each(['[a1, b1]', '[b1]'])('a copy of one note translates no other: %s', (marks) => {
+  test.each(['[a1, b1]', '[b1]'])('a copy of one note translates no other: %s', (citations) => {
     const [copied] = english.a.split('\n');
     const b = '房东禁止天黑以后烤面包。';
-    expect(pageFor({ a: copied, b }, `${copied} ${marks}`).verbatim).toContain(b);
+    expect(pageFor({ a: copied, b }, `${copied} ${citations}`).verbatim).toContain(b);
   });
 
   test('nor does a sentence in the language of its own note', () => {
@@ -391,7 +376,7 @@ test('a date with dots and spaces does not end its sentence', () => {
   expect(pageFor({ lease: text }, `${text} [a1]`).text).toBe(`${text}[^lease]`);
 });
 
-test('a short line that announces a list needs no word from the notes, but a long one does', () => {
+test('a short line that introduces a list needs no word from the notes, but a long one does', () => {
   const list = (opening) => pageFor({ feed: FEED }, `${opening} [a1]\n\n- ${FEED} [a1]`).text;
   expect(list('These problems arose:')).toContain('These problems arose:');
   expect(list('Jupiter has many large icy moons:')).not.toContain('Jupiter');

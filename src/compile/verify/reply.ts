@@ -1,27 +1,36 @@
 import { replaceMasked } from '../../markdown/mask';
-import { idsIn, CITATION, maskForMarks, PLACEMENT } from '../request/citations';
+import type { Source } from '../../sources/note';
+import { ranked } from '../../util/lists';
+import {
+  CITATION,
+  type CitedText,
+  idsIn,
+  maskForCitations,
+  PLACEMENT,
+  readCitations,
+} from '../request/citations';
 import { cleanReply } from './clean';
 
-/** One block of a reply, as yet unchecked. */
-export type Item =
-  | { kind: 'part'; text: string }
-  | { kind: 'heading'; text: string; level: number }
-  | { kind: 'placement'; text: string; ids: string[] }
-  | { kind: 'paragraph'; text: string }
-  | Entry
+type RawItem = { text: string } & (
+  | { kind: 'part' | 'placement' | 'paragraph' }
+  | { kind: 'heading'; level: number }
+  /** A list's entry. It has a number if the list is ordered. */
+  | { kind: 'entry'; indent: number; number?: number }
   /** Its first line is the header. */
-  | { kind: 'table'; text: string }
+  | { kind: 'table' }
   /** Typed code or display math, without its fences. */
-  | { kind: 'fence'; text: string }
+  | { kind: 'fence' }
   /** A footnote's or a link's definition. */
-  | { kind: 'definition'; text: string };
+  | { kind: 'definition' }
+);
 
-/** A list's entry. It has a number if the list is ordered. */
-export interface Entry {
-  kind: 'entry';
-  text: string;
-  indent: number;
-  number?: number;
+/** One block of a reply, as yet unchecked. */
+export type ReplyItem = RawItem & CitedText;
+
+/** What a reply says for one part of its request. */
+export interface ParsedPart {
+  ids: Map<string, Source>;
+  items: ReplyItem[];
 }
 
 const PART = /^(?:#+ *|[=*-]+ *)?(?:<\/?part\b[^<>]*>|part \d+(?: *[:.])?[ =*-]*$)/i;
@@ -34,15 +43,46 @@ const DEFINITION = /^\[(?:\^[^\]]*\]:|[^\]]*\]: *<?\w+:\/\/\S*$)/;
 const CALLOUT = /^\[![\w-]+\][+-]? */;
 
 /**
+ * Gives each item of a reply to the part whose ids it cites, since the model's own part tags may be
+ * wrong or missing. An item without ids, such as a heading, goes with the next one that has some.
+ */
+export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPart[] {
+  const parts = ids.map((own): ParsedPart => ({ ids: own, items: [] }));
+  const partOf = new Map(parts.flatMap((part) => [...part.ids.keys()].map((id) => [id, part])));
+  let [current] = parts;
+  const waiting: ReplyItem[] = [];
+  const flush = () => {
+    for (const item of waiting.splice(0)) current?.items.push(item);
+  };
+  for (const item of readItems(reply).map(withCitations)) {
+    if (item.kind === 'part') flush();
+    waiting.push(item);
+    const [mostCited] = ranked(item.ids.flatMap((id) => partOf.get(id) ?? []));
+    if (!mostCited) continue;
+    current = mostCited[0];
+    flush();
+  }
+  flush();
+  return parts;
+}
+
+function withCitations(item: RawItem): ReplyItem {
+  const { kind, text } = item;
+  if (kind !== 'placement' && kind !== 'fence' && kind !== 'definition')
+    return { ...item, ...readCitations(text) };
+  return { ...item, written: text, masked: text, ids: kind === 'placement' ? idsIn(text) : [] };
+}
+
+/**
  * Reads a reply line by line. A Markdown parser would let one stray fence or tag swallow all the
  * rest, and the reply need not be well formed.
  */
-export function itemsOf(reply: string): Item[] {
+function readItems(reply: string): RawItem[] {
   const lines = cleanReply(reply).split('\n');
-  const items: Item[] = [];
+  const items: RawItem[] = [];
   const unclosed = new Set<string>();
   /** The item that the next line continues. */
-  let open: Item | undefined;
+  let open: RawItem | undefined;
 
   for (let at = 0; at < lines.length; at++) {
     const raw = lines[at] ?? '';
@@ -80,7 +120,7 @@ export function itemsOf(reply: string): Item[] {
   return items;
 }
 
-function itemsOfLine(line: string, indent: number): Item[] {
+function itemsOfLine(line: string, indent: number): RawItem[] {
   const [part] = PART.exec(line) ?? [];
   if (part) {
     const rest = line.slice(part.length).trim();
@@ -104,12 +144,12 @@ function itemsOfLine(line: string, indent: number): Item[] {
 }
 
 /** A placement belongs on a line of its own, but is also taken from within one. */
-function withPlacements(line: string): Item[] {
+function withPlacements(line: string): RawItem[] {
   const text = line.replace(/^`(\{\{\w+\}\})`$/, '$1');
-  const placements: Item[] = [];
+  const placements: RawItem[] = [];
   const rest = text.includes('{{')
-    ? replaceMasked(text, maskForMarks(text), PLACEMENT, (placement) => {
-        placements.push({ kind: 'placement', text: placement, ids: idsIn(placement) });
+    ? replaceMasked(text, maskForCitations(text), PLACEMENT, (placement) => {
+        placements.push({ kind: 'placement', text: placement });
         return '';
       }).trim()
     : text;

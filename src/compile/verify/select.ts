@@ -1,0 +1,170 @@
+import { plainLine } from '../../markdown/sanitize';
+import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { joinFacts } from '../../text/facts/facts';
+import { joinSentences } from '../../text/sentences';
+import { termsOf } from '../../text/terms';
+import type { Statement } from '../../wiki/render/draft';
+import { analysePassage, comparable } from '../analysis';
+import type { DraftContent } from '../layout/drafts';
+import type { Dropped, DropReason, Verdict } from './checks';
+import type { Claim, ClaimBlock, ReplyPart } from './claims';
+import type { Evidence } from './evidence';
+import { checkHeading } from './headings';
+import { Repeats } from './repeats';
+
+/** One word may be chance. Two that went with a dropped sentence were part of what it told. */
+const MIN_LOST_TERMS = 2;
+/** A lead-in or a nested entry with fewer words, such as "For example:", may come up again. */
+const MIN_REPEAT_TERMS = 4;
+
+type CitingText = Pick<Statement, 'text' | 'cites'>;
+
+/** Goes through a part in order, and keeps what passed its checks and was not said before. */
+export function selectContent(
+  { blocks, sources }: ReplyPart,
+  verdicts: Map<Claim, Verdict>,
+  evidence: Evidence,
+): { content: DraftContent[]; dropped: Dropped[] } {
+  const dropped: Dropped[] = [];
+  const failed: CitingText[] = [];
+  const kept: Statement[][] = [];
+  const placed = new Set<Passage>();
+  const repeats = new Repeats();
+  let inLead = true;
+
+  const drop = (text: string, reason: DropReason, cites: Source[] = []): [] => {
+    if (text) dropped.push({ text, reason });
+    failed.push({ text, cites });
+    return [];
+  };
+  const keepClaim = (claim: Claim): Statement[] => {
+    const { text, clauses, nested, introduces } = claim;
+    const result = verdicts.get(claim)?.result ?? 'no citation';
+    if (result === 'remark') repeats.addRemark(text);
+    if (typeof result === 'string')
+      return drop(
+        text,
+        result,
+        clauses.flatMap(({ cites }) => cites),
+      );
+    const mayRecur = Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
+    return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
+  };
+  const keepLine = (claims: Claim[]): Statement[] => {
+    const statements = joinSharedCitations(claims, keepClaim);
+    if (statements.length > 0) kept.push(statements);
+    return statements;
+  };
+  const place = (wanted: Source[]): DraftContent[] => {
+    const fresh = wanted.filter(({ passage }) => isExhibit(passage) && !placed.has(passage));
+    for (const { passage } of fresh) placed.add(passage);
+    return fresh.map((source) => ({ kind: 'exhibit', sources: [source] }));
+  };
+
+  const select = (block: ClaimBlock): DraftContent[] => {
+    switch (block.kind) {
+      case 'part':
+        if (!block.text.includes('</')) repeats.startOver();
+        return [];
+      case 'heading': {
+        if (block.level <= 2) repeats.addHeading(`${block.level} ${block.text}`);
+        // The title is not the model's to write.
+        const isTitle = block.level === 1 && inLead && kept.length + placed.size === 0;
+        if (isTitle || plainLine(block.text) === '') return [];
+        inLead = false;
+        return [block];
+      }
+      case 'placement':
+        return place(block.sources);
+      case 'fence': {
+        const exhibit = findRetyped(block.text, sources);
+        return exhibit ? place([exhibit]) : drop(block.text, 'unsourced code');
+      }
+      case 'definition':
+        return drop(block.text, 'unsourced markup');
+      case 'paragraph': {
+        const statements = keepLine(block.claims);
+        return statements.length > 0 ? [{ kind: 'text', lines: [{ prefix: '', statements }] }] : [];
+      }
+      case 'list': {
+        const entries = block.entries.map((entry) => ({
+          ...entry,
+          statements: keepLine(entry.claims),
+        }));
+        return [{ kind: 'list', entries }];
+      }
+      case 'table': {
+        const rows = joinSharedCitations(block.claims, keepClaim);
+        if (rows.length === 0) return [];
+        const cites = rows.flatMap((row) => row.cites);
+        const factSources = checkHeading(block.header.join(' | '), evidence(cites));
+        // Rows mean nothing without their header.
+        if (typeof factSources === 'string') return drop(block.text, factSources, cites);
+        kept.push(rows);
+        const lines = rows.map((row) => ({ prefix: '', statements: [row] }));
+        return [{ kind: 'text', header: block.header, lines, factSources }];
+      }
+    }
+  };
+  const content = blocks.flatMap(select);
+  flagPartlyDropped(kept.flat(), failed);
+  return { content, dropped };
+}
+
+/** An exhibit that was retyped exactly stands for its placement. */
+function findRetyped(code: string, sources: Source[]): Source | undefined {
+  const inside = ({ text }: Passage) => comparable(text.split('\n').slice(1, -1).join('\n'));
+  const typed = comparable(code);
+  return sources.find(({ passage }) => isExhibit(passage) && typed && inside(passage) === typed);
+}
+
+/** New statements for the claims that are kept, in which sentences under one citation are one. */
+function joinSharedCitations(claims: Claim[], keep: (claim: Claim) => Statement[]): Statement[] {
+  const runs: Statement[][] = [[]];
+  for (const claim of claims) {
+    const [first, ...rest] = keep(claim);
+    if (first) runs.at(-1)?.push(first);
+    for (const statement of rest) runs.push([statement]);
+    if (!claim.sharesCitations) runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0).map(joinStatements);
+}
+
+function joinStatements(run: Statement[]): Statement {
+  if (run.length === 1 && run[0]) return { ...run[0] };
+  return {
+    text: run.map(({ text }) => text).reduce(joinSentences),
+    facts: joinFacts(run.map(({ facts }) => facts)),
+    terms: new Set(run.flatMap(({ terms }) => [...terms])),
+    cites: [...new Set(run.flatMap(({ cites }) => cites))],
+    factSources: run.flatMap(({ factSources = [] }) => factSources),
+    translated: run.some(({ translated }) => translated),
+  };
+}
+
+/**
+ * A sentence that is dropped for one wrong fact may have carried true ones. This flags the kept
+ * statements that, for that reason, tell only a part of a passage.
+ */
+function flagPartlyDropped(kept: Statement[], failed: CitingText[]): void {
+  const lost = new Map<Passage, Set<string>>();
+  for (const { text, cites } of failed) {
+    for (const { passage } of cites) {
+      const terms = termsOf(text).filter((term) => analysePassage(passage).terms.has(term));
+      lost.set(passage, new Set([...(lost.get(passage) ?? []), ...terms]));
+    }
+  }
+  for (const { terms, cites } of kept) {
+    for (const { passage } of cites) {
+      const missing = lost.get(passage);
+      if (missing) for (const term of terms) missing.delete(term);
+    }
+  }
+  for (const statement of kept) {
+    // What a translation lost cannot be told by its words.
+    const least = statement.translated ? 0 : MIN_LOST_TERMS;
+    statement.partlyDropped = statement.cites.filter(
+      ({ passage }) => (lost.get(passage)?.size ?? -1) >= least,
+    );
+  }
+}
