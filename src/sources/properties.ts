@@ -1,4 +1,5 @@
 import { findFrontMatter, parseProperties, type Properties } from '../markdown/front-matter';
+import { COMMON_STOPS } from '../text/sentences';
 import { foldCase, oneLine } from '../util/strings';
 
 /** A note's properties by their names in lower case, each as the values that it lists. */
@@ -40,7 +41,7 @@ export function parseBlock(block: string): Properties | undefined {
 function isProse(block: string): boolean {
   if (!/^(?:#{1,6} .*\n)?[ \t]*\n/.test(block)) return false;
   const hasHeading = /^#{1,6} .*\n[ \t]*\n/m.test(block);
-  const hasSentence = /: \S+ \S+ \S|[.!?。！？]$/m.test(block);
+  const hasSentence = new RegExp(`: \\S+ \\S+ \\S|[${COMMON_STOPS}]$`, 'm').test(block);
   const hasPropertyName = /^[a-z_][\w-]*:/m.test(block);
   return [hasHeading, hasSentence, !hasPropertyName].filter(Boolean).length >= 2;
 }

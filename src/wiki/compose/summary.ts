@@ -1,5 +1,6 @@
 import { mapLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
+import { firstSentence } from '../../text/sentences';
 import { noteName } from '../../util/strings';
 import { contentOf, type Page } from '../page/page';
 
@@ -17,7 +18,7 @@ export function summaryOf(page: Page): string {
     opening.replace(/\[\^[^[\]\s]+\]/g, ''),
     (link) => link.label ?? noteName(link.target),
   );
-  const sentence = /^.*?(?:[.!?](?=\s\p{Lu}|$)|[。！？]|$)/u.exec(plain)?.[0] ?? '';
+  const sentence = firstSentence(plain);
   if (/^[\p{L}\p{N}`*"]/u.test(sentence) && sentence.length <= MAX_LENGTH)
     return plainLine(sentence);
   const headings = new Set(sections.flatMap((section) => section.heading || []));

@@ -1,5 +1,6 @@
 import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
+import { COMMON_STOPS, FORMAT_1_END } from '../../text/sentences';
 import { UNSPACED, wordsOf } from '../../text/terms';
 import { applyEdits, type Edit, foldCase, matchesOf, type Range } from '../../util/strings';
 
@@ -42,7 +43,7 @@ const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
 const TOKEN = new RegExp(`(?:${LETTER})+(?:[-_./@\\\\](?:${LETTER})+)*[+#]*|[^ \\t]`, 'gu');
 const UNSPACED_WORD = new RegExp(`^[${UNSPACED}]{1,3}$`, 'u');
 /** What a label cannot hold or would show differently, and the end of a sentence. */
-const UNFIT_LABEL = /[[\]|\\`*<>$。！？]|%%|==|~~|[.!?](?:\s|$)/;
+const UNFIT_LABEL = new RegExp(`[[\\]|\\\\\`*<>$]|%%|==|~~|${FORMAT_1_END}|[${COMMON_STOPS}]$`);
 const UNLINKABLE_PATH = /[[\]|#^]|%%/;
 /** Before a word, these make it a tag, a path or a flag, or would turn its link into an embed. */
 const BINDS_NEXT = /[#@/\\!^$.&[-]/;

@@ -1,3 +1,4 @@
+import { FORMAT_1_END } from '../../text/sentences';
 import { hash } from '../../util/hash';
 import { PIECE_HASH_LENGTH } from './state';
 
@@ -21,8 +22,10 @@ export interface Piece {
 const LINE_PREFIX = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?/;
 const FENCE = /^(?:(`{3,})[^`]*$|(~{3,}))/;
 const WHOLE_LINE = /^(?:#{1,6} |\||\[!)/;
+const CODE_OR_LINK = /`[^`]*`|\[\[[^[\]]*\]\]/;
+const FOOTNOTES = /(?:\[\^[^[\]\s]+\])+/;
 // Code spans and links are matched only so that no piece ends inside one.
-const PIECE_END = /`[^`]*`|\[\[[^[\]]*\]\]|((?:\[\^[^[\]\s]+\])+|[.!?](?=\s)|[。！？](?!\[\^))/g;
+const PIECE_END = new RegExp(`${CODE_OR_LINK.source}|(${FOOTNOTES.source}|${FORMAT_1_END})`, 'g');
 
 /** The hash of every piece that is only a link or an embed. */
 export const BARE_LINK = hash('[[]]', PIECE_HASH_LENGTH);
