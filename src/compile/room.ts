@@ -10,7 +10,7 @@ import { titleKey } from './plan/topics';
 import type { Room, Snapshot } from './snapshot';
 import { updatePage } from './update/update-page';
 import { findWork, type PageWork, type RoomWork, workOn } from './update/work';
-import type { Dropped } from './verify/judge';
+import type { Dropped } from './verify/checks';
 import { finishPage, writePages } from './write/write-pages';
 
 /** A room's written pages as they should now be. Nothing has been staged yet. */

@@ -8,6 +8,9 @@ const WIDE_STOPS = '。！？';
 /** The stops of most languages, as the inside of a character class. */
 export const COMMON_STOPS = FULL_STOPS + WIDE_STOPS;
 
+/** The stops, and what ends a clause, as the inside of a character class. */
+export const PUNCTUATION = `${COMMON_STOPS}${OTHER_STOPS}…,;:、，；：،؛`;
+
 /** A closing quote, bracket or emphasis mark, which may follow a stop. */
 export const CLOSER = '["”’»)）」』*_]';
 const CLOSERS = `${CLOSER}{0,4}`;
@@ -18,6 +21,7 @@ export const POSSIBLE_END = `(?:[${FULL_STOPS}${OTHER_STOPS}]${CLOSERS}(?= )|[${
 /** The source of a pattern for the ends of a page's pieces. Stored hashes depend on it. */
 export const FORMAT_1_END = `[${FULL_STOPS}](?=\\s)|[${WIDE_STOPS}](?!\\[\\^)`;
 
+const PIECE_END = new RegExp(FORMAT_1_END);
 const FINAL_STOP = new RegExp(`[${COMMON_STOPS}${OTHER_STOPS}…]${CLOSERS}$`);
 const STOP_NEAR_END = new RegExp(`[${COMMON_STOPS}؟]\\W{0,3}$`);
 const WIDE_FINAL_STOP = new RegExp(`[${WIDE_STOPS}]$`);
@@ -41,6 +45,11 @@ export function endsSentence(text: string, from: number, end: number): boolean {
   if (end - from > LONGEST_ASIDE) return true;
   const count = (pattern: RegExp) => text.slice(from, end).match(pattern)?.length ?? 0;
   return count(/[(“「]/g) <= count(/[)”」]/g) && count(/\*\*/g) % 2 === 0 && count(/"/g) % 2 === 0;
+}
+
+/** Whether a page would cut this text into pieces, or end one with it. */
+export function hasSentenceEnd(text: string): boolean {
+  return PIECE_END.test(`${text} `);
 }
 
 export function endsWithStop(text: string): boolean {

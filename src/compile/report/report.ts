@@ -15,7 +15,7 @@ import type { Staged } from '../../wiki/commit/stage';
 import { isDefused } from '../../wiki/render/render';
 import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';
-import type { Dropped } from '../verify/judge';
+import type { Dropped } from '../verify/checks';
 import { collisionNotices, noticesAbout } from './notices';
 import { roomStatus } from './status';
 

@@ -1,4 +1,10 @@
-import { CLOSER, endsSentence, endsWithStop, POSSIBLE_END } from '../../text/sentences';
+import {
+  CLOSER,
+  endsSentence,
+  endsWithStop,
+  POSSIBLE_END,
+  PUNCTUATION,
+} from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import { CITATION, type CitedText, idsIn } from '../request/citations';
 
@@ -15,9 +21,9 @@ export interface CitedSentence {
 }
 
 const CITATIONS = `(?:${CITATION.source})(?:[,，、]? ?${CITATION.source}){0,200}`;
-const PUNCTUATION = `(?:[.,;:!?…。、，；：！？؟،؛।]|${CLOSER}(?![^\\s.,;:*_]))*`;
+const TRAILING = `(?:[${PUNCTUATION}]|${CLOSER}(?![^\\s.,;:*_]))*`;
 const CLAUSE_END = new RegExp(
-  `\\(${CITATIONS}\\)[.,;:!?]?|${CITATIONS}${PUNCTUATION}|${POSSIBLE_END}(?! *\\(?${CITATION.source})`,
+  `\\(${CITATIONS}\\)[.,;:!?]?|${CITATIONS}${TRAILING}|${POSSIBLE_END}(?! *\\(?${CITATION.source})`,
   'gi',
 );
 

@@ -8,8 +8,6 @@ import { checkHeadings } from './headings';
 import { parseReply } from './reply';
 import { selectContent } from './select';
 
-export type { Dropped };
-
 export interface VerifiedReply {
   /** For each part of the request, its sections in order. */
   drafts: Draft[][];

@@ -19,7 +19,7 @@ import type { Snapshot } from '../snapshot';
 import { relink } from '../update/relink';
 import { isReplaceable, type PageWork } from '../update/work';
 import { verifyTitle } from '../verify/headings';
-import type { Dropped } from '../verify/judge';
+import type { Dropped } from '../verify/checks';
 import { type Revision, revisionsOf, wholePage } from './revise';
 import { type AssignmentResult, writeAssignments, type WriteOptions } from './write';
 

@@ -4,15 +4,15 @@ import { estimateTokens } from '../../llm/tokens';
 import { message } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { isExhibit, type Passage, type Source } from '../../sources/note';
-import { groupBy, halves, settleAll } from '../../util/lists';
+import { groupBy, halves, settleAll, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { uncovered } from '../layout/coverage';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
-import { type ClaimCheck, claimChecker, type Verdict } from '../verify/checks';
+import { type ClaimCheck, claimChecker, type Dropped, type Verdict } from '../verify/checks';
 import { readClaims } from '../verify/claims';
 import { parseReply } from '../verify/reply';
-import { applyVerdicts, type Dropped } from '../verify/verify';
+import { applyVerdicts } from '../verify/verify';
 import { chunksOf, packBatches, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
@@ -133,10 +133,10 @@ async function writeBatch(batch: Batch, options: WriteOptions): Promise<BatchRes
   }
   if (attempt.failure) return { ...attempt, batch, failed: batch };
 
-  await options.clock.yieldToUi();
-  const missing = mostlyMissing(batch, attempt.drafts);
+  const missing = await mostlyMissing(batch, attempt.drafts, options.clock);
   if (missing) attempt = await requestDrafts(missing, attempt, options);
-  if (!missing || !mostlyMissing(batch, attempt.drafts)) return { ...attempt, batch };
+  if (!missing || !(await mostlyMissing(batch, attempt.drafts, options.clock)))
+    return { ...attempt, batch };
 
   // A note of which nothing was used reads better whole, on the merged page, than in a callout.
   const blocks = [...attempt.drafts.values()].flat().flatMap((draft) => draft.blocks);
@@ -152,8 +152,8 @@ async function requestDrafts(
   options: WriteOptions,
 ): Promise<Attempt> {
   const { model, settings, clock, check } = options;
-  await clock.yieldToUi();
-  const asked = [...groupBy(batch, (unit) => unit.part)].map(([assignment, units]) => {
+  const byAssignment = groupBy(batch, (unit) => unit.part);
+  const asked = await mapInSlices(byAssignment, clock, ([assignment, units]) => {
     const before = earlier.drafts.get(assignment) ?? [];
     return { assignment, before, part: partToRequest(assignment, units, before) };
   });
@@ -225,28 +225,32 @@ function withHeadings(drafts: Draft[], part: Part): Draft[] {
   return drafts.map((draft) => ({ ...draft, heading: draft.heading || heading }));
 }
 
-/** What the drafts leave out of the batch, if that is most of it. */
-function mostlyMissing(batch: Batch, drafts: Drafts): Batch | undefined {
-  const missing = missingFrom(batch, drafts);
-  const all = missingFrom(batch, new Map());
-  return countPassages(missing) * 2 > countPassages(all) ? missing : undefined;
-}
-
-/** The batch, cut down to the required passages that the drafts leave out. */
-function missingFrom(batch: Batch, drafts: Drafts): Batch {
-  return [...groupBy(batch, (unit) => unit.part)].flatMap(([part, units]) => {
-    const required = units
-      .flatMap((unit) => unit.sources)
-      .filter((s) => part.required.has(s.passage));
-    const left = new Set(uncovered(drafts.get(part) ?? [], required));
-    return units
-      .map((unit) => ({ ...unit, sources: unit.sources.filter((source) => left.has(source)) }))
-      .filter((unit) => unit.sources.length > 0);
-  });
-}
-
-function countPassages(batch: Batch): number {
-  return batch.flatMap((unit) => unit.sources).length;
+/** The batch, cut down to the required passages that the drafts leave out, if that is most. */
+async function mostlyMissing(
+  batch: Batch,
+  drafts: Drafts,
+  clock: Clock,
+): Promise<Batch | undefined> {
+  const parts = await mapInSlices(
+    groupBy(batch, (unit) => unit.part),
+    clock,
+    ([part, units]) => {
+      const required = units
+        .flatMap((unit) => unit.sources)
+        .filter(({ passage }) => part.required.has(passage) && !isExhibit(passage));
+      return { units, required, missing: new Set(uncovered(drafts.get(part) ?? [], required)) };
+    },
+  );
+  if (
+    sum(parts, ({ missing }) => missing.size) * 2 <=
+    sum(parts, ({ required }) => required.length)
+  )
+    return undefined;
+  return parts
+    .flatMap(({ units, missing }) =>
+      units.map((unit) => ({ ...unit, sources: unit.sources.filter((each) => missing.has(each)) })),
+    )
+    .filter((unit) => unit.sources.length > 0);
 }
 
 /** Halves a batch down to one note, and further only if that note is too large for the model. */

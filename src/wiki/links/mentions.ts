@@ -1,6 +1,6 @@
 import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
-import { COMMON_STOPS, FORMAT_1_END } from '../../text/sentences';
+import { hasSentenceEnd } from '../../text/sentences';
 import { UNSPACED, wordsOf } from '../../text/terms';
 import { applyEdits, type Edit, foldCase, matchesOf, type Range } from '../../util/strings';
 
@@ -42,8 +42,8 @@ const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
 /** A word, with whatever joins it into a name such as `git-stash` or `app.js`, or one character. */
 const TOKEN = new RegExp(`(?:${LETTER})+(?:[-_./@\\\\](?:${LETTER})+)*[+#]*|[^ \\t]`, 'gu');
 const UNSPACED_WORD = new RegExp(`^[${UNSPACED}]{1,3}$`, 'u');
-/** What a label cannot hold or would show differently, and the end of a sentence. */
-const UNFIT_LABEL = new RegExp(`[[\\]|\\\\\`*<>$]|%%|==|~~|${FORMAT_1_END}|[${COMMON_STOPS}]$`);
+/** What a label cannot hold or would show differently. */
+const UNFIT_LABEL = /[[\]|\\`*<>$]|%%|==|~~/;
 const UNLINKABLE_PATH = /[[\]|#^]|%%/;
 /** Before a word, these make it a tag, a path or a flag, or would turn its link into an embed. */
 const BINDS_NEXT = /[#@/\\!^$.&[-]/;
@@ -89,7 +89,13 @@ export function linkMentions(
     for (const run of proseRanges(text)) {
       for (const { target, from, to } of mentionsIn(text, run, targets.root, room)) {
         const label = text.slice(from, to);
-        if (linked.has(target.path) || taken.has(label) || UNFIT_LABEL.test(label)) continue;
+        if (
+          linked.has(target.path) ||
+          taken.has(label) ||
+          UNFIT_LABEL.test(label) ||
+          hasSentenceEnd(label)
+        )
+          continue;
         linked.add(target.path);
         labels.push(label);
         const address = target.path.replace(/\.md$/, '');
