@@ -30,11 +30,6 @@ const HITS = 5;
 const NOTES_SENT = 12;
 const EXCERPT_LENGTH = 500;
 const ANSWER_TOKENS = 400;
-const NO_ANSWER: Result = {
-  outcome: 'not-in-notes',
-  markdown: '',
-  message: message('not-in-notes'),
-};
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
@@ -86,7 +81,7 @@ class NoteAsker implements Asker {
     };
   }
 
-  /** A cited note may have been opted out since. Without its draft, an answer's notes are unknown. */
+  /** A cited note may have opted out since. Without its draft, an answer's notes are unknown. */
   private mayQuote(answer: Answer): boolean {
     if (!answer[DRAFT]) return answer.markdown === '';
     return notesOf(answer).every((path) => this.entries.has(path));
@@ -100,7 +95,7 @@ class NoteAsker implements Asker {
   ): Promise<Result> {
     const { settings, apiKey } = this.run;
     if (!settings.model) return { outcome: 'no-model', markdown: '' };
-    if (found.length === 0) return NO_ANSWER;
+    if (found.length === 0) return notInNotes();
     const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
     try {
       await session.prepare();
@@ -125,7 +120,7 @@ class NoteAsker implements Asker {
       }
 
       const { draft, dropped } = draftOf(reply.text, ids, settings);
-      if (!draft) return NO_ANSWER;
+      if (!draft) return notInNotes();
       return {
         outcome: 'answered',
         markdown: markdownOf(draft),
@@ -141,6 +136,10 @@ class NoteAsker implements Asker {
       await session.close();
     }
   }
+}
+
+function notInNotes(): Result {
+  return { outcome: 'not-in-notes', markdown: '', message: message('not-in-notes') };
 }
 
 function failed(why: Message | string): Result {

@@ -12,7 +12,7 @@ import { keysIn } from '../wiki/page/section';
 import { deadLinks } from './dead-links';
 import { finding, type Finding } from './findings';
 import { losses } from './losses';
-import { staleNotes, uncoveredNotes } from './stale';
+import { staleFindings, uncoveredNotes } from './stale';
 
 /** The result of a check, and the CLI's `check --json` output. Fields are only ever added. */
 export interface CheckReport {
@@ -43,7 +43,7 @@ export async function check(
   const ofPages = await mapInSlices(snapshot.wiki.pagesThat('isChecked'), clock, async (stored) => {
     const page = openPage(stored);
     return [
-      ...staleNotes(stored, roomOf.get(stored.id), snapshot),
+      ...staleFindings(stored, roomOf.get(stored.id), snapshot),
       ...collisions(page, snapshot),
       ...deadLinks(page, snapshot, resolve),
       ...(roomOf.has(stored.id) ? await losses(page, snapshot, resolve, clock) : []),

@@ -26,7 +26,7 @@ interface Loss {
 /** A sentence counts as present if this share of its terms is. */
 const MIN_TERMS_KEPT = 0.75;
 
-/** What a page should cover and lacks. Edited notes are reported by `staleNotes`. */
+/** What a page should cover and lacks. Edited notes are reported by `staleFindings`. */
 export async function losses(
   page: Page,
   snapshot: Snapshot,

@@ -9,7 +9,7 @@ import { keysIn } from '../wiki/page/section';
 import type { NoteRecord } from '../wiki/page/state';
 import { finding, type Finding, type FindingKind } from './findings';
 
-/** Notes that no page covers in full. Edited ones are reported by `staleNotes`. */
+/** Notes that no page covers in full. Edited ones are reported by `staleFindings`. */
 export async function uncoveredNotes(
   room: Room,
   snapshot: Snapshot,
@@ -31,7 +31,7 @@ export async function uncoveredNotes(
  * What has happened to a page's notes since it was written. A page without a `room`, such as a
  * saved answer, is not kept up to date and so is never stale.
  */
-export function staleNotes(
+export function staleFindings(
   page: StoredPage,
   room: string | undefined,
   snapshot: Snapshot,

@@ -1,4 +1,4 @@
-import type { Dialect, Fault, SentParameters, Attempt } from './call';
+import type { Dialect, Fault, SentParams, Attempt } from './call';
 import type { Request } from './model';
 import type { ModelProfile } from './profile';
 import { PROVIDERS } from './providers';
@@ -9,7 +9,7 @@ const FORMATS: Dialect['format'][] = ['json_schema', 'json_object', 'none'];
 /** Learns from an error that names a parameter or a limit. Returns whether to try again. */
 export function learnFromError(
   fault: Fault,
-  sent: SentParameters,
+  sent: SentParams,
   attempt: Attempt,
   profile: ModelProfile,
 ): boolean {
@@ -39,7 +39,7 @@ export function learnFromError(
 
 /** The changes to try, in order, after an error that names nothing: each alone, then all at once. */
 export function probesFor(
-  sent: SentParameters,
+  sent: SentParams,
   request: Request,
   profile: ModelProfile,
 ): Partial<Dialect>[] {

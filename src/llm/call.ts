@@ -50,7 +50,7 @@ export interface Attempt {
   /** Counts the request's attempts from 0. */
   index: number;
   /** The cut reply to continue, if any. */
-  partialReply: string;
+  partial: string;
   purpose: 'first' | 'retry' | 'continuation';
   /** A change of parameters to try, which is kept if the call succeeds. */
   probe?: Partial<Dialect>;
@@ -62,10 +62,10 @@ export interface Attempt {
 
 export const sentSchema = z.object({ dialect: dialectSchema, cap: z.number() });
 /** A call's parameters as sent. Parallel calls adapt the dialect, so an error is judged against this. */
-export type SentParameters = z.infer<typeof sentSchema>;
+export type SentParams = z.infer<typeof sentSchema>;
 
 /** One call, before it is put in an API's format. */
-export interface Call extends SentParameters {
+export interface Call extends SentParams {
   model: string;
   system: string;
   messages: { role: 'user' | 'assistant'; content: string }[];

@@ -54,11 +54,8 @@ export async function testConnection(
 ): Promise<ConnectionResult> {
   const { model } = settings;
   if (model === '') return failed(message('no-model'), 'model');
-  const testSettings = {
-    ...settings,
-    timeout: settings.timeout ?? TEST_TIMEOUT_SECONDS,
-    spendingCap: 0,
-  };
+  const { timeout = TEST_TIMEOUT_SECONDS } = settings;
+  const testSettings = { ...settings, timeout, spendingCap: 0 };
   const options = { apiKey, signal, direct: true, noRetries: true };
   let session;
   try {
@@ -76,12 +73,9 @@ export async function testConnection(
     if (!reply.ok && !['cut', 'empty', 'refusal'].includes(reply.failure.kind)) {
       return failed(reply.failure.message, reply.failure.kind);
     }
-    const params = {
-      model,
-      host: endpointOf(settings).host,
-      warning: keyWarning(settings, apiKey),
-    };
-    return inWords({ ok: true, message: message('test-passed', params) });
+    const { host } = endpointOf(settings);
+    const warning = keyWarning(settings, apiKey);
+    return inWords({ ok: true, message: message('test-passed', { model, host, warning }) });
   } catch (error) {
     if (error instanceof Postponed) return failed(message('test-cancelled'));
     if (!(error instanceof RoomWikiError)) throw error;

@@ -63,22 +63,23 @@ export class Postponed extends Error {
   }
 }
 
-export interface Usage {
+export const ZERO_USAGE = {
   /** Calls made to the provider, retries and continuations included. */
-  requests: number;
-  retries: number;
-  continuations: number;
+  requests: 0,
+  retries: 0,
+  continuations: 0,
   /** Requests answered from our own cache, at no cost. */
-  cacheHits: number;
-  inputTokens: number;
-  cachedTokens: number;
-  outputTokens: number;
-  reasoningTokens: number;
+  cacheHits: 0,
+  inputTokens: 0,
+  cachedTokens: 0,
+  outputTokens: 0,
+  reasoningTokens: 0,
   /** Output that was paid for and could not be used. */
-  discardedTokens: number;
+  discardedTokens: 0,
   /** Summed over requests, so parallel ones count in full. */
-  seconds: number;
-}
+  seconds: 0,
+};
+export type Usage = typeof ZERO_USAGE;
 
 export interface JobProgress {
   state: 'submitted' | 'in-progress' | 'completed';

@@ -1,20 +1,5 @@
 import { message, type Message } from '../messages/message';
 
-export const PROVIDER_IDS = [
-  'openai',
-  'anthropic',
-  'gemini',
-  'openrouter',
-  'deepseek',
-  'zai',
-  'ollama',
-  'lmstudio',
-  'llamacpp',
-  'custom',
-] as const;
-
-export type ProviderId = (typeof PROVIDER_IDS)[number];
-
 /** The settings that concern the model. A limit of 0 means none. */
 export interface LlmSettings {
   provider: ProviderId;
@@ -38,8 +23,7 @@ export interface Provider {
   name: string;
   baseUrl: string;
   api: 'openai' | 'anthropic' | 'ollama';
-  needsKey: boolean;
-  /** The vendor's usual environment variable for its key. */
+  /** The vendor's usual environment variable for its key. Unset if it needs no key. */
   keyVariable?: string;
   /** The protocol of its batch jobs, if it has them. */
   batch?: 'openai' | 'anthropic';
@@ -51,12 +35,11 @@ export interface Provider {
   dialect?: { format?: 'json_object'; cap?: 'max_completion_tokens'; temperature?: false };
 }
 
-export const PROVIDERS: Record<ProviderId, Provider> = {
+const PRESETS = {
   openai: {
     name: 'OpenAI',
     baseUrl: 'https://api.openai.com/v1',
     api: 'openai',
-    needsKey: true,
     keyVariable: 'OPENAI_API_KEY',
     batch: 'openai',
     dialect: { cap: 'max_completion_tokens', temperature: false },
@@ -65,7 +48,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'Anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
     api: 'anthropic',
-    needsKey: true,
     keyVariable: 'ANTHROPIC_API_KEY',
     batch: 'anthropic',
     window: 'anthropic',
@@ -75,7 +57,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'Gemini',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
     api: 'openai',
-    needsKey: true,
     keyVariable: 'GEMINI_API_KEY',
     dialect: { temperature: false },
   },
@@ -83,7 +64,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'OpenRouter',
     baseUrl: 'https://openrouter.ai/api/v1',
     api: 'openai',
-    needsKey: true,
     keyVariable: 'OPENROUTER_API_KEY',
     window: 'models',
   },
@@ -91,7 +71,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'DeepSeek',
     baseUrl: 'https://api.deepseek.com/v1',
     api: 'openai',
-    needsKey: true,
     keyVariable: 'DEEPSEEK_API_KEY',
     dialect: { format: 'json_object' },
   },
@@ -99,7 +78,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'z.ai',
     baseUrl: 'https://api.z.ai/api/paas/v4',
     api: 'openai',
-    needsKey: true,
     keyVariable: 'ZAI_API_KEY',
     dialect: { format: 'json_object' },
   },
@@ -107,7 +85,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'Ollama',
     baseUrl: 'http://localhost:11434',
     api: 'ollama',
-    needsKey: false,
     window: 'ollama',
     local: true,
   },
@@ -115,7 +92,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'LM Studio',
     baseUrl: 'http://localhost:1234/v1',
     api: 'openai',
-    needsKey: false,
     window: 'lmstudio',
     local: true,
   },
@@ -123,7 +99,6 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'llama.cpp',
     baseUrl: 'http://localhost:9931/v1',
     api: 'openai',
-    needsKey: false,
     window: 'llamacpp',
     local: true,
   },
@@ -131,11 +106,14 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
     name: 'Custom endpoint',
     baseUrl: '',
     api: 'openai',
-    needsKey: false,
     batch: 'openai',
     window: 'models',
   },
-};
+} satisfies Record<string, Provider>;
+
+export type ProviderId = keyof typeof PRESETS;
+export const PROVIDERS: Record<ProviderId, Provider> = PRESETS;
+export const PROVIDER_IDS = Object.keys(PRESETS) as ProviderId[];
 
 export interface Endpoint {
   /** Without a final slash. Empty for a custom endpoint that has no address yet. */
@@ -163,7 +141,7 @@ export function endpointOf(settings: Address): Endpoint {
   return {
     baseUrl,
     host: url?.host ?? '',
-    needsKey: provider.needsKey && ownAddress,
+    needsKey: provider.keyVariable !== undefined && ownAddress,
     batch: provider.batch !== undefined,
     ownAddress,
   };

@@ -13,7 +13,7 @@ export function withoutThinking(text: string): string {
   return text.slice(end.index + end[0].length);
 }
 
-export function readsLikeRefusal(text: string): boolean {
+export function isRefusal(text: string): boolean {
   return /\b(i['’]m sorry|i am sorry|i apologi[sz]e|i (can['’]?t|cannot|won['’]t|must decline)|i(['’]m| am) (unable|not able)|as an ai)\b/i.test(
     text.slice(0, 300),
   );
@@ -40,10 +40,10 @@ function isRepeated(before: string, overlap: number): boolean {
 }
 
 /** The text to continue from. A join between lines cannot garble a word or a number. */
-export function textToContinue(text: string, partialReply: string): string {
+export function textToContinue(text: string, partial: string): string {
   const lines = text.slice(0, text.lastIndexOf('\n') + 1);
   // A line that is longer than a whole reply has to be continued in its middle.
-  return lines.slice(partialReply.length).trim() ? lines : text;
+  return lines.slice(partial.length).trim() ? lines : text;
 }
 
 /** The longest end of `before` that starts `after`, in linear time (Knuth, Morris and Pratt). */

@@ -1,17 +1,11 @@
 import { message, type Message } from '../messages/message';
 import { learnFromError, probesFor } from './adapt';
-import type { Dialect, Fault, Outcome, SentParameters, Attempt } from './call';
+import type { Dialect, Fault, Outcome, SentParams, Attempt } from './call';
 import { REFUSAL } from './faults';
 import type { Request } from './model';
 import type { ModelProfile } from './profile';
 import { jitter } from './rate-limiter';
-import {
-  joinContinuation,
-  jsonIn,
-  readsLikeRefusal,
-  textToContinue,
-  withoutThinking,
-} from './reply-text';
+import { joinContinuation, jsonIn, isRefusal, textToContinue, withoutThinking } from './reply-text';
 import type { CallResult, Health, Sender } from './sender';
 import { timeoutFor } from './sizing';
 import { estimateTokens } from './tokens';
@@ -24,6 +18,13 @@ const DEADLINE = 2.5;
 const BACKOFF = 500;
 /** A reply this many times its expected length is stuck in a loop. */
 const MAX_OVERRUN = 3;
+const FIRST_ATTEMPT = {
+  index: 0,
+  partial: '',
+  purpose: 'first',
+  capFactor: 1,
+  backoff: 0,
+} as const;
 
 export type RequestResult = { text: string } | { fault: Fault };
 
@@ -47,15 +48,7 @@ export class RetryLoop {
   ) {
     const timeout = timeoutFor(request, profile);
     this.timeLeft = timeout * DEADLINE;
-    this.attempt = {
-      request,
-      index: 0,
-      partialReply: '',
-      purpose: 'first',
-      capFactor: 1,
-      backoff: 0,
-      timeout,
-    };
+    this.attempt = { ...FIRST_ATTEMPT, request, timeout };
   }
 
   async run(): Promise<RequestResult> {
@@ -92,24 +85,21 @@ export class RetryLoop {
     const piece = withoutThinking(outcome.text);
     if (piece !== outcome.text || outcome.tokens?.reasoningTokens) profile.sawReasoning();
 
-    if (piece.trim() === '' && (outcome.cut || !attempt.partialReply)) {
+    if (piece.trim() === '' && (outcome.cut || !attempt.partial)) {
       return failed('empty', message('reply-empty'));
     }
     if (request.schema) return this.readJson(piece, outcome);
-    const text = attempt.partialReply ? joinContinuation(attempt.partialReply, piece) : piece;
+    const text = attempt.partial ? joinContinuation(attempt.partial, piece) : piece;
     if (!outcome.cut) return this.accept([text.trim()], text);
     // A small model may write at length in the wrong form, which is not worth continuing.
     const overlong = estimateTokens(text) > request.expectedTokens;
     if (overlong && !(await request.usable(text))) return this.accept([], text);
-    const advancing = text.length > attempt.partialReply.length;
+    const advancing = text.length > attempt.partial.length;
     const looping = estimateTokens(text) > request.expectedTokens * MAX_OVERRUN + 500;
     if (advancing && !looping && this.mayRetry('continue', MAX_CONTINUATIONS)) {
       this.timeLeft = timeoutFor(request, profile) * DEADLINE;
-      return {
-        purpose: 'continuation',
-        partialReply: textToContinue(text, attempt.partialReply),
-        probe: undefined,
-      };
+      const partial = textToContinue(text, attempt.partial);
+      return { purpose: 'continuation', partial, probe: undefined };
     }
     return (await this.salvage(text)) ?? failed('cut', message('reply-unfinished'));
   }
@@ -122,9 +112,7 @@ export class RetryLoop {
 
   private async accept(candidates: string[], whole: string): Promise<RequestResult> {
     for (const text of candidates) if (await this.request.usable(text)) return { text };
-    return readsLikeRefusal(whole)
-      ? { fault: REFUSAL }
-      : failed('unusable', message('reply-malformed'));
+    return isRefusal(whole) ? { fault: REFUSAL } : failed('unusable', message('reply-malformed'));
   }
 
   /** The whole lines of an unfinished reply, unless smaller requests are likely to do better. */
@@ -139,6 +127,7 @@ export class RetryLoop {
   private nextAttempt(fault: Fault, { sent, outcome }: CallResult): Partial<Attempt> | undefined {
     const { request, sender, attempt } = this;
     if (this.timeLeft <= 0) return undefined;
+    const largerCap = { capFactor: attempt.capFactor * 2 };
     switch (fault.kind) {
       case 'overflow':
       case 'rejected':
@@ -148,12 +137,10 @@ export class RetryLoop {
       case 'timeout':
         return this.mayRetry('timeout', Math.min(1, sender.maxRetries)) ? {} : undefined;
       case 'cut':
-        return request.schema && this.mayRetry('raise-cap', 1)
-          ? { capFactor: attempt.capFactor * 2 }
-          : undefined;
+        return request.schema && this.mayRetry('raise-cap', 1) ? largerCap : undefined;
       case 'empty':
         if (!this.mayRetry('empty', 2)) return undefined;
-        return outcome.cut ? { capFactor: attempt.capFactor * 2 } : {};
+        return outcome.cut ? largerCap : {};
       case 'server':
       case 'unreachable': {
         const backoff = jitter(BACKOFF * 2 ** (this.counts.retry ?? 0));
@@ -165,12 +152,12 @@ export class RetryLoop {
   }
 
   /** The next attempt with other parameters: those that the error points to, or else a guess. */
-  private withOtherParameters(fault: Fault, sent: SentParameters): Partial<Attempt> | undefined {
+  private withOtherParameters(fault: Fault, sent: SentParams): Partial<Attempt> | undefined {
     const { request, profile, attempt } = this;
     const again = () =>
       this.mayRetry('adapt', MAX_ADAPTATIONS) ? { probe: undefined } : undefined;
     // A continuation is longer than any request, so it says little about the window.
-    if (fault.kind === 'overflow' && attempt.partialReply && !fault.limit?.size) return undefined;
+    if (fault.kind === 'overflow' && attempt.partial && !fault.limit?.size) return undefined;
     if (learnFromError(fault, sent, attempt, profile)) return again();
     if (fault.kind === 'overflow') return undefined;
     if (profile.acceptedKinds.has(request.schema ? 'json' : 'text')) {
@@ -182,19 +169,13 @@ export class RetryLoop {
   }
 
   private async giveUp(fault: Fault): Promise<RequestResult> {
-    return (
-      (fault.kind === 'overflow' && (await this.salvage(this.attempt.partialReply))) || { fault }
-    );
+    return (fault.kind === 'overflow' && (await this.salvage(this.attempt.partial))) || { fault };
   }
 
-  private countTokens(
-    { outcome, alreadyCounted }: CallResult,
-    wasted: boolean,
-    abandoned: boolean,
-  ): void {
-    const tokens = outcome.tokens?.outputTokens ?? 0;
+  private countTokens(call: CallResult, wasted: boolean, abandoned: boolean): void {
+    const tokens = call.outcome.tokens?.outputTokens ?? 0;
     if (!wasted) this.replyTokens += tokens;
-    else if (!alreadyCounted) this.onDiscard(tokens + (abandoned ? this.replyTokens : 0));
+    else if (!call.alreadyCounted) this.onDiscard(tokens + (abandoned ? this.replyTokens : 0));
   }
 
   /** Counts one more attempt, and returns whether that is within its bound. */

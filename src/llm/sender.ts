@@ -1,5 +1,5 @@
 import type { Clock } from '../host';
-import type { Fault, Outcome, SentParameters, Attempt } from './call';
+import type { Fault, Outcome, SentParams, Attempt } from './call';
 import type { CircuitBreaker } from './circuit-breaker';
 import type { ModelProfile } from './profile';
 import type { OpenTransport } from './transport';
@@ -25,7 +25,7 @@ export interface SenderContext {
 }
 
 export interface CallResult {
-  sent: SentParameters;
+  sent: SentParams;
   outcome: Outcome;
   milliseconds: number;
   /** An earlier round of batch jobs has counted its tokens. */

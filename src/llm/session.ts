@@ -111,8 +111,8 @@ export class Session implements Model {
       return await this.askCached(request);
     } catch (error) {
       this.unfinished = true;
-      if (error instanceof Postponed && error.reason === 'batch-job')
-        this.context.profile.pinBudget();
+      const inJob = error instanceof Postponed && error.reason === 'batch-job';
+      if (inJob) this.context.profile.pinBudget();
       throw error;
     }
   }

@@ -20,7 +20,7 @@ const CONTINUE =
 
 /** Fits an attempt to what is known of the model at this moment. */
 export function callFor(
-  { request, partialReply, probe, capFactor }: Attempt,
+  { request, partial, probe, capFactor }: Attempt,
   profile: ModelProfile,
 ): Call {
   const { model, reasoningEffort, provider } = profile.settings;
@@ -31,11 +31,8 @@ export function callFor(
       ? `${request.system}\n\nReply with JSON only, following this schema:\n${JSON.stringify(schema)}`
       : request.system;
   const messages: Call['messages'] = [{ role: 'user', content: request.user }];
-  if (partialReply) {
-    messages.push(
-      { role: 'assistant', content: partialReply },
-      { role: 'user', content: CONTINUE },
-    );
+  if (partial) {
+    messages.push({ role: 'assistant', content: partial }, { role: 'user', content: CONTINUE });
   }
   const inputTokens = messages.reduce(
     (sum, { content }) => sum + estimateTokens(content),

@@ -1,26 +1,14 @@
 import type { Call, Outcome, Tokens, Attempt } from './call';
-import type { Step, Usage } from './model';
+import { type Step, type Usage, ZERO_USAGE } from './model';
 import { costOf, priceOf, type Price } from './prices';
 import type { LlmSettings } from './providers';
 import { estimateTokens } from './tokens';
 
 export type UsageByStep = Record<Step | 'total', Usage>;
 
-const ZERO: Usage = {
-  requests: 0,
-  retries: 0,
-  continuations: 0,
-  cacheHits: 0,
-  inputTokens: 0,
-  cachedTokens: 0,
-  outputTokens: 0,
-  reasoningTokens: 0,
-  discardedTokens: 0,
-  seconds: 0,
-};
-
 export function noUsage(): UsageByStep {
-  return { plan: { ...ZERO }, write: { ...ZERO }, ask: { ...ZERO }, total: { ...ZERO } };
+  const zero = () => ({ ...ZERO_USAGE });
+  return { plan: zero(), write: zero(), ask: zero(), total: zero() };
 }
 
 /** Counts what a session uses, and keeps it within its caps. */

@@ -2,15 +2,7 @@ import * as z from 'zod';
 import { parseJson } from '../../util/json';
 import { estimateTokens } from '../tokens';
 import { sendJson, type Transport } from '../transport';
-import {
-  anyCount,
-  anyText,
-  expectShape,
-  outcomeOf,
-  modelList,
-  outcomeWithoutText,
-  type Api,
-} from './api';
+import { anyCount, anyText, expectShape, outcomeOf, modelList, noReply, type Api } from './api';
 
 const message = z.object({
   content: z.array(z.object({ text: anyText, thinking: anyText })),
@@ -43,7 +35,7 @@ export const anthropicApi: Api = {
 
   read(body, origin) {
     const reply = message.safeParse(parseJson(body)).data;
-    if (!reply) return outcomeWithoutText(body, origin);
+    if (!reply) return noReply(body, origin);
     const { content, usage } = reply;
     const thoughts = content.map((block) => block.thinking).join('');
     const tokens = usage && {

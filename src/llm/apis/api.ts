@@ -29,7 +29,7 @@ export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: Respo
 }
 
 /** The outcome of a successful reply that holds no message. */
-export function outcomeWithoutText(body: string, origin: ResponseOrigin): Outcome {
+export function noReply(body: string, origin: ResponseOrigin): Outcome {
   if (/"(error|code)":\s*[{"\d]/.test(body)) return failedOutcome(200, body, origin);
   return { text: '', fault: notAnApi(origin) };
 }

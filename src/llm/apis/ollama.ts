@@ -3,7 +3,7 @@ import { parseJson } from '../../util/json';
 import type { Call } from '../call';
 import { estimateTokens } from '../tokens';
 import { bearer, sendJson, type Transport } from '../transport';
-import { anyCount, anyText, expectShape, outcomeOf, outcomeWithoutText, type Api } from './api';
+import { anyCount, anyText, expectShape, outcomeOf, noReply, type Api } from './api';
 
 const chat = z.object({
   message: z.object({ content: anyText, thinking: anyText }),
@@ -31,7 +31,7 @@ export const ollamaApi: Api = {
 
   read(body, origin) {
     const reply = chat.safeParse(parseJson(body)).data;
-    if (!reply) return outcomeWithoutText(body, origin);
+    if (!reply) return noReply(body, origin);
     return outcomeOf(reply.message.content, reply.done === false ? 'aborted' : reply.done_reason, {
       inputTokens: reply.prompt_eval_count,
       cachedTokens: 0,

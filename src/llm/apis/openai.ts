@@ -5,15 +5,7 @@ import { parseJson } from '../../util/json';
 import type { Call } from '../call';
 import { estimateTokens } from '../tokens';
 import { bearer, type Transport } from '../transport';
-import {
-  anyCount,
-  anyText,
-  expectShape,
-  outcomeOf,
-  modelList,
-  outcomeWithoutText,
-  type Api,
-} from './api';
+import { anyCount, anyText, expectShape, outcomeOf, modelList, noReply, type Api } from './api';
 
 const parts = z
   .array(z.object({ type: anyText, text: anyText }))
@@ -63,7 +55,7 @@ export const openAiApi: Api = {
   read(body, origin) {
     const reply = completion.safeParse(parseJson(body)).data;
     const choice = reply?.choices[0];
-    if (!reply || !choice) return outcomeWithoutText(body, origin);
+    if (!reply || !choice) return noReply(body, origin);
     const { content, refusal, reasoning, reasoning_content } = choice.message;
     const thoughts = reasoning_content || reasoning;
     const { usage } = reply;
@@ -94,14 +86,13 @@ function responseFormat({ schema, dialect }: Call): ChatBody['response_format'] 
   return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } };
 }
 
+export type ClientCall = (client: OpenAI) => Pick<APIPromise<unknown>, 'asResponse'>;
+
 /**
  * Makes one call with the official client, through our transport. Returns the raw body, because
  * the client discards error bodies that are not in OpenAI's form.
  */
-export async function viaClient(
-  transport: Transport,
-  call: (client: OpenAI) => Pick<APIPromise<unknown>, 'asResponse'>,
-): Promise<string> {
+export async function viaClient(transport: Transport, call: ClientCall): Promise<string> {
   let response: Promise<string> | undefined;
   const send = async (url: string | URL | Request, init: RequestInit = {}) => {
     const { type, body } = await encode(init.body);

@@ -44,11 +44,7 @@ export const anthropicJobs: BatchProtocol = {
   line: (custom_id, params) => ({ custom_id, params }),
 
   create: async (transport, _job, requests) =>
-    expectShape(
-      batchSchema,
-      await callAnthropic(transport, 'POST', BATCHES, { requests }),
-      transport,
-    ).id,
+    (await callBatch(transport, 'POST', BATCHES, { requests })).id,
 
   /** Anthropic's jobs carry no label. One of our size and time is ours if its results are. */
   async find(transport, job) {
@@ -74,11 +70,7 @@ export const anthropicJobs: BatchProtocol = {
   },
 
   async status(transport, id) {
-    const batch = expectShape(
-      batchSchema,
-      await callAnthropic(transport, 'GET', pathOf(id)),
-      transport,
-    );
+    const batch = await callBatch(transport, 'GET', pathOf(id));
     return {
       started: true,
       ended: batch.processing_status === 'ended',
@@ -98,6 +90,10 @@ export const anthropicJobs: BatchProtocol = {
     if (id) await callAnthropic(transport, 'DELETE', pathOf(id));
   },
 };
+
+async function callBatch(transport: Transport, method: string, path: string, body?: object) {
+  return expectShape(batchSchema, await callAnthropic(transport, method, path, body), transport);
+}
 
 function pathOf(id: string): string {
   return `${BATCHES}/${encodeURIComponent(id)}`;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { anyCount, expectShape } from '../apis/api';
-import { openAiApi, viaClient } from '../apis/openai';
+import { type ClientCall, openAiApi, viaClient } from '../apis/openai';
 import type { Outcome } from '../call';
 import { failedOutcome } from '../faults';
 import type { Transport } from '../transport';
@@ -15,9 +15,10 @@ import {
 import type { Job } from './record';
 
 const ENDPOINT = '/v1/chat/completions';
+const PURPOSE = 'batch';
 const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
 
-const identified = z.object({ id: z.string() });
+const withId = z.object({ id: z.string() });
 const errorSchema = z.object({ code: z.string().nullish(), message: z.string().nullish() });
 const batchSchema = z.object({
   id: z.string(),
@@ -30,7 +31,7 @@ const batchSchema = z.object({
   request_counts: z.object({ completed: anyCount, failed: anyCount }).nullish(),
 });
 const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
-const filePage = z.object({ data: z.array(identified.extend({ filename: z.string() })) });
+const filePage = z.object({ data: z.array(withId.extend({ filename: z.string() })) });
 const resultLine = z.object({
   custom_id: z.string(),
   response: z.object({ status_code: z.number(), body: z.unknown() }).nullish(),
@@ -48,25 +49,24 @@ export const openAiJobs: BatchProtocol = {
       lines.map((line) => `${JSON.stringify(line)}\n`),
       fileName(job),
     );
-    const upload = await viaClient(transport, (client) =>
-      client.files.create({ file, purpose: 'batch' }),
+    const upload = await call(transport, withId, (api) =>
+      api.files.create({ file, purpose: PURPOSE }),
     );
-    const input_file_id = expectShape(identified, upload, transport).id;
-    await uploaded(input_file_id);
-    const batch = await viaClient(transport, (client) =>
-      client.batches.create({ input_file_id, endpoint: ENDPOINT, completion_window: '24h' }),
-    );
-    return expectShape(identified, batch, transport).id;
+    await uploaded(upload.id);
+    const batch = {
+      input_file_id: upload.id,
+      endpoint: ENDPOINT,
+      completion_window: '24h',
+    } as const;
+    return (await call(transport, withId, (api) => api.batches.create(batch))).id;
   },
 
   async find(transport, job) {
     // The file is recorded before the job is created, so without one there is no job.
     if (!job.inputFile) return 'absent';
     for (let after: string | undefined; ;) {
-      const body = await viaClient(transport, (client) =>
-        client.batches.list({ limit: 100, after }),
-      );
-      const { data, has_more } = expectShape(batchPage, body, transport);
+      const query = { limit: 100, after };
+      const { data, has_more } = await call(transport, batchPage, (api) => api.batches.list(query));
       const ours = data.find((batch) => batch.input_file_id === job.inputFile);
       if (ours) return ours;
       const oldest = data.at(-1);
@@ -90,7 +90,7 @@ export const openAiJobs: BatchProtocol = {
         const results = new Map<string, Outcome>();
         for (const file of [batch.error_file_id, batch.output_file_id]) {
           if (!file) continue;
-          const text = await viaClient(transport, (client) => client.files.content(file));
+          const text = await viaClient(transport, (api) => api.files.content(file));
           for (const line of linesOf(text, resultLine)) {
             if (line.error?.code === 'batch_cancelled') continue;
             results.set(line.custom_id, read(line, transport));
@@ -101,13 +101,13 @@ export const openAiJobs: BatchProtocol = {
     };
   },
 
-  cancel: (transport, id) => viaClient(transport, (client) => client.batches.cancel(id)),
+  cancel: (transport, id) => viaClient(transport, (api) => api.batches.cancel(id)),
 
   async remove(transport, job) {
     const batch = job.id ? await unlessNotFound(retrieve(transport, job.id)) : undefined;
     const input = job.inputFile ?? (await findUpload(transport, job));
     for (const file of [input, batch?.output_file_id, batch?.error_file_id]) {
-      if (file) await unlessNotFound(viaClient(transport, (client) => client.files.delete(file)));
+      if (file) await unlessNotFound(viaClient(transport, (api) => api.files.delete(file)));
     }
   },
 };
@@ -116,15 +116,17 @@ function fileName({ tag }: Job): string {
   return `room-wiki-${tag}.jsonl`;
 }
 
-async function findUpload(transport: Transport, job: Job): Promise<string | undefined> {
-  const body = await viaClient(transport, (client) => client.files.list({ purpose: 'batch' }));
-  return expectShape(filePage, body, transport).data.find((file) => file.filename === fileName(job))
-    ?.id;
+async function call<T>(transport: Transport, schema: z.ZodType<T>, make: ClientCall): Promise<T> {
+  return expectShape(schema, await viaClient(transport, make), transport);
 }
 
-async function retrieve(transport: Transport, id: string) {
-  const body = await viaClient(transport, (client) => client.batches.retrieve(id));
-  return expectShape(batchSchema, body, transport);
+async function findUpload(transport: Transport, job: Job): Promise<string | undefined> {
+  const { data } = await call(transport, filePage, (api) => api.files.list({ purpose: PURPOSE }));
+  return data.find((file) => file.filename === fileName(job))?.id;
+}
+
+function retrieve(transport: Transport, id: string) {
+  return call(transport, batchSchema, (api) => api.batches.retrieve(id));
 }
 
 function read({ response, error }: z.infer<typeof resultLine>, transport: Transport): Outcome {
