@@ -6,7 +6,6 @@ import type { Statement } from '../../wiki/render/draft';
 import { analyseInline, comparable } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
-import { findRemark } from './remarks';
 import { findTranslations, type TranslatedNotes } from './translations';
 
 /** Why a text does not reach the page. A build's JSON report has these codes as they are. */
@@ -37,6 +36,38 @@ const MIN_SHARED = 0.2;
 const LEAD_IN_WORDS = 3;
 const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
 
+const OUR_WORDS = '(?:wiki|page|draft|version|sections?|summary|notes|passages?|citations?|ids)';
+/** What only the request speaks of. A diary's "I left out the salt" is no remark. */
+const OUR_TASK =
+  '(?:passages?|citations?|exhibits?|as (?:instructed|requested|asked)|instructions)';
+const LEFT_OUT =
+  '(?:left out|omitted|skipped|excluded|dropped|removed|ignored|merged|cited|included)';
+
+/** How models refuse, and how they talk to themselves or to us. */
+const REMARK = new RegExp(
+  [
+    "\\bI(?:'m| am) (?:sorry|afraid|unable|not able)\\b",
+    "\\bI (?:apologi[sz]e|cannot|can't|can not|won't|must decline)\\b",
+    "\\bI(?:'ll| will| should| need to|'ve| have) (?:now |also )?(?:write|written|re-?writ|cite|includ|omit|organi[sz]|summari[sz]|place|check|merg|group|follow)\\w*",
+    '\\bas an? (?:AI|(?:large )?language model)\\b',
+    '\\b(?:let me (?:know|re\\w+|think|check|try|write|start|see|fix)|hope this helps|would you like me)\\b',
+    '^(?:sorry|wait|hmm+|oops|okay|sure|certainly|of course)[,.!]',
+    `^(?:here(?:'s| is| are)|below (?:is|are)) (?:the|a|an|my|your) (?:\\w+ ){0,2}${OUR_WORDS}\\b`,
+    '^(?:note to self|self-check|(?:revised|final|second|corrected) (?:draft|version|answer))\\b',
+    '\\bthe user (?:wants|asked|asks) (?:me|for a wiki)\\b',
+    `\\bI(?:'ve| have)? (?:\\w+ )?${LEFT_OUT}\\b.{0,80}\\b${OUR_TASK}\\b`,
+    `\\b(?:passages?|citations?)\\b.{0,60} (?:was|were|been|is|are) (?:\\w+ )?${LEFT_OUT}\\b`,
+    "\\bI(?:'ll| will| should| must| need to| forgot to) (?:also )?(?:mention|note|clarify|point out)\\b",
+    "^(?:note|nb|correction|edit)\\W{1,4}I(?:'ve| have)? (?:left|omitted|skipped|did not|didn't|could not|couldn't)\\b",
+    '^(?:on second thought, let me|actually, let me|(?:double-check|verify|todo)\\b.{0,60}\\bcitations?\\b)',
+    '\\b(?:ich kann|kann ich)\\b.{0,60}\\b(?:nicht|keine)\\b.{0,40}(?:helfen|behilflich|erstellen|erfüllen|beantworten|bearbeiten)',
+    '\\bals (?:KI|Sprachmodell)\\b|mi dispiace|non posso aiutar|desculpe|não posso ajudar|het spijt me|ik kan .{0,30}niet helpen',
+    'извините|не могу помочь|我(?:无法|不能)(?:帮|协助|完成|提供)|お手伝いできません|お答えできません|도와드릴 수 없',
+    'es tut mir leid|je suis désolé|je ne peux pas|lo siento|no puedo|죄송|抱歉|对不起|申し訳|عذرا|لا يمكنني',
+  ].join('|'),
+  'i',
+);
+
 /** The checks by code, for the claims of one part. `language` is what the user asked for. */
 export function claimChecker(part: ReplyPart, language: string): (claim: Claim) => Verdict {
   const evidence = evidenceOf(part.sources);
@@ -50,7 +81,7 @@ function checkClaim(
   translatedNotes: TranslatedNotes,
 ): Verdict['result'] {
   if (claim.clauses.some(({ cites }) => cites.length === 0))
-    return findRemark(claim.text) ? 'remark' : 'no citation';
+    return isRemark(claim.text, []) ? 'remark' : 'no citation';
   const allCites = [...new Set(claim.clauses.flatMap(({ cites }) => cites))];
   const notes = evidence(allCites);
   const clauses = claim.clauses.map(({ text, cites }) => ({ text: repair(text, notes), cites }));
@@ -121,7 +152,7 @@ export function checkWording(text: string, notes: NoteEvidence[]): DropReason | 
 
 /** Whether a text reads as the model's refusal or remark, in words that these notes do not use. */
 export function isRemark(text: string, notes: NoteEvidence[]): boolean {
-  const remark = findRemark(text);
+  const remark = REMARK.exec(text.replaceAll('’', "'").replace(/^[\s(*_]+/, ''))?.[0];
   return remark !== undefined && !notes.some((note) => note.includes(comparable(remark)));
 }
 

@@ -1,4 +1,4 @@
-import { replaceMasked } from '../../markdown/mask';
+import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import { ranked } from '../../util/lists';
 import {
@@ -9,7 +9,6 @@ import {
   PLACEMENT,
   readCitations,
 } from '../request/citations';
-import { cleanReply } from './clean';
 
 type RawItem = { text: string } & (
   | { kind: 'part' | 'placement' | 'paragraph' }
@@ -33,6 +32,8 @@ export interface ParsedPart {
   items: ReplyItem[];
 }
 
+const THINKING = '(?:think|thinking|thought|reasoning|scratchpad)';
+const HIDDEN_TEXT_DELIMITER = new RegExp(`</?${THINKING}>|<!--|-->|%%`, 'gi');
 const PART = /^(?:#+ *|[=*-]+ *)?(?:<\/?part\b[^<>]*>|part \d+(?: *[:.])?[ =*-]*$)/i;
 const HEADING = /^(#{1,6})[ \t]+(.*)/;
 const ENTRY = /^(?:[-*+•]|(\d{1,9})[.)])[ \t]+(.*)/;
@@ -167,4 +168,49 @@ function bare(line: string): string {
 
 function indentOf(line: string): number {
   return (/^[ \t>]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+}
+
+/** A reply without its wrapping: thinking, comments and front matter. */
+function cleanReply(reply: string): string {
+  const text = reply.replace(/\r\n?/g, '\n').replaceAll(ZERO_WIDTH, '');
+  return withoutHiddenText(text)
+    .trim()
+    .replace(/^---\n(?:[\w-]+:.*\n(?:[ -] .*\n)*)+---$/m, '');
+}
+
+function withoutHiddenText(text: string): string {
+  if (text.search(HIDDEN_TEXT_DELIMITER) < 0) return text;
+  // Line by line, since a fence in the thinking may never be closed.
+  const masked = text.split('\n').map(maskLine).join('\n');
+  let kept = '';
+  let from = 0;
+  let closer: string | undefined;
+  for (const { 0: found, index } of masked.matchAll(HIDDEN_TEXT_DELIMITER)) {
+    const delimiter = found.toLowerCase();
+    const end = index + found.length;
+    if (closer) {
+      if (delimiter === closer) [closer, from] = [undefined, end];
+    } else if (delimiter.startsWith('</')) {
+      // Some servers put the opening tag in the prompt, so the reply starts within the thinking.
+      [kept, from] = ['', end];
+    } else if (delimiter !== '-->' && (delimiter !== '%%' || closesSoon(masked, end))) {
+      kept += text.slice(from, index);
+      from = index;
+      closer = delimiter === '<!--' ? '-->' : delimiter.replace('<', '</');
+    }
+  }
+  if (!closer) return kept + text.slice(from);
+  // Thinking that never ends is all thinking. A comment that never ends is only text.
+  return closer.startsWith('</') ? kept : kept + text.slice(from);
+}
+
+/** A stray `%%` must not pair up with another one, paragraphs further on. */
+function closesSoon(masked: string, from: number): boolean {
+  const next = masked.indexOf('%%', from);
+  return next >= 0 && !masked.slice(from, next).includes('\n\n');
+}
+
+/** The sign before the line keeps it from being read as a code block. */
+function maskLine(line: string): string {
+  return maskLiterals(`¶ ${line}`).slice(2);
 }

@@ -32,23 +32,20 @@ export function selectContent(
   const repeats = new Repeats();
   let inLead = true;
 
-  const drop = (text: string, reason: DropReason, cites: Source[] = []): [] => {
-    if (text) dropped.push({ text, reason });
-    failed.push({ text, cites });
+  const drop = (text: string, reason: DropReason): [] => {
+    dropped.push({ text, reason });
     return [];
   };
   const keepClaim = (claim: Claim): Statement[] => {
     const { text, clauses, nested, introduces } = claim;
     const result = verdicts.get(claim)?.result ?? 'no citation';
+    if (typeof result !== 'string') {
+      const mayRecur = Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
+      return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
+    }
     if (result === 'remark') repeats.addRemark(text);
-    if (typeof result === 'string')
-      return drop(
-        text,
-        result,
-        clauses.flatMap(({ cites }) => cites),
-      );
-    const mayRecur = Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
-    return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
+    failed.push({ text, cites: clauses.flatMap(({ cites }) => cites) });
+    return text ? drop(text, result) : [];
   };
   const keepLine = (claims: Claim[]): Statement[] => {
     const statements = joinSharedCitations(claims, keepClaim);
@@ -99,7 +96,10 @@ export function selectContent(
         const cites = rows.flatMap((row) => row.cites);
         const factSources = checkHeading(block.header.join(' | '), evidence(cites));
         // Rows mean nothing without their header.
-        if (typeof factSources === 'string') return drop(block.text, factSources, cites);
+        if (typeof factSources === 'string') {
+          failed.push({ text: block.text, cites });
+          return drop(block.text, factSources);
+        }
         kept.push(rows);
         const lines = rows.map((row) => ({ prefix: '', statements: [row] }));
         return [{ kind: 'text', header: block.header, lines, factSources }];

@@ -4,7 +4,7 @@ import { estimateTokens } from '../../llm/tokens';
 import { message } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { isExhibit, type Passage, type Source } from '../../sources/note';
-import { groupBy, halves, settleAll, sum } from '../../util/lists';
+import { groupBy, halves, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { uncovered } from '../layout/coverage';
@@ -226,31 +226,19 @@ function withHeadings(drafts: Draft[], part: Part): Draft[] {
 }
 
 /** The batch, cut down to the required passages that the drafts leave out, if that is most. */
-async function mostlyMissing(
-  batch: Batch,
-  drafts: Drafts,
-  clock: Clock,
-): Promise<Batch | undefined> {
-  const parts = await mapInSlices(
-    groupBy(batch, (unit) => unit.part),
-    clock,
-    ([part, units]) => {
-      const required = units
-        .flatMap((unit) => unit.sources)
-        .filter(({ passage }) => part.required.has(passage) && !isExhibit(passage));
-      return { units, required, missing: new Set(uncovered(drafts.get(part) ?? [], required)) };
-    },
-  );
-  if (
-    sum(parts, ({ missing }) => missing.size) * 2 <=
-    sum(parts, ({ required }) => required.length)
-  )
-    return undefined;
-  return parts
-    .flatMap(({ units, missing }) =>
-      units.map((unit) => ({ ...unit, sources: unit.sources.filter((each) => missing.has(each)) })),
-    )
-    .filter((unit) => unit.sources.length > 0);
+async function mostlyMissing(batch: Batch, drafts: Drafts, clock: Clock) {
+  const byAssignment = groupBy(batch, (unit) => unit.part);
+  const missing = await mapInSlices(byAssignment, clock, ([part, units]) => {
+    const left = new Set(uncovered(drafts.get(part) ?? [], units.flatMap(requiredIn)));
+    return units.map((unit) => ({ ...unit, sources: unit.sources.filter((s) => left.has(s)) }));
+  });
+  const units = missing.flat().filter((unit) => unit.sources.length > 0);
+  const isMost = units.flatMap(requiredIn).length * 2 > batch.flatMap(requiredIn).length;
+  return isMost ? units : undefined;
+}
+
+function requiredIn({ part, sources }: Unit<Assignment>): Source[] {
+  return sources.filter(({ passage }) => part.required.has(passage) && !isExhibit(passage));
 }
 
 /** Halves a batch down to one note, and further only if that note is too large for the model. */

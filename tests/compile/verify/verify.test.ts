@@ -79,6 +79,7 @@ describe('a statement', () => {
     ['Feed the starter, see [[Yeast]]. [a1]', 'unsourced link'],
     ['Feed the starter with `feed --now`. [a1]', 'unsourced code'],
     ['```js\nfeed()\n```', 'unsourced code'],
+    ['```js\n```', 'unsourced code'],
     ['Feed the starter <iframe src=x>. [a1]', 'unsourced markup'],
     ['[^a1]: Feed the starter.', 'unsourced markup'],
     ['Jupiter has many moons. [a1]', 'unrelated to its notes'],
