@@ -1,14 +1,19 @@
-// Usage: node esbuild.config.mjs [--watch] [--out DIR] [--only plugin|cli]
-// DIR gets the layout of the package: main.js, manifest.json, styles.css and dist/cli.js.
+// Usage: node esbuild.config.mjs [--watch] [--out DIR] [--only plugin|cli|library]...
+// DIR gets the layout of the package: main.js, manifest.json, styles.css and dist/.
 import { copyFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
-import { bundlePlugins } from './scripts/bundle-plugins.mjs';
+import { licenceNotices } from './scripts/licence-notices.mjs';
+import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
 
 const root = import.meta.dirname;
 const { values: flags } = parseArgs({
-  options: { watch: { type: 'boolean' }, out: { type: 'string' }, only: { type: 'string' } },
+  options: {
+    watch: { type: 'boolean' },
+    out: { type: 'string' },
+    only: { type: 'string', multiple: true },
+  },
 });
 const out = resolve(flags.out ?? root);
 
@@ -24,6 +29,28 @@ const copyAssets = {
   },
 };
 
+const declareTypes = {
+  name: 'declare-types',
+  setup(build) {
+    build.onEnd(async ({ errors }) => {
+      if (errors.length > 0 || flags.watch) return;
+      const [{ rollup }, { dts }] = await Promise.all([
+        import('rollup'),
+        import('rollup-plugin-dts'),
+      ]);
+      const types = await rollup({
+        input: join(root, build.initialOptions.entryPoints[0]),
+        plugins: [dts()],
+        // Otherwise the file would keep importing packages that no published type needs.
+        treeshake: { moduleSideEffects: false },
+      });
+      await types.write({ file: join(out, 'dist/index.d.ts') });
+    });
+  },
+};
+
+const plugins = [safeGrayMatter, ...(flags.watch ? [] : [licenceNotices])];
+
 const bundles = {
   plugin: {
     entryPoints: ['src/main.ts'],
@@ -35,7 +62,7 @@ const bundles = {
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [...bundlePlugins, copyAssets],
+    plugins: [...plugins, copyAssets],
   },
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],
@@ -43,7 +70,15 @@ const bundles = {
     platform: 'node',
     target: 'node20',
     banner: { js: '#!/usr/bin/env node' },
-    plugins: bundlePlugins,
+    plugins,
+  },
+  // Node finds the names that this CommonJS file exports, so it serves `import` as well.
+  library: {
+    entryPoints: ['src/hosts/library.ts'],
+    outfile: join(out, 'dist/index.js'),
+    platform: 'node',
+    target: 'node20',
+    plugins: [...plugins, declareTypes],
   },
 };
 
@@ -59,7 +94,7 @@ async function bundle(name) {
   await (flags.watch ? (await esbuild.context(options)).watch() : esbuild.build(options));
 }
 
-const names = flags.only ? [flags.only] : Object.keys(bundles);
+const names = flags.only ?? Object.keys(bundles);
 for (const result of await Promise.allSettled(names.map(bundle))) {
   if (result.status === 'fulfilled') continue;
   // esbuild has already printed its own errors.

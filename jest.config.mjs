@@ -1,3 +1,12 @@
+const ESM_ONLY = [
+  'stemmer',
+  'node-diff3',
+  'string-width',
+  'strip-ansi',
+  'ansi-regex',
+  'get-east-asian-width',
+];
+
 export default {
   roots: ['<rootDir>/src', '<rootDir>/tests'],
   testMatch: ['<rootDir>/tests/**/*.test.ts'],
@@ -18,7 +27,7 @@ export default {
     ],
     '\\.m?js$': '<rootDir>/scripts/jest-esm-transform.mjs',
   },
-  transformIgnorePatterns: ['/node_modules/(?!stemmer/|node-diff3/)'],
+  transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY.join('|')})/)`],
   collectCoverageFrom: ['src/**/*.ts'],
   coverageReporters: ['text-summary', 'json-summary'],
   coverageThreshold: { global: { lines: 85 } },

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundlePlugins } from '../scripts/bundle-plugins.mjs';
+import { safeGrayMatter } from '../scripts/safe-gray-matter.mjs';
 import { writeNotes, type Notes } from './vaults';
 import type { Measurements, Task } from './worker';
 
@@ -24,7 +24,13 @@ export class Lab {
   async bundle(name: 'worker' | 'report-usage'): Promise<string> {
     const outfile = join(this.folder, `${name}.cjs`);
     const entryPoints = [join(__dirname, `${name}.ts`)];
-    await build({ entryPoints, outfile, bundle: true, platform: 'node', plugins: bundlePlugins });
+    await build({
+      entryPoints,
+      outfile,
+      bundle: true,
+      platform: 'node',
+      plugins: [safeGrayMatter],
+    });
     return outfile;
   }
 

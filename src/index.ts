@@ -18,11 +18,12 @@ export interface WikiSettings extends Partial<Settings> {
 }
 
 export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
-export type ReadOptions = Pick<Run, 'scope' | 'signal'>;
+export type ReadOptions = Pick<Run, 'scope'>;
 
 export interface AskOptions extends ReadOptions {
   /** The conversation so far, oldest first. */
   earlier?: Answer[];
+  signal?: AbortSignal;
 }
 
 /** The wiki of one vault. Every call reads the notes as they are then. */
@@ -34,7 +35,7 @@ export interface RoomWiki {
   /** Where each room stands. */
   status(options?: ReadOptions): Promise<WikiStatus>;
   /** Compares the pages' text with the notes, without a model. */
-  check(options?: Pick<ReadOptions, 'scope'>): Promise<CheckReport>;
+  check(options?: ReadOptions): Promise<CheckReport>;
   /** The five notes that match best, without a model. */
   search(query: string, options?: ReadOptions): Promise<Hit[]>;
   ask(question: string, options?: AskOptions): Promise<Answer>;
@@ -56,7 +57,8 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     status: (options) => manage.status(host, run(options)),
     check: (options) => check(host, settings, options?.scope),
     search: async (query, options) => (await asker(options)).search(query),
-    ask: async (question, options) => (await asker(options)).ask(question, options?.earlier),
+    ask: async (question, options) =>
+      (await asker(options)).ask(question, options?.earlier, options?.signal),
     saveAnswer: (answer) => saveAnswer(host, settings, answer),
     undo: () => manage.undo(host, settings),
   };

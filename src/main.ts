@@ -3,14 +3,13 @@ import { updateAutomatically } from './hosts/obsidian/auto-update';
 import { Builder } from './hosts/obsidian/builder';
 import { addCommands } from './hosts/obsidian/commands';
 import { obsidianHost } from './hosts/obsidian/host/host';
-import { attempt, notify } from './hosts/obsidian/notices';
-import { PANEL } from './hosts/obsidian/panel/leaf';
 import { Panel } from './hosts/obsidian/panel/view';
 import { Preferences } from './hosts/obsidian/preferences';
 import { resumeJobs } from './hosts/obsidian/resume';
 import { SettingsTab } from './hosts/obsidian/settings/tab';
 import { hideStateLine } from './hosts/obsidian/state-line';
 import { addStatusBarItem } from './hosts/obsidian/status';
+import { notify, PANEL, runAction } from './hosts/obsidian/ui';
 import { openWiki, type WikiSettings } from './index';
 
 export default class RoomWikiPlugin extends Plugin {
@@ -40,7 +39,7 @@ export default class RoomWikiPlugin extends Plugin {
     app.workspace.onLayoutReady(() => {
       if (unloaded.aborted) return;
       updateAutomatically(this, context);
-      attempt(() => resumeJobs(context));
+      runAction(() => resumeJobs(context));
     });
   }
 

@@ -30,6 +30,7 @@ export interface Answer {
   model?: string;
   /** A sentence for the user: why there is no answer, or what was left out of it. */
   message?: string;
+  /** @internal */
   [DRAFT]?: SectionDraft;
 }
 

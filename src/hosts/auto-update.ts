@@ -7,7 +7,7 @@ export const LOCKED_RETRY_MS = 15_000;
 export interface AutoUpdateOptions {
   clock: Clock;
   dailyRequests: () => number;
-  /** Where the day's count of requests outlives a restart. */
+  /** Keeps the day's count of requests across restarts. */
   ledger: { load(): Promise<string | undefined>; save(text: string): Promise<void> };
   /** `maxRequests` may be 0: renames and opt-outs cost nothing, and still take effect. */
   build: (maxRequests: number) => Promise<BuildReport>;
@@ -31,68 +31,68 @@ const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
 /** Turns bursts of changes into single builds, one at a time, within a daily cap on requests. */
 export function autoUpdater(options: AutoUpdateOptions): AutoUpdater {
   const { clock, debounceMs = 30_000, longestWaitMs = 300_000 } = options;
-  const allowance = dailyAllowance(options);
+  const budget = dailyBudget(options);
   /** The changed paths, each with the time of its first change. */
   const pending = new Map<string, number>();
   let lastChange = 0;
   /** When to build even if nothing changes. */
-  let appointment = Infinity;
+  let scheduledAt = Infinity;
   /** What the last build wrote. Hosts report those writes like any other, some of them late. */
   let written = new Set<string>();
   let lastNotice: string | undefined;
-  let alarm = new AbortController();
+  let wakeUp = new AbortController();
   let running = false;
   let stopped = false;
 
-  function due(): number {
+  function nextBuildAt(): number {
     const [firstChange] = pending.values();
-    if (firstChange === undefined) return appointment;
-    return Math.min(appointment, lastChange + debounceMs, firstChange + longestWaitMs);
+    if (firstChange === undefined) return scheduledAt;
+    return Math.min(scheduledAt, lastChange + debounceMs, firstChange + longestWaitMs);
   }
 
-  /** A lasting problem is told once, not after every edit. */
-  function tell(notice: string | undefined): void {
+  /** A lasting problem is reported once, not after every edit. */
+  function notifyOnce(notice: string | undefined): void {
     if (notice !== undefined && notice !== lastNotice && !stopped) options.onNotice(notice);
     lastNotice = notice;
   }
 
   async function update(): Promise<void> {
-    const left = await allowance.left();
+    const left = await budget.left();
     if (stopped) return;
     const report = await options.build(left);
     written = new Set(report.changes.map((change) => change.path));
     for (const path of written) pending.delete(path);
-    await allowance.spend(report.usage.total.requests);
-    if (report.outcome !== 'capped' || (await allowance.left()) > 0) return tell(undefined);
-    appointment = new Date(clock.now()).setHours(24, 0, 0, 0);
-    tell(
+    await budget.spend(report.usage.total.requests);
+    if (report.outcome !== 'capped' || (await budget.left()) > 0) return notifyOnce(undefined);
+    scheduledAt = new Date(clock.now()).setHours(24, 0, 0, 0);
+    notifyOnce(
       `Automatic updates have used the day's ${options.dailyRequests()} requests. The rest follows tomorrow, or with a build that you start.`,
     );
   }
 
-  async function serve(): Promise<void> {
+  async function loop(): Promise<void> {
     running = true;
-    while (!stopped && due() < Infinity) {
-      const wait = due() - clock.now();
+    while (!stopped && nextBuildAt() < Infinity) {
+      const wait = nextBuildAt() - clock.now();
       if (wait > 0) {
-        alarm = new AbortController();
-        await clock.sleep(wait, alarm.signal);
+        wakeUp = new AbortController();
+        await clock.sleep(wait, wakeUp.signal);
         continue;
       }
       pending.clear();
-      appointment = Infinity;
+      scheduledAt = Infinity;
       await update().catch((error: unknown) => {
         if (error instanceof RoomWikiError && error.code === 'locked') {
-          appointment = clock.now() + LOCKED_RETRY_MS;
-        } else tell(`The automatic update failed. ${messageOf(error)}`);
+          scheduledAt = clock.now() + LOCKED_RETRY_MS;
+        } else notifyOnce(`The automatic update failed. ${messageOf(error)}`);
       });
     }
     running = false;
   }
 
   function wake(): void {
-    if (running) alarm.abort();
-    else void serve();
+    if (running) wakeUp.abort();
+    else void loop();
   }
 
   return {
@@ -103,18 +103,18 @@ export function autoUpdater(options: AutoUpdateOptions): AutoUpdater {
       wake();
     },
     catchUp() {
-      appointment = clock.now();
+      scheduledAt = clock.now();
       wake();
     },
     stop() {
       stopped = true;
-      alarm.abort();
+      wakeUp.abort();
     },
   };
 }
 
 /** Counts in memory as well, so that the cap holds even if the ledger cannot be written. */
-function dailyAllowance({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
+function dailyBudget({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
   const today = () => new Date(clock.now()).toDateString();
   let known = { day: '', requests: 0 };
 

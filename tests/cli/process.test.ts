@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startStandIn } from '../support/stand-in/server';
 import { contents, folderWith, put, wikiText } from './support';
@@ -59,7 +60,8 @@ async function expectRecovery(vault: string) {
 
 beforeAll(async () => {
   const out = folderWith();
-  execFileSync(process.execPath, [join(__dirname, '../../esbuild.config.mjs'), '--out', out]);
+  const flags = ['--only', 'plugin', '--only', 'cli', '--out', out];
+  execFileSync(process.execPath, [join(__dirname, '../../esbuild.config.mjs'), ...flags]);
   cli = join(out, 'dist/cli.js');
 
   server = await startStandIn();
@@ -127,11 +129,15 @@ test('a second build is refused while the first runs', async () => {
   expect(JSON.parse(second.out).error.code).toBe('locked');
 });
 
-test("the bundle keeps the parts of OpenAI's client that batch jobs need", async () => {
+test('the bundle submits batch jobs', async () => {
   const { out } = await build(folderWith(NOTES), {}, '--batch-api', '--no-wait').ended;
   expect(JSON.parse(out).outcome).toBe('waiting');
   const paths = server.requests.map(({ method, path }) => `${method} ${path}`);
   expect(paths).toEqual(expect.arrayContaining(['POST /v1/files', 'POST /v1/batches']));
+});
+
+test('the bundle carries the licences of the packages in it', () => {
+  expect(readFileSync(cli, 'utf8')).toMatch(/--- commander .* ---\s+\(The MIT License\)/);
 });
 
 test('the bundle installs the plugin that lies beside it', async () => {

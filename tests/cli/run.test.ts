@@ -1,7 +1,7 @@
 import { chmodSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
-import { run } from '../../src/hosts/cli/run';
+import { runCli } from '../../src/hosts/cli/run';
 import { startStandIn } from '../support/stand-in/server';
 import { contents, DATA, folderWith, NOTES, put, recordingIo, until, wikiText } from './support';
 
@@ -15,7 +15,7 @@ afterEach(() => server.close());
 
 async function cli(argv: string[], options = {}) {
   const io = recordingIo(options);
-  const code = await run(argv, io);
+  const code = await runCli(argv, io);
   const { stdout, stderr } = io;
   return { code, out: stdout.text, err: stderr.text, json: () => JSON.parse(stdout.text) };
 }
@@ -66,7 +66,7 @@ describe('usage', () => {
 });
 
 describe('build', () => {
-  test('merges without a model, then writes topic pages with one, then rests', async () => {
+  test('merges without a model, then writes topic pages with one, then changes nothing', async () => {
     const vault = folderWith(NOTES);
     const merged = await cli(['build', vault]);
     expect(merged).toMatchObject({ code: 0, err: '' });

@@ -1,5 +1,5 @@
-import { progressLine } from '../../src/hosts/cli/progress';
-import { Terminal } from '../../src/hosts/cli/terminal';
+import { progressLine } from '../../src/hosts/cli/commands/build';
+import { alignColumns, Terminal } from '../../src/hosts/cli/terminal';
 import { recordingIo } from './support';
 
 const HOSTILE = 'a\x1b]0;title\x07b\x9b2Jc\rd\u202ee\x7f';
@@ -27,6 +27,14 @@ test('a status fits one line, and gives way to the next output', () => {
   terminal.status('a\n日本語です');
   terminal.remark('done');
   expect(io.stderr.text).toBe('\r\x1b[Ka 日本\r\x1b[Kdone\n');
+});
+
+test('columns line up by the width that a terminal gives them', () => {
+  const rows = [
+    ['日本語', '1'],
+    ['e\u0301', '20'],
+  ];
+  expect(alignColumns(rows)).toEqual(['日本語   1', 'e\u0301       20']);
 });
 
 test.each([{}, { isTTY: true, env: { TERM: 'dumb' } }])('%j gets no status', (options) => {

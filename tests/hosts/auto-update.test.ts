@@ -74,7 +74,7 @@ test('a change during a build brings another, and our own writes bring none', as
   expect(builds).toHaveLength(2);
 });
 
-test('the daily cap outlives a restart, is told once, and lifts at midnight', async () => {
+test('the daily cap outlives a restart, is reported once, and lifts at midnight', async () => {
   const stored = {};
   const first = start(stored);
   first.work.requests = 7;
@@ -102,7 +102,7 @@ test('the cap holds with a ledger that is damaged and cannot be written', async 
   expect(notices).toEqual(['The automatic update failed. Full.']);
 });
 
-test("another build's lock is waited out in silence", async () => {
+test("another build's lock is waited for without a notice", async () => {
   const { work, builds, notices, edit } = start();
   work.error = new RoomWikiError('locked', 'Busy.');
   await edit();

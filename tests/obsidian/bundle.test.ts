@@ -6,8 +6,18 @@ import { openBundle } from '../support/obsidian/jsdom';
 import { NOTES, useStage } from '../support/obsidian/stage';
 
 describe('main.js', () => {
-  test('is at most 700 kB', () => {
-    expect(Buffer.byteLength(bundles().plugin)).toBeLessThanOrEqual(700_000);
+  test('is at most 1.2 MB', () => {
+    expect(Buffer.byteLength(bundles().plugin)).toBeLessThanOrEqual(1_200_000);
+  });
+
+  test('ends with the licences of the packages in it, and of no others', () => {
+    const notices = bundles().plugin.split('This file contains the following packages.')[1];
+    const names = [...notices.matchAll(/^--- (\S+) .* ---$/gm)].map(([, name]) => name);
+    expect(names).toEqual(expect.arrayContaining(['@lezer/markdown', 'diff', 'openai', 'zod']));
+    expect(names).not.toContain('commander');
+    expect(notices).toContain('Apache License');
+    // Of the copy of qs inside openai.
+    expect(notices).toContain('BSD 3-Clause License');
   });
 
   test('requires only what Obsidian provides on a phone', () => {

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { run } from './run';
+import { runCli } from './run';
 
 const interrupt = new AbortController();
 // Only once: a second signal ends the process on the spot, which a build survives too.
@@ -13,7 +13,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-void run(process.argv.slice(2), {
+void runCli(process.argv.slice(2), {
   env: process.env,
   cwd: process.cwd(),
   packageFolder: dirname(__dirname),

@@ -8,7 +8,7 @@ import {
   roomName,
   sum,
 } from '../../index';
-import { table } from './table';
+import { alignColumns } from './terminal';
 
 const SKIPPED_SHOWN = 10;
 
@@ -25,7 +25,7 @@ export function previewLines(preview: Preview): string[] {
   const heads = ['Room', 'Notes', 'Changed', 'Requests', 'Tokens in', 'Tokens out', 'Time'];
   const allNotes = sum(rooms, (room) => room.notes);
   return [
-    ...table([
+    ...alignColumns([
       total.cost === undefined ? heads : [...heads, 'Cost'],
       ...rooms.map((room) => row(roomName(room.room), room.notes, room)),
       row('Total', allNotes, total),

@@ -1,9 +1,14 @@
-import { CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
+import { description, version } from '../../../package.json';
 import { type ErrorCode, messageOf, RoomWikiError } from '../../index';
 import { nodeHost } from '../node/host';
-import { EXIT } from './commands/context';
-import { describeProgram } from './program';
-import { type Io, Terminal } from './terminal';
+import { askCommand } from './commands/ask';
+import { buildCommand } from './commands/build';
+import { type CommandContext, EXIT } from './commands/context';
+import { checkCommand, installCommand, undoCommand } from './commands/maintenance';
+import { watchCommand } from './commands/watch';
+import { type Flags, repeatable, settingOptions } from './flags';
+import { type Io, printable, Terminal } from './terminal';
 import { openVaultFolder } from './vault';
 
 /** The core's messages serve both hosts, so they cannot name a flag. */
@@ -12,8 +17,8 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
   'notes-vanished': ' To confirm, pass --yes.',
 };
 
-/** Runs one command line, given without the program's name, and answers with the exit code. */
-export async function run(argv: string[], io: Io): Promise<number> {
+/** Runs one command line, given without the program's name, and returns the exit code. */
+export async function runCli(argv: string[], io: Io): Promise<number> {
   const terminal = new Terminal(io, argv.includes('--json'));
   let exitCode = EXIT.done;
   const program = describeProgram(io, async (handle, [folder = '', ...words], flags) => {
@@ -49,4 +54,66 @@ function explain(error: unknown, terminal: Terminal, signal: AbortSignal): numbe
   }
   terminal.error('unexpected', messageOf(error));
   return EXIT.failed;
+}
+
+const FOOTER = `
+Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then
+its variable, then the plugin's saved settings in the vault. The key is ROOM_WIKI_API_KEY.
+
+Exit codes: 0 done, 1 could not run or check found problems, 2 bad usage, 3 the provider failed,
+130 cancelled.`;
+
+/** `words` are the arguments after the vault. */
+type Handler = (context: CommandContext, words: string[]) => Promise<number>;
+
+/** The commands, their flags and their help. Parsing hands the chosen one to `execute`. */
+function describeProgram(
+  io: Io,
+  execute: (handle: Handler, args: string[], flags: Flags) => Promise<void>,
+): Command {
+  const program = new Command('room-wiki')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .addHelpText('afterAll', FOOTER)
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(printable(text)),
+      writeErr: (text) => io.stderr.write(printable(text)),
+      outputError: () => undefined,
+    });
+
+  const add = (name: string, summary: string, handle: Handler, settings = settingOptions()) => {
+    const command: Command = program
+      .command(name)
+      .description(summary)
+      .argument('<vault>', 'the folder of notes')
+      .option('--json', 'print the result, or the error, as JSON')
+      .option('--config-dir <DIR>', "Obsidian's folder in the vault (default: .obsidian)")
+      .action(() => execute(handle, command.args, command.opts<Flags>()));
+    for (const option of settings) command.addOption(option.helpGroup('Settings:'));
+    return command;
+  };
+  const room = () => repeatable('--room <DIR>', 'build only this room; . is the top of the vault');
+  const yes = () => new Option('-y, --yes', 'go on although many notes or the exclusions are lost');
+
+  add('build', 'bring the wiki up to date', buildCommand)
+    .option('--dry-run', 'show the work and its cost; send and write nothing')
+    .option('--rebuild', 'plan and write afresh, bypassing the cache')
+    .option('--no-wait', 'with --batch-api: submit the jobs and exit')
+    .addOption(room())
+    .addOption(yes());
+  add('watch', 'build now, and again whenever notes change', watchCommand)
+    .option('--debounce <SECONDS>', 'how long the vault must be quiet', '5')
+    .option('--longest-wait <SECONDS>', 'how long a change waits at most', '60')
+    .addOption(room())
+    .addOption(yes());
+  add('ask', 'answer a question from the notes', askCommand)
+    .argument('<question...>', 'in your own words')
+    .option('--save', 'keep the answer as a page')
+    .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
+    .addOption(yes());
+  add('check', 'compare the pages with the notes, without a model', checkCommand);
+  add('undo', 'restore the pages as they were before the last build', undoCommand);
+  add('install', 'put the Obsidian plugin into the vault', installCommand, []);
+  return program;
 }

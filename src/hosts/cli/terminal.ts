@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+
 /** All that the CLI knows of its process. Tests supply their own. */
 export interface Io {
   env: Record<string, string | undefined>;
@@ -21,7 +23,7 @@ const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 const CLEAR_LINE = '\r\x1b[K';
 
-/** The one way out for text, so that nothing in a note or a reply can command the terminal. */
+/** All output goes through here, so that no note or reply can send the terminal a command. */
 export class Terminal {
   private statusShown = '';
 
@@ -56,7 +58,7 @@ export class Terminal {
   /** A line that the next output replaces. Only a live terminal gets it. */
   status(text: string): void {
     const width = (this.io.stderr.columns || 80) - 1;
-    const line = fit(printable(text).replace(/\s/g, ' '), width);
+    const line = truncate(printable(text).replace(/\s/g, ' '), width);
     if (!this.isLive || line === this.statusShown) return;
     this.statusShown = line;
     this.io.stderr.write(CLEAR_LINE + line);
@@ -67,13 +69,22 @@ export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(CONTROLS, '\uFFFD');
 }
 
-/** A line that wraps cannot be redrawn. CJK characters and emoji take two columns. */
-function fit(text: string, width: number): string {
-  let line = '';
-  for (const char of text) {
-    width -= char >= '\u2600' || /\p{Script=Hangul}/u.test(char) ? 2 : 1;
-    if (width < 0) break;
-    line += char;
+/** Cuts a line to the terminal's columns, since one that wraps cannot be redrawn. */
+function truncate(text: string, width: number): string {
+  const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  const cut = characters.findIndex((character) => (width -= stringWidth(character)) < 0);
+  return cut < 0 ? text : characters.slice(0, cut).join('');
+}
+
+/** Aligns the first column to the left, and the others to the right. */
+export function alignColumns(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, i) => (widths[i] = Math.max(widths[i] ?? 0, stringWidth(cell))));
   }
-  return line;
+  const pad = (cell: string, i: number) => {
+    const space = ' '.repeat((widths[i] ?? 0) - stringWidth(cell));
+    return i === 0 ? cell + space : space + cell;
+  };
+  return rows.map((row) => row.map(pad).join('  ').trimEnd());
 }

@@ -1,26 +1,25 @@
-import type { Context } from './context';
-import { confirmed, showDialog } from './dialogs/dialog';
-import { fileLink, openFile, pagedList } from './elements';
-import { notify } from './notices';
+import type { PluginContext } from './context';
+import { askToConfirm, showDialog } from './dialogs/dialog';
 import { strings } from './strings';
+import { fileLink, notify, openFile, pagedList } from './ui';
 
-export async function openIndex({ app, wiki }: Context): Promise<void> {
+export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   const index = await wiki().findIndex();
   if (index) await openFile(app, index);
   else notify(strings.noWiki);
 }
 
-export function undoBuild({ wiki, builder }: Context): Promise<void> {
-  return builder.now(async () => {
+export function undoBuild({ wiki, builder }: PluginContext): Promise<void> {
+  return builder.runNow(async () => {
     const { restored, kept } = await wiki().undo();
     builder.report = undefined;
     notify(strings.undone(restored.length), ...strings.keptPages(kept));
   });
 }
 
-export function trashWiki({ app, wiki, builder, preferences }: Context): Promise<void> {
-  return builder.now(async (signal) => {
-    if (!(await confirmed(app, strings.removeWiki, signal))) return;
+export function trashWiki({ app, wiki, builder, preferences }: PluginContext): Promise<void> {
+  return builder.runNow(async (signal) => {
+    if (!(await askToConfirm(app, strings.removeWiki, signal))) return;
     const { removed, kept } = await wiki().remove();
     builder.report = undefined;
     // The next edit would bring the wiki straight back.
@@ -29,7 +28,7 @@ export function trashWiki({ app, wiki, builder, preferences }: Context): Promise
   });
 }
 
-export async function showPagesUsing(context: Context, note: string): Promise<void> {
+export async function showPagesUsing(context: PluginContext, note: string): Promise<void> {
   const { app, wiki, unloaded } = context;
   const pages = await wiki().pagesUsing(note);
   if (pages.length === 0) return notify(strings.pagesUsing.none);

@@ -1,13 +1,13 @@
 import type { Plugin } from 'obsidian';
 import type { BuildOptions } from '../../index';
 import { autoUpdater, type AutoUpdater } from '../auto-update';
-import type { Context } from './context';
-import { notify } from './notices';
+import type { PluginContext } from './context';
+import { onVaultChange } from './events';
 import { buildResumably } from './resume';
-import { onVaultChange } from './vault-events';
+import { notify } from './ui';
 
 /** Keeps the wiki current while this device's setting is on. */
-export function updateAutomatically(plugin: Plugin, context: Context): void {
+export function updateAutomatically(plugin: Plugin, context: PluginContext): void {
   const { app, host, builder, preferences } = context;
   const isOn = () => preferences.onDevice('automatic') !== undefined;
   let updater: AutoUpdater | undefined;
@@ -29,7 +29,7 @@ export function updateAutomatically(plugin: Plugin, context: Context): void {
         save: (text) => Promise.resolve(preferences.saveOnDevice('ledger', text)),
       },
       build: (maxRequests) =>
-        builder.next(async (signal) =>
+        builder.runWhenIdle(async (signal) =>
           buildResumably(context, { scope: await usualScope(context), maxRequests, signal }),
         ),
       onNotice: notify,
@@ -39,7 +39,7 @@ export function updateAutomatically(plugin: Plugin, context: Context): void {
 }
 
 /** The scope that leaves out the rooms that the user unticked. */
-async function usualScope({ wiki, preferences }: Context): Promise<BuildOptions['scope']> {
+async function usualScope({ wiki, preferences }: PluginContext): Promise<BuildOptions['scope']> {
   const { untickedRooms } = preferences.choices;
   if (untickedRooms.length === 0) return undefined;
   const { rooms } = await wiki().status();

@@ -1,14 +1,12 @@
 import { type BuildOptions, type Preview, type RoomPreview, sum } from '../../index';
-import type { Context } from './context';
-import { confirmed } from './dialogs/dialog';
-import { firstRun } from './dialogs/first-run';
-import { ensureKey } from './dialogs/key';
+import type { PluginContext } from './context';
+import { askToConfirm } from './dialogs/dialog';
 import { chooseRooms } from './dialogs/preview';
-import { openFile } from './elements';
-import { notify } from './notices';
+import { ensureKey, firstRun } from './dialogs/setup';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
 import { strings } from './strings';
+import { notify, openFile } from './ui';
 
 export interface BuildRequest {
   /** Only these rooms, whether ticked before or not. */
@@ -19,9 +17,9 @@ export interface BuildRequest {
 }
 
 /** A build that the user asked for: every question that it needs, then the build and its summary. */
-export function buildWiki(context: Context, request: BuildRequest = {}): Promise<void> {
+export function buildWiki(context: PluginContext, request: BuildRequest = {}): Promise<void> {
   const { app, builder, preferences } = context;
-  return builder.now(async (signal) => {
+  return builder.runNow(async (signal) => {
     const isFirst = !preferences.isSetUp;
     if (isFirst && !(await firstRun(context, signal))) return;
     if (!(await ensureKey(context, signal))) return;
@@ -42,7 +40,7 @@ export function buildWiki(context: Context, request: BuildRequest = {}): Promise
 }
 
 async function agreeOnOptions(
-  context: Context,
+  context: PluginContext,
   { rooms: isWanted, rebuild = false, alwaysAsk }: BuildRequest,
   signal: AbortSignal,
 ): Promise<BuildOptions | undefined> {
@@ -58,13 +56,13 @@ async function agreeOnOptions(
   const asks =
     rooms.length > 0 && (alwaysAsk || rebuild || requests > preferences.settings.previewAbove);
   // A rebuild pays again for finished pages, so there the user ticks what they want.
-  const offer = { preview, rooms, rebuild, ticked: rebuild && !isWanted ? [] : ticked };
-  const chosen = asks ? await chooseRooms(context, offer, signal) : ticked;
+  const choices = { preview, rooms, rebuild, ticked: rebuild && !isWanted ? [] : ticked };
+  const chosen = asks ? await chooseRooms(context, choices, signal) : ticked;
   if (!chosen) return undefined;
 
   const confirmRemoval = preview.vanished > 0;
   const question = strings.build.vanished(preview.vanished);
-  if (confirmRemoval && !(await confirmed(app, question, signal))) return undefined;
+  if (confirmRemoval && !(await askToConfirm(app, question, signal))) return undefined;
 
   if (asks && !rebuild && !isWanted) {
     const notOffered = untickedRooms.filter((name) => !namesOf(rooms).includes(name));

@@ -5,7 +5,7 @@ import {
   type RoomWiki,
   RoomWikiError,
 } from '../../index';
-import { Observable } from './observable';
+import { Observable } from './events';
 import { strings } from './strings';
 
 /** Runs one task on the wiki at a time, and holds what the views show of it. */
@@ -27,7 +27,7 @@ export class Builder extends Observable {
   }
 
   /** Runs `work` as the one task, or refuses if there is one. `cancel` aborts its signal. */
-  async now<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async runNow<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.task) throw new RoomWikiError('locked', strings.build.alreadyRunning);
     const abort = new AbortController();
     if (this.unloaded.aborted) abort.abort('detach');
@@ -42,10 +42,10 @@ export class Builder extends Observable {
     return result;
   }
 
-  /** Like `now`, but waits for its turn. */
-  async next<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  /** Like `runNow`, but waits for its turn. */
+  async runWhenIdle<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     while (this.task) await this.task.ended;
-    return this.now(work);
+    return this.runNow(work);
   }
 
   cancel(): void {

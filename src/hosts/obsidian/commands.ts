@@ -1,18 +1,17 @@
 import type { Plugin } from 'obsidian';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
-import type { Context } from './context';
-import { attempt } from './notices';
-import { ICON, openPanel } from './panel/leaf';
+import type { PluginContext } from './context';
 import { openPanelAt } from './panel/view';
 import { strings } from './strings';
+import { ICON, openPanel, runAction } from './ui';
 
-export function addCommands(plugin: Plugin, context: Context): void {
+export function addCommands(plugin: Plugin, context: PluginContext): void {
   const { app, builder, preferences } = context;
   const names = strings.commands;
 
   const command = (id: string, name: string, action: () => unknown) =>
-    plugin.addCommand({ id, name, callback: () => attempt(action) });
+    plugin.addCommand({ id, name, callback: () => runAction(action) });
 
   /** A command that is offered only while `subject` finds something to act on. */
   const commandOn = <T>(
@@ -26,7 +25,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
       name,
       checkCallback(checking) {
         const found = subject();
-        if (found !== undefined && !checking) attempt(() => action(found));
+        if (found !== undefined && !checking) runAction(() => action(found));
         return found !== undefined;
       },
     });
@@ -40,7 +39,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
   const roomOf = (folder: string[]) =>
     folder.slice(0, preferences.settings.roomDepth || undefined).join('/');
 
-  plugin.addRibbonIcon(ICON, names.build, () => attempt(() => buildWiki(context)));
+  plugin.addRibbonIcon(ICON, names.build, () => runAction(() => buildWiki(context)));
   command('build', names.build, () => buildWiki(context));
   commandOn('build-room', names.buildNotesRoom, activeNote, (note) => {
     const wanted = roomOf(note.split('/').slice(0, -1));
@@ -74,7 +73,7 @@ export function addCommands(plugin: Plugin, context: Context): void {
         item
           .setTitle(names.buildRoom)
           .setIcon(ICON)
-          .onClick(() => attempt(() => buildWiki(context, { rooms }))),
+          .onClick(() => runAction(() => buildWiki(context, { rooms }))),
       );
     }),
   );

@@ -5,7 +5,7 @@ import type { ObsidianHost } from './host/host';
 import type { Preferences } from './preferences';
 
 /** What the plugin's commands and views share. */
-export interface Context {
+export interface PluginContext {
   app: App;
   host: ObsidianHost;
   /** The wiki, with the settings and the key as they are now. */

@@ -1,7 +1,7 @@
 import type { Plugin } from 'obsidian';
 import * as z from 'zod';
 import { endpointOf, hash, inWords, keyWarning, readSettings, type Settings } from '../../index';
-import { Observable } from './observable';
+import { Observable } from './events';
 import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
@@ -16,7 +16,7 @@ type Choices = z.infer<typeof choicesSchema>;
 /** What must not sync: two devices that both update by themselves would pay twice. */
 type DeviceItem = 'automatic' | 'ledger' | 'last-build';
 
-/** Their defaults could send private notes, or send any to a vendor that the user never chose. */
+/** If one of these is damaged, its default could send private notes, or use an unchosen vendor. */
 const LIMITS_ON_SENDING: (keyof Settings)[] = [
   'provider',
   'baseUrl',
@@ -39,13 +39,13 @@ export class Preferences extends Observable {
   async load(): Promise<string[]> {
     const data: unknown = await this.plugin.loadData().catch(() => false);
     const saved = z.record(z.string(), z.unknown()).safeParse(data ?? {});
-    const problems = this.adopt(saved.data ?? {});
+    const problems = this.apply(saved.data ?? {});
     return saved.success ? problems : [strings.settings.unreadable];
   }
 
   /** The values must be valid: see `problemWith`. */
   async update(values: Partial<Settings & Choices>): Promise<void> {
-    this.adopt({ ...this.saved, ...this.settings, ...values });
+    this.apply({ ...this.saved, ...this.settings, ...values });
     await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
   }
 
@@ -91,12 +91,12 @@ export class Preferences extends Observable {
     return `room-wiki-${host.replace(/[^a-z0-9]+/g, '-').slice(0, 40)}-${hash(host)}`;
   }
 
-  private adopt(saved: Record<string, unknown>): string[] {
+  private apply(saved: Record<string, unknown>): string[] {
     const { settings, problems } = readSettings(saved);
     const damage = problems.map(({ name, message }) => strings.settings.damaged(name, message));
     if (settings.model && problems.some(({ name }) => LIMITS_ON_SENDING.includes(name))) {
       settings.model = '';
-      damage.push(strings.settings.modelSetAside);
+      damage.push(strings.settings.modelCleared);
     }
     this.saved = saved;
     this.settings = settings;

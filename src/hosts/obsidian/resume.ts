@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { type BuildOptions, type BuildReport, parseJson, RoomWikiError } from '../../index';
 import { LOCKED_RETRY_MS } from '../auto-update';
-import type { Context } from './context';
-import { ensureKey } from './dialogs/key';
+import type { PluginContext } from './context';
+import { ensureKey } from './dialogs/setup';
 import { showSummary } from './status';
 
 /** The options of a build that outlive a restart. */
@@ -14,7 +14,7 @@ const savedOptionsSchema = z.object({
 
 /** Saves the options while batch jobs are pending, so that a restart finishes that build only. */
 export async function buildResumably(
-  context: Context,
+  context: PluginContext,
   options: BuildOptions,
   wiki = context.wiki(),
 ): Promise<BuildReport> {
@@ -28,11 +28,11 @@ export async function buildResumably(
 }
 
 /** Finishes the build whose batch jobs were pending when Obsidian closed. */
-export async function resumeJobs(context: Context): Promise<void> {
+export async function resumeJobs(context: PluginContext): Promise<void> {
   const { host, wiki, builder, preferences, unloaded } = context;
   while (!unloaded.aborted && preferences.settings.model && (await wiki().hasPendingJobs())) {
     try {
-      return await builder.next((signal) => resume(context, signal));
+      return await builder.runWhenIdle((signal) => resume(context, signal));
     } catch (error) {
       // After a quick restart, the lock of the build that was cut off has yet to expire.
       if (!(error instanceof RoomWikiError && error.code === 'locked')) throw error;
@@ -41,7 +41,7 @@ export async function resumeJobs(context: Context): Promise<void> {
   }
 }
 
-async function resume(context: Context, signal: AbortSignal): Promise<void> {
+async function resume(context: PluginContext, signal: AbortSignal): Promise<void> {
   const { app, preferences, unloaded } = context;
   // Without saved options, the jobs are the command line's or another device's, of unknown scope.
   const options = savedOptionsSchema.safeParse(

@@ -1,26 +1,24 @@
 import { type App, Notice, type Plugin } from 'obsidian';
 import { type BuildReport, summarize } from '../../index';
-import type { Context } from './context';
-import { link, openFile } from './elements';
-import { attempt, READING_MS } from './notices';
-import { isPanelShown, openPanel } from './panel/leaf';
+import type { PluginContext } from './context';
 import { strings } from './strings';
+import { isPanelShown, link, openFile, openPanel, READING_MS, runAction } from './ui';
 
 const UNTIL_DISMISSED = 0;
 
-export function addStatusBarItem(plugin: Plugin, { app, builder }: Context): void {
+export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext): void {
   const item = plugin.addStatusBarItem();
   item.addClass('mod-clickable');
   item.setAttribute('aria-label', strings.commands.openPanel);
   item.setAttribute('data-tooltip-position', 'top');
-  item.addEventListener('click', () => attempt(() => openPanel(app)));
+  item.addEventListener('click', () => runAction(() => openPanel(app)));
   const draw = () => item.setText(strings.statusBar(builder.progress, builder.report));
   plugin.register(builder.onChange(draw));
   draw();
 }
 
-/** Follows the coming build in a notice, as phones have no status bar. Returns the way to stop. */
-export function showProgress({ app, builder }: Context): () => void {
+/** Follows the coming build in a notice, as phones have no status bar. Returns a function to stop. */
+export function showProgress({ app, builder }: PluginContext): () => void {
   let notice: Notice | undefined;
   const hide = () => {
     notice?.hide();

@@ -286,7 +286,7 @@ export const strings = {
     invalid: (label: string, problem: string) => `${label} ${problem}.`,
     damaged: (name: keyof Settings, problem: string) =>
       `The saved setting “${FIELDS[name][0]}” ${problem}, so its default is used.`,
-    modelSetAside: 'Nothing is sent until you check the settings and choose the model again.',
+    modelCleared: 'Nothing is sent until you check the settings and choose the model again.',
     unreadable: 'The saved settings could not be read, so the defaults are used.',
   },
 };

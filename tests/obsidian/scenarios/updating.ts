@@ -6,7 +6,7 @@ const JOBS = '.room-wiki/jobs.json';
 const textOf = (pages) => Object.values(pages).join('\n');
 
 export function updating(stage: Stage) {
-  test('automatic updates are off at first, set per device, and deaf to our own writes', async () => {
+  test('automatic updates are off at first, set per device, and ignore our own writes', async () => {
     const user = await stage.launchBuilt();
     await user.call('write', { [TYRES]: NOTES[TYRES].replace('38 psi', '37 psi') });
     expect((await user.call('leftovers')).timers).toBe(0);
@@ -76,7 +76,7 @@ export function updating(stage: Stage) {
     expect(await user.call('files')).toEqual(before);
   });
 
-  test('a batch job outlives the app, and the next start finishes only what was ordered', async () => {
+  test('a batch job outlives the app, and the next start finishes only that build', async () => {
     const { batches } = stage.model;
     batches.pollsNeeded = Infinity;
     const user = await stage.launch({ batchApi: true, previewAbove: 100 });
@@ -101,7 +101,7 @@ export function updating(stage: Stage) {
     expect(batches.jobs).toHaveLength(1);
   });
 
-  test('a batch job that this device did not order starts no build', async () => {
+  test('a batch job that this device did not submit starts no build', async () => {
     const { batches } = stage.model;
     batches.pollsNeeded = Infinity;
     const user = await stage.launch({ batchApi: true, previewAbove: 100 });

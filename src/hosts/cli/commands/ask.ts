@@ -1,7 +1,7 @@
 import { type Answer, RoomWikiError } from '../../../index';
-import { type Context, EXIT, openConfigured } from './context';
+import { type CommandContext, EXIT, openConfigured } from './context';
 
-export async function askCommand(context: Context, words: string[]): Promise<number> {
+export async function askCommand(context: CommandContext, words: string[]): Promise<number> {
   const { flags, io, terminal } = context;
   const questions = [words.join(' '), ...(flags.followUp ?? [])];
   if (questions.some((question) => question.trim() === '')) {
@@ -11,7 +11,7 @@ export async function askCommand(context: Context, words: string[]): Promise<num
   assertMaySend();
 
   terminal.status('Reading the notes…');
-  const asker = await wiki.openAsker({ scope, signal: io.signal });
+  const asker = await wiki.openAsker({ scope });
   let answers: Answer[] = [];
   for (const question of questions) {
     terminal.status('Looking for the answer…');

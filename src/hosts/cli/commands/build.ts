@@ -1,7 +1,15 @@
-import { type BuildOptions, type BuildReport, type Preview, summarize } from '../../../index';
+import {
+  type BuildOptions,
+  type BuildReport,
+  duration,
+  plural,
+  type Preview,
+  type Progress,
+  roomName,
+  summarize,
+} from '../../../index';
 import { estimateLines, previewLines } from '../preview';
-import { progressLine } from '../progress';
-import { type ConfiguredWiki, type Context, EXIT, openConfigured } from './context';
+import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   done: EXIT.done,
@@ -11,7 +19,7 @@ const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   cancelled: EXIT.cancelled,
 };
 
-export async function buildCommand(context: Context): Promise<number> {
+export async function buildCommand(context: CommandContext): Promise<number> {
   const { flags, io, terminal } = context;
   const configured = openConfigured(context);
   const { wiki, settings, scope } = configured;
@@ -40,7 +48,7 @@ export async function buildCommand(context: Context): Promise<number> {
 }
 
 export async function buildAndReport(
-  context: Context,
+  context: CommandContext,
   configured: ConfiguredWiki,
   options: BuildOptions,
 ): Promise<BuildReport> {
@@ -56,7 +64,7 @@ export async function buildAndReport(
 
 /** The notices about the settings have been shown already, so only the JSON repeats them. */
 function print<T extends BuildReport | Preview>(
-  { terminal }: Context,
+  { terminal }: CommandContext,
   { scope, notices: shown }: ConfiguredWiki,
   result: T,
   linesOf: (result: T) => string[],
@@ -72,4 +80,32 @@ function missedRooms(scope: BuildOptions['scope'], found: { room: string }[]): s
   return (scope?.rooms ?? [])
     .filter((name) => !found.some(({ room }) => room === name))
     .map((name) => `--room ${name || '.'} has no notes in this run. --source takes in subfolders.`);
+}
+
+const BAR_WIDTH = 20;
+
+export function progressLine(progress: Progress): string {
+  if (progress.phase === 'reading') return 'Reading the notes…';
+  if (progress.phase === 'linking') return 'Linking the pages…';
+  if (progress.phase === 'waiting' && progress.job) return jobLine(progress.job);
+
+  const done = Math.min(1, Math.max(0, progress.done));
+  const bar = '█'.repeat(Math.floor(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  const building = progress.rooms.filter(({ state }) => state === 'building');
+  return [
+    `${bar} ${Math.floor(done * 100)}%`,
+    plural(progress.requests, 'request'),
+    progress.secondsLeft ? `about ${duration(progress.secondsLeft)} left` : '',
+    building.map(({ room }) => roomName(room)).join(', '),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function jobLine({ state, done, total }: NonNullable<Progress['job']>): string {
+  return {
+    submitted: `Batch job submitted (${plural(total, 'request')}). It can take 24 hours.`,
+    'in-progress': `Batch job in progress (${done} of ${total}).`,
+    completed: 'Batch job completed.',
+  }[state];
 }

@@ -5,7 +5,7 @@ import type { Io, Terminal } from '../terminal';
 import type { VaultFolder } from '../vault';
 
 /** What a command gets. It returns an exit code. */
-export interface Context {
+export interface CommandContext {
   vault: VaultFolder;
   host: Host;
   flags: Flags;
@@ -20,7 +20,13 @@ export interface ConfiguredWiki extends Configuration {
 }
 
 /** Reads the settings, says at once what is wrong with them, and opens the wiki with them. */
-export function openConfigured({ vault, host, flags, io, terminal }: Context): ConfiguredWiki {
+export function openConfigured({
+  vault,
+  host,
+  flags,
+  io,
+  terminal,
+}: CommandContext): ConfiguredWiki {
   const configuration = configure(vault, flags, io);
   const { settings, apiKey, notices } = configuration;
   for (const notice of notices) terminal.remark(notice);

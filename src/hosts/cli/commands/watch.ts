@@ -1,13 +1,15 @@
-import { RoomWikiError } from '../../../index';
+import { type Clock, RoomWikiError } from '../../../index';
 import { autoUpdater } from '../../auto-update';
+import { fileOperation } from '../../node/errors';
+import { walk } from '../../node/walk';
 import { configure } from '../configure';
-import { changesIn } from '../poll';
+import type { VaultFolder } from '../vault';
 import { buildAndReport } from './build';
-import { type Context, EXIT, openConfigured } from './context';
+import { type CommandContext, EXIT, openConfigured } from './context';
 
 const LEDGER = 'watch.json';
 
-export async function watchCommand(context: Context): Promise<number> {
+export async function watchCommand(context: CommandContext): Promise<number> {
   const { host, vault, flags, io, terminal } = context;
   const debounceMs = milliseconds(flags.debounce, '--debounce');
   const longestWaitMs = milliseconds(flags.longestWait, '--longest-wait');
@@ -67,4 +69,36 @@ function milliseconds(given: string | undefined, flag: string): number {
   if (seconds > 0 && seconds <= 86_400) return seconds * 1000;
   const message = `${flag} must be a number of seconds above 0 and up to 86400, but is "${given}".`;
   throw new RoomWikiError('usage', message);
+}
+
+const SHORTEST_PAUSE_MS = 500;
+/** The pause grows with the vault, so that looking takes at most a fiftieth of a core. */
+const PAUSE_PER_LOOK = 50;
+
+/**
+ * Yields the paths of changed notes and settings files until the signal aborts. It polls, because
+ * file events go missing on network drives, in containers and when an editor replaces a file.
+ */
+async function* changesIn(vault: VaultFolder, clock: Clock, signal: AbortSignal) {
+  let before: Map<string, string> | undefined;
+  while (!signal.aborted) {
+    const start = clock.now();
+    const after = await fileOperation('watch', vault.disk.root, () => stampsOf(vault));
+    const pause = Math.max(SHORTEST_PAUSE_MS, (clock.now() - start) * PAUSE_PER_LOOK);
+    for (const path of new Set([...after.keys(), ...(before?.keys() ?? [])])) {
+      if (before && before.get(path) !== after.get(path)) yield path;
+    }
+    before = after;
+    await clock.sleep(pause, signal);
+  }
+}
+
+function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
+  const notes = walk(disk.root).files.filter(({ path }) => /\.md$/i.test(path));
+  const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
+  for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {
+    const stats = disk.inspect(path);
+    if (stats) stamps.set(path, `${stats.size} ${stats.mtimeMs}`);
+  }
+  return stamps;
 }

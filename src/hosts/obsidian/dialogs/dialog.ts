@@ -1,6 +1,6 @@
 import { type App, Modal } from 'obsidian';
-import { button } from '../elements';
 import { strings } from '../strings';
+import { button } from '../ui';
 
 export interface Dialog<T> {
   body: HTMLElement;
@@ -39,7 +39,7 @@ export function showDialog<T>(
   });
 }
 
-export async function confirmed(
+export async function askToConfirm(
   app: App,
   question: { title: string; text: string; action: string },
   signal: AbortSignal,

@@ -1,20 +1,20 @@
 import type { Estimate, Preview, RoomPreview, Settings } from '../../../index';
-import type { Context } from '../context';
-import { button } from '../elements';
+import type { PluginContext } from '../context';
 import { strings } from '../strings';
+import { button } from '../ui';
 import { showDialog } from './dialog';
-import { type Offer, roomTable } from './room-table';
+import { type RoomChoices, roomTable } from './room-table';
 
 const words = strings.preview;
 
 /** Shows what a build would send and cost. Resolves with the rooms that stay ticked. */
 export function chooseRooms(
-  { app, preferences }: Context,
-  offer: Offer & { rebuild: boolean },
+  { app, preferences }: PluginContext,
+  choices: RoomChoices & { rebuild: boolean },
   signal: AbortSignal,
 ): Promise<RoomPreview[] | undefined> {
   const { settings } = preferences;
-  const { preview, rebuild } = offer;
+  const { preview, rebuild } = choices;
   const warning = preview.model && preferences.keyWarning;
 
   return showDialog(app, rebuild ? words.rebuildTitle : words.title, signal, (dialog) => {
@@ -30,7 +30,7 @@ export function chooseRooms(
     const start = button(buttons, verb, () => finish(choice), 'mod-cta');
     button(buttons, strings.cancel, () => finish());
 
-    roomTable(estimates, offer, settings.batchApi, (chosen, total) => {
+    roomTable(estimates, choices, settings.batchApi, (chosen, total) => {
       choice = chosen;
       start.disabled = chosen.length === 0;
       destination.setText(
@@ -46,7 +46,7 @@ export function chooseRooms(
   });
 }
 
-/** Those that do not apply are falsy. */
+/** The remarks under the table. Those that do not apply are falsy. */
 function remarksOn(
   { model, notices }: Preview,
   { cost, batchCost }: Estimate,

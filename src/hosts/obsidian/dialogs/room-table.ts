@@ -12,7 +12,7 @@ import { strings } from '../strings';
 
 const words = strings.preview;
 
-export interface Offer {
+export interface RoomChoices {
   preview: Preview;
   /** The rooms to choose from. */
   rooms: RoomPreview[];
@@ -20,10 +20,10 @@ export interface Offer {
   ticked: RoomPreview[];
 }
 
-/** A row of estimates and a checkbox for each room. `onChoice` hears the first choice too. */
+/** A row of estimates and a checkbox for each room. `onChoice` is also called once at the start. */
 export function roomTable(
   parent: HTMLElement,
-  { preview, rooms, ticked }: Offer,
+  { preview, rooms, ticked }: RoomChoices,
   batchApi: boolean,
   onChoice: (chosen: RoomPreview[], total: Estimate) => void,
 ): void {

@@ -1,11 +1,10 @@
 import { Component, MarkdownRenderer } from 'obsidian';
 import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
-import type { Context } from '../context';
-import { ensureKey } from '../dialogs/key';
-import { button, fileLink, openFile, pagedList } from '../elements';
-import { attempt, notify } from '../notices';
+import type { PluginContext } from '../context';
+import { ensureKey } from '../dialogs/setup';
+import { onVaultChange } from '../events';
 import { strings } from '../strings';
-import { onVaultChange } from '../vault-events';
+import { button, fileLink, notify, openFile, pagedList, runAction } from '../ui';
 
 const words = strings.ask;
 
@@ -21,7 +20,7 @@ export class AskTab extends Component {
   private readonly reset: HTMLButtonElement;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: PluginContext,
     element: HTMLElement,
   ) {
     super();
@@ -44,7 +43,7 @@ export class AskTab extends Component {
     this.input.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
       event.preventDefault();
-      attempt(() => this.ask());
+      runAction(() => this.ask());
     });
     // Outside a note's own view, Obsidian leaves rendered links to the plugin.
     this.thread.addEventListener('click', (event) => {
@@ -53,7 +52,7 @@ export class AskTab extends Component {
         ?.getAttribute('data-href');
       if (!target) return;
       event.preventDefault();
-      attempt(() => app.workspace.openLinkText(target, ''));
+      runAction(() => app.workspace.openLinkText(target, ''));
     });
   }
 

@@ -1,14 +1,18 @@
 import { summarize } from '../../../index';
 import { undoBuild } from '../actions';
-import type { Context } from '../context';
+import type { PluginContext } from '../context';
 import { type PageChange, showDiff } from '../dialogs/diff';
-import { button, fileLink, labelOf, pagedList } from '../elements';
 import { strings } from '../strings';
+import { button, fileLink, labelOf, pagedList } from '../ui';
 
 const words = strings.changes;
 
 /** The last build's summary, and the pages that it changed. */
-export function drawChanges(context: Context, parent: HTMLElement, changes: PageChange[]): void {
+export function drawChanges(
+  context: PluginContext,
+  parent: HTMLElement,
+  changes: PageChange[],
+): void {
   const { app, builder } = context;
   parent.empty();
   if (changes.length === 0 && !builder.report) return;

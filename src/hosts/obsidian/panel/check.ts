@@ -1,8 +1,8 @@
 import { Component } from 'obsidian';
 import { type CheckReport, messageOf, roomName } from '../../../index';
-import type { Context } from '../context';
-import { button, fileLink, pagedList } from '../elements';
+import type { PluginContext } from '../context';
 import { strings } from '../strings';
+import { button, fileLink, pagedList } from '../ui';
 
 const words = strings.check;
 
@@ -16,7 +16,7 @@ export class CheckTab extends Component {
   private readonly findings: HTMLElement;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: PluginContext,
     element: HTMLElement,
   ) {
     super();

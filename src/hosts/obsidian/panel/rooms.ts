@@ -2,10 +2,10 @@ import { Component } from 'obsidian';
 import { messageOf, roomName, type RoomStatus } from '../../../index';
 import { openIndex } from '../actions';
 import { buildWiki } from '../build-flow';
-import type { Context } from '../context';
-import { button, pagedList } from '../elements';
+import type { PluginContext } from '../context';
+import { onVaultChange } from '../events';
 import { strings } from '../strings';
-import { onVaultChange } from '../vault-events';
+import { button, pagedList } from '../ui';
 import { drawChanges } from './changes';
 
 const words = strings.rooms;
@@ -24,7 +24,7 @@ export class RoomsTab extends Component {
   private readonly changes: HTMLElement;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: PluginContext,
     private readonly element: HTMLElement,
   ) {
     super();
@@ -87,7 +87,7 @@ export class RoomsTab extends Component {
     }
     if (signal.aborted) return;
     try {
-      const { rooms } = await wiki().status({ signal });
+      const { rooms } = await wiki().status();
       const changes = await wiki().lastChanges();
       if (signal.aborted) return;
       this.drawRooms(rooms);

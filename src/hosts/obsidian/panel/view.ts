@@ -1,10 +1,9 @@
 import { type App, type Component, ItemView, type WorkspaceLeaf } from 'obsidian';
-import type { Context } from '../context';
-import { button } from '../elements';
+import type { PluginContext } from '../context';
 import { strings } from '../strings';
+import { button, ICON, openPanel, PANEL } from '../ui';
 import { AskTab } from './ask';
 import { CheckTab } from './check';
-import { ICON, openPanel, PANEL } from './leaf';
 import { RoomsTab } from './rooms';
 
 const TABS = { rooms: RoomsTab, ask: AskTab, check: CheckTab };
@@ -22,7 +21,7 @@ export class Panel extends ItemView {
 
   constructor(
     leaf: WorkspaceLeaf,
-    private readonly context: Context,
+    private readonly context: PluginContext,
   ) {
     super(leaf);
   }

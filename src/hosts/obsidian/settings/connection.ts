@@ -1,18 +1,16 @@
 import { Setting } from 'obsidian';
 import { endpointOf, PROVIDERS } from '../../../index';
-import type { Context } from '../context';
-import { button } from '../elements';
-import { attempt } from '../notices';
+import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { labelControl, settingField } from './fields';
-import { Suggest } from './suggest';
+import { button, runAction } from '../ui';
+import { labelControl, settingField, Suggest } from './fields';
 
 /** Provider, address, key, model and the test: what the settings tab and the first run share. */
-export function connectionFields(context: Context, parent: HTMLElement): void {
+export function connectionFields(context: PluginContext, parent: HTMLElement): void {
   const { preferences } = context;
   settingField(context, parent, 'provider', () => {
     // One provider's address and model mean nothing to another.
-    attempt(() => preferences.update({ baseUrl: '', model: '' }));
+    runAction(() => preferences.update({ baseUrl: '', model: '' }));
     drawProvider();
   });
   const rest = parent.createDiv({ cls: 'room-wiki-rows' });
@@ -30,8 +28,12 @@ export function connectionFields(context: Context, parent: HTMLElement): void {
   }
 }
 
-/** Returns the way to show the key again, once the address names another host. */
-export function keyField(context: Context, parent: HTMLElement, onSaved?: () => void): () => void {
+/** Returns a function to show the key again, once the address names another host. */
+export function keyField(
+  context: PluginContext,
+  parent: HTMLElement,
+  onSaved?: () => void,
+): () => void {
   const { preferences } = context;
   const row = new Setting(parent).setName(strings.key.name);
   const warning = row.infoEl.createDiv({ cls: 'room-wiki-warning', attr: { role: 'alert' } });
@@ -57,7 +59,7 @@ export function keyField(context: Context, parent: HTMLElement, onSaved?: () => 
   return show;
 }
 
-function modelField(context: Context, parent: HTMLElement): void {
+function modelField(context: PluginContext, parent: HTMLElement): void {
   const { app, wiki, preferences, unloaded } = context;
   const input = settingField(context, parent, 'model').controlEl.querySelector('input');
   if (!input) return;
@@ -74,7 +76,7 @@ function modelField(context: Context, parent: HTMLElement): void {
   });
 }
 
-function testField({ wiki, unloaded }: Context, parent: HTMLElement): void {
+function testField({ wiki, unloaded }: PluginContext, parent: HTMLElement): void {
   const words = strings.connection;
   const row = new Setting(parent).setName(words.name).setDesc(words.description);
   const result = row.infoEl.createDiv({ attr: { role: 'status' } });

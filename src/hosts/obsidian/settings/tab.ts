@@ -1,6 +1,6 @@
 import { type Plugin, PluginSettingTab, Setting } from 'obsidian';
 import type { Settings } from '../../../index';
-import type { Context } from '../context';
+import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { connectionFields } from './connection';
 import { labelControl, settingField } from './fields';
@@ -8,7 +8,7 @@ import { labelControl, settingField } from './fields';
 export class SettingsTab extends PluginSettingTab {
   constructor(
     plugin: Plugin,
-    private readonly context: Context,
+    private readonly context: PluginContext,
   ) {
     super(context.app, plugin);
   }

@@ -1,6 +1,18 @@
-import type { App } from 'obsidian';
-import { attempt, notify } from './notices';
+import { type App, Notice, type WorkspaceLeaf } from 'obsidian';
+import { messageOf } from '../../index';
 import { strings } from './strings';
+
+/** Long enough to read a few sentences. */
+export const READING_MS = 15_000;
+
+export function notify(...sentences: string[]): void {
+  new Notice([strings.name, ...sentences].join('\n'), READING_MS);
+}
+
+/** Starts an action that nobody awaits, and shows its failure. */
+export function runAction(action: () => unknown): void {
+  new Promise((resolve) => resolve(action())).catch((error) => notify(messageOf(error)));
+}
 
 export function button(
   parent: HTMLElement,
@@ -9,7 +21,7 @@ export function button(
   cls?: 'mod-cta' | 'mod-warning',
 ): HTMLButtonElement {
   const element = parent.createEl('button', { text, cls, attr: { type: 'button' } });
-  element.addEventListener('click', () => attempt(action));
+  element.addEventListener('click', () => runAction(action));
   return element;
 }
 
@@ -18,7 +30,7 @@ export function link(parent: HTMLElement, text: string, action: () => unknown): 
   const element = parent.createEl('a', { text, href: '#' });
   element.addEventListener('click', (event) => {
     event.preventDefault();
-    attempt(action);
+    runAction(action);
   });
   return element;
 }
@@ -57,4 +69,20 @@ export function pagedList<T>(
     });
   };
   drawFrom(0);
+}
+
+export const PANEL = 'room-wiki';
+export const ICON = 'library';
+
+export async function openPanel({ workspace }: App): Promise<WorkspaceLeaf | undefined> {
+  const [open] = workspace.getLeavesOfType(PANEL);
+  const leaf = open ?? workspace.getRightLeaf(false);
+  if (!leaf) return undefined;
+  if (!open) await leaf.setViewState({ type: PANEL, active: true });
+  await workspace.revealLeaf(leaf);
+  return leaf;
+}
+
+export function isPanelShown({ workspace }: App): boolean {
+  return workspace.getLeavesOfType(PANEL).some(({ view }) => view.containerEl.isShown());
 }

@@ -1,3 +1,18 @@
+/** State that views listen to. */
+export class Observable {
+  private readonly listeners = new Set<() => void>();
+
+  /** Returns a function to stop listening, which suits `Component.register`. */
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  protected changed(): void {
+    for (const listener of this.listeners) listener();
+  }
+}
+
 import type { App, Component, TAbstractFile } from 'obsidian';
 
 /** Reports each path that changes, while `owner` is loaded. Call it once the layout is ready. */

@@ -1,13 +1,13 @@
 import { endpointOf } from '../../../index';
-import type { Context } from '../context';
-import { button } from '../elements';
-import { connectionFields } from '../settings/connection';
+import type { PluginContext } from '../context';
+import { connectionFields, keyField } from '../settings/connection';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
+import { button } from '../ui';
 import { showDialog } from './dialog';
 
 /** Asks for a model, or whether to do without. Returns whether to go on and build. */
-export async function firstRun(context: Context, signal: AbortSignal): Promise<boolean> {
+export async function firstRun(context: PluginContext, signal: AbortSignal): Promise<boolean> {
   const { app, wiki, preferences } = context;
   const words = strings.firstRun;
   const taken = preferences.settings.wikiFolder;
@@ -35,4 +35,23 @@ export async function firstRun(context: Context, signal: AbortSignal): Promise<b
   if (!choice) return false;
   await preferences.update({ firstRunDone: true, ...(choice === 'merge' && { model: '' }) });
   return true;
+}
+
+/** Settings sync and keys do not, so a second device asks. Returns whether the key is there now. */
+export async function ensureKey(context: PluginContext, signal: AbortSignal): Promise<boolean> {
+  const { app, preferences } = context;
+  if (!preferences.lacksKey) return true;
+  const proceed = await showDialog<true>(app, strings.key.title, signal, (dialog) => {
+    dialog.body.createEl('p', { text: strings.key.missing(endpointOf(preferences.settings).host) });
+    const submit = button(
+      dialog.buttons,
+      strings.key.proceed,
+      () => dialog.finish(true),
+      'mod-cta',
+    );
+    submit.disabled = true;
+    keyField(context, dialog.body, () => (submit.disabled = preferences.lacksKey));
+    button(dialog.buttons, strings.cancel, () => dialog.finish());
+  });
+  return proceed ?? false;
 }

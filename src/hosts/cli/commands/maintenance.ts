@@ -1,0 +1,65 @@
+import { version } from '../../../../package.json';
+import { plural, roomName } from '../../../index';
+import { Disk } from '../../node/disk';
+import { fileOperation } from '../../node/errors';
+import { type CommandContext, EXIT, openConfigured } from './context';
+
+const NOTES_SHOWN = 5;
+
+export async function checkCommand(context: CommandContext): Promise<number> {
+  const { wiki, scope } = openConfigured(context);
+  const report = await wiki.check({ scope });
+
+  const problems = report.findings.filter(({ severity }) => severity === 'problem');
+  const remarks = report.findings.filter(({ severity }) => severity === 'remark');
+  const merged = report.mergedRooms.map(roomName);
+  context.terminal.result(report, [
+    // Problems come last, where the terminal still shows them.
+    ...[...remarks, ...problems].flatMap(({ severity, page, message, notes, advice }) => [
+      `${severity === 'problem' ? 'Problem' : 'Remark'}${page ? ` in ${page}` : ''}: ${message}`,
+      ...notes.slice(0, NOTES_SHOWN).map((note) => `  - ${note}`),
+      ...(notes.length > NOTES_SHOWN ? [`  - and ${notes.length - NOTES_SHOWN} more`] : []),
+      `  ${advice}`,
+      '',
+    ]),
+    ...(merged.length > 0 ? [`Still merged: ${merged.join(', ')}.`] : []),
+    `Found ${plural(problems.length, 'problem')} and ${plural(remarks.length, 'remark')}.`,
+  ]);
+  return report.ok ? EXIT.done : EXIT.failed;
+}
+
+export async function undoCommand(context: CommandContext): Promise<number> {
+  const report = await openConfigured(context).wiki.undo();
+  const { restored, kept } = report;
+  context.terminal.result(report, [
+    restored.length + kept.length === 0
+      ? 'There is nothing to undo.'
+      : `Undid the last build's changes to ${plural(restored.length, 'page')}.`,
+    ...kept.map((path) => `Kept ${path}, which was edited since.`),
+  ]);
+  return EXIT.done;
+}
+
+/** The manifest goes last: Obsidian sees a plugin only once that is there. */
+const FILES = ['main.js', 'styles.css', 'manifest.json'];
+
+export async function installCommand({ vault, io, terminal }: CommandContext): Promise<number> {
+  const source = new Disk(io.packageFolder);
+  const files = await fileOperation('read the plugin in', source.root, () =>
+    FILES.map((name) => {
+      const content = source.read(name);
+      if (!content) throw new Error(`${name} is missing, so run "npm run build" there`);
+      return { path: `${vault.pluginFolder}/${name}`, content };
+    }),
+  );
+  for (const { path, content } of files) {
+    await fileOperation('write', path, () => vault.disk.replace(path, content));
+  }
+
+  const folder = vault.disk.locate(vault.pluginFolder);
+  terminal.result({ version, folder, files: FILES }, [
+    `Installed Room Wiki ${version} in ${folder}`,
+    'In Obsidian, open Settings → Community plugins, reload the list and turn on Room Wiki.',
+  ]);
+  return EXIT.done;
+}
