@@ -18,9 +18,9 @@ export interface WikiSettings extends Partial<Settings> {
 }
 
 export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
-export type ReadOptions = Pick<Run, 'scope'>;
+export type ScopeOptions = Pick<Run, 'scope'>;
 
-export interface AskOptions extends ReadOptions {
+export interface AskOptions extends ScopeOptions {
   /** The conversation so far, oldest first. */
   earlier?: Answer[];
   signal?: AbortSignal;
@@ -33,11 +33,11 @@ export interface RoomWiki {
   /** What that build would send and cost. It sends and writes nothing. */
   preview(options?: BuildOptions): Promise<Preview>;
   /** Where each room stands. */
-  status(options?: ReadOptions): Promise<WikiStatus>;
+  status(options?: ScopeOptions): Promise<WikiStatus>;
   /** Compares the pages' text with the notes, without a model. */
-  check(options?: ReadOptions): Promise<CheckReport>;
+  check(options?: ScopeOptions): Promise<CheckReport>;
   /** The five notes that match best, without a model. */
-  search(query: string, options?: ReadOptions): Promise<Hit[]>;
+  search(query: string, options?: ScopeOptions): Promise<Hit[]>;
   ask(question: string, options?: AskOptions): Promise<Answer>;
   /** Writes an answer from `ask` as a page, and returns its path. */
   saveAnswer(answer: Answer): Promise<string>;
@@ -49,7 +49,7 @@ export interface RoomWiki {
 export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
   const settings = parseSettings(given);
   const run = (options?: BuildOptions): Run => ({ ...options, settings, apiKey });
-  const asker = (options?: ReadOptions): Promise<Asker> => openAsker(host, run(options));
+  const asker = (options?: ScopeOptions): Promise<Asker> => openAsker(host, run(options));
 
   const published: RoomWiki = {
     build: (options) => build(host, run(options)),

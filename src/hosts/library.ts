@@ -17,7 +17,7 @@ export type {
   Host,
   Preview,
   Progress,
-  ReadOptions,
+  ScopeOptions,
   RoomWiki,
   UndoReport,
   WikiSettings,

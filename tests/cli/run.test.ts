@@ -234,7 +234,7 @@ describe('watch', () => {
   function watch(vault: string, ...args: string[]) {
     const interrupt = new AbortController();
     const io = recordingIo({ signal: interrupt.signal });
-    const exit = run(['watch', vault, ...model, '--json', '--debounce', '0.05', ...args], io);
+    const exit = runCli(['watch', vault, ...model, '--json', '--debounce', '0.05', ...args], io);
     const reports = () =>
       io.stdout.text
         .split('\n')

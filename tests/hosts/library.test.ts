@@ -48,7 +48,8 @@ test('a question is answered with the given key, followed up and saved', async (
 
     await wiki.ask('With which flour?', { earlier: [answer] });
     expect(JSON.stringify(server.calls.at(-1))).toContain('How often do I feed');
-    expect(contents(vault)[await wiki.saveAnswer(answer)]).toContain('12 hours');
+    const page = await wiki.saveAnswer(answer);
+    expect(contents(vault)[page]).toContain('12 hours');
   } finally {
     await server.close();
   }
@@ -62,11 +63,9 @@ test.each([
   expect(open).toThrow(expect.objectContaining({ code: 'usage', message }));
 });
 
-test('a vault that does not exist is named, and is not created', async () => {
-  const parent = folderWith();
-  const wiki = openWiki(nodeHost(join(parent, 'Missing')));
-  await expect(wiki.build()).rejects.toThrow('Missing: it does not exist');
-  await expect(wiki.status()).rejects.toThrow('Missing: it does not exist');
+test.each(['Missing', 'Baking/Oven.md'])('%s is refused as a vault', (path) => {
+  const vault = join(folderWith(NOTES), path);
+  expect(() => nodeHost(vault)).toThrow(`There is no folder at ${vault}.`);
 });
 
 describe('the built package, in a project that has no other', () => {

@@ -1,9 +1,16 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import { type Clock, type Files, type Host, type Store, withoutBom } from '../../index';
+import {
+  type Clock,
+  type Files,
+  type Host,
+  RoomWikiError,
+  type Store,
+  withoutBom,
+} from '../../index';
 import { decodeFile } from './decode';
 import { Disk, isAlive } from './disk';
 import { fileOperation } from './errors';
@@ -17,8 +24,13 @@ const SLICE_MS = 25;
 
 const appSchema = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
 
+/** The host for a vault on disk. Throws a `RoomWikiError` if there is no such folder. */
 export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Host {
-  const disk = new Disk(vault);
+  // Otherwise a build would create the folder, and report an empty vault.
+  if (!existsSync(vault) || !statSync(vault).isDirectory()) {
+    throw new RoomWikiError('storage', `There is no folder at ${vault}.`);
+  }
+  const disk = new Disk(resolve(vault));
   return {
     files: vaultFiles(disk, configFolder),
     store: vaultStore(disk),
