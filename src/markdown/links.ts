@@ -13,12 +13,14 @@ export interface LinkRef {
 }
 
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)/i;
+/** Without one of these, a text has no link into the vault, and need not be parsed. */
+const MAY_LINK = /\[\[|\]\((?!https?:)/;
 const UNFIT_TARGET = /[#|^[\]\\`<>\n\r]|%%|^\s|\s$/;
 const UNFIT_LABEL = /[[\]|\\`\n]|%%|<[!%/a-z]/i;
 
 /** Wikilinks, and Markdown links and images into the vault, outside code, math and comments. */
 export function findLinks(markdown: string): (LinkRef & Range)[] {
-  return markdown.includes('[') ? linksAmong(flatten(parseTokens(markdown)), markdown) : [];
+  return MAY_LINK.test(markdown) ? linksAmong(flatten(parseTokens(markdown)), markdown) : [];
 }
 
 export function linksAmong(tokens: Token[], markdown: string): (LinkRef & Range)[] {
@@ -34,7 +36,7 @@ export function mapLinks(
   markdown: string,
   map: (link: LinkRef) => LinkRef | string | undefined,
 ): string {
-  if (!markdown.includes('[')) return markdown;
+  if (!MAY_LINK.test(markdown)) return markdown;
   const edits = tokenEdits(markdown, parseTokens(markdown), (token, label) => {
     const link = linkOf(token, label);
     const mapped = link && map(link);

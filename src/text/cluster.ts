@@ -56,16 +56,17 @@ function spread(points: Point[], direction: Float64Array): void {
   for (let round = 0; round < ROUNDS; round++) {
     centre(points);
     for (const { terms, weights, place } of points) {
-      terms.forEach((term, i) => {
+      for (let i = 0; i < terms.length; i++) {
+        const term = terms[i] ?? 0;
         direction[term] = (direction[term] ?? 0) + place * (weights[i] ?? 0);
-      });
+      }
     }
     for (const point of points) {
       const { terms, weights } = point;
-      point.place = terms.reduce(
-        (total, t, i) => total + (direction[t] ?? 0) * (weights[i] ?? 0),
-        0,
-      );
+      let place = 0;
+      for (let i = 0; i < terms.length; i++)
+        place += (direction[terms[i] ?? 0] ?? 0) * (weights[i] ?? 0);
+      point.place = place;
     }
     for (const { terms } of points) for (const term of terms) direction[term] = 0;
   }

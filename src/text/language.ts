@@ -1,3 +1,5 @@
+import { isPlainLatin } from '../util/strings';
+
 const SCRIPTS = 'Latin Cyrillic Arabic Devanagari Han Greek Hebrew Thai Hangul'
   .split(' ')
   .map((name) => ({ name, letters: new RegExp(`\\p{sc=${name}}+`, 'gu') }));
@@ -73,9 +75,10 @@ export function isInLanguage(text: string, language: string | undefined): boolea
 /** One of a few languages that letters or common words give away, or else a script. */
 function languageOf(text: string): string | undefined {
   const sample = text.slice(0, SAMPLE).toLowerCase();
-  const script = best(SCRIPTS, ({ letters }) =>
-    weightedLength(sample.match(letters)?.join('') ?? ''),
-  );
+  const script =
+    isPlainLatin(sample) && /[a-z]/.test(sample)
+      ? 'Latin'
+      : best(SCRIPTS, ({ letters }) => weightedLength(sample.match(letters)?.join('') ?? ''));
   if (script === 'Latin') {
     const all = sampleWords(sample);
     return best(COMMON_WORDS, ({ words }) => countAmong(all, words, 2)) ?? script;
@@ -95,7 +98,7 @@ function hasWordsOf(language: string, text: string): boolean {
 
 function sampleWords(text: string): string[] {
   const sample = text.slice(0, SAMPLE).toLowerCase();
-  return sample.match(/\p{L}+/gu) ?? [];
+  return sample.match(isPlainLatin(sample) ? /[a-z]+/g : /\p{L}+/gu) ?? [];
 }
 
 /** How many of a text's words are among these. Too few to be more than chance count as none. */

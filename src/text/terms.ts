@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { isPlainLatin, matchesOf } from '../util/strings';
 
 /** Scripts whose words are not set apart by spaces, as the inside of a character class. */
 export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
@@ -7,10 +8,10 @@ export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao',
   .concat('ー');
 
 const RUN = /[\p{L}\p{N}\p{M}]+/gu;
-const NOT_ASCII = /[\u0080-\uFFFF]/;
 const ASCII_RUN = /[A-Za-z\d]+/g;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|[^${UNSPACED}]+`, 'gu');
 const LONGEST_WORD = 40;
+const PLAIN_WORD = new RegExp(`^[A-Za-z\\d][a-z\\d]{0,${LONGEST_WORD - 1}}$`);
 
 const STOP_WORDS = new Set(
   `a about after again all also am an and any are aren as at be because been before being both but
@@ -28,17 +29,20 @@ export function wordsOf(text: string): string[] {
 }
 
 function runsOf(text: string): string[] {
-  // Unicode classes match several times slower, and most text does not need them.
-  return (NOT_ASCII.test(text) ? text.normalize('NFKC').match(RUN) : text.match(ASCII_RUN)) ?? [];
+  return (isPlainLatin(text) ? text.match(ASCII_RUN) : text.normalize('NFKC').match(RUN)) ?? [];
 }
 
 function wordsOfRun(text: string): string[] {
+  if (PLAIN_WORD.test(text)) {
+    const word = text.toLowerCase();
+    return STOP_WORDS.has(word) ? [] : [word];
+  }
   const words: string[] = [];
   const add = (word: string) => {
     const lower = word.toLowerCase();
     if (!STOP_WORDS.has(lower)) words.push(lower);
   };
-  for (const [run, unspaced] of text.matchAll(SCRIPT_RUN)) {
+  for (const [run, unspaced] of matchesOf(SCRIPT_RUN, text)) {
     if (unspaced) {
       const letters = [...unspaced];
       if (letters.length === 1) add(unspaced);
@@ -55,6 +59,7 @@ function wordsOfRun(text: string): string[] {
 
 /** What the forms of one word share: its English stem, without accents. */
 export function termOf(word: string): string {
+  if (isPlainLatin(word)) return stemmer(word);
   return stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize();
 }
 

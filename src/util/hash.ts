@@ -1,4 +1,5 @@
 const { imul } = Math;
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 
 /**
  * A fast hash of up to 12 characters in base 36, for noticing change. It is not cryptographic.
@@ -15,7 +16,11 @@ export function hash(text: string, length = 12): string {
   return (digits(low + imul(high, 3)) + digits(high ^ (low >>> 7))).slice(0, length);
 }
 
+/** The last six digits in base 36. `toString(36)` is several times slower. */
 function digits(lane: number): string {
   const mixed = imul(lane ^ (lane >>> 16), 0xc2b2ae35);
-  return ((mixed ^ (mixed >>> 15)) >>> 0).toString(36).padStart(6, '0').slice(-6);
+  let rest = (mixed ^ (mixed >>> 15)) >>> 0;
+  let result = '';
+  for (let i = 0; i < 6; i++, rest = (rest / 36) >>> 0) result = DIGITS.charAt(rest % 36) + result;
+  return result;
 }

@@ -89,6 +89,14 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
+/**
+ * Whether a text is ASCII, apart from a few common signs that are no letters or digits. Such text,
+ * which is most, needs no normalising and none of the slow Unicode classes.
+ */
+export function isPlainLatin(text: string): boolean {
+  return !/[^\t\n\r -~¶–—‘’“”\uE000]/.test(text);
+}
+
 /** The form in which Obsidian compares names. */
 export function foldCase(name: string): string {
   return name.normalize('NFC').toLowerCase();

@@ -1,4 +1,5 @@
 import { HIDDEN, maskAtoms, replaceMasked } from '../../markdown/mask';
+import { matchesOf } from '../../util/strings';
 
 const ID = '\\^?[a-z]{1,2}\\d{1,5}';
 const IDS = `${ID}(?: ?[-–] ?[a-z]{0,2}\\d{1,5})?`;
@@ -17,8 +18,8 @@ const LONGEST_RANGE = 2000;
 
 /** The ids in a citation or placement, with ranges spelled out. */
 export function idsIn(citation: string): string[] {
-  const found = citation.toLowerCase().matchAll(/([a-z]+)(\d+)(?: ?[-–] ?([a-z]*)(\d+))?/g);
-  return [...found].flatMap(([, note = '', first = '', lastNote, last]) => {
+  const found = matchesOf(/([a-z]+)(\d+)(?: ?[-–] ?([a-z]*)(\d+))?/g, citation.toLowerCase());
+  return found.flatMap(([, note = '', first = '', lastNote, last]) => {
     if (last === undefined) return [note + first];
     const length = Number(last) - Number(first) + 1;
     if ((lastNote && lastNote !== note) || length < 1 || length > LONGEST_RANGE) {

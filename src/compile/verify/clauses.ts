@@ -6,6 +6,7 @@ import {
   PUNCTUATION,
 } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
+import { matchesOf } from '../../util/strings';
 import { CITATION, type CitedText, idsIn } from '../request/citations';
 
 /** A run of text up to its citations, or up to the end of its sentence. */
@@ -48,7 +49,7 @@ export function citedSentences({ written: line, masked }: CitedText): CitedSente
     clauses = [];
   };
 
-  for (const { 0: found, index } of masked.matchAll(CLAUSE_END)) {
+  for (const { 0: found, index } of matchesOf(CLAUSE_END, masked)) {
     const end = index + found.length;
     const ids = idsIn(found);
     if (ids.length > 0) {

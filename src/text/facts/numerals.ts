@@ -1,3 +1,5 @@
+import { isPlainLatin } from '../../util/strings';
+
 /** The zeros of Arabic, Persian, Devanagari, Bengali and Thai digits. */
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
@@ -17,7 +19,7 @@ export function unescaped(text: string): string {
 /** Writes numerals and their separators in ASCII. */
 export function plainDigits(written: string): string {
   const text = unescaped(written);
-  if (!/[\u00A0-\uDFFF\uF000-\uFFFF]/.test(text)) return text;
+  if (isPlainLatin(text)) return text;
   return text
     .replace(/[¼-¾⅐-⅞²³¹⁰-₉]+/g, ' $&')
     .replace(/(\d)[\u00A0\u2009\u202F](?=\d{3}\b)/g, '$1,')

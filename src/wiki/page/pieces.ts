@@ -1,5 +1,6 @@
 import { FORMAT_1_END } from '../../text/sentences';
 import { hash } from '../../util/hash';
+import { matchesOf } from '../../util/strings';
 import { PIECE_HASH_LENGTH } from './state';
 
 /**
@@ -59,19 +60,24 @@ export function splitPieces(text: string): Piece[] {
     offset += line.length + 1;
     while (row < lastRow) offset += (lines[++row] ?? '').length + 1;
     if (whole) add(from, offset - 1, true);
-    else for (const [start, stop] of sentences(content)) add(from + start, from + stop);
+    else if (content)
+      for (const [start, stop] of sentences(content)) add(from + start, from + stop);
   }
   return pieces;
 }
 
-function* sentences(line: string): Generator<[number, number]> {
-  const ends = [...line.matchAll(PIECE_END)].flatMap((m) => (m[1] ? m.index + m[0].length : []));
+function sentences(line: string): [number, number][] {
+  const ends = matchesOf(PIECE_END, line)
+    .filter((m) => m[1])
+    .map((m) => m.index + m[0].length);
+  const ranges: [number, number][] = [];
   let start = 0;
   for (const end of [...ends, line.length]) {
     const own = line.slice(start, end).trimStart();
-    if (own) yield [end - own.length, end];
+    if (own) ranges.push([end - own.length, end]);
     start = end;
   }
+  return ranges;
 }
 
 /** The row that closes a fence opened at `row`, or `row` itself. */
@@ -83,6 +89,7 @@ function fenceEnd(lines: string[], row: number, unclosed: Set<string>): number {
   const closing = line.slice(0, line.indexOf(fence)).replace(/[^>]/g, '') + fence;
   if (unclosed.has(closing)) return row;
   for (let next = row + 1; next < lines.length; next++) {
+    if (!lines[next]?.includes(fence.charAt(0))) continue;
     const bare = (lines[next] ?? '').replace(/\s/g, '');
     if (bare.startsWith(closing) && /^[`~]*$/.test(bare.slice(closing.length))) return next;
   }

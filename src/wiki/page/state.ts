@@ -71,8 +71,10 @@ export interface ListedPage {
 }
 
 export function chunks(text: string, length: number): string[] {
-  const count = Math.floor(text.length / length);
-  return Array.from({ length: count }, (_, i) => text.slice(i * length, (i + 1) * length));
+  const parts = [];
+  for (let end = length; end <= text.length; end += length)
+    parts.push(text.slice(end - length, end));
+  return parts;
 }
 
 /** The files that a recorded note linked to. */
