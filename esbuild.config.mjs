@@ -65,8 +65,11 @@ const bundles = {
     plugins: [...plugins, copyAssets],
   },
   cli: {
-    entryPoints: ['src/hosts/cli/main.ts'],
-    outfile: join(out, 'dist/cli.js'),
+    entryPoints: { cli: 'src/hosts/cli/main.ts', detector: 'src/hosts/node/detector.ts' },
+    outdir: join(out, 'dist'),
+    // `require` finds dist/detector.js without its extension, and `import()` would not.
+    external: ['./detector'],
+    supported: { 'dynamic-import': false },
     platform: 'node',
     target: 'node20',
     banner: { js: '#!/usr/bin/env node' },

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { encode } from 'iconv-lite';
 import { startStandIn } from '../support/stand-in/server';
 import { contents, folderWith, put, wikiText } from './support';
 
@@ -146,4 +147,12 @@ test('the bundle installs the plugin that lies beside it', async () => {
   const installed = contents(vault, '.obsidian/plugins/room-wiki');
   expect(Object.keys(installed)).toEqual(['main.js', 'manifest.json', 'styles.css']);
   expect(JSON.parse(installed['manifest.json']).id).toBe('room-wiki');
+});
+
+test('the bundled command reads a note in a legacy encoding', async () => {
+  const vault = folderWith();
+  const note = '会议在周一举行，预算是三千元。';
+  writeFileSync(join(vault, 'Note.md'), encode(note, 'gbk'));
+  expect(await start(['build', vault]).ended).toMatchObject({ code: 0 });
+  expect(wikiText(vault)).toContain(note);
 });
