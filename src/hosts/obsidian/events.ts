@@ -1,3 +1,5 @@
+import type { App, Component, TAbstractFile } from 'obsidian';
+
 /** State that views listen to. */
 export class Observable {
   private readonly listeners = new Set<() => void>();
@@ -12,8 +14,6 @@ export class Observable {
     for (const listener of this.listeners) listener();
   }
 }
-
-import type { App, Component, TAbstractFile } from 'obsidian';
 
 /** Reports each path that changes, while `owner` is loaded. Call it once the layout is ready. */
 export function onVaultChange(owner: Component, { vault }: App, listener: (path: string) => void) {
