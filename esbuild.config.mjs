@@ -73,6 +73,9 @@ const bundles = {
     platform: 'node',
     target: 'node20',
     banner: { js: '#!/usr/bin/env node' },
+    // Less to load at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     plugins,
   },
   // Node finds the names that this CommonJS file exports, so it serves `import` as well.

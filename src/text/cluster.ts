@@ -56,17 +56,16 @@ function spread(points: Point[], direction: Float64Array): void {
   for (let round = 0; round < ROUNDS; round++) {
     centre(points);
     for (const { terms, weights, place } of points) {
-      for (let i = 0; i < terms.length; i++) {
-        const term = terms[i] ?? 0;
+      terms.forEach((term, i) => {
         direction[term] = (direction[term] ?? 0) + place * (weights[i] ?? 0);
-      }
+      });
     }
     for (const point of points) {
       const { terms, weights } = point;
-      let place = 0;
-      for (let i = 0; i < terms.length; i++)
-        place += (direction[terms[i] ?? 0] ?? 0) * (weights[i] ?? 0);
-      point.place = place;
+      point.place = terms.reduce(
+        (total, t, i) => total + (direction[t] ?? 0) * (weights[i] ?? 0),
+        0,
+      );
     }
     for (const { terms } of points) for (const term of terms) direction[term] = 0;
   }

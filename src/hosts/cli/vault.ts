@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { RoomWikiError } from '../../index';
-import { Disk } from '../node/disk';
+import { DiskFolder } from '../node/disk';
 import { fileOperation } from '../node/errors';
 import { USUAL_CONFIG_FOLDER } from '../node/host';
 import { pathWithin } from '../node/walk';
@@ -10,7 +10,7 @@ import type { Io } from './terminal';
 
 /** The vault that a command names. */
 export interface VaultFolder {
-  disk: Disk;
+  disk: DiskFolder;
   /** Obsidian's own folder, from the vault. */
   configFolder: string;
   pluginFolder: string;
@@ -44,5 +44,5 @@ export async function openVaultFolder(given: string, flags: Flags, io: Io): Prom
     throw new RoomWikiError('usage', `The vault has no config folder "${chosen}".`);
   }
   const pluginFolder = `${configFolder}/plugins/room-wiki`;
-  return { disk: new Disk(root), configFolder, pluginFolder, inside };
+  return { disk: new DiskFolder(root), configFolder, pluginFolder, inside };
 }

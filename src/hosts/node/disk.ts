@@ -13,7 +13,7 @@ export function isAlive(processId: number): boolean {
 }
 
 /** The files under one folder. No change is ever half made, and none is made outside the folder. */
-export class Disk {
+export class DiskFolder {
   private readonly swept = new Set<string>();
 
   constructor(readonly root: string) {}

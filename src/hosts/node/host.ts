@@ -12,7 +12,7 @@ import {
   withoutBom,
 } from '../../index';
 import { decodeFile } from './decode';
-import { Disk, isAlive } from './disk';
+import { DiskFolder, isAlive } from './disk';
 import { fileOperation } from './errors';
 import { nodeHttp } from './http';
 import { walk } from './walk';
@@ -30,7 +30,7 @@ export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Hos
   if (!existsSync(vault) || !statSync(vault).isDirectory()) {
     throw new RoomWikiError('storage', `There is no folder at ${vault}.`);
   }
-  const disk = new Disk(resolve(vault));
+  const disk = new DiskFolder(resolve(vault));
   return {
     files: vaultFiles(disk, configFolder),
     store: vaultStore(disk),
@@ -40,7 +40,7 @@ export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Hos
   };
 }
 
-function vaultFiles(disk: Disk, configFolder: string): Files {
+function vaultFiles(disk: DiskFolder, configFolder: string): Files {
   const app = `${configFolder}/app.json`;
 
   return {
@@ -77,7 +77,7 @@ function vaultFiles(disk: Disk, configFolder: string): Files {
   };
 }
 
-function vaultStore(disk: Disk): Store {
+function vaultStore(disk: DiskFolder): Store {
   const at = <T>(verb: string, name: string, work: (path: string) => T) => {
     const path = `.room-wiki/${name}`;
     return fileOperation(verb, path, () => work(path));

@@ -1,6 +1,6 @@
 import { version } from '../../../../package.json';
 import { plural, roomName } from '../../../index';
-import { Disk } from '../../node/disk';
+import { DiskFolder } from '../../node/disk';
 import { fileOperation } from '../../node/errors';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
@@ -44,7 +44,7 @@ export async function undoCommand(context: CommandContext): Promise<number> {
 const FILES = ['main.js', 'styles.css', 'manifest.json'];
 
 export async function installCommand({ vault, io, terminal }: CommandContext): Promise<number> {
-  const source = new Disk(io.packageFolder);
+  const source = new DiskFolder(io.packageFolder);
   const files = await fileOperation('read the plugin in', source.root, () =>
     FILES.map((name) => {
       const content = source.read(name);
