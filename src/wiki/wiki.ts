@@ -3,9 +3,10 @@ import type { Clock } from '../host';
 import { message } from '../messages/message';
 import type { Vault } from '../sources/vault';
 import { hash } from '../util/hash';
+import { once } from '../util/once';
 import { mapInSlices } from '../util/scheduler';
 import { foldCase, folderOf } from '../util/strings';
-import type { Change } from './commit/changes';
+import { type Change, sourcePath } from './commit/changes';
 import { hasTrait, type PageKind, type Trait } from './kinds';
 import { PagePaths } from './names';
 import { newPage, openPage, type Page, type StoredPage } from './page/page';
@@ -64,10 +65,9 @@ export class Wiki {
   async after(changes: Change[], clock: Clock): Promise<Wiki> {
     if (changes.length === 0) return this;
     const files = new Map(this.files.map((file) => [file.path, file]));
-    await mapInSlices(changes, clock, ({ path, from, after }) => {
-      if (from !== undefined) files.delete(from);
-      if (after === undefined) files.delete(path);
-      else files.set(path, toWikiFile(path, after));
+    await mapInSlices(changes, clock, (change) => {
+      files.delete(sourcePath(change));
+      if (change.after !== undefined) files.set(change.path, fileAfter(change));
     });
     const reclaimed = this.damaged
       .map(({ path }) => path)
@@ -131,6 +131,9 @@ export class Wiki {
     return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 }
+
+/** A change is applied twice, when it is staged and when it is written, but read only once. */
+const fileAfter = once(({ path, after = '' }: Change) => toWikiFile(path, after));
 
 function toWikiFile(path: string, text: string): WikiFile {
   const state = readState(text);

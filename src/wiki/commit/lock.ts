@@ -21,19 +21,13 @@ const lockSchema = z.object({
 export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T> {
   const { store, clock } = host;
   const token = Math.random().toString(36).slice(2);
-  const text = () =>
-    versioned({
-      token,
-      heartbeat: clock.now(),
-      pid: host.process?.id,
-      machine: host.process?.machine,
-    });
+  const owner = { token, pid: host.process?.id, machine: host.process?.machine };
+  const text = () => versioned({ ...owner, heartbeat: clock.now() });
   const isMine = async () => (await readStored(store, LOCK, lockSchema))?.token === token;
 
   if (!(await store.create(LOCK, text()))) {
     const holder = await readStored(store, LOCK, lockSchema);
-    const abandoned = !holder || isAbandoned(holder, host);
-    if (abandoned) {
+    if (!holder || isAbandoned(holder, host)) {
       // Two builds may both find it abandoned. After a moment, only the later one still has it.
       await store.write(LOCK, text());
       await clock.sleep(TAKEOVER_MS);
@@ -63,10 +57,7 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
 }
 
 function isAbandoned(holder: z.infer<typeof lockSchema>, { clock, process }: Host): boolean {
-  const died =
-    holder.pid !== undefined &&
-    process !== undefined &&
-    holder.machine === process.machine &&
-    !process.isAlive(holder.pid);
+  const { pid, machine } = holder;
+  const died = pid !== undefined && machine === process?.machine && process?.isAlive(pid) === false;
   return died || Math.abs(clock.now() - holder.heartbeat) > EXPIRY_MS;
 }

@@ -6,10 +6,10 @@ import { footnoteId, footnoteText } from '../page/footnotes';
 import { contentOf, type Page } from '../page/page';
 import { splitPieces } from '../page/pieces';
 import {
+  createSection,
   plainSection,
   removeMovedPieces,
   rewordSection,
-  createSection,
   type Section,
 } from '../page/section';
 import { KEY_LENGTH, fingerprintHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
@@ -100,13 +100,8 @@ export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): v
 export function renameSection(section: Section, heading: string): void {
   const [was, now] = [`## ${section.heading}`, `## ${heading}`];
   if (isHeaded(section)) {
-    rewordSection(
-      section,
-      section.text
-        .split('\n')
-        .map((line) => (line === was ? now : line))
-        .join('\n'),
-    );
+    const lines = section.text.split('\n').map((line) => (line === was ? now : line));
+    rewordSection(section, lines.join('\n'));
     section.fingerprints = [...plainSection(now).fingerprints, ...section.fingerprints.slice(1)];
   }
   section.heading = heading;

@@ -8,11 +8,8 @@ const LOG_ENTRIES = 30;
 
 /** The log with a new entry on top. Entries that the user edited never expire. */
 export function logWith(wiki: Wiki, entry: string): Page {
-  const page = openListing(wiki, wiki.ofKind('log')[0], {
-    kind: 'log',
-    room: '',
-    title: pageWords.log,
-  });
+  const [stored] = wiki.ofKind('log');
+  const page = openListing(wiki, stored, { kind: 'log', room: '', title: pageWords.log });
   const heading = entry.slice('## '.length, entry.indexOf('\n'));
   const expired = contentOf(page)
     .slice(LOG_ENTRIES - 1)

@@ -3,7 +3,7 @@ import { pageWords } from '../../messages/en/page';
 import { append, countsOf } from '../../util/lists';
 import { blankOut, hashPiece, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
-import { fingerprintHash, fingerprintKeys } from '../page/state';
+import { fingerprintHash, fingerprintKeys, withHash } from '../page/state';
 
 export const COLLISION = `[!warning] ${pageWords.collision}`;
 
@@ -61,10 +61,8 @@ export function mergeSection(edited: Section, fresh: Section, moved = false): Se
       const adjoins =
         next !== undefined && next === at + own.length && following?.hash === base[end];
       if (adjoins && following) kept[next] = [{ ...following, text: theirs[next]?.text ?? '' }];
-      append(inserted, at, [
-        ...words,
-        ...(adjoins ? [] : [following ? blankOut(following) : BLANK]),
-      ]);
+      const gap = following ? blankOut(following) : BLANK;
+      append(inserted, at, adjoins ? words : [...words, gap]);
     }
   }
   const merged = [...kept, []].flatMap((own, i) => [...(inserted.get(i) ?? []).flat(), ...own]);
@@ -93,10 +91,8 @@ function withoutMentions(section: Section, theirs: Piece[]): Section {
     ...piece,
     text: unlinked.get(piece.hash)?.text ?? piece.text,
   }));
-  const fingerprints = section.fingerprints.map(
-    (fingerprint) =>
-      fingerprintKeys(fingerprint).join('') +
-      (unlinked.get(fingerprintHash(fingerprint))?.hash ?? fingerprintHash(fingerprint)),
+  const fingerprints = section.fingerprints.map((fingerprint) =>
+    withHash(fingerprint, unlinked.get(fingerprintHash(fingerprint))?.hash),
   );
   return { ...section, text: joinPieces(pieces), fingerprints };
 }

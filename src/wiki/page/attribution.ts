@@ -1,3 +1,4 @@
+import { groupBy } from '../../util/lists';
 import type { Page } from './page';
 import { type Piece, splitPieces } from './pieces';
 import type { Section } from './section';
@@ -11,17 +12,13 @@ export interface Attributed extends Piece {
 
 /** Every piece that stands on the page now, with the notes that it was written from. */
 export function attribute(page: Page): Attributed[] {
-  const keysByHash = new Map<string, Set<string>>();
-  for (const fingerprint of page.sections.flatMap((section) => section.fingerprints)) {
-    const keys = keysByHash.get(fingerprintHash(fingerprint)) ?? new Set();
-    for (const key of fingerprintKeys(fingerprint)) keys.add(key);
-    keysByHash.set(fingerprintHash(fingerprint), keys);
-  }
+  const fingerprints = page.sections.flatMap((section) => section.fingerprints);
+  const byHash = groupBy(fingerprints, fingerprintHash);
   return page.sections.flatMap((section) =>
     splitPieces(section.text).map((piece) => ({
       ...piece,
       section,
-      keys: [...(keysByHash.get(piece.hash) ?? [])],
+      keys: [...new Set(byHash.get(piece.hash)?.flatMap(fingerprintKeys))],
     })),
   );
 }

@@ -3,6 +3,7 @@ import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
 import type { Note, Source } from '../../sources/note';
 import { hash } from '../../util/hash';
+import { matchesOf } from '../../util/strings';
 
 /** A page's footnote definitions by id. */
 export type Footnotes = Map<string, string>;
@@ -49,12 +50,12 @@ export function takeFootnotes(body: string, ids: string[]): { body: string; foot
 
 /** The definitions that something refers to, in the order of first use, and any that the user wrote in. */
 export function footnotesInUse(body: string, footnotes: Footnotes): Footnotes {
-  const used = [...body.matchAll(/\[\^([^[\]\s]+)\]/g)].map((match) => match[1] ?? '');
-  const edited = [...footnotes].filter(([, text]) => !isPlainFootnote(text)).map(([id]) => id);
-  return new Map(
-    [...used, ...edited].flatMap((id) => {
-      const text = footnotes.get(id);
-      return text === undefined ? [] : [[id, text]];
-    }),
-  );
+  const kept: Footnotes = new Map();
+  for (const [, id = ''] of matchesOf(/\[\^([^[\]\s]+)\]/g, body)) {
+    const text = footnotes.get(id);
+    if (text !== undefined) kept.set(id, text);
+  }
+  for (const [id, text] of footnotes)
+    if (!kept.has(id) && !isPlainFootnote(text)) kept.set(id, text);
+  return kept;
 }

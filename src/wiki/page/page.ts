@@ -28,7 +28,7 @@ export interface Page {
   /** Set if its state line was damaged, so that its old text could not be told from the user's. */
   reclaimed?: boolean;
   /** What it was opened from, and how it would have printed then. Unset on a new page. */
-  origin?: { stored: StoredPage; body: string; stateLine: string };
+  origin?: { stored: StoredPage; body: string; state: PageState };
 }
 
 export function newPage(
@@ -45,10 +45,8 @@ export function openPage(stored: StoredPage): Page {
   const { front, body: whole } = splitPage(stored.text.replace(/\r\n?/g, '\n'));
   const { body, footnotes } = takeFootnotes(withoutStateLine(whole), state.footnotes);
   const sections = locateSections(body, state.sections);
-  const notes = state.notes.map((note) => ({ ...note }));
-  const page: Page = { id, path, front, state: { ...state, notes }, sections, footnotes };
-  const printed = assemble(page);
-  return { ...page, origin: { stored, body: printed.body, stateLine: printState(printed.state) } };
+  const page: Page = { id, path, front, state, sections, footnotes };
+  return { ...copyPage(page), origin: { stored, ...assemble(page) } };
 }
 
 /** A page that can be changed while this one stays as it is. */
@@ -70,7 +68,7 @@ export function printPage(
   state.tags = options.tags ? commonTags(state) : undefined;
   const stateLine = printState(state);
   const rewritten = body !== page.origin?.body;
-  if (!rewritten && stateLine === page.origin?.stateLine) return undefined;
+  if (page.origin && !rewritten && stateLine === printState(page.origin.state)) return undefined;
   const was = page.origin?.stored.state;
   const front = printFrontMatter({ ...page, state }, was, rewritten ? options.today : undefined);
   return `${front}\n${body}\n\n${stateLine}\n`;

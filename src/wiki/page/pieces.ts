@@ -40,14 +40,8 @@ export function splitPieces(text: string): Piece[] {
     const gap = text.slice(end, from);
     const lineStart = gap.lastIndexOf('\n') + 1;
     const own = text.slice(from, to).trimEnd();
-    pieces.push({
-      breaks: gap.slice(0, lineStart),
-      prefix: gap.slice(lineStart),
-      text: own,
-      from,
-      hash: hashPiece(own),
-      whole,
-    });
+    const [breaks, prefix] = [gap.slice(0, lineStart), gap.slice(lineStart)];
+    pieces.push({ breaks, prefix, text: own, from, hash: hashPiece(own), whole });
     end = from + own.length;
   };
 

@@ -2,7 +2,7 @@ import { diffIndices } from 'node-diff3';
 import { groupBy } from '../../util/lists';
 import type { Span } from '../render/draft';
 import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
-import { noteKeyOf, fingerprintHash, fingerprintKeys, type SectionRecord } from './state';
+import { noteKeyOf, fingerprintHash, fingerprintKeys, type SectionRecord, withHash } from './state';
 
 /** A section as it stands on the page, hand edits included, with the record of how we wrote it. */
 export interface Section extends SectionRecord {
@@ -48,14 +48,12 @@ export function hasOwnWords(section: Section): boolean {
 
 /** The keys of the notes that a section, or several, have text from. */
 export function keysIn(sections: SectionRecord | SectionRecord[]): Set<string> {
-  return new Set(
-    [sections]
-      .flat()
-      .flatMap(({ covers, alsoUses, fingerprints }) => [
-        ...[...covers, ...alsoUses].map(noteKeyOf),
-        ...fingerprints.flatMap(fingerprintKeys),
-      ]),
-  );
+  const keys = new Set<string>();
+  for (const { covers, alsoUses, fingerprints } of [sections].flat()) {
+    for (const ref of [...covers, ...alsoUses]) keys.add(noteKeyOf(ref));
+    for (const key of fingerprints.flatMap(fingerprintKeys)) keys.add(key);
+  }
+  return keys;
 }
 
 /** Whether the section has text from any of the notes with these keys. */
@@ -75,10 +73,8 @@ export function matchPieces(
     fingerprints.map(fingerprintHash),
     pieces.map((piece) => piece.hash),
   );
-  for (const {
-    buffer1: [start, removed],
-    buffer2: [from, added],
-  } of edits) {
+  for (const { buffer1, buffer2 } of edits) {
+    const [[start, removed], [from, added]] = [buffer1, buffer2];
     const replaces = fingerprints.slice(start, start + removed);
     for (let i = 0; i < removed; i++) gone.add(start + i);
     for (let i = 0; i < added; i++) replaced.set(from + i, replaces);
@@ -127,9 +123,7 @@ export function rewordSection(section: Section, text: string): void {
   const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
   section.fingerprints = section.fingerprints.map((fingerprint) => {
     const [at = -1] = changes.get(fingerprintHash(fingerprint))?.shift() ?? [];
-    return (
-      fingerprintKeys(fingerprint).join('') + (after[at]?.hash ?? fingerprintHash(fingerprint))
-    );
+    return withHash(fingerprint, after[at]?.hash);
   });
   section.text = text;
 }

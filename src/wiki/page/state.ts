@@ -97,6 +97,11 @@ export function fingerprintHash(fingerprint: string): string {
   return fingerprint.slice(-PIECE_HASH_LENGTH);
 }
 
+/** The fingerprint of the same piece in other words. */
+export function withHash(fingerprint: string, hash = fingerprintHash(fingerprint)): string {
+  return fingerprint.slice(0, -PIECE_HASH_LENGTH) + hash;
+}
+
 export function fingerprintKeys(fingerprint: string): string[] {
   return chunks(fingerprint.slice(0, -PIECE_HASH_LENGTH), KEY_LENGTH);
 }
