@@ -18,18 +18,12 @@ export interface AutoUpdateOptions {
   longestWaitMs?: number;
 }
 
-export interface AutoUpdater {
-  changed(path: string): void;
-  /** Builds without waiting, for what changed while nobody was watching. */
-  catchUp(): void;
-  /** Starts no further build. Cancelling a running one is up to the host. */
-  stop(): void;
-}
+export type AutoUpdater = ReturnType<typeof autoUpdater>;
 
 const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
 
 /** Turns bursts of changes into single builds, one at a time, within a daily cap on requests. */
-export function autoUpdater(options: AutoUpdateOptions): AutoUpdater {
+export function autoUpdater(options: AutoUpdateOptions) {
   const { clock, debounceMs = 30_000, longestWaitMs = 300_000 } = options;
   const budget = dailyBudget(options);
   /** The changed paths, each with the time of its first change. */
@@ -96,16 +90,18 @@ export function autoUpdater(options: AutoUpdateOptions): AutoUpdater {
   }
 
   return {
-    changed(path) {
+    changed(path: string) {
       if (written.has(path)) return;
       lastChange = clock.now();
       if (!pending.has(path)) pending.set(path, lastChange);
       wake();
     },
+    /** Builds without waiting, for what changed while nobody was watching. */
     catchUp() {
       scheduledAt = clock.now();
       wake();
     },
+    /** Starts no further build. Cancelling a running one is up to the host. */
     stop() {
       stopped = true;
       wakeUp.abort();

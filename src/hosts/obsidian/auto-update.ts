@@ -2,9 +2,8 @@ import type { Plugin } from 'obsidian';
 import type { BuildOptions } from '../../index';
 import { autoUpdater, type AutoUpdater } from '../auto-update';
 import type { PluginContext } from './context';
-import { onVaultChange } from './events';
 import { buildResumably } from './resume';
-import { notify } from './ui';
+import { notify, onVaultChange } from './ui';
 
 /** Keeps the wiki current while this device's setting is on. */
 export function updateAutomatically(plugin: Plugin, context: PluginContext): void {
@@ -17,7 +16,7 @@ export function updateAutomatically(plugin: Plugin, context: PluginContext): voi
   };
 
   plugin.register(stop);
-  plugin.register(preferences.onChange(() => isOn() || stop()));
+  plugin.registerEvent(preferences.on('change', () => isOn() || stop()));
   onVaultChange(plugin, app, (path) => {
     const isOurs = host.written.has(path) || path.startsWith(`${preferences.settings.wikiFolder}/`);
     if (isOurs || !isOn()) return;

@@ -1,3 +1,4 @@
+import { Events } from 'obsidian';
 import {
   type BuildOptions,
   type BuildReport,
@@ -5,11 +6,10 @@ import {
   type RoomWiki,
   RoomWikiError,
 } from '../../index';
-import { Observable } from './events';
 import { strings } from './strings';
 
-/** Runs one task on the wiki at a time, and holds what the views show of it. */
-export class Builder extends Observable {
+/** Runs one task on the wiki at a time, and holds what the views show. Triggers `change`. */
+export class Builder extends Events {
   /** Set while a build runs. */
   progress?: Progress;
   /** Of the last build, until it is undone. */
@@ -35,10 +35,10 @@ export class Builder extends Observable {
       .then(work)
       .finally(() => {
         this.task = undefined;
-        this.changed();
+        this.trigger('change');
       });
     this.task = { abort, ended: result.catch(() => undefined) };
-    this.changed();
+    this.trigger('change');
     return result;
   }
 
@@ -56,7 +56,7 @@ export class Builder extends Observable {
   async build(wiki: RoomWiki, options: BuildOptions): Promise<BuildReport> {
     const onProgress = (progress: Progress | undefined) => {
       this.progress = progress;
-      this.changed();
+      this.trigger('change');
     };
     onProgress({ phase: 'reading', rooms: [], done: 0, requests: 0 });
     try {

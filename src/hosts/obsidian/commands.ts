@@ -45,12 +45,8 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
     const wanted = roomOf(note.split('/').slice(0, -1));
     return buildWiki(context, { rooms: (room) => room === wanted });
   });
-  commandOn(
-    'cancel',
-    names.cancel,
-    () => (builder.busy ? builder : undefined),
-    () => builder.cancel(),
-  );
+  const running = () => (builder.busy ? builder : undefined);
+  commandOn('cancel', names.cancel, running, () => builder.cancel());
   command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
   command('rebuild', names.rebuild, () => buildWiki(context, { rebuild: true }));
   command('undo', names.undo, () => undoBuild(context));

@@ -1,7 +1,6 @@
-import type { Plugin } from 'obsidian';
+import { Events, type Plugin } from 'obsidian';
 import * as z from 'zod';
 import { endpointOf, hash, inWords, keyWarning, readSettings, type Settings } from '../../index';
-import { Observable } from './events';
 import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
@@ -24,8 +23,8 @@ const LIMITS_ON_SENDING: (keyof Settings)[] = [
   'sourceFolders',
 ];
 
-/** All that the plugin remembers: synced settings, and this device's keys and choices. */
-export class Preferences extends Observable {
+/** Synced settings, and this device's keys and choices. Triggers `change`. */
+export class Preferences extends Events {
   settings = readSettings({}).settings;
   choices = choicesSchema.parse({});
   /** Kept whole, so that fields of a newer version survive. */
@@ -64,7 +63,7 @@ export class Preferences extends Observable {
 
   set apiKey(key: string | undefined) {
     this.plugin.app.secretStorage.setSecret(this.secretId, key?.trim() ?? '');
-    this.changed();
+    this.trigger('change');
   }
 
   get lacksKey(): boolean {
@@ -82,7 +81,7 @@ export class Preferences extends Observable {
 
   saveOnDevice(item: DeviceItem, value: string | undefined): void {
     this.plugin.app.saveLocalStorage(`room-wiki-${item}`, value ?? null);
-    this.changed();
+    this.trigger('change');
   }
 
   /** An id has no dots, so the hash tells `a.b.com` from `a-b.com`. */
@@ -101,7 +100,7 @@ export class Preferences extends Observable {
     this.saved = saved;
     this.settings = settings;
     this.choices = choicesSchema.parse(saved);
-    this.changed();
+    this.trigger('change');
     return damage;
   }
 }

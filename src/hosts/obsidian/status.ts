@@ -13,7 +13,7 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext
   item.setAttribute('data-tooltip-position', 'top');
   item.addEventListener('click', () => runAction(() => openPanel(app)));
   const draw = () => item.setText(strings.statusBar(builder.progress, builder.report));
-  plugin.register(builder.onChange(draw));
+  plugin.registerEvent(builder.on('change', draw));
   draw();
 }
 
@@ -32,10 +32,10 @@ export function showProgress({ app, builder }: PluginContext): () => void {
     if (notice) notice.setMessage(text);
     else notice = new Notice(text, UNTIL_DISMISSED);
   };
-  const stop = builder.onChange(draw);
+  const change = builder.on('change', draw);
   const layout = app.workspace.on('layout-change', draw);
   return () => {
-    stop();
+    builder.offref(change);
     app.workspace.offref(layout);
     hide();
   };

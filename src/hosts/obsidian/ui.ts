@@ -1,4 +1,4 @@
-import { type App, Notice, type WorkspaceLeaf } from 'obsidian';
+import { type App, type Component, Notice, type TAbstractFile, type WorkspaceLeaf } from 'obsidian';
 import { messageOf } from '../../index';
 import { strings } from './strings';
 
@@ -85,4 +85,18 @@ export async function openPanel({ workspace }: App): Promise<WorkspaceLeaf | und
 
 export function isPanelShown({ workspace }: App): boolean {
   return workspace.getLeavesOfType(PANEL).some(({ view }) => view.containerEl.isShown());
+}
+
+/** Reports each path that changes, while `owner` is loaded. Call it once the layout is ready. */
+export function onVaultChange(owner: Component, { vault }: App, listener: (path: string) => void) {
+  const changed = (file: TAbstractFile, oldPath?: string) => {
+    // A folder's files get events of their own.
+    if ('children' in file) return;
+    if (oldPath) listener(oldPath);
+    listener(file.path);
+  };
+  owner.registerEvent(vault.on('create', changed));
+  owner.registerEvent(vault.on('modify', changed));
+  owner.registerEvent(vault.on('delete', changed));
+  owner.registerEvent(vault.on('rename', changed));
 }

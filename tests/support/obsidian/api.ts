@@ -1,5 +1,5 @@
 // What the plugin gets as `obsidian`. It holds only what Obsidian 1.11.4 has.
-export { Component } from './events';
+export { Component, Events } from './events';
 export { MarkdownRenderer } from './markdown';
 export { Modal, Notice } from './overlays';
 export { Plugin } from './plugin';

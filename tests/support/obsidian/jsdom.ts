@@ -11,6 +11,7 @@ const WEB_GLOBALS = {
   Request,
   Response,
   ReadableStream,
+  MessageChannel,
 };
 
 function openWindow() {

@@ -42,16 +42,12 @@ export async function ensureKey(context: PluginContext, signal: AbortSignal): Pr
   const { app, preferences } = context;
   if (!preferences.lacksKey) return true;
   const proceed = await showDialog<true>(app, strings.key.title, signal, (dialog) => {
-    dialog.body.createEl('p', { text: strings.key.missing(endpointOf(preferences.settings).host) });
-    const submit = button(
-      dialog.buttons,
-      strings.key.proceed,
-      () => dialog.finish(true),
-      'mod-cta',
-    );
+    const { body, buttons, finish } = dialog;
+    body.createEl('p', { text: strings.key.missing(endpointOf(preferences.settings).host) });
+    const submit = button(buttons, strings.key.proceed, () => finish(true), 'mod-cta');
     submit.disabled = true;
-    keyField(context, dialog.body, () => (submit.disabled = preferences.lacksKey));
-    button(dialog.buttons, strings.cancel, () => dialog.finish());
+    keyField(context, body, () => (submit.disabled = preferences.lacksKey));
+    button(buttons, strings.cancel, () => finish());
   });
   return proceed ?? false;
 }

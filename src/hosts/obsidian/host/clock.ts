@@ -39,7 +39,6 @@ export function windowClock(): Clock {
 /** A window in the background runs timers once a second at best, but delivers messages at once. */
 function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    if (typeof MessageChannel === 'undefined') return void window.setTimeout(resolve, 0);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
       port1.close();

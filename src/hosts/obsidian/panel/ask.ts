@@ -2,9 +2,8 @@ import { Component, MarkdownRenderer } from 'obsidian';
 import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
-import { onVaultChange } from '../events';
 import { strings } from '../strings';
-import { button, fileLink, notify, openFile, pagedList, runAction } from '../ui';
+import { button, fileLink, notify, onVaultChange, openFile, pagedList, runAction } from '../ui';
 
 const words = strings.ask;
 

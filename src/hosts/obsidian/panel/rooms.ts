@@ -3,9 +3,8 @@ import { messageOf, roomName, type RoomStatus } from '../../../index';
 import { openIndex } from '../actions';
 import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
-import { onVaultChange } from '../events';
 import { strings } from '../strings';
-import { button, pagedList } from '../ui';
+import { button, onVaultChange, pagedList } from '../ui';
 import { drawChanges } from './changes';
 
 const words = strings.rooms;
@@ -36,13 +35,9 @@ export class RoomsTab extends Component {
 
   override onload(): void {
     const { app, builder, preferences } = this.context;
-    const build = button(
-      this.actions,
-      strings.commands.build,
-      () => buildWiki(this.context),
-      'mod-cta',
-    );
-    button(this.actions, strings.commands.openWiki, () => openIndex(this.context));
+    const names = strings.commands;
+    const build = button(this.actions, names.build, () => buildWiki(this.context), 'mod-cta');
+    button(this.actions, names.openWiki, () => openIndex(this.context));
     const bar = this.progress.createEl('progress', { attr: { 'aria-label': words.progress } });
     const label = this.progress.createDiv({ cls: 'room-wiki-muted' });
     button(this.progress, strings.cancel, () => builder.cancel());
@@ -57,18 +52,12 @@ export class RoomsTab extends Component {
     };
     update();
 
-    const readLater = () => {
-      if (!builder.busy) void this.read(QUIET_MS);
-    };
+    const readLater = () => builder.busy || this.read(QUIET_MS);
     this.register(() => this.reading?.abort());
-    this.register(preferences.onChange(readLater));
-    this.register(
-      builder.onChange(() => {
-        update();
-        if (!builder.busy) void this.read(0);
-      }),
-    );
-    onVaultChange(this, app, readLater);
+    this.registerEvent(preferences.on('change', readLater));
+    this.registerEvent(builder.on('change', update));
+    this.registerEvent(builder.on('change', () => builder.busy || this.read(0)));
+    onVaultChange(this, app, () => void readLater());
   }
 
   onShow(): void {
