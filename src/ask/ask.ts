@@ -6,11 +6,10 @@ import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { inWords, message, type Message } from '../messages/message';
-import { searchEntries, type SearchEntry } from '../search/entries';
+import { searchEntries } from '../search/entries';
 import { queryOf, rankPassages } from '../search/query';
-import { indexNotes, type Search } from '../search/search';
-import { type Glossary, loadGlossary } from '../search/search-terms';
-import type { Note } from '../sources/note';
+import { indexNotes } from '../search/search';
+import { loadGlossary } from '../search/search-terms';
 import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
 import { askRequest, type FoundNote } from './ask-request';
 
@@ -35,106 +34,86 @@ const ANSWER_TOKENS = 400;
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
   const entries = await searchEntries(await takeSnapshot(host, run), host.clock);
   const glossary = await loadGlossary(host.clock);
-  const index = await indexNotes([...entries.values()], glossary, host.clock);
-  return new NoteAsker(host, run, entries, index, glossary);
-}
-
-class NoteAsker implements Asker {
-  constructor(
-    private readonly host: Host,
-    private readonly run: Run,
-    private readonly entries: Map<string, SearchEntry>,
-    private readonly index: Search,
-    private readonly glossary: Glossary,
-  ) {}
-
-  search(question: string): Hit[] {
-    return this.find([question], HITS).map((found) => this.hitOf(found));
-  }
-
-  async ask(question: string, earlier: Answer[] = [], signal = this.run.signal): Promise<Answer> {
-    if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
-    const found = this.find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
-    const hits = found.slice(0, HITS).map((each) => this.hitOf(each));
-    const result = await this.answer(question, earlier, found, signal);
-    return inWords({ question, ...result, hits });
-  }
+  const search = await indexNotes([...entries.values()], glossary, host.clock);
 
   /** The last question may follow up or change the subject, so it is searched both ways. */
-  private find(questions: string[], count: number): FoundNote[] {
+  const find = (questions: string[], count: number): FoundNote[] => {
     const query = queryOf(questions);
-    const inContext = this.index(query, count);
-    const alone = questions.length > 1 ? this.index(queryOf(questions.slice(-1)), count) : [];
-    const notes = new Set<Note>(inContext.flatMap((note, i) => [note, alone[i] ?? note]));
+    const alone = questions.length > 1 ? search(queryOf(questions.slice(-1)), count) : [];
+    const notes = new Set(search(query, count).flatMap((note, i) => [note, alone[i] ?? note]));
     return [...notes]
       .slice(0, count)
-      .map((note) => ({ note, passages: rankPassages(note, query, this.glossary) }));
-  }
-
-  private hitOf({ note, passages: [best] }: FoundNote): Hit {
-    return {
-      note: note.path,
-      title: note.title,
-      passage: excerpt(best?.text ?? ''),
-      heading: best?.headings.at(-1),
-      page: this.entries.get(note.path)?.page,
-    };
-  }
-
+      .map((note) => ({ note, passages: rankPassages(note, query, glossary) }));
+  };
+  const hitOf = ({ note, passages: [best] }: FoundNote): Hit => ({
+    note: note.path,
+    title: note.title,
+    passage: excerpt(best?.text ?? ''),
+    heading: best?.headings.at(-1),
+    page: entries.get(note.path)?.page,
+  });
   /** A cited note may have opted out since. Without its draft, an answer's notes are unknown. */
-  private mayQuote(answer: Answer): boolean {
-    if (!answer[DRAFT]) return answer.markdown === '';
-    return notesOf(answer).every((path) => this.entries.has(path));
-  }
+  const mayQuote = (answer: Answer) =>
+    answer[DRAFT] ? notesOf(answer).every((path) => entries.has(path)) : answer.markdown === '';
 
-  private async answer(
-    question: string,
-    earlier: Answer[],
-    found: FoundNote[],
-    signal: AbortSignal | undefined,
-  ): Promise<Result> {
-    const { settings, apiKey } = this.run;
-    if (!settings.model) return { outcome: 'no-model', markdown: '' };
-    if (found.length === 0) return notInNotes();
-    const session = await openSession(this.host, settings, { apiKey, signal, direct: true });
-    try {
-      await session.prepare();
-      const quotable = earlier.filter((answer) => this.mayQuote(answer));
-      const notes = found.slice(0, settings.batchSize);
-      const { user, ids } = askRequest(question, quotable, notes, session.budget);
-      if (ids.size === 0) return failed(message('question-too-long'));
+  return {
+    search: (question) => find([question], HITS).map(hitOf),
+    async ask(question, earlier = [], signal = run.signal) {
+      if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
+      const found = find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
+      const quotable = earlier.filter(mayQuote);
+      const result = await askModel(host, { ...run, signal }, question, quotable, found);
+      return inWords({ question, ...result, hits: found.slice(0, HITS).map(hitOf) });
+    },
+  };
+}
 
-      const sent = [...ids.values()].map(({ note }) => note.path);
-      const reply = await session.ask({
-        step: 'ask',
-        system: ASK_PROMPT,
-        user,
-        expectedTokens: ANSWER_TOKENS,
-        notes: [...new Set([...sent, ...quotable.flatMap(notesOf)])],
-        priority: 0,
-        usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
-      });
-      if (!reply.ok) {
-        const { failure } = reply;
-        return failed(failure.kind === 'unusable' ? message('answer-unsourced') : failure.message);
-      }
+async function askModel(
+  host: Host,
+  { settings, apiKey, signal }: Run,
+  question: string,
+  earlier: Answer[],
+  found: FoundNote[],
+): Promise<Result> {
+  if (!settings.model) return { outcome: 'no-model', markdown: '' };
+  if (found.length === 0) return notInNotes();
+  const session = await openSession(host, settings, { apiKey, signal, direct: true });
+  try {
+    await session.prepare();
+    const notes = found.slice(0, settings.batchSize);
+    const { user, ids } = askRequest(question, earlier, notes, session.budget);
+    if (ids.size === 0) return failed(message('question-too-long'));
 
-      const { draft, dropped } = draftOf(reply.text, ids, settings);
-      if (!draft) return notInNotes();
-      return {
-        outcome: 'answered',
-        markdown: markdownOf(draft),
-        model: session.name,
-        message: dropped > 0 ? message('answer-shortened', { dropped }) : undefined,
-        [DRAFT]: draft,
-      };
-    } catch (error) {
-      if (!(error instanceof Postponed)) throw error;
-      const cancelled = error.reason === 'cancelled';
-      return failed(message(cancelled ? 'question-cancelled' : 'question-over-cap'));
-    } finally {
-      await session.close();
+    const sent = [...ids.values()].map(({ note }) => note.path);
+    const reply = await session.ask({
+      step: 'ask',
+      system: ASK_PROMPT,
+      user,
+      expectedTokens: ANSWER_TOKENS,
+      notes: [...new Set([...sent, ...earlier.flatMap(notesOf)])],
+      priority: 0,
+      usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
+    });
+    if (!reply.ok) {
+      const { failure } = reply;
+      return failed(failure.kind === 'unusable' ? message('answer-unsourced') : failure.message);
     }
+
+    const { draft, dropped } = draftOf(reply.text, ids, settings);
+    if (!draft) return notInNotes();
+    return {
+      outcome: 'answered',
+      markdown: markdownOf(draft),
+      model: session.name,
+      message: dropped > 0 ? message('answer-shortened', { dropped }) : undefined,
+      [DRAFT]: draft,
+    };
+  } catch (error) {
+    if (!(error instanceof Postponed)) throw error;
+    const cancelled = error.reason === 'cancelled';
+    return failed(message(cancelled ? 'question-cancelled' : 'question-over-cap'));
+  } finally {
+    await session.close();
   }
 }
 

@@ -2,6 +2,7 @@ import { openVault } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { plainLine } from '../markdown/sanitize';
+import { pageWords } from '../messages/en/page';
 import { message } from '../messages/message';
 import type { Settings } from '../settings';
 import { Committer } from '../wiki/commit/commit';
@@ -9,8 +10,6 @@ import { stagePages } from '../wiki/commit/stage';
 import { sectionOf } from '../wiki/compose/compose';
 import { plainSection } from '../wiki/page/section';
 import { type Answer, DRAFT } from './answer';
-
-const FOLDER = 'Answers';
 
 /**
  * Writes an answer as a new page, and returns its path. It is no part of a build, so it
@@ -26,8 +25,8 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
     throw new RoomWikiError('usage', message('answer-source-gone', { path: gone }));
   }
 
-  const title = plainLine(answer.question) || 'Answer';
-  const page = wiki.create({ kind: 'answer', room: '', title }, FOLDER);
+  const title = plainLine(answer.question) || pageWords.answer;
+  const page = wiki.create({ kind: 'answer', room: '', title }, pageWords.answersFolder);
   page.state.agent = answer.model;
   page.sections = [
     plainSection(`> [!question] ${title}`, { role: 'intro' }),

@@ -25,8 +25,8 @@ export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolv
     }
   }
   const inherited = dead.filter((target) => notesByLink.has(linkKey(target)));
-  const own = dead.filter((target) => !notesByLink.has(linkKey(target)));
-  const notes = [...new Set(inherited.map(linkKey))].flatMap((key) => notesByLink.get(key) ?? []);
+  const own = dead.filter((target) => !inherited.includes(target));
+  const notes = inherited.flatMap((target) => notesByLink.get(linkKey(target)) ?? []);
   const found = (kind: 'dead-link' | 'dead-link-in-note', texts: string[], paths: string[]) =>
     texts.length > 0 ? [finding(kind, page.path, paths, message(`found-${kind}`, { texts }))] : [];
   return [...found('dead-link', own, []), ...found('dead-link-in-note', inherited, notes)];

@@ -31,12 +31,8 @@ export class Excerpt {
 
   /** The same without its code blocks. */
   get prose(): Excerpt {
-    return (this.forms.prose ??= new Excerpt(
-      mask(
-        this.text,
-        literalRanges(this.text).filter(({ kind }) => kind === 'code-block'),
-      ),
-    ));
+    const blocks = () => literalRanges(this.text).filter(({ kind }) => kind === 'code-block');
+    return (this.forms.prose ??= new Excerpt(mask(this.text, blocks())));
   }
 
   /** Whether it contains this text, however it is indented, quoted or escaped. */
@@ -82,16 +78,11 @@ export class PageText {
 
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
   normalizeLinks(text: string): string {
-    return mapLinks(
-      unlinkMentions(
-        text,
-        this.page.sections.flatMap((section) => section.mentions ?? []),
-      ),
-      (link) => {
-        const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
-        return { ...link, embed: false, target: target ?? link.target };
-      },
-    );
+    const labels = this.page.sections.flatMap((section) => section.mentions ?? []);
+    return mapLinks(unlinkMentions(text, labels), (link) => {
+      const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
+      return { ...link, embed: false, target: target ?? link.target };
+    });
   }
 
   /**
@@ -99,16 +90,11 @@ export class PageText {
    * note's own text is `edited`, other notes' text no longer counts for it. `shortened` says that
    * more of it went than was put in its place.
    */
-  forNote(
-    key: string,
-    sections: Section[],
-  ): { excerpts: Excerpt[]; edited: boolean; shortened: boolean } {
+  forNote(key: string, sections: Section[]) {
     const missing = sections
       .flatMap((section) => section.fingerprints)
       .filter(
-        (fingerprint) =>
-          !this.hashes.has(fingerprintHash(fingerprint)) &&
-          fingerprintKeys(fingerprint).includes(key),
+        (print) => !this.hashes.has(fingerprintHash(print)) && fingerprintKeys(print).includes(key),
       );
     const pieces = sections.map((section) => this.pieces.get(section) ?? []);
     const isOwn = ({ keys }: Attributed) => keys.length === 0 || keys.includes(key);

@@ -108,10 +108,7 @@ function weighRooms(matches: Match[], weightOf: (room: string) => number): Match
     .sort((a, b) => b.score - a.score);
 }
 
-function fieldsOf(
-  { note, pageText }: SearchEntry,
-  glossary: Glossary,
-): { own: string[]; related: string[] } {
+function fieldsOf({ note, pageText }: SearchEntry, glossary: Glossary) {
   const text = textOf(note);
   // People often paraphrase a title, so its glossary terms count as much as its own.
   const titleTerms = glossary(note.title);

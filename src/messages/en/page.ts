@@ -6,6 +6,8 @@ export const pageWords = {
   log: 'Log',
   logPurpose: 'what each build did',
   about: 'About this wiki',
+  answer: 'Answer',
+  answersFolder: 'Answers',
   savedAnswers: 'Saved answers',
   relatedPages: 'Related pages',
   overviewOf: (room: string) => `${room} overview`,

@@ -47,10 +47,7 @@ export async function linkPages(
     const page = openPage(stored);
     if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
     linkFirstMentions(page, linkTargets, (target) => resolve(target, page.path) !== undefined);
-    listRelated(
-      page,
-      (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []),
-    );
+    listRelated(page, wiki);
     page.state.linked = true;
     return page;
   });
@@ -100,7 +97,8 @@ function linkFirstMentions(
   });
 }
 
-function listRelated(page: Page, related: StoredPage[]): void {
+function listRelated(page: Page, wiki: Wiki): void {
+  const related = (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []);
   const lines = related.map(
     (other) => `- ${linkTo(other)} · ${plainLine(roomName(other.state.room))}`,
   );

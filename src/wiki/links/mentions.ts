@@ -2,30 +2,29 @@ import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
 import { hasSentenceEnd } from '../../text/sentences';
 import { UNSPACED, wordsOf } from '../../text/terms';
-import { applyEdits, type Edit, foldCase, matchesOf, type Range } from '../../util/strings';
+import {
+  applyEdits,
+  type Edit,
+  foldCase,
+  isPlainLatin,
+  matchesOf,
+  type Range,
+} from '../../util/strings';
 
 interface Target {
   path: string;
-  room: string;
   /** A title of one word means something else in another room. */
   generic: boolean;
 }
 
-/** Page titles as a tree of tokens, so that one pass over a text finds them all. */
-interface Branch {
-  next: Map<string, Branch>;
-  /** The pages whose title ends here, by room. */
-  pages: Map<string, Target>;
-}
-
 export interface LinkTargets {
-  root: Branch;
+  /**
+   * The pages of each title, by room. A title is its tokens' keys, each followed by a space. Every
+   * start of a title has an entry too, so that one pass over a text finds them all.
+   */
+  titles: Map<string, Map<string, Target>>;
   /** The room of each page, by path. */
   rooms: Map<string, string>;
-}
-
-interface Token extends Range {
-  key: string;
 }
 
 interface Prose extends Range {
@@ -41,6 +40,7 @@ const RUN = new RegExp(`\\[[^[\\]]*\\]|([^${HIDDEN}[\\n]+)`, 'g');
 const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
 /** A word, with whatever joins it into a name such as `git-stash` or `app.js`, or one character. */
 const TOKEN = new RegExp(`(?:${LETTER})+(?:[-_./@\\\\](?:${LETTER})+)*[+#]*|[^ \\t]`, 'gu');
+const LATIN_TOKEN = /[a-z\d]+(?:[-_./@\\][a-z\d]+)*[+#]*|[^ \t]/gi;
 const UNSPACED_WORD = new RegExp(`^[${UNSPACED}]{1,3}$`, 'u');
 /** What a label cannot hold or would show differently. */
 const UNFIT_LABEL = /[[\]|\\`*<>$]|%%|==|~~/;
@@ -50,22 +50,21 @@ const BINDS_NEXT = /[#@/\\!^$.&[-]/;
 const LABELLED_LINK = /\[\[[^[\]|\n]*\|([^[\]\n]*)\]\]/g;
 
 export function linkTargetsOf(pages: { path: string; title: string; room: string }[]): LinkTargets {
-  const root = newBranch();
+  const titles: LinkTargets['titles'] = new Map();
   for (const { path, title, room } of [...pages].sort((a, b) => (a.path < b.path ? -1 : 1))) {
     const empty = [...title].length < 2 || wordsOf(title).length === 0 || !/\p{L}/u.test(title);
     if (empty || UNLINKABLE_PATH.test(path)) continue;
-    const tokens = tokenize(title);
-    let branch = root;
-    for (const { key } of tokens) {
-      const next = branch.next.get(key) ?? newBranch();
-      branch.next.set(key, next);
-      branch = next;
+    const keys = tokenize(title).map(([token]) => keyOf(token));
+    const generic =
+      keys.filter((key) => wordsOf(key).length > 0).length < 2 || UNSPACED_WORD.test(title);
+    let start = '';
+    for (const key of keys) {
+      start += `${key} `;
+      if (!titles.has(start)) titles.set(start, new Map());
     }
-    const words = tokens.filter(({ key }) => wordsOf(key).length > 0);
-    const generic = words.length < 2 || UNSPACED_WORD.test(title);
-    if (!branch.pages.has(room)) branch.pages.set(room, { path, room, generic });
+    if (!titles.get(start)?.has(room)) titles.get(start)?.set(room, { path, generic });
   }
-  return { root, rooms: new Map(pages.map(({ path, room }) => [path, room])) };
+  return { titles, rooms: new Map(pages.map(({ path, room }) => [path, room])) };
 }
 
 /**
@@ -87,15 +86,10 @@ export function linkMentions(
   const linkText = (text: string) => {
     const edits: Edit[] = [];
     for (const run of proseRanges(text)) {
-      for (const { target, from, to } of mentionsIn(text, run, targets.root, room)) {
+      for (const { target, from, to } of mentionsIn(text, run, targets, room)) {
         const label = text.slice(from, to);
-        if (
-          linked.has(target.path) ||
-          taken.has(label) ||
-          UNFIT_LABEL.test(label) ||
-          hasSentenceEnd(label)
-        )
-          continue;
+        if (linked.has(target.path) || taken.has(label)) continue;
+        if (UNFIT_LABEL.test(label) || hasSentenceEnd(label)) continue;
         linked.add(target.path);
         labels.push(label);
         const address = target.path.replace(/\.md$/, '');
@@ -140,24 +134,24 @@ function proseRanges(markdown: string): Prose[] {
 }
 
 /** The longest title at each place, without overlaps. */
-function* mentionsIn(text: string, run: Range, root: Branch, room: string | undefined) {
-  const tokens = tokenize(text.slice(run.from, run.to), run.from);
+function* mentionsIn(text: string, run: Range, { titles }: LinkTargets, room: string | undefined) {
+  const tokens = tokenize(text.slice(run.from, run.to));
   let done = 0;
-  for (const [start, { from }] of tokens.entries()) {
-    if (from < done || BINDS_NEXT.test(text.charAt(from - 1))) continue;
+  for (let start = 0; start < tokens.length; start++) {
+    const from = run.from + (tokens[start]?.index ?? 0);
     let found: { target: Target; from: number; to: number } | undefined;
-    let branch: Branch | undefined = root;
-    for (let i = start, token = tokens[i]; token; token = tokens[++i]) {
-      branch = branch.next.get(token.key);
-      if (!branch) break;
-      const target = pickTarget(branch.pages, room);
+    for (let i = start, key = '', token = tokens[i]; token; token = tokens[++i]) {
+      key += `${keyOf(token[0])} `;
+      const pages = titles.get(key);
+      if (!pages) break;
+      const target = pickTarget(pages, room);
+      const to = run.from + token.index + token[0].length;
       // Markdown would read a bracket straight after the link as its address.
-      if (target && text.charAt(token.to) !== '(') found = { target, from, to: token.to };
+      if (target && text.charAt(to) !== '(') found = { target, from, to };
     }
-    if (found) {
-      done = found.to;
-      yield found;
-    }
+    if (!found || from < done || BINDS_NEXT.test(text.charAt(from - 1))) continue;
+    done = found.to;
+    yield found;
   }
 }
 
@@ -169,24 +163,16 @@ function pickTarget(pages: Map<string, Target>, room: string | undefined): Targe
   return only?.generic ? undefined : only;
 }
 
-function tokenize(text: string, offset = 0): Token[] {
-  return matchesOf(TOKEN, text).map(({ 0: token, index }) => ({
-    key: keyOf(token),
-    from: offset + index,
-    to: offset + index + token.length,
-  }));
+function tokenize(text: string): RegExpExecArray[] {
+  return matchesOf(isPlainLatin(text) ? LATIN_TOKEN : TOKEN, text);
 }
 
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
 function keyOf(token: string): string {
   const word = foldCase(token);
-  if (word.length < 4 || word === 'news' || !/[es]$/.test(word)) return word;
+  if (word.length < 4 || word === 'news' || !/(?:ie|s|[sxh]e)$/.test(word)) return word;
   return word
     .replace(/ies?$/, 'y')
     .replace(/(ss|x|ch|sh)es?$/, '$1')
     .replace(/([^su])s$/, '$1');
-}
-
-function newBranch(): Branch {
-  return { next: new Map(), pages: new Map() };
 }

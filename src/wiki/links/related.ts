@@ -37,11 +37,6 @@ interface Candidate {
   score: number;
 }
 
-interface Holder {
-  candidate: Candidate;
-  weight: number;
-}
-
 /** For each wanted page, the few pages that have most to do with it, best first. */
 export async function relatedPages(
   pages: Relatable[],
@@ -54,88 +49,72 @@ export async function relatedPages(
     page,
     counts: corpus.add(page.text),
   }));
-  const index = new RelatedIndex();
-  const all = await mapInSlices(counted, clock, ({ page, counts }) =>
-    index.add(page, corpus.vectorOf(counts, TERMS_PER_PAGE)),
-  );
+  const holders = new Holders();
+  const all = await mapInSlices(counted, clock, ({ page, counts }) => {
+    const candidate = { page, vector: corpus.vectorOf(counts, TERMS_PER_PAGE), score: 0 };
+    for (const [term, weight] of candidate.vector) holders.add(term, candidate, weight);
+    for (const key of [...tagsOf(page), ...keys('note', page.notes), ...keys('link', page.links)])
+      holders.add(key, candidate, 1);
+    return candidate;
+  });
   const asked = all.filter(({ page }) => wanted.has(page.id));
   return new Map(
-    await mapInSlices(asked, clock, (own) => [own.page.id, index.relatedTo(own)] as const),
+    await mapInSlices(asked, clock, (own) => [own.page.id, relatedTo(own, holders)] as const),
   );
 }
 
-class RelatedIndex {
-  private readonly byTerm = new Holders();
-  private readonly byTag = new Holders();
-  private readonly byNote = new Holders();
-  private readonly byLink = new Holders();
-
-  add(page: Relatable, vector: Vector): Candidate {
-    const candidate = { page, vector, score: 0 };
-    this.byTerm.add(candidate, vector);
-    this.byTag.add(candidate, evenly(tagsOf(page)));
-    this.byNote.add(candidate, evenly(page.notes));
-    this.byLink.add(candidate, evenly(page.links));
-    return candidate;
+function relatedTo({ page, vector }: Candidate, holders: Holders): string[] {
+  const scored: Candidate[] = [];
+  const add = (candidate: Candidate, score: number) => {
+    if (candidate.score === 0) scored.push(candidate);
+    candidate.score += score;
+  };
+  for (const [term, own] of vector) {
+    for (const [other, weight] of holders.of(term))
+      add(other, Math.min(own * weight, MOST_PER_TERM));
   }
-
-  relatedTo({ page, vector }: Candidate): string[] {
-    const scored: Candidate[] = [];
-    const add = (candidate: Candidate, score: number) => {
-      if (candidate.score === 0) scored.push(candidate);
-      candidate.score += score;
-    };
-    for (const [term, own] of vector) {
-      for (const { candidate, weight } of this.byTerm.of(term)) {
-        add(candidate, Math.min(own * weight, MOST_PER_TERM));
-      }
-    }
-    for (const tag of tagsOf(page)) {
-      const holders = this.byTag.of(tag);
-      const score = TAG_SCORE / Math.max(1, holders.length - 1);
-      for (const { candidate } of holders) add(candidate, score);
-    }
-    const linked = [
-      ...page.links.flatMap((path) => this.byNote.of(path)),
-      ...page.notes.flatMap((path) => this.byLink.of(path)),
-    ];
-    for (const other of new Set(linked.map(({ candidate }) => candidate))) add(other, LINK_SCORE);
-
-    const related = best(scored, page);
-    for (const candidate of scored) candidate.score = 0;
-    return related;
+  for (const tag of tagsOf(page)) {
+    const tagged = holders.of(tag);
+    for (const [other] of tagged) add(other, TAG_SCORE / Math.max(1, tagged.length - 1));
   }
+  const linked = [...keys('note', page.links), ...keys('link', page.notes)].flatMap((key) =>
+    holders.of(key).map(([other]) => other),
+  );
+  for (const other of new Set(linked)) add(other, LINK_SCORE);
+
+  const scores = scored
+    .filter((other) => other.page !== page && other.score >= FLOOR)
+    .map(({ page: { id, room }, score }): [string, number] => [
+      id,
+      room === page.room ? score * SAME_ROOM_FACTOR : score,
+    ]);
+  for (const candidate of scored) candidate.score = 0;
+  return strongest(scores, MOST_RELATED).map(([id]) => id);
 }
 
-/** For each key, the pages that give it most weight. */
+/** For each term, tag, note and link, the pages that give it most weight. */
 class Holders {
-  private readonly lists = new Map<string, Holder[]>();
+  private readonly lists = new Map<string, [Candidate, weight: number][]>();
 
-  add(candidate: Candidate, weights: Vector): void {
-    for (const [key, weight] of weights) append(this.lists, key, { candidate, weight });
+  add(key: string, candidate: Candidate, weight: number): void {
+    append(this.lists, key, [candidate, weight]);
   }
 
-  of(key: string): Holder[] {
+  of(key: string): [Candidate, weight: number][] {
     const list = this.lists.get(key) ?? [];
-    if (list.length > MOST_HOLDERS) list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
+    if (list.length > MOST_HOLDERS) list.sort((a, b) => b[1] - a[1]).splice(MOST_HOLDERS);
     return list;
   }
 }
 
-function best(scored: Candidate[], self: Relatable): string[] {
-  const scores = scored
-    .filter(({ page, score }) => page !== self && score >= FLOOR)
-    .map(({ page, score }): [string, number] => [
-      page.id,
-      page.room === self.room ? score * SAME_ROOM_FACTOR : score,
-    ]);
-  return strongest(scores, MOST_RELATED).map(([id]) => id);
+function tagsOf({ tags }: Relatable): string[] {
+  return keys(
+    'tag',
+    tags.map((tag) => tag.toLowerCase()),
+  );
 }
 
-function tagsOf(page: Relatable): Set<string> {
-  return new Set(page.tags.map((tag) => tag.toLowerCase()));
-}
-
-function evenly(keys: Iterable<string>): Vector {
-  return new Map([...keys].map((key) => [key, 1]));
+/** Keys for `Holders`, each once. The space keeps them apart from terms. */
+function keys(kind: 'tag' | 'note' | 'link', names: string[]): string[] {
+  return [...new Set(names)].map((name) => `${kind} ${name}`);
 }
