@@ -38,16 +38,11 @@ export function learnFromError(
 }
 
 /** The changes to try, in order, after an error that names nothing: each alone, then all at once. */
-export function probesFor(
-  sent: SentParams,
-  request: Request,
-  profile: ModelProfile,
-): Partial<Dialect>[] {
+export function probesFor(sent: SentParams, request: Request, profile: ModelProfile) {
   const singles = alternatives(sent.dialect, request, profile);
   const removals = singles.filter((change) => !change.cap);
-  return removals.length > 1
-    ? [...singles, Object.assign({}, ...removals) as Partial<Dialect>]
-    : singles;
+  const all = Object.assign({}, ...removals) as Partial<Dialect>;
+  return removals.length > 1 ? [...singles, all] : singles;
 }
 
 function alternatives(dialect: Dialect, request: Request, { settings }: ModelProfile) {

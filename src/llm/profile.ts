@@ -74,12 +74,9 @@ export class ModelProfile {
   /** Undefined if no setting, server or table gives it. */
   get knownWindow(): number | undefined {
     const { told, window } = this.learned;
-    const stated =
-      this.settings.contextWindow ?? told?.window ?? listedLimits(this.settings).window;
-    return minDefined(
-      stated ?? (this.settings.provider === 'ollama' ? OLLAMA_WINDOW : undefined),
-      window,
-    );
+    const { contextWindow, provider } = this.settings;
+    const fallback = provider === 'ollama' ? OLLAMA_WINDOW : listedLimits(this.settings).window;
+    return minDefined(contextWindow ?? told?.window ?? fallback, window);
   }
 
   get window(): number {

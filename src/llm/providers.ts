@@ -20,6 +20,7 @@ export interface LlmSettings {
 }
 
 export interface Provider {
+  /** The vendor's name and address. Both are empty for a custom endpoint. */
   name: string;
   baseUrl: string;
   api: 'openai' | 'anthropic' | 'ollama';
@@ -102,13 +103,7 @@ const PRESETS = {
     window: 'llamacpp',
     local: true,
   },
-  custom: {
-    name: 'Custom endpoint',
-    baseUrl: '',
-    api: 'openai',
-    batch: 'openai',
-    window: 'models',
-  },
+  custom: { name: '', baseUrl: '', api: 'openai', batch: 'openai', window: 'models' },
 } satisfies Record<string, Provider>;
 
 export type ProviderId = keyof typeof PRESETS;

@@ -18,13 +18,6 @@ const DEADLINE = 2.5;
 const BACKOFF = 500;
 /** A reply this many times its expected length is stuck in a loop. */
 const MAX_OVERRUN = 3;
-const FIRST_ATTEMPT = {
-  index: 0,
-  partial: '',
-  purpose: 'first',
-  capFactor: 1,
-  backoff: 0,
-} as const;
 
 export type RequestResult = { text: string } | { fault: Fault };
 
@@ -48,7 +41,15 @@ export class RetryLoop {
   ) {
     const timeout = timeoutFor(request, profile);
     this.timeLeft = timeout * DEADLINE;
-    this.attempt = { ...FIRST_ATTEMPT, request, timeout };
+    this.attempt = {
+      request,
+      timeout,
+      index: 0,
+      partial: '',
+      purpose: 'first',
+      capFactor: 1,
+      backoff: 0,
+    };
   }
 
   async run(): Promise<RequestResult> {

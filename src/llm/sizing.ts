@@ -19,10 +19,8 @@ const CONTINUE =
   'Your reply was cut off. Continue it from the very next character. Repeat nothing, and add no preface.';
 
 /** Fits an attempt to what is known of the model at this moment. */
-export function callFor(
-  { request, partial, probe, capFactor }: Attempt,
-  profile: ModelProfile,
-): Call {
+export function callFor(attempt: Attempt, profile: ModelProfile): Call {
+  const { request, partial, probe, capFactor } = attempt;
   const { model, reasoningEffort, provider } = profile.settings;
   const dialect = { ...profile.dialect, ...probe };
   const { schema } = request;
@@ -62,10 +60,8 @@ export function inputTokensOf({ system, user }: Request): number {
 }
 
 /** The window has turned out smaller than the build assumed, so this is halved without a call. */
-export function isOversized(
-  { request, index }: Attempt,
-  { window, budget }: ModelProfile,
-): boolean {
+export function isOversized({ request, index }: Attempt, profile: ModelProfile): boolean {
+  const { window, budget } = profile;
   if (index > 0 || window / 2 >= budget) return false;
   return inputTokensOf(request) > (request.notes.length > 1 ? window / 2 : window);
 }

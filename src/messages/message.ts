@@ -31,12 +31,12 @@ export function message<C extends MessageCode>(code: C, ...[params]: Params<C>):
 export function inWords<T>(value: T): InWords<T>;
 export function inWords(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(inWords);
+  if (Array.isArray(value)) return (value as unknown[]).map(inWords);
   if (isMessage(value)) {
     const word = english[value.code] as (params: object) => string;
     return word(inWords(value.params));
   }
-  const fields = Object.entries(value).map(([name, field]) => [name, inWords<unknown>(field)]);
+  const fields = Object.entries(value).map(([key, it]) => [key, inWords<unknown>(it)] as const);
   return { ...value, ...Object.fromEntries(fields) };
 }
 

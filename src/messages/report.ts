@@ -29,15 +29,12 @@ function headline({ changes, rooms, seconds, usage }: BuildReport): string {
 function failures({ rooms }: BuildReport): string[] {
   const failed = rooms.filter((room) => room.failure);
   return [...groupBy(failed, (room) => room.failure?.kind).values()].map((own) => {
-    const names = shortList(
-      own.map(({ room }) => roomName(room)),
-      MAX_ROOMS,
-    );
+    const names = own.map(({ room }) => roomName(room));
     // The longest also says if the provider was given up on.
     const [message] = own
       .map((room) => room.failure?.message ?? '')
       .sort((a, b) => b.length - a.length);
-    return `${names} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`;
+    return `${shortList(names, MAX_ROOMS)} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`;
   });
 }
 

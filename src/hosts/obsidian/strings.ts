@@ -275,7 +275,9 @@ export const strings = {
       cost: 'Cost',
       requests: 'Requests',
     },
-    providers: Object.fromEntries(PROVIDER_IDS.map((id) => [id, PROVIDERS[id].name])),
+    providers: Object.fromEntries(
+      PROVIDER_IDS.map((id) => [id, PROVIDERS[id].name || 'Custom endpoint']),
+    ),
     planning: { all: 'Every note', sample: 'A sample of each room' },
     automatic: [
       'Update automatically',

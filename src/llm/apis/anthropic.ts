@@ -58,11 +58,6 @@ export function callAnthropic(transport: Transport, method: string, path: string
     ...(transport.apiKey && { 'x-api-key': transport.apiKey }),
   };
   // Anthropic's own clients take the address without its version.
-  return sendJson(
-    transport,
-    method,
-    `${transport.baseUrl.replace(/\/v1$/, '')}/v1${path}`,
-    headers,
-    body,
-  );
+  const url = `${transport.baseUrl.replace(/\/v1$/, '')}/v1${path}`;
+  return sendJson(transport, method, url, headers, body);
 }

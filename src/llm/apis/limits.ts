@@ -18,57 +18,38 @@ const size = z.int().min(256).optional().catch(undefined);
 const optionalObject = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.object(shape).optional().catch(undefined);
 
-const modelsResponse = z.object({
-  data: z.array(
-    z.object({
-      id: z.string(),
-      context_length: size,
-      context_window: size,
-      max_model_len: size,
-      meta: optionalObject({ n_ctx: size }),
-      top_provider: optionalObject({ max_completion_tokens: size }),
-    }),
-  ),
+const listedModel = z.object({
+  id: z.string(),
+  context_length: size,
+  context_window: size,
+  max_model_len: size,
+  meta: optionalObject({ n_ctx: size }),
+  top_provider: optionalObject({ max_completion_tokens: size }),
 });
+const modelsResponse = z.object({ data: z.array(listedModel) });
 const anthropicModel = z.object({ max_input_tokens: size, max_tokens: size });
 const ollamaModel = z.object({ model_info: z.record(z.string(), size) });
 const llamaCppProps = z.object({ default_generation_settings: z.object({ n_ctx: size }) });
-const lmStudioModels = z.object({
-  models: z.array(
-    z.object({
-      key: z.string(),
-      loaded_instances: z.array(
-        z.object({ id: z.string(), config: optionalObject({ context_length: size }) }),
-      ),
-    }),
-  ),
-});
+const instance = z.object({ id: z.string(), config: optionalObject({ context_length: size }) });
+const lmStudioModel = z.object({ key: z.string(), loaded_instances: z.array(instance) });
+const lmStudioModels = z.object({ models: z.array(lmStudioModel) });
+
+type FetchLimits = (transport: Transport) => Promise<Limits>;
 
 /** Asks the server for a model's limits, in one call that costs nothing. */
-export const FETCH_LIMITS: Record<
-  NonNullable<Provider['window']>,
-  (transport: Transport) => Promise<Limits>
-> = {
+export const FETCH_LIMITS: Record<NonNullable<Provider['window']>, FetchLimits> = {
   async models(transport) {
     const body = await sendJson(transport, 'GET', `${transport.baseUrl}/models`, bearer(transport));
-    const model = expectShape(modelsResponse, body, transport).data.find(
-      ({ id }) => id === transport.model,
-    );
+    const { data } = expectShape(modelsResponse, body, transport);
+    const it = data.find(({ id }) => id === transport.model);
     return {
-      window:
-        model?.context_length ??
-        model?.context_window ??
-        model?.max_model_len ??
-        model?.meta?.n_ctx,
-      output: model?.top_provider?.max_completion_tokens,
+      window: it?.context_length ?? it?.context_window ?? it?.max_model_len ?? it?.meta?.n_ctx,
+      output: it?.top_provider?.max_completion_tokens,
     };
   },
   async anthropic(transport) {
-    const body = await callAnthropic(
-      transport,
-      'GET',
-      `/models/${encodeURIComponent(transport.model)}`,
-    );
+    const path = `/models/${encodeURIComponent(transport.model)}`;
+    const body = await callAnthropic(transport, 'GET', path);
     const model = expectShape(anthropicModel, body, transport);
     return { window: model.max_input_tokens, output: model.max_tokens };
   },
@@ -79,23 +60,15 @@ export const FETCH_LIMITS: Record<
     return { window: Math.min(trained ?? Infinity, OLLAMA_WINDOW) };
   },
   async lmstudio(transport) {
-    const { models } = expectShape(
-      lmStudioModels,
-      await callLocalServer(transport, '/api/v1/models'),
-      transport,
-    );
-    const instance = models
-      .flatMap(({ key, loaded_instances }) => loaded_instances.map((it) => ({ key, ...it })))
+    const body = await callLocalServer(transport, '/api/v1/models');
+    const loaded = expectShape(lmStudioModels, body, transport)
+      .models.flatMap(({ key, loaded_instances }) => loaded_instances.map((it) => ({ key, ...it })))
       .find(({ key, id }) => id === transport.model || key === transport.model);
-    return { window: instance?.config?.context_length };
+    return { window: loaded?.config?.context_length };
   },
   async llamacpp(transport) {
-    const body = await callLocalServer(
-      transport,
-      `/props?model=${encodeURIComponent(transport.model)}`,
-    );
-    return {
-      window: expectShape(llamaCppProps, body, transport).default_generation_settings.n_ctx,
-    };
+    const path = `/props?model=${encodeURIComponent(transport.model)}`;
+    const props = expectShape(llamaCppProps, await callLocalServer(transport, path), transport);
+    return { window: props.default_generation_settings.n_ctx };
   },
 };

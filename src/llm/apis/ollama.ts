@@ -47,11 +47,7 @@ export const ollamaApi: Api = {
 };
 
 /** Calls a local server's own API, which lies beside its `/v1`. */
-export function callLocalServer(
-  transport: Transport,
-  path: string,
-  body?: object,
-): Promise<string> {
+export function callLocalServer(transport: Transport, path: string, body?: object) {
   const url = transport.baseUrl.replace(/\/(v1|api)$/, '') + path;
   return sendJson(transport, body ? 'POST' : 'GET', url, bearer(transport), body);
 }

@@ -67,23 +67,19 @@ export class JobClient {
     try {
       const payloads = calls.map(({ payload }) => payload);
       const uploaded = (inputFile: string) => this.updateJob(job, { inputFile });
-      await this.updateJob(job, {
-        id: await this.protocol.create(transport, job, payloads, uploaded),
-      });
+      const id = await this.protocol.create(transport, job, payloads, uploaded);
+      await this.updateJob(job, { id });
     } catch (error) {
       // After any other failure the job may exist, and the next check finds out.
       const refused = error instanceof ProviderError && (error.status ?? 500) < 500;
-      if (refused)
-        await (job.inputFile ? this.deleteRemote(transport, job) : this.deleteLocal(job));
+      if (refused && job.inputFile) await this.deleteRemote(transport, job);
+      else if (refused) await this.deleteLocal(job);
       throw error;
     }
   }
 
   /** Takes a job as far as it can go now. Returns its status while it is still running. */
-  async check(
-    transport: Transport,
-    job: Job,
-  ): Promise<Pick<JobStatus, 'started' | 'done'> | undefined> {
+  async check(transport: Transport, job: Job) {
     if (!job.id && !job.collected) {
       const found = await this.protocol.find(transport, job);
       if (found === 'undecided') return { started: true, done: 0 };
@@ -125,15 +121,10 @@ export class JobClient {
         if (!outcome) continue;
         const tokens = tokensUsed(outcome, inputTokens);
         if (tokens) record.spent += meter.charge(step, tokens, BATCH_SHARE);
-        record.results[id] = {
-          notes,
-          sent,
-          outcome: inWords({ ...outcome, tokens }),
-          collected: clock.now(),
-        };
+        const worded = inWords({ ...outcome, tokens });
+        record.results[id] = { notes, sent, outcome: worded, collected: clock.now() };
         this.uncounted.add(id);
       }
-
       Object.assign(stored, { collected: true, lines: {} });
     });
   }

@@ -14,7 +14,7 @@ import {
 } from './protocol';
 import type { Job } from './record';
 
-const ENDPOINT = '/v1/chat/completions';
+const BATCH = { endpoint: '/v1/chat/completions', completion_window: '24h' } as const;
 const PURPOSE = 'batch';
 const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
 
@@ -42,7 +42,7 @@ export const openAiJobs: BatchProtocol = {
   maxLines: 50_000,
   maxBytes: 200_000_000,
 
-  line: (custom_id, body) => ({ custom_id, method: 'POST', url: ENDPOINT, body }),
+  line: (custom_id, body) => ({ custom_id, method: 'POST', url: BATCH.endpoint, body }),
 
   async create(transport, job, lines, uploaded) {
     const file = new File(
@@ -53,11 +53,7 @@ export const openAiJobs: BatchProtocol = {
       api.files.create({ file, purpose: PURPOSE }),
     );
     await uploaded(upload.id);
-    const batch = {
-      input_file_id: upload.id,
-      endpoint: ENDPOINT,
-      completion_window: '24h',
-    } as const;
+    const batch = { ...BATCH, input_file_id: upload.id };
     return (await call(transport, withId, (api) => api.batches.create(batch))).id;
   },
 

@@ -30,17 +30,13 @@ export class JobPoller {
   }
 
   /** Collects the jobs that have ended. Returns how many lines are left, unless a call failed. */
-  async poll(
-    signal = this.context.signal,
-  ): Promise<{ left: number; started: boolean } | undefined> {
+  async poll(signal = this.context.signal) {
     if (this.stalled) return undefined;
+    const transport = this.context.openTransport(POLL_TIMEOUT, signal);
     const state = { left: 0, started: false };
     try {
       for (const job of this.client.jobs) {
-        const running = await this.client.check(
-          this.context.openTransport(POLL_TIMEOUT, signal),
-          job,
-        );
+        const running = await this.client.check(transport, job);
         state.left += running ? job.size - running.done : 0;
         state.started ||= running?.started ?? true;
       }
@@ -90,8 +86,8 @@ export class JobPoller {
     try {
       // A job that was being submitted at that moment has to be found first.
       if (this.pending.some((job) => !job.id)) await this.poll(deadline.signal);
-      for (const job of this.pending.filter((it) => !it.cancelled)) {
-        if (!job.id) continue;
+      for (const job of this.pending) {
+        if (!job.id || job.cancelled) continue;
         try {
           await client.protocol.cancel(transport, job.id);
           await client.updateJob(job, { cancelled: true });

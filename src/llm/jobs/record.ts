@@ -82,12 +82,10 @@ export async function hasPendingJobs(store: Store): Promise<boolean> {
 /** Drops results, and lines still to come, so that their replies are never stored. */
 export async function forgetJobLines(store: Store, keep: (notes: string[]) => boolean) {
   await updateRecord(store, ({ jobs, results }) => {
-    const tables: Record<string, { notes: string[] }>[] = [
-      results,
-      ...jobs.map((job) => job.lines),
-    ];
-    for (const table of tables) {
-      for (const [id, { notes }] of Object.entries(table)) if (!keep(notes)) delete table[id];
+    for (const table of [results, ...jobs.map((job) => job.lines)]) {
+      for (const [id, { notes }] of Object.entries<{ notes: string[] }>(table)) {
+        if (!keep(notes)) delete table[id];
+      }
     }
   });
 }

@@ -1,6 +1,6 @@
 type Page = { path: string };
 
-export const build = {
+export const buildMessages = {
   'newer-format': ({ path }: Page) =>
     `${path} was written by a newer Room Wiki. Update Room Wiki to go on.`,
   'write-failed': ({ path, cause }: Page & { cause: string }) =>

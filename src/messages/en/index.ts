@@ -1,18 +1,18 @@
 import { askMessages } from './ask';
-import { build } from './build';
+import { buildMessages } from './build';
 import { checkMessages } from './check';
 import { providerMessages } from './provider';
 import { settingsMessages } from './settings';
-import { sources } from './sources';
-import { verify } from './verify';
+import { sourcesMessages } from './sources';
+import { verifyMessages } from './verify';
 
 /** The sentence for each message code. */
 export const english = {
   ...askMessages,
-  ...build,
+  ...buildMessages,
   ...checkMessages,
   ...providerMessages,
   ...settingsMessages,
-  ...sources,
-  ...verify,
+  ...sourcesMessages,
+  ...verifyMessages,
 };

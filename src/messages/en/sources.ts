@@ -1,6 +1,6 @@
 const SAVE_AS_UTF8 = 'Open it in a text editor, and save it as UTF-8.';
 
-export const sources = {
+export const sourcesMessages = {
   'too-many-notes': ({ count, limit }: { count: number; limit: number }) =>
     `The vault holds ${count} notes, and Room Wiki reads at most ${limit}. Add some folders to the exclusions in the settings.`,
   'cannot-decode': ({ path }: { path: string }) => `${path} is not UTF-8 text. ${SAVE_AS_UTF8}`,

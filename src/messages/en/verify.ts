@@ -1,3 +1,3 @@
-export const verify = {
+export const verifyMessages = {
   'mostly-unverified': () => 'Most of what the model wrote failed verification.',
 };
