@@ -100,6 +100,6 @@ export { STATE_LINE } from './wiki/page/state-line';
 
 // Helpers that hosts share with the core.
 export { hash } from './util/hash';
-export { parseJson } from './util/json';
+export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
 export { isBinary, withoutBom } from './util/strings';

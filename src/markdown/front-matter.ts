@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { Composer, type CST, Lexer, Parser } from 'yaml';
+import { parse } from 'yaml';
 import { withoutBom } from '../util/strings';
 
 export type Properties = Record<string, unknown>;
@@ -12,8 +12,6 @@ export interface FrontMatter {
   body?: string;
 }
 
-const MAX_DEPTH = 50;
-const MAX_ALIASES = 50;
 const OPENING = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/;
 const CLOSING = /(?:\r\n?|\n)(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/;
 
@@ -36,16 +34,14 @@ export function splitFrontMatter(text: string): { properties: Properties; body: 
 /** Finds front matter without parsing it. */
 export function findFrontMatter(text: string): FrontMatter | undefined {
   if (!OPENING.test(text)) return undefined;
-  // gray-matter knows one spelling of each line, drops a line end after the closing one, and takes
-  // quadratic time over a long run of blank lines.
-  const tidy = text
-    .replace(OPENING, '---\n')
-    .replace(CLOSING, '\n---\n\n')
-    .replace(/\n\s{1000,}\n/g, '\n\n\n');
-  const { matter: block, content } = matter(tidy, SPLIT_ONLY);
-  return CLOSING.test(tidy)
-    ? { block: `${block}\n`.slice(1), body: content }
-    : { block: block.slice(1) };
+  // gray-matter knows one spelling of each line.
+  const tidy = text.replace(OPENING, '---\n').replace(CLOSING, '\n---\n');
+  // It takes quadratic time over many blank lines, so it finds the end in a copy that lacks them.
+  const copy = tidy.replace(/\n\s{1000,}\n/g, (run) => `\n${' '.repeat(run.length - 2)}\n`);
+  const end = '---'.length + matter(copy, SPLIT_ONLY).matter.length;
+  return end < tidy.length
+    ? { block: tidy.slice('---\n'.length, end + 1), body: tidy.slice(end + '\n---\n'.length) }
+    : { block: tidy.slice('---\n'.length) };
 }
 
 /**
@@ -57,26 +53,12 @@ export function parseProperties(block: string, schema: Schema): Properties | und
   // A longer rule is no YAML, though the parser might take it for a name.
   if (/^---/m.test(block)) return undefined;
   try {
-    const data = parseYaml(block.replace(/\r\n?|[\u2028\u2029]/g, '\n'), schema);
+    const yaml = block.replace(/\r\n?|[\u2028\u2029]/g, '\n');
+    const data: unknown = parse(yaml, { schema, uniqueKeys: false, logLevel: 'error' });
     return isMapping(data) ? data : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** Undefined if invalid. Deep nesting would exhaust the stack, and each alias walks the whole. */
-function parseYaml(source: string, schema: Schema): unknown {
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let aliases = 0;
-  for (const lexeme of new Lexer().lex(source)) {
-    tokens.push(...parser.next(lexeme));
-    if (lexeme.startsWith('*')) aliases++;
-    if (parser.stack.length > MAX_DEPTH || aliases > MAX_ALIASES) return undefined;
-  }
-  const composer = new Composer({ schema, uniqueKeys: false, logLevel: 'error' });
-  const [first, second] = composer.compose([...tokens, ...parser.end()]);
-  return first?.errors.length === 0 && !second ? first.toJS() : undefined;
 }
 
 function isMapping(data: unknown): data is Properties {

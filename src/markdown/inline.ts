@@ -224,17 +224,9 @@ export class InlineScanner {
     destination: string,
     children: Token[],
   ): number {
-    const embed = this.text[from] === '!';
-    const inTable = this.leaf.kind === 'row';
-    this.tokens.push({
-      kind,
-      ...this.range(from, to),
-      embed,
-      label,
-      destination,
-      children,
-      inTable,
-    });
+    const [embed, inTable] = [this.text[from] === '!', this.leaf.kind === 'row'];
+    const range = this.range(from, to);
+    this.tokens.push({ kind, ...range, embed, label, destination, children, inTable });
     return to;
   }
 }

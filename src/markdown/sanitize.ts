@@ -1,5 +1,6 @@
+import { applyEdits } from '../util/strings';
 import { mapLinks } from './links';
-import { isLoneFence } from './markdown';
+import { isLoneFence, tokenEdits } from './markdown';
 import { findUrls, mask, maskLiterals, replaceMasked, tokensOf, ZERO_WIDTH } from './mask';
 import { isLiteral } from './tokens';
 
@@ -54,20 +55,14 @@ export function sanitize(markdown: string): string {
 
 /** The only changes that are ever made to code. */
 export function defuseCode(markdown: string): string {
-  let result = '';
-  let end = 0;
-  for (const { from, to, kind } of MAY_RUN.test(markdown) ? tokensOf(markdown) : []) {
-    if (kind !== 'code-span' && kind !== 'code-block') continue;
-    const code = markdown.slice(from, to);
-    result += markdown.slice(end, from);
-    result +=
-      kind === 'code-span'
-        ? code.replace(INLINE_QUERY, `$1${ZERO_WIDTH}`)
-        : code.replace(QUERY_FENCE, '$1text').replace(BLOCK_QUERY, `$1${ZERO_WIDTH}`);
-    end = to;
-  }
+  const edits = tokenEdits(markdown, MAY_RUN.test(markdown) ? tokensOf(markdown) : [], (token) => {
+    const code = markdown.slice(token.from, token.to);
+    if (token.kind === 'code-span') return code.replace(INLINE_QUERY, `$1${ZERO_WIDTH}`);
+    if (token.kind !== 'code-block') return undefined;
+    return code.replace(QUERY_FENCE, '$1text').replace(BLOCK_QUERY, `$1${ZERO_WIDTH}`);
+  });
   // Templater finds its tags anywhere.
-  return (result + markdown.slice(end)).replaceAll('<%', `<${ZERO_WIDTH}%`);
+  return applyEdits(markdown, edits).replaceAll('<%', `<${ZERO_WIDTH}%`);
 }
 
 /** Any text as one harmless line, for a heading or a link's label. */
@@ -164,12 +159,7 @@ function masksOf(markdown: string): Record<'text' | 'prose' | 'words', string> {
     if (token.kind === 'wikilink') return token;
     return token.kind === 'link' ? { from: token.label.to, to: token.to } : [];
   });
-  return {
-    text: mask(
-      markdown,
-      tokens.filter(({ kind }) => kind === 'code-block'),
-    ),
-    prose,
-    words: mask(prose, [...targets, ...findUrls(prose)]),
-  };
+  const blocks = tokens.filter(({ kind }) => kind === 'code-block');
+  const words = mask(prose, [...targets, ...findUrls(prose)]);
+  return { text: mask(markdown, blocks), prose, words };
 }

@@ -3,7 +3,6 @@ import { applyEdits, type Edit, escapePipes, matchAt, oneLine, type Range } from
 import { FOOTNOTE_DEFINITION } from './blocks';
 import { referenceKey } from './inline';
 import { childrenOf, flatten, parseMarkdown, tokenEdits } from './markdown';
-import type { Token } from './tokens';
 
 /** A long definition is written out only so often, since each use multiplies the text. */
 const LONG_TARGET = 300;
@@ -86,7 +85,7 @@ function inlineFootnotes(markdown: string): string {
 
   const edits: Edit[] = [];
   const inlined = new Set<SyntaxNode>();
-  for (const token of flatten(tokens).filter(isFootnote)) {
+  for (const token of flatten(tokens).filter(({ kind }) => kind === 'footnote')) {
     const label = markdown.slice(token.from + 2, token.to - 1);
     const footnote = footnotes.get(referenceKey(label));
     if (!footnote) continue;
@@ -102,10 +101,6 @@ function inlineFootnotes(markdown: string): string {
     inlined.has(node) ? { from: node.from, to: node.to, text: '' } : asText(markdown, node),
   );
   return applyEdits(markdown, [...rest, ...edits]);
-}
-
-function isFootnote(token: Token): boolean {
-  return token.kind === 'footnote';
 }
 
 /** Undefined if `^[…]` cannot hold the footnote. */

@@ -5,16 +5,7 @@ export type Token = PlainToken | LinkToken;
 
 export interface PlainToken extends Range {
   /** A `stray` opens a comment that never closes. A `footnote` is a reference to one. */
-  kind:
-    | 'code-block'
-    | 'code-span'
-    | 'math'
-    | 'comment'
-    | 'stray'
-    | 'footnote'
-    | 'tag'
-    | 'block-id'
-    | 'img';
+  kind: LiteralRange['kind'] | 'comment' | 'stray' | 'footnote' | 'tag' | 'block-id' | 'img';
   inTable?: boolean;
 }
 

@@ -1,15 +1,11 @@
+import { once } from '../util/once';
 import { isExhibit, type Note, type Passage, type Source } from './note';
 
-const positions = new WeakMap<Note, Map<Passage, number>>();
+const positionsIn = once((note: Note) => new Map(note.passages.map((each, i) => [each, i])));
 
 /** Where a passage stands among its note's. */
 export function positionOf({ note, passage }: Source): number {
-  let known = positions.get(note);
-  if (!known) {
-    known = new Map(note.passages.map((each, index) => [each, index]));
-    positions.set(note, known);
-  }
-  return known.get(passage) ?? 0;
+  return positionsIn(note).get(passage) ?? 0;
 }
 
 /** The paragraph that announces an exhibit: it stands just before, and does not end its sentence. */

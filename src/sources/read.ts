@@ -3,7 +3,7 @@ import type { FileEntry, Files, Host } from '../host';
 import { type Message, message } from '../messages/message';
 import { chunkByWeight } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
-import { foldCase, folderOf, withPlainLineEnds } from '../util/strings';
+import { foldCase, folderOf, isBinary, withPlainLineEnds } from '../util/strings';
 import { flagsOf, whySkipped } from './classify';
 import { obsidianMatcher, pathMatcher } from './globs';
 import type { Note } from './note';
@@ -112,8 +112,11 @@ async function readFile(files: Files, { path, size }: FileEntry): Promise<FileTe
     return { path, onDisk: await files.read(path) };
   } catch (error) {
     const onDisk = legiblePart(error);
-    return onDisk === undefined
-      ? failed('unreadable', message('skipped-unreadable', { cause: messageOf(error) }))
+    if (onDisk === undefined) {
+      return failed('unreadable', message('skipped-unreadable', { cause: messageOf(error) }));
+    }
+    return onDisk === '' || isBinary(onDisk)
+      ? failed('binary', message('skipped-binary'))
       : { ...failed('unreadable', message('skipped-not-utf8')), onDisk };
   }
 }

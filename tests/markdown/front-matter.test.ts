@@ -11,6 +11,11 @@ test.each([
   ['spaces after the lines', '--- \na: 1\n---\t\nText', 'Text'],
   ['dots to close it', '---\na: 1\n...\n\nText\n---\n', '\nText\n---\n'],
   ['nothing after it', '---\na: 1\n---', ''],
+  [
+    'many blank lines after it',
+    `---\na: 1\n---\n${'\n'.repeat(2000)}Text`,
+    `${'\n'.repeat(2000)}Text`,
+  ],
   ['many blank lines', `---\na: 1${'\n'.repeat(300_000)}---\nText`, 'Text'],
 ])('splits front matter with %s', (_, text, body) => {
   expect(splitFrontMatter(text)).toEqual({ properties: { a: 1 }, body });

@@ -41,23 +41,18 @@ export interface Configuration {
 /** Flag, then variable, then the plugin's saved settings, then default. */
 export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
   const saved = savedSettings(vault);
-  const variables = differ(flags.provider, io.env[variableOf('provider')])
-    ? without(
-        io.env,
-        OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name)),
-      )
-    : io.env;
+  const ofOneProvider = OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name));
+  const overrides = differ(flags.provider, io.env[variableOf('provider')]);
+  const variables = without(io.env, overrides ? ofOneProvider : []);
   const { sourceFolders, exclusions, ...given } = givenSettings(flags, variables, {
     wikiFolder: vault.inside,
     sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
     exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
   });
 
+  const stale = differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [];
   const settings = settingsSchema.parse({
-    ...without(
-      { ...saved.settings },
-      differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [],
-    ),
+    ...without({ ...saved.settings }, stale),
     ...(given.baseUrl ? { provider: 'custom' } : {}),
     ...given,
   });
@@ -116,10 +111,8 @@ function existingFolder(vault: VaultFolder, given: string, origin: string): stri
       statSync(vault.disk.locate(form), { throwIfNoEntry: false })?.isDirectory(),
   );
   if (found !== undefined) return found;
-  throw new RoomWikiError(
-    'usage',
-    `${origin} must be a folder in the vault, but "${given}" is not.`,
-  );
+  const message = `${origin} must be a folder in the vault, but "${given}" is not.`;
+  throw new RoomWikiError('usage', message);
 }
 
 interface SavedSettings {

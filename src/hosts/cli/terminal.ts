@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import { jsonWithEscapes } from '../../index';
 
 /** All that the CLI knows of its process. Tests supply their own. */
 export interface Io {
@@ -40,8 +41,7 @@ export class Terminal {
   /** A command's result: the value as one line of JSON, or the lines for people. */
   result(value: unknown, lines: string[]): void {
     this.status('');
-    const escape = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-    const text = this.json ? JSON.stringify(value).replace(CONTROLS, escape) : lines.join('\n');
+    const text = this.json ? jsonWithEscapes(value, CONTROLS) : lines.join('\n');
     this.io.stdout.write(`${printable(text)}\n`);
   }
 

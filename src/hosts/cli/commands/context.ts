@@ -20,13 +20,8 @@ export interface ConfiguredWiki extends Configuration {
 }
 
 /** Reads the settings, says at once what is wrong with them, and opens the wiki with them. */
-export function openConfigured({
-  vault,
-  host,
-  flags,
-  io,
-  terminal,
-}: CommandContext): ConfiguredWiki {
+export function openConfigured(context: CommandContext): ConfiguredWiki {
+  const { vault, host, flags, io, terminal } = context;
   const configuration = configure(vault, flags, io);
   const { settings, apiKey, notices } = configuration;
   for (const notice of notices) terminal.remark(notice);
