@@ -1,13 +1,19 @@
+import { linksAmong } from '../markdown/links';
+import { tokensOf } from '../markdown/mask';
 import type { Passage } from '../sources/note';
-import { AnalysedText } from '../text/analysed';
+import { type FactSet, factsOf } from '../text/facts/facts';
+import { termsOf } from '../text/terms';
 import { once } from '../util/once';
 
-/** A passage's analysis, which verification and layout share. */
-export const analysePassage = once(({ text }: Passage) => new AnalysedText(text));
+// Verification and layout share these, and each is computed only when one of them needs it.
+export const tokensIn = once(({ text }: Passage) => tokensOf(text));
+export const factsIn = once((passage: Passage) => factsOf(passage.text, tokensIn(passage)));
+export const linksIn = once((passage: Passage) => linksAmong(tokensIn(passage), passage.text));
+export const termsIn = once(({ text }: Passage) => new Set(termsOf(text)));
 
-/** Analyses text within a line, where a leading "42." is a number and not a list's numbering. */
-export function analyseInline(text: string): AnalysedText {
-  return new AnalysedText(`¶ ${text}`);
+/** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
+export function inlineFacts(text: string): FactSet {
+  return factsOf(`¶ ${text}`);
 }
 
 /** The form in which texts are compared letter by letter. */

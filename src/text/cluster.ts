@@ -21,10 +21,7 @@ const SMALLEST_SHARE = 1 / 8;
  */
 export function* clusters(vectors: Map<string, number>[], maxSize: number): Generator<number[]> {
   const numbers = new Map<string, number>();
-  const numberOf = (term: string) => {
-    if (!numbers.has(term)) numbers.set(term, numbers.size);
-    return numbers.get(term) ?? 0;
-  };
+  const numberOf = (term: string) => numbers.get(term) ?? numbers.set(term, numbers.size).size - 1;
   const all = vectors.map((vector, index): Point => {
     const terms = [...vector.keys()].map(numberOf);
     return { index, terms, weights: [...vector.values()], place: 0 };
@@ -36,11 +33,7 @@ export function* clusters(vectors: Map<string, number>[], maxSize: number): Gene
   }
 }
 
-function* divide(
-  points: Point[],
-  size: number,
-  direction: Float64Array,
-): Generator<Point[], void, void> {
+function* divide(points: Point[], size: number, direction: Float64Array): Generator<Point[], void> {
   if (points.length <= size) return yield points;
   spread(points, direction);
   const sorted = [...points].sort((a, b) => a.place - b.place || a.index - b.index);

@@ -49,13 +49,14 @@ export function translatedAmong<T extends { prose: string }>(
   setting: string,
 ): Map<T, string | undefined> {
   const written = languageOf(reply);
+  if (!written) return new Map();
   const all = notes.map((note) => ({ note, prose: note.prose, language: languageOf(note.prose) }));
   const isNamed = (language: string) =>
     SETTINGS[language]?.test(setting) ?? setting.toLowerCase().includes(language.toLowerCase());
   const isAskedFor = setting
     ? !isLatin(written) || !Object.keys(SETTINGS).some(isNamed)
     : all.some(({ language }) => language === written);
-  if (!written || !isAskedFor) return new Map();
+  if (!isAskedFor) return new Map();
 
   const differing = all.filter(({ prose, language }) => {
     if (!language || language === written || isNamed(language)) return false;
@@ -112,12 +113,7 @@ export function weightedLength(text: string): number {
   return text.length + 2 * (text.match(DENSE)?.length ?? 0);
 }
 
-function best<T extends { name: string }>(
-  options: T[],
-  score: (option: T) => number,
-): string | undefined {
-  const [top] = options
-    .map((option) => ({ name: option.name, score: score(option) }))
-    .sort((a, b) => b.score - a.score);
-  return top?.score ? top.name : undefined;
+function best<T extends { name: string }>(options: T[], score: (option: T) => number) {
+  const scores = options.map(score);
+  return options[scores.indexOf(Math.max(1, ...scores))]?.name;
 }

@@ -1,14 +1,13 @@
 import { findUrls, mask, maskLiterals } from '../../markdown/mask';
 import { isExhibit, type Passage, type Source } from '../../sources/note';
-import { AnalysedText } from '../../text/analysed';
 import { type FactSet, holds } from '../../text/facts/facts';
 import { weightedLength } from '../../text/language';
 import { splitSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import { append, countsOf, sum } from '../../util/lists';
 import { once } from '../../util/once';
-import { type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
-import { analyseInline, analysePassage } from '../analysis';
+import { type Block, type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
+import { factsIn, inlineFacts, linksIn, termsIn } from '../analysis';
 
 /** The share of a passage's words that the statements citing it must keep. */
 const MIN_KEPT = 0.2;
@@ -46,7 +45,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
       }
     }
   }
-  const texts = new Map(sections.map((section) => [section, textsOf(section)]));
+  const factsShown = once(({ blocks }: T) => blocks.flatMap(factsOfBlock));
 
   return (passage) => {
     const bySection = citing.get(passage);
@@ -55,10 +54,10 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
     const body = all.filter(({ heading }) => heading !== '');
     const covers = (group: T[]) => {
       const statements = group.flatMap((section) => bySection.get(section) ?? []);
-      const keepsFacts = analysePassage(passage).facts.facts.every((fact) => {
-        const hasFact = ({ facts }: { facts: FactSet }) => holds(facts, fact);
+      const keepsFacts = factsIn(passage).facts.every((fact) => {
         // The citing statements nearly always have it, which saves analysing the exhibits.
-        return statements.some(hasFact) || group.some((each) => texts.get(each)?.some(hasFact));
+        if (statements.some(({ facts }) => holds(facts, fact))) return true;
+        return group.flatMap(factsShown).some((facts) => holds(facts, fact));
       });
       return group.length > 0 && keepsFacts && retells(statements, passage);
     };
@@ -66,22 +65,20 @@ export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) =
   };
 }
 
-function textsOf({ blocks }: Draft): { facts: FactSet }[] {
-  return blocks.flatMap<{ facts: FactSet }>((block) => {
-    if (block.kind === 'exhibit')
-      return block.sources.map(({ passage }) => analysePassage(passage));
-    if (block.kind === 'subheading') return analyseInline(block.text);
-    return [...(block.header ?? []).map(analyseInline), ...statementsOf(block)];
-  });
+function factsOfBlock(block: Block): FactSet[] {
+  if (block.kind === 'exhibit') return block.sources.map(({ passage }) => factsIn(passage));
+  if (block.kind === 'subheading') return [inlineFacts(block.text)];
+  return [...(block.header ?? []).map(inlineFacts), ...statementsOf(block).map((s) => s.facts)];
 }
 
 /** Whether these statements say enough of a passage for a citation to mean something. */
 function retells(statements: Statement[], passage: Passage): boolean {
-  const { points, termCount, length } = pointsOf(passage);
   const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
+  if ([...termsIn(passage)].every(isTold)) return true;
+  const { points, termCount, length } = pointsOf(passage);
   if (points.every(({ terms, needed }) => terms.filter(isTold).length >= needed)) return true;
   // A passage such as `[source](…)` has said all with its link.
-  const { facts } = analysePassage(passage).facts;
+  const { facts } = factsIn(passage);
   if (termCount <= 2 && facts.some(({ kind }) => kind === 'url')) return true;
 
   const shares = new Map(statements.map((each) => [each.text, translatedLength(each, passage)]));
@@ -90,10 +87,8 @@ function retells(statements: Statement[], passage: Passage): boolean {
 
 /** What a retelling must keep: some words of the whole, of each list entry and of each sentence. */
 const pointsOf = once((passage: Passage) => {
-  const analysed = analysePassage(passage);
-  const text = mask(passage.text, [...analysed.links, ...findUrls(passage.text)]);
-  const unlinked = text === passage.text ? analysed : new AnalysedText(text);
-  const all = [...unlinked.terms];
+  const text = mask(passage.text, [...linksIn(passage), ...findUrls(passage.text)]);
+  const all = distinctTerms(text);
   // A single word may be no more than the subject of the whole page.
   const needed = Math.max(
     Math.floor(all.length * MIN_KEPT),
@@ -102,7 +97,7 @@ const pointsOf = once((passage: Passage) => {
   const points = [{ terms: all, needed }];
 
   // Code has to be kept anyway, and so says nothing of the words around it.
-  const sentences = splitSentences(unlinked.literalsMasked).map(distinctTerms);
+  const sentences = splitSentences(maskLiterals(text)).map(distinctTerms);
   const uses = countsOf(sentences.flat());
   const entries = ENTRY_START.test(text)
     ? text.split(ENTRY_START).map((entry) => distinctTerms(maskLiterals(entry)))
@@ -128,9 +123,7 @@ function distinctTerms(text: string): string[] {
 function translatedLength({ text, terms, cites, translated }: Statement, passage: Passage): number {
   if (!translated) return 0;
   const cited = cites.map((source) => source.passage);
-  const named = cited.filter((each) =>
-    [...terms].some((term) => analysePassage(each).terms.has(term)),
-  );
+  const named = cited.filter((each) => [...terms].some((term) => termsIn(each).has(term)));
   const retold = named.length > 0 ? named : cited;
   return retold.includes(passage) ? weightedLength(text) / retold.length : 0;
 }

@@ -35,10 +35,7 @@ export function layOut(
   const merged = mergeByHeading(drafts);
   const unplaced = placeExhibits(merged, wanted);
   const sectionOf = (draft: Draft): Section => {
-    const size = new SectionSize(maxNotes).add([
-      ...draft.blocks.flatMap(sourcesUsedBy),
-      ...(draft.factSources ?? []),
-    ]);
+    const size = new SectionSize(maxNotes).add(usedBy(draft));
     return { ...draft, verbatim: [], covers: [], size, overflow: [] };
   };
   const sections = merged.flatMap((draft) => splitSection(draft, maxNotes)).map(sectionOf);
@@ -47,9 +44,7 @@ export function layOut(
   const placedIn = new Map<Passage, Section>();
   const introduces = new Map<Passage | undefined, Section>();
   for (const section of sections) {
-    for (const source of section.blocks.flatMap((block) =>
-      block.kind === 'exhibit' ? block.sources : [],
-    )) {
+    for (const source of section.blocks.filter(({ kind }) => kind === 'exhibit').flatMap(citesOf)) {
       placedIn.set(source.passage, section);
       introduces.set(introductionOf(source), section);
     }
@@ -68,13 +63,8 @@ export function layOut(
     return home;
   };
   const spaceIn = (home: Section, source: Source): Section => {
-    let section = home.overflow.at(-1) ?? home;
-    if (home.size.fits([source])) section = home;
-    if (!section.size.fits([source])) {
-      home.overflow.push(
-        (section = sectionOf({ heading: home.heading, factSources: home.factSources, blocks: [] })),
-      );
-    }
+    let section = [home, home.overflow.at(-1)].find((each) => each?.size.fits([source]));
+    if (!section) home.overflow.push((section = sectionOf({ ...home, blocks: [] })));
     section.size.add([source]);
     return section;
   };
@@ -175,14 +165,13 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
   return unplaced;
 }
 
-function toSectionDraft({
-  heading,
-  blocks,
-  verbatim,
-  covers,
-  factSources = [],
-}: Section): SectionDraft {
-  const alsoUses = byPassage([...blocks.flatMap(sourcesUsedBy), ...factSources]);
+function usedBy({ blocks, factSources = [] }: Draft): Source[] {
+  return [...blocks.flatMap(sourcesUsedBy), ...factSources];
+}
+
+function toSectionDraft(section: Section): SectionDraft {
+  const { heading, blocks, verbatim, covers } = section;
+  const alsoUses = byPassage(usedBy(section));
   for (const { passage } of covers) alsoUses.delete(passage);
   return { heading, blocks, verbatim, covers, alsoUses: [...alsoUses.values()] };
 }

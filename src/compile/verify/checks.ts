@@ -2,8 +2,9 @@ import { mapLinks } from '../../markdown/links';
 import { maskAtoms, replaceMasked } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
+import { termsOf } from '../../text/terms';
 import type { Statement } from '../../wiki/render/draft';
-import { analyseInline, comparable } from '../analysis';
+import { comparable, inlineFacts } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
 import { findTranslations, type TranslatedNotes } from './translations';
@@ -110,14 +111,13 @@ function checkClause(
   evidence: Evidence,
   translatedNotes: TranslatedNotes,
 ): Statement | DropReason {
-  const { facts, terms } = analyseInline(text);
+  const facts = inlineFacts(text);
+  const terms = new Set(termsOf(text));
   // A clause may name what the next one cites, and then cites that too.
-  let cites = own;
-  let factSources = findFactSources(facts.facts, own, evidence(own));
-  if (typeof factSources === 'string') {
-    cites = allCites;
-    factSources = findFactSources(facts.facts, cites, evidence(cites));
-  }
+  const fromOwn = findFactSources(facts.facts, own, evidence(own));
+  let cites = typeof fromOwn === 'string' ? allCites : own;
+  const factSources =
+    cites === own ? fromOwn : findFactSources(facts.facts, cites, evidence(cites));
   if (typeof factSources === 'string') return factSources;
 
   // A footnote must not lead to a note that has nothing to do with the statement.
@@ -137,8 +137,8 @@ function sharesWords(text: string, terms: string[], notes: NoteEvidence[]): bool
     const words = comparable(text).replace(/[.:]$/, '');
     return words !== '' && notes.some((note) => note.includes(words));
   }
-  const shared = terms.filter((term) => notes.some((note) => note.hasTerm(term)));
-  return shared.length >= terms.length * MIN_SHARED;
+  let missing = terms.length * MIN_SHARED;
+  return terms.some((term) => notes.some((note) => note.hasTerm(term)) && --missing <= 0);
 }
 
 /** What rules a text out, whatever its facts. */

@@ -15,7 +15,7 @@ export interface Clause {
   ids: string[];
 }
 
-export interface CitedSentence {
+interface CitedSentence {
   clauses: Clause[];
   /** It has no citations of its own, and takes those of the sentence that follows. */
   sharesCitations: boolean;

@@ -5,17 +5,15 @@ import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
 import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
-import { analyseInline, analysePassage, comparable } from '../analysis';
+import { comparable, factsIn, inlineFacts, linksIn, termsIn } from '../analysis';
 
 const factsWithHeadings = once((passage: Passage) => {
-  const { facts } = analysePassage(passage);
-  const above = passage.headings.map((heading) => analyseInline(heading).facts);
+  const facts = factsIn(passage);
+  const above = passage.headings.map(inlineFacts);
   return above.length === 0 ? facts : joinFacts([facts, ...above]);
 });
 
-const contextFacts = once((note: Note) =>
-  joinFacts(contextOf(note).map((line) => analyseInline(line).facts)),
-);
+const contextFacts = once((note: Note) => joinFacts(contextOf(note).map(inlineFacts)));
 
 function contextOf({ title, date = '', properties }: Note): string[] {
   return [title, date, ...Object.entries(properties).map((entry) => entry.join(': '))];
@@ -43,7 +41,7 @@ export class NoteEvidence {
   }
 
   get links(): LinkRef[] {
-    return this.passages.flatMap((passage) => analysePassage(passage).links);
+    return this.passages.flatMap(linksIn);
   }
 
   /** Whether it has these very words, whatever their case and spacing. */
@@ -61,8 +59,7 @@ export class NoteEvidence {
       this.contextTerms = new Set(termsOf([...contextOf(this.note), ...headings].join('\n')));
     }
     return (
-      this.contextTerms.has(term) ||
-      this.passages.some((passage) => analysePassage(passage).terms.has(term))
+      this.contextTerms.has(term) || this.passages.some((passage) => termsIn(passage).has(term))
     );
   }
 

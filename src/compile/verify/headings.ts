@@ -2,7 +2,7 @@ import { plainLine } from '../../markdown/sanitize';
 import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
 import { type Block, citesOf, type Draft, fallbackHeading } from '../../wiki/render/draft';
-import { analyseInline } from '../analysis';
+import { inlineFacts } from '../analysis';
 import { checkWording, type Dropped, type DropReason, isRemark } from './checks';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
 
@@ -58,5 +58,5 @@ export function verifyTitle(text: string, sources: Source[]): string | undefined
 
 /** The facts of a heading, as it was written and as it will be shown. */
 function headingFacts(text: string): Fact[] {
-  return [...new Set([text, plainLine(text)])].flatMap((form) => analyseInline(form).facts.facts);
+  return [...new Set([text, plainLine(text)])].flatMap((form) => inlineFacts(form).facts);
 }

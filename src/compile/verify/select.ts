@@ -4,7 +4,7 @@ import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import type { Statement } from '../../wiki/render/draft';
-import { analysePassage, comparable } from '../analysis';
+import { comparable, termsIn } from '../analysis';
 import type { DraftContent } from '../layout/drafts';
 import type { Dropped, DropReason, Verdict } from './checks';
 import type { Claim, ClaimBlock, ReplyPart } from './claims';
@@ -150,7 +150,7 @@ function flagPartlyDropped(kept: Statement[], failed: CitingText[]): void {
   const lost = new Map<Passage, Set<string>>();
   for (const { text, cites } of failed) {
     for (const { passage } of cites) {
-      const terms = termsOf(text).filter((term) => analysePassage(passage).terms.has(term));
+      const terms = termsOf(text).filter((term) => termsIn(passage).has(term));
       lost.set(passage, new Set([...(lost.get(passage) ?? []), ...terms]));
     }
   }

@@ -1,6 +1,6 @@
 import { isInLanguage, translatedAmong } from '../../text/language';
 import { termsOf } from '../../text/terms';
-import { analysePassage } from '../analysis';
+import { termsIn } from '../analysis';
 import { readCitations } from '../request/citations';
 import { citedSentences } from './clauses';
 import { type NoteEvidence, proseOf } from './evidence';
@@ -29,7 +29,7 @@ export function findTranslations(
     if (translated.length === 0) return [];
     const terms = termsOf(text);
     const retellsNative = native.some(({ passage }) => {
-      const shared = terms.filter((term) => analysePassage(passage).terms.has(term));
+      const shared = terms.filter((term) => termsIn(passage).has(term));
       return terms.length > 2 && shared.length >= terms.length * RETOLD_SHARE;
     });
     return retellsNative || filler.has(wordingOf(terms)) ? [] : translated;

@@ -50,13 +50,8 @@ const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
 const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
 
 /** The hard facts of a Markdown text. */
-export function factsOf(markdown: string): FactSet {
-  const source = markdown.replaceAll(ZERO_WIDTH, '');
-  return readFacts(source, tokensOf(source));
-}
-
-/** The same, for a text without zero-width spaces whose tokens are known. */
-export function readFacts(source: string, tokens: Token[]): FactSet {
+export function factsOf(source: string, tokens = tokensOf(source)): FactSet {
+  if (source.includes(ZERO_WIDTH)) return factsOf(source.replaceAll(ZERO_WIDTH, ''));
   const set: FactSet = { facts: [], keys: new Set(), text: normalizeCode(source) };
   const taken = tokens.flatMap((token) => readToken(token, source, set));
 

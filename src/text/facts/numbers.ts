@@ -1,5 +1,5 @@
 import type { Form, Reading } from './facts';
-import { HAN_NUMERAL, hanValue, numbered, valueOfWords } from './numerals';
+import { HAN_NUMERAL, hanValue, numbered, valued, valueOfWords } from './numerals';
 
 const UNITS = new Map([
   ...numbered(
@@ -10,34 +10,13 @@ const UNITS = new Map([
   ...numbered('twenty thirty forty fifty sixty seventy eighty ninety', 20, 10),
 ]);
 
-const SCALES = new Map(
-  Object.entries({
-    dozen: 12,
-    hundred: 100,
-    thousand: 1e3,
-    million: 1e6,
-    billion: 1e9,
-    trillion: 1e12,
-  }),
+const SCALES = valued(
+  'dozen hundred thousand million billion trillion',
+  [12, 100, 1e3, 1e6, 1e9, 1e12],
 );
 
 /** Scales that are joined to their digits: `10k`, `3M`, `5万`. */
-const SUFFIXES = new Map(
-  Object.entries({
-    k: 1e3,
-    K: 1e3,
-    M: 1e6,
-    bn: 1e9,
-    千: 1e3,
-    천: 1e3,
-    万: 1e4,
-    萬: 1e4,
-    만: 1e4,
-    亿: 1e8,
-    億: 1e8,
-    억: 1e8,
-  }),
-);
+const SUFFIXES = valued('k/K/千/천 万/萬/만 M 亿/億/억 bn', [1e3, 1e4, 1e6, 1e8, 1e9]);
 
 /** Words that support a number, but have too many other uses to be held to one. */
 const LOOSE_WORDS = new Map(
@@ -52,7 +31,7 @@ const LOOSE_WORDS = new Map(
 );
 
 /** These are scales only in a sum of money: `$3m`, but not `3m` of rope. */
-const MONEY_SUFFIXES = new Map(Object.entries({ m: 1e6, B: 1e9, b: 1e9 }));
+const MONEY_SUFFIXES = valued('m B/b', [1e6, 1e9]);
 const CURRENCY = /[$€£¥₹₩] ?$/;
 /** What stands between hours and minutes, or the sides of a ratio, where no colon does. */
 const SECOND_HALF =

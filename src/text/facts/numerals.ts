@@ -45,6 +45,11 @@ export function numbered(words: string, first: number, step = 1): [string, numbe
     );
 }
 
+/** The same, with a value given for each word. */
+export function valued(words: string, values: number[]): Map<string, number> {
+  return new Map(numbered(words, 0).map(([word, index]) => [word, values[index] ?? 0]));
+}
+
 /** The value of a number in words. A scale multiplies all that is smaller before it. */
 export function valueOfWords(
   words: string[],
@@ -62,9 +67,7 @@ export function valueOfWords(
 }
 
 const HAN_DIGITS = new Map(numbered('〇/零 一 二/两/兩 三 四 五 六 七 八 九', 0));
-const HAN_SCALES = new Map(
-  Object.entries({ 十: 10, 百: 100, 千: 1e3, 万: 1e4, 萬: 1e4, 亿: 1e8, 億: 1e8 }),
-);
+const HAN_SCALES = valued('十 百 千 万/萬 亿/億', [10, 100, 1e3, 1e4, 1e8]);
 const DIGIT = `[${[...HAN_DIGITS.keys()].join('')}]`;
 const SCALE = `[${[...HAN_SCALES.keys()].join('')}]`;
 

@@ -11,11 +11,8 @@ export interface Draft {
   factSources?: Source[];
 }
 
-/** A verified section, ready to be rendered. */
-export interface SectionDraft {
-  /** Empty for the lead. Neighbours with one heading are parts of a section that was split. */
-  heading: string;
-  blocks: Block[];
+/** A verified section. Neighbours with one heading are parts of a section that was split. */
+export interface SectionDraft extends Pick<Draft, 'heading' | 'blocks'> {
   /** Passages for the folded "Also in the notes" callout. */
   verbatim: Source[];
   /** The passages that this section is responsible for: woven in, placed or verbatim. */

@@ -1,5 +1,5 @@
 import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
-import { defuseCode, sanitize, plainLine } from '../../markdown/sanitize';
+import { defuseCode, plainLine, sanitize } from '../../markdown/sanitize';
 import { introductionOf } from '../../sources/neighbours';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
 import { gapAfter } from '../../text/sentences';
@@ -156,19 +156,18 @@ function quotePassage(source: Source, footnote: Footnote): string {
   const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
   const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
   if (!isExhibit(passage) && !endsInBlock) return withFootnotes(text, [source], footnote);
-  return `${text}\n\n${sourceLine([source], footnote)
-    .map((span) => span.text)
-    .join('')}`;
+  return `${text}\n\n— ${titleOf(source, footnote)}`;
 }
 
 function sourceLine(sources: Source[], footnote: Footnote): Span[] {
   const byNote = new Map(sources.map((source) => [source.note.path, source]));
   return [...byNote.values()].map((source, index) =>
-    spanOf(
-      `${index === 0 ? '—' : ','} ${withFootnotes(plainLine(source.note.title), [source], footnote)}`,
-      [source],
-    ),
+    spanOf(`${index === 0 ? '—' : ','} ${titleOf(source, footnote)}`, [source]),
   );
+}
+
+function titleOf(source: Source, footnote: Footnote): string {
+  return withFootnotes(plainLine(source.note.title), [source], footnote);
 }
 
 function renderCallout(sources: Source[], footnote: Footnote): Span[] {
