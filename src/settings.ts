@@ -92,6 +92,10 @@ export const settingsSchema = z.object({
   wikiFolder: folder.default('Wiki'),
   roomDepth: whole(0, 32).default(0),
   contextProperties: list,
+  /** With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. */
+  grouping: z
+    .enum(['folders', 'subjects'], { error: 'must be folders or subjects' })
+    .default('folders'),
 
   language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
   style: text.max(1000, { error: 'must be at most 1000 characters' }).default(''),

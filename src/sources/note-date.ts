@@ -26,6 +26,16 @@ export function dateOf(properties: NoteProperties, path: string): string | undef
   return dateIn(path.slice(path.lastIndexOf('/') + 1)) ?? iso(year, month, day);
 }
 
+/** Whether its path holds a day, as that of a daily note or of minutes does. */
+export function isNamedByDate(path: string): boolean {
+  return dateOf(new Map(), path) !== undefined;
+}
+
+/** A date by which notes can be sorted. Empty if there is none, or its meaning would be a guess. */
+export function sortableDate({ date = '' }: { date?: string }): string {
+  return /^\d{4}-\d\d-\d\d$/.test(date) ? date : '';
+}
+
 /** A template's placeholder is none, nor is a count such as `day: 73`. */
 function mayBeDate(value = ''): boolean {
   return value.length <= 80 && /\d/.test(value) && !/[{<]|^\d{1,3}$/.test(value);

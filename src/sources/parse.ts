@@ -5,7 +5,7 @@ import type { Note } from './note';
 import { dateOf } from './note-date';
 import { readBody } from './passages';
 import { propertyTags, readProperties } from './properties';
-import type { Vault } from './vault';
+import type { NoteFile, Vault } from './vault';
 
 export interface ParseOptions {
   /** By default, the note's folder. */
@@ -43,6 +43,12 @@ export function parseNote(path: string, source: string, options: ParseOptions = 
     context: hash(JSON.stringify([date, chosen, title?.hashed]), 8),
     passages,
   };
+}
+
+export function readHead(path: string, text: string): ReturnType<NoteFile['head']> {
+  const { properties } = readProperties(text);
+  const aliases = ['aliases', 'alias'].flatMap((name) => properties.get(name) ?? []);
+  return { date: dateOf(properties, path), aliases };
 }
 
 const EMBED_TARGET = /!\[\[([^[\]|#\\\n]+)|!\[[^[\]\n]*\]\(<?([^()<>#"\n]+)/g;

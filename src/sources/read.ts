@@ -7,7 +7,7 @@ import { foldCase, folderOf, isBinary, withPlainLineEnds } from '../util/strings
 import { flagsOf, whySkipped } from './classify';
 import { obsidianMatcher, pathMatcher } from './globs';
 import type { Note } from './note';
-import { noteHash, parseNote, type ParseOptions } from './parse';
+import { noteHash, parseNote, type ParseOptions, readHead } from './parse';
 import { createResolver } from './resolve';
 import type { NoteFile, ReadOptions, Skipped, Vault } from './vault';
 
@@ -68,7 +68,7 @@ export async function readVault(
   const resolve = createResolver([...paths].filter((path) => !ours.has(path)));
   const { contextProperties, roomDepth } = options;
   const optionsFor = (path: string) => ({
-    room: roomOf(path, roomDepth),
+    room: roomOfPath(path, roomDepth),
     resolve,
     contextProperties,
     optedOut,
@@ -143,15 +143,18 @@ function classify(
 
 function noteFile(path: string, text: string, options: ParseOptions & { room: string }): NoteFile {
   let note: Note | undefined;
+  let head: ReturnType<NoteFile['head']> | undefined;
   return {
     path,
     room: options.room,
     hash: noteHash(path, text, options),
+    text,
+    head: () => (head ??= readHead(path, text)),
     parse: () => (note ??= parseNote(path, text, options)),
   };
 }
 
-function roomOf(path: string, depth: number): string {
+export function roomOfPath(path: string, depth: number): string {
   const folder = folderOf(path);
   return depth > 0 ? folder.split('/', depth).join('/') : folder;
 }

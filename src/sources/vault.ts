@@ -24,6 +24,10 @@ export interface NoteFile {
   room: string;
   /** Changes with the text (line ends and encoding aside) and with the properties sent along. */
   hash: string;
+  /** With `\n` line ends, and with its properties, which are not for sending. */
+  text: string;
+  /** What its name and properties say, which is far quicker to read than its body. */
+  head(): { date?: string; aliases: string[] };
   /** Parses on the first call only. */
   parse(): Note;
 }

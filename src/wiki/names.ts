@@ -4,6 +4,9 @@ import { foldCase, folderOf, noteName } from '../util/strings';
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
 
+/** Holds the pages that span rooms. */
+export const SUBJECTS_FOLDER = 'Subjects';
+
 export function roomName(room: string): string {
   return room || pageWords.topLevelRoom;
 }

@@ -8,10 +8,10 @@ import { mapInSlices } from '../util/scheduler';
 import { foldCase, folderOf } from '../util/strings';
 import { type Change, sourcePath } from './commit/changes';
 import { hasTrait, type PageKind, type Trait } from './kinds';
-import { PagePaths } from './names';
-import { newPage, openPage, type Page, type StoredPage } from './page/page';
+import { PagePaths, SUBJECTS_FOLDER } from './names';
+import { newPage, openPage, type Page, type PageIdentity, type StoredPage } from './page/page';
 import { listOf, pageId, splitPage } from './page/properties';
-import type { PageState } from './page/state';
+import { type PageState, spansRooms } from './page/state';
 import { readState } from './page/state-line';
 
 /** One of our files whose state line is missing or altered. */
@@ -22,8 +22,6 @@ export interface DamagedFile {
 }
 
 type WikiFile = StoredPage | DamagedFile;
-
-export type PageIdentity = Pick<PageState, 'kind' | 'room' | 'title'>;
 
 /** Reads our files in a vault, as far as their state lines. */
 export async function readWiki(vault: Vault, wikiFolder: string, clock: Clock): Promise<Wiki> {
@@ -98,8 +96,9 @@ export class Wiki {
   }
 
   /** A new page. The same vault gives it the same id on every device. Staging settles its path. */
-  create(identity: PageIdentity, folder = identity.room): Page {
-    let id = hash(`${identity.kind}\n${identity.room}\n${identity.title}`);
+  create(identity: PageIdentity, folder = folderFor(identity)): Page {
+    const scope = spansRooms(identity) ? '/' : identity.room;
+    let id = hash(`${identity.kind}\n${scope}\n${identity.title}`);
     while (this.has(`w${id}`)) id = hash(id);
     return newPage(`w${id}`, this.paths.propose(folder, identity.title), identity);
   }
@@ -123,7 +122,10 @@ export class Wiki {
   /** A page follows its room and the wiki folder, unless the user has put it somewhere. */
   mustMove({ path, state }: Pick<Page, 'path' | 'state'>, room: string): boolean {
     const folder = folderOf(state.assignedPath);
-    return folderOf(path) === folder && foldCase(folder) !== foldCase(this.paths.folder(room));
+    return (
+      folderOf(path) === folder &&
+      foldCase(folder) !== foldCase(this.paths.folder(folderFor(state, room)))
+    );
   }
 
   private pagesWhere(test: (state: PageState) => boolean): StoredPage[] {
@@ -134,6 +136,10 @@ export class Wiki {
 
 /** A change is applied twice, when it is staged and when it is written, but read only once. */
 const fileAfter = once(({ path, after = '' }: Change) => toWikiFile(path, after));
+/** The page's folder within the wiki folder, if it belongs to `room`. */
+export function folderFor(page: PageIdentity, room = page.room): string {
+  return spansRooms(page) ? SUBJECTS_FOLDER : room;
+}
 
 function toWikiFile(path: string, text: string): WikiFile {
   const state = readState(text);

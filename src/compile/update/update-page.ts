@@ -6,7 +6,7 @@ import { hasTrait } from '../../wiki/kinds';
 import { footnoteId, footnoteText, isPlainFootnote } from '../../wiki/page/footnotes';
 import { openPage, type Page } from '../../wiki/page/page';
 import { noteKeyOf } from '../../wiki/page/state';
-import type { Wiki } from '../../wiki/wiki';
+import { folderFor, type Wiki } from '../../wiki/wiki';
 import type { PageDiff } from '../diff/diff';
 import type { Snapshot } from '../snapshot';
 import { relink } from './relink';
@@ -53,7 +53,10 @@ function moveToRoom(page: Page, room: string, wiki: Wiki): void {
   const isRenamed = hasTrait(state, 'copiesNotes') && room !== state.room;
   if (isRenamed) state.title = mergedTitle(room);
   if (wiki.mustMove(page, room)) {
-    page.path = wiki.paths.propose(room, isRenamed ? state.title : noteName(page.path));
+    page.path = wiki.paths.propose(
+      folderFor(state, room),
+      isRenamed ? state.title : noteName(page.path),
+    );
   }
   state.room = room;
 }

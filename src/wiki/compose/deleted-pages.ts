@@ -11,7 +11,7 @@ const PATH_HASH_LENGTH = 6;
 export function toListedPage({ id, state }: StoredPage): ListedPage {
   const paths = hasTrait(state, 'isWritten') ? state.notes.map((note) => note.path) : [];
   const notes = paths.map(notePathHash).join('');
-  return { id, room: state.room, title: state.title, notes };
+  return { id, room: state.room, title: state.title, isSubject: state.isSubject, notes };
 }
 
 /** The pages that the listings know of and the vault no longer has. */

@@ -6,9 +6,9 @@ import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
 import { hasTrait } from '../kinds';
 import { roomName, shortRoomName } from '../names';
-import type { Page, StoredPage } from '../page/page';
+import type { Page, PageIdentity, StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
-import type { PageIdentity, Wiki } from '../wiki';
+import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 
 /** With more pages than this, the index lists overviews in place of their pages. */

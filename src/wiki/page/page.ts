@@ -31,11 +31,12 @@ export interface Page {
   origin?: { stored: StoredPage; body: string; state: PageState };
 }
 
-export function newPage(
-  id: string,
-  path: string,
-  identity: Pick<PageState, 'kind' | 'room' | 'title'>,
-): Page {
+export type PageIdentity = Pick<
+  PageState,
+  'kind' | 'room' | 'title' | 'isSubject' | 'grouping' | 'partOf' | 'isPeriod'
+>;
+
+export function newPage(id: string, path: string, identity: PageIdentity): Page {
   const state = { ...identity, assignedPath: path, notes: [], sections: [], footnotes: [] };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }

@@ -4,9 +4,9 @@ import * as z from 'zod';
 import { hash } from '../../util/hash';
 import { jsonWithEscapes } from '../../util/json';
 import { PAGE_KINDS } from '../kinds';
-import { chunks, type PageState, PIECE_HASH_LENGTH, type SectionRecord } from './state';
+import { chunks, type PageState, PIECE_HASH_LENGTH, type SectionRecord, spansRooms } from './state';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const PASSAGE_HASH_LENGTH = 8;
 const CHECKSUM_LENGTH = 6;
 
@@ -31,6 +31,11 @@ const storedState = z.object({
   room: text,
   title: text,
   home: text,
+  isSubject: z.boolean().optional(),
+  grouping: z.literal('subjects').optional(),
+  partOf: text.optional(),
+  isPeriod: z.boolean().optional(),
+  smallSubjects: z.record(text, texts).optional(),
   summary: text.optional(),
   agent: text.optional(),
   stale: z.boolean().optional(),
@@ -50,7 +55,17 @@ const storedState = z.object({
   footnotes: texts,
   related: texts.optional(),
   linked: z.boolean().optional(),
-  roster: z.array(z.object({ id: text, room: text, title: text, notes: text })).optional(),
+  roster: z
+    .array(
+      z.object({
+        id: text,
+        room: text,
+        title: text,
+        isSubject: z.boolean().optional(),
+        notes: text,
+      }),
+    )
+    .optional(),
   subjects: text.optional(),
 });
 
@@ -65,7 +80,9 @@ export function printState({ assignedPath, listed, linkTargets, ...state }: Page
     subjects: linkTargets,
   });
   const payload = btoa(jsonWithEscapes(stored, /[^ -~]/g));
-  return `%% room-wiki ${FORMAT_VERSION} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;
+  // The first release would take a page that spans rooms for one of the top-level notes.
+  const version = spansRooms(state) ? FORMAT_VERSION : 1;
+  return `%% room-wiki ${version} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;
 }
 
 export function readState(page: string): PageState | 'damaged' | 'newer' {

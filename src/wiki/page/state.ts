@@ -11,6 +11,16 @@ export interface PageState {
   title: string;
   /** Where we put the page. It stands elsewhere if the user moved it. */
   assignedPath: string;
+  /** It is on one particular thing, such as a person or a project, and not on a topic. */
+  isSubject?: boolean;
+  /** Set if it was planned with pages that span rooms. */
+  grouping?: 'subjects';
+  /** The id of the page that it was split off from. */
+  partOf?: string;
+  /** It holds a past period of that page's history, and takes no new passages. */
+  isPeriod?: boolean;
+  /** Subjects with too few passages for a page, which stand here meanwhile: their hashes, by title. */
+  smallSubjects?: Record<string, string[]>;
   summary?: string;
   agent?: string;
   stale?: boolean;
@@ -66,8 +76,14 @@ export interface ListedPage {
   id: string;
   room: string;
   title: string;
+  isSubject?: boolean;
   /** Hashes of the paths of a topic page's notes. */
   notes: string;
+}
+
+/** Whether the page draws on every room. Its own `room` is then empty. */
+export function spansRooms(state: Pick<PageState, 'isSubject' | 'grouping'>): boolean {
+  return state.isSubject === true && state.grouping === 'subjects';
 }
 
 export function chunks(text: string, length: number): string[] {

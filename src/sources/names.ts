@@ -1,0 +1,23 @@
+import type { Clock } from '../host';
+import { NameIndex } from '../text/names';
+import { mapInSlices } from '../util/scheduler';
+import { noteName } from '../util/strings';
+import { isNamedByDate } from './note-date';
+import type { NoteFile } from './vault';
+
+/** What a note calls its subject: its file name and its aliases. A day's note has no name. */
+export function namesOf(file: NoteFile): string[] {
+  return isNamedByDate(file.path) ? [] : [noteName(file.path), ...file.head().aliases];
+}
+
+/** Finds notes by those names. */
+export async function indexByName(
+  files: Iterable<NoteFile>,
+  clock: Clock,
+): Promise<NameIndex<NoteFile>> {
+  const index = new NameIndex<NoteFile>();
+  await mapInSlices(files, clock, (file) => {
+    for (const name of namesOf(file)) index.add(name, file);
+  });
+  return index;
+}
