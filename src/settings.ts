@@ -12,6 +12,8 @@ export interface Settings extends LlmSettings {
   wikiFolder: string;
   roomDepth: number;
   contextProperties: string[];
+  /** With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. */
+  grouping: 'folders' | 'subjects';
   /** Empty means the notes' language. */
   language: string;
   style: string;
@@ -92,7 +94,6 @@ export const settingsSchema = z.object({
   wikiFolder: folder.default('Wiki'),
   roomDepth: whole(0, 32).default(0),
   contextProperties: list,
-  /** With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. */
   grouping: z
     .enum(['folders', 'subjects'], { error: 'must be folders or subjects' })
     .default('folders'),

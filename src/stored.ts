@@ -10,7 +10,7 @@ const newer = z.object({ version: z.number().gt(VERSION) });
 
 /** Undefined if the file is missing or damaged. Throws if a newer Room Wiki wrote it. */
 export async function readStored<T>(
-  store: Store,
+  store: Pick<Store, 'read'>,
   name: string,
   schema: z.ZodType<T>,
 ): Promise<T | undefined> {

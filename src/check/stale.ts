@@ -56,7 +56,7 @@ export function staleFindings(
     ...found('stale', message('found-changed'), hasChanged),
   ];
   if (findings.length > 0 || room === undefined) return findings;
-  return state.stale || isOutdated(page, room, snapshot)
+  return state.stale || isOutdated(page, snapshot)
     ? [finding('stale', path, [], message('found-outdated'))]
     : [];
 }

@@ -7,13 +7,16 @@ import { openSession, type Session } from '../llm/session';
 import { inWords, message } from '../messages/message';
 import type { BuildReport } from '../reports';
 import type { Note } from '../sources/note';
-import { settleAll } from '../util/lists';
+import { append, countsOf, settleAll } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
 import { Committer, type Stage } from '../wiki/commit/commit';
 import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { type Staged, stagePages } from '../wiki/commit/stage';
+import { compile, type Compiled, roomGroups } from './compile';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
+import { forgetPlan } from './plan/saved-plan';
 import { linkingNotice, restoredNotices } from './report/notices';
 import { ProgressTracker } from './report/progress';
 import {
@@ -25,7 +28,6 @@ import {
   roomResult,
 } from './report/report';
 import { changedNotes } from './report/status';
-import { asPostponed, compileRoom } from './room';
 import type { Run } from './run';
 import {
   type Room,
@@ -106,7 +108,9 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   progress.enter('reading');
   await session?.collect();
   const read = await takeSnapshot(host, run);
-  await forgetReplies(host.store, new Set(read.vault.notes.map((file) => file.path)));
+  const usable = new Set(read.vault.notes.map((file) => file.path));
+  await forgetReplies(host.store, usable);
+  await forgetPlan(host.store, usable);
   const committer = new Committer(host, read.wiki, earlier?.committer);
   const optOutNotices = await removeOptedOut(host, read, committer);
 
@@ -119,7 +123,11 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   const done = new Set(earlier?.results.map((result) => result.room));
   const rooms = before.rooms.filter((room) => !done.has(room.name));
   await progress.start(rooms, (room) => changedNotes(room, before, run));
-  const outcomes = await settleAll(rooms.map((room) => buildRoom(room, before, build, commit)));
+  const groups = roomGroups(rooms, run.settings);
+  const outcomes = (
+    await settleAll(groups.map((group) => buildRooms(group, before, build, commit)))
+  ).flat();
+  if (outcomes.every((each) => 'room' in each)) await forgetPlan(host.store);
 
   const snapshot = withWiki(before, committer.committed.wiki);
   const results = [...(earlier?.results ?? []), ...outcomes.filter((each) => 'room' in each)];
@@ -135,34 +143,59 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   };
 }
 
-/** Compiles a room and commits its pages, so that they appear as soon as they are written. */
-async function buildRoom(
-  room: Room,
+/** Compiles rooms, and commits each job's pages as soon as they are written. */
+async function buildRooms(
+  rooms: Room[],
   snapshot: Snapshot,
-  { host: { clock }, run, session, progress }: Build,
+  { host: { clock, store }, run, session: model, progress }: Build,
   commit: (stage: Stage) => Promise<void>,
-): Promise<RoomResult | Postponed> {
-  const onShareDone = (share: number) => progress.advance(room.name, share);
-  const options = { clock, model: session, rebuild: run.rebuild, onShareDone };
-  const outcome = run.signal?.aborted
-    ? new Postponed('cancelled')
-    : await compileRoom(room, snapshot, options).catch(asPostponed);
-  if (outcome instanceof Postponed && run.signal?.aborted) return outcome;
-  // Nothing of a half-answered room is kept, so that it asks the same again next time.
-  const compiled =
-    outcome instanceof Postponed ? await compileRoom(room, snapshot, { clock }) : outcome;
-
-  let copied: Note[] = [];
-  await commit(async (start) => {
-    const staging = { clock, settings: run.settings };
-    const staged = await stagePages(start, compiled.pages, staging);
-    const now = withWiki(snapshot, staged.wiki, [room]);
-    const merged = await mergedPages(now.rooms[0] ?? room, now, clock);
-    copied = merged.notes;
-    return stagePages(staged, merged.pages, staging);
+): Promise<(RoomResult | Postponed)[]> {
+  if (run.signal?.aborted) return [new Postponed('cancelled')];
+  const onShareDone = (room: string, share: number) => progress.advance(room, share);
+  const jobs = await compile(rooms, snapshot, {
+    clock,
+    store,
+    model,
+    rebuild: run.rebuild,
+    onShareDone,
   });
-  if (outcome instanceof Postponed) return outcome;
+  const jobCounts = countsOf(jobs.flatMap((job) => job.rooms));
+  const byRoom = new Map<string, Compiled[]>();
 
-  progress.finish(room.name);
-  return roomResult(room, compiled, copied, clock);
+  const outcomes = jobs.map(async (job) => {
+    const compiled = await job.done;
+    if (compiled.postponed && run.signal?.aborted) return [compiled.postponed];
+    for (const room of job.rooms) append(byRoom, room, compiled);
+    // A room's merged page holds what is left once all pages with its notes are written.
+    const through = rooms.filter(
+      ({ name }) => job.rooms.includes(name) && byRoom.get(name)?.length === jobCounts.get(name),
+    );
+    let copied: Note[] = [];
+    await commit(async (start) => {
+      const staging = { clock, settings: run.settings };
+      const staged = await stagePages(start, compiled.pages, staging);
+      const now = withWiki(snapshot, staged.wiki, through);
+      const merged = await mapInSlices(now.rooms, clock, (room) => mergedPages(room, now, clock));
+      copied = merged.flatMap(({ notes }) => notes);
+      return stagePages(
+        staged,
+        merged.flatMap(({ pages }) => pages),
+        staging,
+      );
+    });
+    const done = through.filter(
+      ({ name }) => !byRoom.get(name)?.some(({ postponed }) => postponed),
+    );
+    const results = await mapInSlices(done, clock, ({ name }) => {
+      progress.finish(name);
+      return roomResult(
+        name,
+        byRoom.get(name)?.flatMap(({ writing }) => writing) ?? [],
+        copied,
+        clock,
+      );
+    });
+    return [...results, ...(compiled.postponed ? [compiled.postponed] : [])];
+  });
+  return (await settleAll(outcomes)).flat();
 }

@@ -7,7 +7,7 @@ import { contentOf, type Page } from '../wiki/page/page';
 import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn, type Section } from '../wiki/page/section';
 import { diffPages, isOutdated } from './diff/diff';
-import type { Room, Snapshot } from './snapshot';
+import { type Room, type Snapshot, writtenOf } from './snapshot';
 import { updatePage } from './update/update-page';
 
 /**
@@ -19,11 +19,11 @@ export async function mergedPages(
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<{ pages: Page[]; notes: Note[] }> {
-  const woven = snapshot.coverage(room.topics);
+  const woven = snapshot.coverage(writtenOf(room));
   const copied = snapshot.coverage(room.merged);
   const isUpToDate =
     room.notes.every((file) => isSettled(file, woven, copied)) &&
-    !room.merged.some((page) => isOutdated(page, room.name, snapshot));
+    !room.merged.some((page) => isOutdated(page, snapshot));
   if (isUpToDate) return { pages: [], notes: [] };
 
   const unwoven = room.notes.filter((file) => !woven.isWhole(file));
@@ -33,7 +33,7 @@ export async function mergedPages(
   });
   const waiting = rests.filter(({ passages }) => passages.length > 0);
 
-  const diffs = await diffPages(room.merged, room.name, snapshot, clock);
+  const diffs = await diffPages(room.merged, snapshot, clock);
   const opened = diffs.map((diff) => {
     const page = updatePage(diff, snapshot);
     const isFrozen = (section: Section) => [...keysIn(section)].some((key) => !diff.notes.has(key));

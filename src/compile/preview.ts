@@ -7,11 +7,11 @@ import { estimateTokens } from '../llm/tokens';
 import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
 import type { Settings } from '../settings';
-import { sum } from '../util/lists';
+import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
+import { compile, roomGroups } from './compile';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
-import { asPostponed, compileRoom } from './room';
 import type { Run } from './run';
 import { suspiciouslyVanished, takeSnapshot } from './snapshot';
 
@@ -34,28 +34,27 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   const dry = settings.model
     ? await offlineModel(host.store, settings, { fresh: rebuild })
     : undefined;
-  const all: Size[][] = [];
-  const rooms = await mapInSlices(
-    snapshot.rooms,
-    host.clock,
-    async (room): Promise<RoomPreview> => {
-      const sizes: Size[] = [];
-      const ask: Model['ask'] = async (request) => {
-        const text = await dry?.cached(request);
-        if (text !== undefined) return { ok: true, text };
-        sizes.push(sizeOf(request));
-        if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
-        throw new Postponed('dry-run');
-      };
-      if (dry && !run.signal?.aborted) {
-        const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
-        await compileRoom(room, snapshot, { clock: host.clock, model, rebuild }).catch(asPostponed);
-      }
-      const changed = changedNotes(room, snapshot, run);
-      all.push(sizes);
-      return { ...roomStatus(room, snapshot), ...estimate(sizes, changed, settings) };
-    },
-  );
+  const sizes = new Map<string | undefined, Size[]>();
+  const ask: Model['ask'] = async (request) => {
+    const text = await dry?.cached(request);
+    if (text !== undefined) return { ok: true, text };
+    const [path = ''] = [...request.notes, ...(request.derivedFrom ?? [])];
+    append(sizes, snapshot.files.get(path)?.room, sizeOf(request));
+    if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
+    throw new Postponed('dry-run');
+  };
+  const { clock } = host;
+  const store = { read: (name: string) => host.store.read(name), write: () => Promise.resolve() };
+  await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
+    if (!dry || run.signal?.aborted) return;
+    const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
+    const jobs = await compile(group, snapshot, { clock, store, model, rebuild });
+    await settleAll(jobs.map((job) => job.done));
+  });
+  const rooms = await mapInSlices(snapshot.rooms, clock, (room): RoomPreview => ({
+    ...roomStatus(room, snapshot),
+    ...estimate(sizes.get(room.name) ?? [], changedNotes(room, snapshot, run), settings),
+  }));
 
   const vanished = run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot);
   return {
@@ -63,7 +62,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     destination: dry && endpointOf(settings).host,
     rooms,
     total: estimate(
-      all.flat(),
+      [...sizes.values()].flat(),
       sum(rooms, (room) => room.changedNotes),
       settings,
     ),

@@ -2,7 +2,7 @@ import type { Host } from '../host';
 import { message } from '../messages/message';
 import type { Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
-import { readVault } from '../sources/read';
+import { readVault, roomOfPath } from '../sources/read';
 import { createResolver } from '../sources/resolve';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
@@ -12,10 +12,11 @@ import { deletedPages } from '../wiki/compose/deleted-pages';
 import { hasTrait } from '../wiki/kinds';
 import type { StoredPage } from '../wiki/page/page';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import type { ListedPage, NoteRecord } from '../wiki/page/state';
+import { type ListedPage, type NoteRecord, spansRooms } from '../wiki/page/state';
 import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
 import type { Run } from './run';
+import { type PageShare, sharesByRoom } from './shares';
 
 /** Removal needs confirmation when more notes than both of these have vanished. */
 const VANISHED_SHARE = 1 / 5;
@@ -25,7 +26,10 @@ export interface Room {
   readonly name: string;
   /** Its notes that are in scope. */
   readonly notes: NoteFile[];
+  /** Its own written pages. */
   readonly topics: StoredPage[];
+  /** What the pages that span rooms have of its notes. */
+  readonly shared: PageShare[];
   /** There is a second only after two rooms became one. */
   readonly merged: StoredPage[];
 }
@@ -57,7 +61,11 @@ interface NoteFinder {
    * cannot be read. It is `gone` if it no longer belongs on a page of `room`.
    */
   readonly statusOf: (record: NoteRecord, room: string | undefined) => NoteFile | 'frozen' | 'gone';
-  readonly coverage: (pages: StoredPage[]) => RecordedCoverage;
+  /** The room that a page belongs to now. Saved answers and pages that span rooms have none. */
+  readonly roomOf: (page: StoredPage) => string | undefined;
+  /** The room that a recorded note is in, or was in if it is gone. */
+  readonly roomOfNote: (record: NoteRecord) => string;
+  readonly coverage: (pages: PageShare[]) => RecordedCoverage;
 }
 
 type ReadHost = Pick<Host, 'files' | 'clock'>;
@@ -86,7 +94,13 @@ export async function takeSnapshot(host: ReadHost, { settings, scope }: Run): Pr
   const empty = new Set(empties.flat());
   const hasText = (file: NoteFile) => !empty.has(file);
 
-  const finder = noteFinder(vault, vault.notes.filter(hasText), renames, inScope);
+  const finder = noteFinder(
+    vault,
+    vault.notes.filter(hasText),
+    renames,
+    inScope,
+    settings.roomDepth,
+  );
   return {
     ...finder,
     settings,
@@ -107,22 +121,38 @@ export async function takeSnapshot(host: ReadHost, { settings, scope }: Run): Pr
 
 /** The same notes, beside a wiki that has changed since. */
 export function withWiki(snapshot: Snapshot, wiki: Wiki, rooms = snapshot.rooms): Snapshot {
+  const pages = [...wiki.pages.values()];
   const added = groupBy(
-    [...wiki.pages.values()].filter((page) => !snapshot.wiki.pages.has(page.id)),
+    pages.filter((page) => !snapshot.wiki.pages.has(page.id) && !spansRooms(page.state)),
     (page) => page.state.room,
   );
+  const shares = sharesByRoom(pages, snapshot.roomOfNote);
   return {
     ...snapshot,
     wiki,
     rooms: rooms.map((room) => {
-      const kept = pagesOf(room).flatMap((page) => wiki.pages.get(page.id) ?? []);
-      return toRoom(room.name, room.notes, [...kept, ...(added.get(room.name) ?? [])]);
+      const kept = [...room.topics, ...room.merged].flatMap(
+        (page) => wiki.pages.get(page.id) ?? [],
+      );
+      return toRoom(room.name, room.notes, [...kept, ...(added.get(room.name) ?? [])], shares);
     }),
   };
 }
 
-export function pagesOf(room: Room): StoredPage[] {
-  return [...room.topics, ...room.merged];
+/** What the written pages have of a room's notes. */
+export function writtenOf(room: Room): PageShare[] {
+  return [...room.topics, ...room.shared];
+}
+
+/** What all pages have of a room's notes. */
+export function pagesOf(room: Room): PageShare[] {
+  return [...writtenOf(room), ...room.merged];
+}
+
+/** The written pages that have notes of any of these rooms. */
+export function writtenPagesOf(rooms: Room[], { wiki }: Snapshot): StoredPage[] {
+  const ids = new Set(rooms.flatMap(writtenOf).map((page) => page.id));
+  return [...ids].flatMap((id) => wiki.pages.get(id) ?? []);
 }
 
 /** Paths of recorded notes, in scope, that are nowhere to be found. */
@@ -153,6 +183,7 @@ function noteFinder(
   notes: NoteFile[],
   renames: Map<string, string>,
   inScope: (path: string, room: string) => boolean,
+  roomDepth: number,
 ): NoteFinder {
   const files = new Map(notes.map((file) => [file.path, file]));
   const unread = new Set(vault.skipped.filter(isUnread).map(({ path }) => path));
@@ -160,6 +191,7 @@ function noteFinder(
     unread.size > 0 && path !== '' && (unread.has(path) || isUnreadable(folderOf(path)));
   const pathNow = (path: string) => renames.get(path) ?? path;
   const isOptedOut = (record: NoteRecord) => vault.optedOut.has(pathNow(record.path));
+  const roomOfNote = (record: NoteRecord) => roomOfPath(pathNow(record.path), roomDepth);
   return {
     files,
     renames,
@@ -170,14 +202,22 @@ function noteFinder(
       const path = pathNow(record.path);
       const file = files.get(path);
       if (isOptedOut(record)) return 'gone';
-      if (!inScope(path, file?.room ?? room ?? '') || isUnreadable(path)) return 'frozen';
+      if (!inScope(path, file?.room ?? room ?? roomOfNote(record)) || isUnreadable(path))
+        return 'frozen';
       return file && (room ?? file.room) === file.room ? file : 'gone';
     },
+    roomOf({ state }) {
+      if (!hasTrait(state, 'coversNotes') || spansRooms(state)) return undefined;
+      // A page follows its notes if they all went to one other room.
+      const rooms = state.notes.flatMap(({ path }) => files.get(pathNow(path))?.room ?? []);
+      return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
+    },
+    roomOfNote,
     coverage: (pages) => coverageOf(pages, renames),
   };
 }
 
-function coverageOf(pages: StoredPage[], renames: Map<string, string>): RecordedCoverage {
+function coverageOf(pages: PageShare[], renames: Map<string, string>): RecordedCoverage {
   return new RecordedCoverage(
     pages.map((page) => page.state),
     renames,
@@ -200,25 +240,26 @@ function scopeTest(settings: Settings, scope: Run['scope'] = {}) {
 
 function roomsOf(notes: NoteFile[], pages: StoredPage[], finder: NoteFinder): Room[] {
   const notesByRoom = groupBy(notes, (file) => file.room);
-  // A page follows its notes if they all went to one other room.
-  const pagesByRoom = groupBy(pages, ({ state }) => {
-    const rooms = state.notes.flatMap(
-      ({ path }) => finder.files.get(finder.pathNow(path))?.room ?? [],
-    );
-    return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
-  });
+  const pagesByRoom = groupBy(pages, finder.roomOf);
+  const shares = sharesByRoom(pages, finder.roomOfNote);
   const hasLostNotes = (room: Room) =>
     pagesOf(room).some(({ state }) =>
       state.notes.some((record) => finder.statusOf(record, room.name) === 'gone'),
     );
-  return [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys()])]
-    .map((name) => toRoom(name, notesByRoom.get(name) ?? [], pagesByRoom.get(name) ?? []))
+  return [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys(), ...shares.keys()])]
+    .filter((name) => name !== undefined)
+    .map((name) => toRoom(name, notesByRoom.get(name) ?? [], pagesByRoom.get(name) ?? [], shares))
     .filter((room) => room.notes.length > 0 || hasLostNotes(room))
     .sort((a, b) => b.notes.length - a.notes.length || (a.name < b.name ? -1 : 1));
 }
 
-function toRoom(name: string, notes: NoteFile[], pages: StoredPage[]): Room {
+function toRoom(
+  name: string,
+  notes: NoteFile[],
+  pages: StoredPage[],
+  shares: Map<string, PageShare[]>,
+): Room {
   const topics = pages.filter((page) => hasTrait(page.state, 'isWritten'));
   const merged = pages.filter((page) => hasTrait(page.state, 'copiesNotes'));
-  return { name, notes, topics, merged };
+  return { name, notes, topics, shared: shares.get(name) ?? [], merged };
 }

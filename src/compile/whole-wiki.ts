@@ -35,9 +35,7 @@ export async function stageWholeWiki(
 
 /** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */
 async function updatedAnswers(snapshot: Snapshot, clock: Clock): Promise<Page[]> {
-  const outdated = snapshot.wiki
-    .ofKind('answer')
-    .filter((page) => isOutdated(page, undefined, snapshot));
-  const diffs = await diffPages(outdated, undefined, snapshot, clock);
+  const outdated = snapshot.wiki.ofKind('answer').filter((page) => isOutdated(page, snapshot));
+  const diffs = await diffPages(outdated, snapshot, clock);
   return mapInSlices(diffs, clock, (diff) => updatePage(diff, snapshot));
 }

@@ -28,7 +28,10 @@ export async function cachedReply(store: Store, key: string, request: Request) {
 }
 
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {
-  await store.write(`${FOLDER}/${key}.json`, versioned({ notes: request.notes, text }));
+  await store.write(
+    `${FOLDER}/${key}.json`,
+    versioned({ notes: [...request.notes, ...(request.derivedFrom ?? [])], text }),
+  );
 }
 
 /** What a preview may know of the model. It uses no network and no key, and writes nothing. */

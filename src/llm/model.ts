@@ -27,6 +27,8 @@ export interface Request {
   expectedTokens: number;
   /** Paths of the notes whose text it carries. */
   notes: string[];
+  /** Paths of other notes that it carries something of, such as a page's title or summary. */
+  derivedFrom?: string[];
   /** Of the waiting requests, the highest goes first. */
   priority: number;
   /** A reply that fails this is an `unusable` failure, and is not cached. */

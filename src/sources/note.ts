@@ -61,3 +61,7 @@ export function isExhibit(passage: Passage): boolean {
 export function sourcesOf(note: Note): Source[] {
   return note.passages.map((passage) => ({ note, passage }));
 }
+
+export function textOf(sources: Source[]): string {
+  return sources.map(({ passage }) => passage.text).join('\n');
+}

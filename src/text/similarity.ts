@@ -32,6 +32,14 @@ export class Corpus {
   }
 }
 
+export const NO_TERMS: Vector = new Map();
+
+/** The vectors of a few texts. Many are added to a `Corpus` one by one. */
+export function vectorsOf(texts: string[]): Vector[] {
+  const corpus = new Corpus();
+  return texts.map((text) => corpus.add(text)).map((counts) => corpus.vectorOf(counts));
+}
+
 /** The cosine of two vectors, from 0 to 1. */
 export function similarity(a: Vector, b: Vector): number {
   if (a.size > b.size) return similarity(b, a);

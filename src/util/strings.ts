@@ -113,3 +113,8 @@ export function isBinary(text: string): boolean {
   }
   return controls > Math.max(2, length / 50);
 }
+
+/** Orders by code units, which is the same on every device. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

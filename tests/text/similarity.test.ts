@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { clusters } from '../../src/text/cluster';
-import { centroid, Corpus, keywords, similarity } from '../../src/text/similarity';
+import { centroid, keywords, similarity, vectorsOf } from '../../src/text/similarity';
 
 const SUBJECTS = [
   'starter flour dough oven crust loaf',
@@ -8,11 +8,6 @@ const SUBJECTS = [
   'chain tyre brake saddle spoke pedal',
 ].map((words) => words.split(' '));
 const about = (subject, n) => SUBJECTS[subject].filter((_, i) => i !== n % 6).join(' ');
-
-function vectorsOf(texts) {
-  const corpus = new Corpus();
-  return texts.map((text) => corpus.add(text)).map((counts) => corpus.vectorOf(counts));
-}
 
 test('texts on one subject are more alike than texts on two', () => {
   const [a, b, c, empty] = vectorsOf([about(0, 0), about(0, 1), about(1, 0), 'the']);

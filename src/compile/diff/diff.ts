@@ -1,16 +1,19 @@
+import { diffIndices } from 'node-diff3';
 import type { Clock } from '../../host';
-import type { Note } from '../../sources/note';
+import type { Note, Passage } from '../../sources/note';
 import type { NoteFile } from '../../sources/vault';
 import { groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
+import { hasTrait } from '../../wiki/kinds';
 import { commonTags, type StoredPage } from '../../wiki/page/page';
 import { chunks, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../../wiki/page/state';
-import type { Room, Snapshot } from '../snapshot';
+import type { PageShare } from '../shares';
+import { type Room, type Snapshot, writtenOf } from '../snapshot';
 
 /** How a page's notes differ from what it records of them. */
 export interface PageDiff {
   stored: StoredPage;
-  /** The room that it belongs to now. A saved answer has none. */
+  /** The room that it belongs to now. Saved answers and pages that span rooms have none. */
   room: string | undefined;
   /** Its notes as they are now, by key. Frozen notes are left out. */
   notes: ReadonlyMap<string, Note>;
@@ -20,63 +23,89 @@ export interface PageDiff {
   changed: Set<string>;
   /** Refs of the passages that follow another than they did. Order can be meaning, as in steps. */
   reordered: Set<string>;
+  /** Edited passages, each with the start of the ref that it had before. */
+  edited: Map<Passage, string>;
   /** Linked files that moved, from old path to new. */
   movedFiles: Map<string, string>;
 }
 
-/** Which of a room's written pages need a look, and which notes they lack. This needs no parsing. */
+/** Which of the rooms' written pages need a look, and which notes they lack. This needs no parsing. */
 export function diffRoom(
   room: Room,
   snapshot: Snapshot,
-  rebuild: boolean,
-): { changed: StoredPage[]; unchanged: StoredPage[]; incomplete: NoteFile[] } {
-  const recorded = snapshot.coverage(room.topics);
-  const incomplete = room.notes.filter((file) => rebuild || !recorded.isWhole(file));
+  startingOver: ReadonlySet<string>,
+): { changed: string[]; incomplete: NoteFile[] } {
+  const pages = writtenOf(room);
+  const recorded = snapshot.coverage(pages.filter(({ id }) => !startingOver.has(id)));
+  const incomplete = room.notes.filter((file) => !recorded.isWhole(file));
   const paths = new Set(incomplete.map((file) => file.path));
-  const groups = groupBy(
-    room.topics,
-    (page) =>
-      page.state.stale === true ||
-      page.state.notes.some((record) => paths.has(snapshot.pathNow(record.path))) ||
-      isOutdated(page, room.name, snapshot),
+  const changed = pages.filter(
+    (share) =>
+      startingOver.has(share.id) ||
+      share.state.notes.some((record) => paths.has(snapshot.pathNow(record.path))) ||
+      isBehind(share, room, snapshot),
   );
-  return { changed: groups.get(true) ?? [], unchanged: groups.get(false) ?? [], incomplete };
+  return { changed: changed.map((page) => page.id), incomplete };
+}
+
+/** Whether a page has yet to follow a room's notes. */
+export function isBehind({ id, state }: PageShare, room: Room, snapshot: Snapshot): boolean {
+  const page = snapshot.wiki.pages.get(id);
+  return (
+    state.stale === true ||
+    haveChanged(state.notes, room.name, snapshot) ||
+    (page !== undefined && isMisfiled(page, snapshot))
+  );
 }
 
 /** Whether anything that a page was built from has changed. This needs no parsing. */
-export function isOutdated(
-  page: StoredPage,
-  room: string | undefined,
-  snapshot: Snapshot,
-): boolean {
+export function isOutdated(page: StoredPage, snapshot: Snapshot): boolean {
+  return (
+    isMisfiled(page, snapshot) || haveChanged(page.state.notes, snapshot.roomOf(page), snapshot)
+  );
+}
+
+/** Whether a page was planned by the other grouping, and all its notes are at hand to plan anew. */
+export function isGroupedOtherwise({ state }: StoredPage, snapshot: Snapshot): boolean {
+  return (
+    (state.grouping ?? 'folders') !== snapshot.settings.grouping &&
+    state.notes.length > 0 &&
+    state.notes.every((record) => snapshot.statusOf(record, undefined) !== 'frozen')
+  );
+}
+
+/** Whether its room, folder or tags are not what they should now be. */
+function isMisfiled(page: StoredPage, snapshot: Snapshot): boolean {
   const { state } = page;
   const tags = snapshot.settings.pageTags ? commonTags(state) : undefined;
-  const misplaced =
-    room !== undefined && (room !== state.room || snapshot.wiki.mustMove(page, room));
+  const room = snapshot.roomOf(page) ?? state.room;
   return (
-    misplaced ||
-    tags?.join() !== state.tags?.join() ||
-    state.notes.some((record) => {
-      const now = snapshot.statusOf(record, room);
-      if (now === 'frozen') return false;
-      if (now === 'gone' || now.path !== record.path) return true;
-      return (
-        now.hash !== record.hash || linkedPaths(record).some((p) => !snapshot.vault.paths.has(p))
-      );
-    })
+    room !== state.room ||
+    (hasTrait(state, 'coversNotes') && snapshot.wiki.mustMove(page, room)) ||
+    tags?.join() !== state.tags?.join()
   );
+}
+
+function haveChanged(records: NoteRecord[], room: string | undefined, snapshot: Snapshot): boolean {
+  return records.some((record) => {
+    const now = snapshot.statusOf(record, room);
+    if (now === 'frozen') return false;
+    if (now === 'gone' || now.path !== record.path) return true;
+    return (
+      now.hash !== record.hash || linkedPaths(record).some((p) => !snapshot.vault.paths.has(p))
+    );
+  });
 }
 
 export async function diffPages(
   pages: StoredPage[],
-  room: string | undefined,
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<PageDiff[]> {
   // Parsing is the slow part, and is done note by note.
   const records = pages.flatMap((page) => page.state.notes);
-  await mapInSlices(records, clock, (record) => currentNote(record, room, snapshot));
-  return mapInSlices(pages, clock, (page) => diffPage(page, room, snapshot));
+  await mapInSlices(records, clock, (record) => currentNote(record, undefined, snapshot));
+  return mapInSlices(pages, clock, (page) => diffPage(page, snapshot));
 }
 
 function currentNote(record: NoteRecord, room: string | undefined, snapshot: Snapshot) {
@@ -84,7 +113,9 @@ function currentNote(record: NoteRecord, room: string | undefined, snapshot: Sna
   return typeof status === 'string' ? status : status.parse();
 }
 
-function diffPage(stored: StoredPage, room: string | undefined, snapshot: Snapshot): PageDiff {
+function diffPage(stored: StoredPage, snapshot: Snapshot): PageDiff {
+  const room = snapshot.roomOf(stored);
+  const edited = new Map<Passage, string>();
   const notes = new Map<string, Note>();
   const [gone, changed, reordered] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const movedFiles = new Map<string, string>();
@@ -97,8 +128,23 @@ function diffPage(stored: StoredPage, room: string | undefined, snapshot: Snapsh
     if (note.context !== record.context) changed.add(key);
     for (const hash of compareLinks(record, note, movedFiles, snapshot)) changed.add(key + hash);
     for (const hash of reorderedPassages(record, note)) reordered.add(key + hash);
+    for (const [passage, was] of editedPassages(record, note)) edited.set(passage, key + was);
   }
-  return { stored, room, notes, gone, changed, reordered, movedFiles };
+  return { stored, room, notes, gone, changed, reordered, edited, movedFiles };
+}
+
+/** Passages that stand where as many others stood, each with the start of that one's hash. */
+function editedPassages(record: NoteRecord, { passages, hash }: Note): [Passage, string][] {
+  if (hash === record.hash) return [];
+  const now = passages.map((passage) => passage.hash.slice(0, ORDER_LENGTH));
+  return diffIndices(chunks(record.order, ORDER_LENGTH), now).flatMap(
+    ({ buffer1Content: before, buffer2: [from, count] }) =>
+      before.length === count
+        ? passages
+            .slice(from, from + count)
+            .map((passage, i): [Passage, string] => [passage, before[i] ?? ''])
+        : [],
+  );
 }
 
 function reorderedPassages(record: NoteRecord, note: Note): string[] {

@@ -1,30 +1,33 @@
 import * as z from 'zod';
 import type { Request } from '../../llm/model';
+import { isNamedByDate } from '../../sources/note-date';
 import { parseJson } from '../../util/json';
+import { groupBy, sum } from '../../util/lists';
+import { oneLine } from '../../util/strings';
 import { roomName } from '../../wiki/names';
 import { PLAN_PROMPT } from '../request/prompts';
-import { escapeForRequest } from '../request/write-request';
-import type { PlanItem } from './digests';
+import { listOfStrings, strictObject } from '../request/schema';
+import { asAttribute, escapeForRequest } from '../request/write-request';
+import type { PlanItem } from './items';
+import type { Offer } from './offers';
+import { type Placement, titleKey } from './placement';
 
-const TOKENS_PER_ENTRY = 16;
+const TOKENS_PER_ENTRY = 20;
+/** A mixed note takes about one entry for every two passages. */
+const ENTRIES_PER_PASSAGE = 0.6;
 const MAX_TITLE_LENGTH = 100;
 
-const entry = z.object({ id: z.string(), topic: z.string() });
-const STRING = { type: 'string' };
-const SCHEMA = strict({ notes: { type: 'array', items: strict({ id: STRING, topic: STRING }) } });
-
-/** The JSON Schema of an object, in the form that providers' strict modes demand. */
-function strict(properties: object) {
-  const required = Object.keys(properties);
-  return { type: 'object', properties, required, additionalProperties: false };
-}
+const SCHEMA = strictObject({
+  subjects: listOfStrings('name', 'about'),
+  notes: listOfStrings('id', 'topic', 'section'),
+});
 
 export interface PlanQuestion {
   room: string;
   language: string;
   /** How many topics the items should use, the offered ones included. */
   wanted: number;
-  offered: string[];
+  offered: Offer[];
   items: PlanItem[];
 }
 
@@ -35,45 +38,112 @@ export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
     `Topics wanted: about ${wanted}`,
     ...(language ? [`Language: ${language}`] : []),
     '<topics>',
-    ...offered.map((title) => `- ${escapeForRequest(title)}`),
+    ...offered.map(describeOffer),
     '</topics>',
     ...items.map(
-      ({ name, digest }, i) =>
-        `<note id="n${i + 1}" name="${escapeForRequest(name).replaceAll('"', "'")}">${escapeForRequest(digest)}</note>`,
+      ({ name, shown }, i) => `<note id="n${i + 1}" name="${asAttribute(name)}">${shown}</note>`,
     ),
   ];
+  const entries = sum(items, ({ isMixed, sources }) =>
+    isMixed ? Math.ceil(sources.length * ENTRIES_PER_PASSAGE) : 1,
+  );
   return {
     step: 'plan',
     system: PLAN_PROMPT,
     user: lines.join('\n'),
     schema: SCHEMA,
-    expectedTokens: TOKENS_PER_ENTRY * items.length,
-    notes: [...new Set(items.map((item) => item.path))],
-    usable: (text) => readPlan(text, items).size > 0,
+    expectedTokens: TOKENS_PER_ENTRY * entries,
+    notes: [...new Set(items.map((item) => item.note.path))],
+    derivedFrom: [...new Set(offered.flatMap((offer) => offer.notes))],
+    usable: (text) => readPlan(text, question).size > 0,
   };
 }
 
+export function describeOffer({
+  title,
+  isSubject,
+  about,
+  aliases = [],
+  headings = [],
+}: Offer): string {
+  const lines = [
+    `- ${title}`,
+    isSubject && `  Subject${about ? `: ${about}` : ''}`,
+    aliases.length > 0 && `  Also called: ${aliases.join(', ')}`,
+    headings.length > 0 && `  Sections: ${headings.join(' | ')}`,
+  ];
+  return escapeForRequest(lines.filter(Boolean).join('\n'));
+}
+
+const title = z.string().transform((text) => oneLine(text).slice(0, MAX_TITLE_LENGTH));
+const entry = z.object({ id: z.string(), topic: title, section: title.catch('') });
+const subject = z.object({ name: title, about: title.catch('') });
+const list = z.array(z.unknown());
+
 // Models that are not held to the schema also send the bare list, or an object keyed by id.
-const entries = z.union([
-  z.object({ notes: z.array(z.unknown()) }).transform((reply) => reply.notes),
-  z.array(z.unknown()),
+const reply = z.union([
+  z.object({ notes: list, subjects: list.catch([]) }),
+  list.transform((notes) => ({ notes, subjects: [] })),
   z
-    .record(
-      z.string(),
-      z.union([z.string(), entry.pick({ topic: true }).transform((e) => e.topic)]),
-    )
-    .transform((reply) => Object.entries(reply).map(([id, topic]) => ({ id, topic }))),
+    .record(z.string(), z.union([z.string().transform((topic) => ({ topic })), z.looseObject({})]))
+    .transform((byId) => ({
+      notes: Object.entries(byId).map(([id, rest]) => ({ ...rest, id })),
+      subjects: [],
+    })),
 ]);
 
-/** The topic of each item that the reply places. A bad entry costs only its own note. */
-export function readPlan(text: string, items: PlanItem[]): Map<PlanItem, string> {
-  const byId = new Map(items.map((item, i) => [`n${i + 1}`, item]));
-  const topics = new Map<PlanItem, string>();
-  for (const candidate of entries.safeParse(parseJson(text)).data ?? []) {
-    const { id = '', topic = '' } = entry.safeParse(candidate).data ?? {};
-    const item = byId.get(id.trim().toLowerCase());
-    const title = topic.replace(/\s+/g, ' ').trim().slice(0, MAX_TITLE_LENGTH);
-    if (item && title && !topics.has(item)) topics.set(item, title);
-  }
-  return new Map([...topics].sort(([a], [b]) => items.indexOf(a) - items.indexOf(b)));
+/** The placements of each item that the reply speaks of. A bad entry costs only its own passages. */
+export function readPlan(
+  text: string,
+  { items, offered }: PlanQuestion,
+): Map<PlanItem, Placement[]> {
+  const { notes = [], subjects = [] } = reply.safeParse(parseJson(text)).data ?? {};
+  const abouts = new Map([
+    ...subjects
+      .flatMap((each) => subject.safeParse(each).data ?? [])
+      .map(({ name, about }) => [titleKey(name), about] as const),
+    ...offered
+      .filter((offer) => offer.isSubject)
+      .map(({ title, about }) => [titleKey(title), about] as const),
+  ]);
+  // A page that exists keeps its kind, whatever the reply calls it.
+  for (const offer of offered) if (!offer.isSubject) abouts.delete(titleKey(offer.title));
+
+  const entries = groupBy(
+    notes.flatMap((each) => entry.safeParse(each).data ?? []),
+    ({ id }) => items[Number(/^\s*n(\d+)/i.exec(id)?.[1]) - 1],
+  );
+  const placed = items.map((item): [PlanItem, Placement[]] => {
+    const own = (entries.get(item) ?? []).filter(({ topic }) => topic || item.isMixed);
+    const numbers = own.map(({ id }) => (item.isMixed ? rangesIn(id) : []));
+    // An entry without numbers takes the passages that no other names.
+    const entryOf = (n: number) =>
+      own[numbers.findIndex((ranges) => ranges.some(([from, to]) => from <= n && n <= to))] ??
+      own[numbers.findIndex((ranges) => ranges.length === 0)];
+    const runs =
+      own.length > 0 ? [...groupBy(item.sources.entries(), ([i]) => entryOf(i + 1))] : [];
+    const isOnOneThing = new Set(runs.map(([each]) => titleKey(each?.topic ?? ''))).size === 1;
+    return [
+      item,
+      runs.map(([{ topic = '', section = '' } = {}, sources]) => ({
+        sources: sources.map(([, source]) => source),
+        title: topic,
+        section,
+        isSubject: topic !== '' && abouts.has(titleKey(topic)),
+        about: abouts.get(titleKey(topic)),
+        deservesPage:
+          !item.isMixed ||
+          (isOnOneThing &&
+            item.sources.length === item.note.passages.length &&
+            !isNamedByDate(item.note.path)),
+      })),
+    ];
+  });
+  return new Map(placed.filter(([, placements]) => placements.length > 0));
+}
+
+/** The passage numbers in an id such as `n2:1,4-6`. */
+function rangesIn(id: string): [from: number, to: number][] {
+  const found = id.replace(/n\d+/gi, '').matchAll(/(\d+)(?:\D{0,2}[-–]\D{0,2}(\d+))?/g);
+  return [...found].map(([, from, to = from]) => [Number(from), Number(to)]);
 }

@@ -1,159 +1,222 @@
 import type { Clock } from '../../host';
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { plainLine } from '../../markdown/sanitize';
 import type { Settings } from '../../settings';
-import { type Note, sourcesOf } from '../../sources/note';
+import { type Source, textOf } from '../../sources/note';
+import { isNamedByDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
-import { Corpus } from '../../text/similarity';
-import { chunkByWeight, halves, settleAll } from '../../util/lists';
+import { Corpus, NO_TERMS } from '../../text/similarity';
+import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
-import { notePathHash } from '../../wiki/compose/deleted-pages';
-import { shortRoomName } from '../../wiki/names';
-import type { StoredPage } from '../../wiki/page/page';
-import { withoutStateLine } from '../../wiki/page/state-line';
-import { PLAN_PROMPT } from '../request/prompts';
+import { pathsOf } from '../../wiki/render/draft';
+import { PLAN_PRIORITY, PLAN_PROMPT } from '../request/prompts';
 import { isTooLarge } from '../request/write-request';
 import type { Room } from '../snapshot';
-import { LONG_NOTE, type PlanItem, planItemsOf, requestLength } from './digests';
-import { planRequest, readPlan } from './plan-request';
-import { NOTES_PER_PAGE, type Topic, Topics, weightOf } from './topics';
+import { type PlanItem, planItemsOf } from './items';
+import type { KnownSubjects, Offer } from './offers';
+import { type Placement, titleKey } from './placement';
+import { describeOffer, planRequest, readPlan } from './plan-request';
+import { type Topic, Topics, topicsWanted } from './topics';
 
-/** A room of fewer notes is one page. */
-const SMALL_ROOM = 8;
 const SAMPLE_SIZE = 25;
 /** One sample cannot show the subjects of more notes than this, so larger rooms are cut up first. */
 const SHARD_SIZE = 200;
-/** Keeps the prompt from growing with the room. */
-const MAX_OFFERED = 30;
-/** Plans go before all writing, since writing waits for them. */
-const PLAN_PRIORITY = 1e9;
+/** These keep the prompt from growing with the room, or with the vault. */
+const MAX_TOPICS = 30;
+const MAX_SUBJECTS = 30;
+/** Only the nearest topics are shown with their sections. */
+const TOPICS_WITH_HEADINGS = 8;
 
 export interface Planning {
   room: Room;
   settings: Settings;
   clock: Clock;
   model: Model;
-  /** The pages that new notes may join. */
-  pages: StoredPage[];
-  /** The titles of pages that the user deleted, by the hashes of their notes' paths. */
-  deleted: Map<string, string>;
+  /** The room's topics that new notes may join, each with its page's text. */
+  topics: { offer: Offer; text: string }[];
+  subjects: KnownSubjects;
 }
 
-/** The plan step: a topic for each of these notes. It never fails; at worst, code does the grouping. */
-export async function plan(notes: Note[], planning: Planning): Promise<Topic[]> {
-  const { room, clock, pages, deleted } = planning;
-  const items = (await mapInSlices(notes, clock, planItemsOf)).flat();
-  const existing = pages.map(({ id, state }): Topic => ({
-    title: state.title,
-    pageId: id,
-    items: [],
-  }));
-  const small =
-    room.notes.length < SMALL_ROOM &&
-    pages.length <= 1 &&
-    notes.every((note) => requestLength(sourcesOf(note)) <= LONG_NOTE);
-  if (small) return [{ title: plainLine(shortRoomName(room.name)), ...existing[0], items }];
+export interface RoomPlan {
+  placements: Placement[];
+  /** How many requests named pages without seeing each other's names, or all that are known. */
+  blindRequests: number;
+}
 
-  const texts = [...items.map((item) => item.text), ...pages.map((p) => withoutStateLine(p.text))];
+/**
+ * The plan step: a page for each of these passages, given note by note. It never fails; at worst,
+ * code does the grouping.
+ */
+export async function planRoom(unplaced: Source[][], planning: Planning): Promise<RoomPlan> {
+  const { room, clock, subjects } = planning;
+  const items = (
+    await mapInSlices(unplaced, clock, (sources) => {
+      const own = sources[0] && subjects.ofNote(sources[0].note);
+      const others = subjects.namedIn(textOf(sources)).filter((offer) => offer !== own);
+      return planItemsOf(sources, others.length);
+    })
+  ).flat();
   const corpus = new Corpus();
+  const texts = [...items, ...planning.topics].map(({ text }) => text);
   const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
   const vectors = await mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
-  existing.forEach((topic, i) => (topic.vector = vectors[items.length + i]));
-  const byItem = new Map(items.map((item, i) => [item, vectors[i]]));
-  const topics = new Topics(existing, byItem);
+  const existing = planning.topics.map(({ offer }, i): Topic => ({
+    title: offer.title,
+    page: { offer, vector: vectors[items.length + i] ?? NO_TERMS },
+    items: [],
+  }));
+  const topics = new Topics(room, existing, new Map(items.map((item, i) => [item, vectors[i]])));
 
-  const restored = new Topics([], byItem);
-  const open = items.filter((item) => {
-    const title = deleted.get(notePathHash(item.path));
-    return title === undefined || !restored.place(item, title);
-  });
-  const shards = await collectInSlices(clusters(topics.vectorsOf(open), SHARD_SIZE), clock);
+  const shards = await collectInSlices(clusters(topics.vectorsOf(items), SHARD_SIZE), clock);
   const plans = await settleAll(
-    shards.map((shard) =>
-      planShard(
-        shard.flatMap((i) => open[i] ?? []),
-        existing,
-        topics,
-        planning,
-      ),
-    ),
+    shards.map((shard) => {
+      const own = shard.flatMap((i) => items[i] ?? []);
+      return planShard(own, topics.nearest(own, existing), planning);
+    }),
   );
+
   // Placing only now, in a fixed order, keeps the result independent of which reply came first.
-  const own = plans.map(({ titles }) =>
-    [...titles].map(([item, title]) => topics.place(item, title)),
-  );
-  await mapInSlices(plans.entries(), clock, ([i, { left }]) => {
-    const planned = [...new Set(own[i])];
-    const tooManyToGuess = planned.length === 0 && left.length >= SMALL_ROOM;
-    topics.placeBySimilarity(left, tooManyToGuess ? [] : [...new Set([...existing, ...planned])]);
+  const placements: Placement[] = [];
+  const sections = new Map<PlanItem, string>();
+  const shardTopics = plans.map(({ planned }) => {
+    const [used, left] = [new Set<Topic>(), [] as PlanItem[]];
+    for (const [item, own = placeByNames(item, subjects)] of planned) {
+      const [first] = own;
+      if (!first) left.push(item);
+      else if (!first.deservesPage || first.isSubject || !first.title) placements.push(...own);
+      else used.add(topics.place(item, first.title));
+      sections.set(item, first?.section ?? '');
+    }
+    return { used, left };
   });
+  await mapInSlices(shardTopics, clock, ({ used, left }) =>
+    topics.placeUnplanned(left, [...used], existing),
+  );
   topics.absorbSmall();
-  await mapInSlices(topics.fresh, clock, (topic) => topics.tidy(topic));
-  return [...restored.all, ...topics.all.filter((topic) => topic.items.length > 0)];
+  await mapInSlices(topics.fresh, clock, (topic) => topics.verify(topic));
+
+  const onTopics = topics.all.flatMap(({ title, items: own }) =>
+    own.map((item) => ({
+      sources: item.sources,
+      title,
+      section: sections.get(item) ?? '',
+      isSubject: false,
+      deservesPage: true,
+    })),
+  );
+  const unseen = subjects.all.length > MAX_SUBJECTS ? 1 : 0;
+  return {
+    placements: [...onTopics, ...placements],
+    blindRequests: unseen + sum(plans, (plan) => plan.requests),
+  };
 }
 
-/** Plans a spread sample, and then the other items in parallel against its topics. */
+/** Without the model's word, a subject gets its own note, and the passages that name only it. */
+function placeByNames({ note, sources, isMixed }: PlanItem, subjects: KnownSubjects): Placement[] {
+  const own = subjects.ofNote(note);
+  if (!own && !isNamedByDate(note.path) && (!isMixed || sources.length === note.passages.length))
+    return [];
+  const subjectOf = ({ passage }: Source) => {
+    const named = subjects.namedIn(passage.text);
+    return own ?? (named.length === 1 ? named[0] : undefined);
+  };
+  return [...groupBy(sources, subjectOf)].map(([subject, run]) => ({
+    sources: run,
+    title: subject?.title ?? '',
+    section: '',
+    isSubject: subject !== undefined,
+    deservesPage: own !== undefined,
+  }));
+}
+
+/** Plans a spread sample, and then the other items in parallel against its pages. */
 async function planShard(
   items: PlanItem[],
-  existing: Topic[],
-  topics: Topics,
-  planning: Planning,
-): Promise<{ titles: Map<PlanItem, string>; left: PlanItem[] }> {
-  const { room, model, settings } = planning;
-  const { batchSize, language, planning: mode } = settings;
+  nearest: Topic[],
+  { room, model, settings, subjects }: Planning,
+): Promise<{ planned: [PlanItem, Placement[] | undefined][]; requests: number }> {
   const space = model.budget - estimateTokens(PLAN_PROMPT);
-  const known = topics.nearest(items, existing).map((topic) => topic.title);
-  const wanted =
-    Math.min(known.length, MAX_OFFERED) + Math.round(weightOf({ items }) / NOTES_PER_PAGE);
-  const titles = new Map<PlanItem, string>();
-  let answered = false;
+  const known = nearest.slice(0, MAX_TOPICS).flatMap(({ page }, i) => {
+    return page
+      ? { ...page.offer, headings: i < TOPICS_WITH_HEADINGS ? page.offer.headings : [] }
+      : [];
+  });
+  const wanted = topicsWanted(room, items, known.length);
+  const replies = new Map<PlanItem, Placement[]>();
+  let requests = 0;
 
-  const ask = async (batch: PlanItem[], offered: string[]): Promise<[PlanItem, string][]> => {
-    const question = { room: room.name, language, offered, items: batch };
-    const request = planRequest({
-      ...question,
-      wanted: Math.max(wanted, known.length > 0 ? 1 : 2),
+  const ask = async (batch: PlanItem[], named: Offer[]): Promise<[PlanItem, Placement[]][]> => {
+    const offered = offersFor(batch, [...named, ...known], subjects, space / 4);
+    const question = {
+      room: room.name,
+      language: settings.language,
+      wanted,
+      offered,
+      items: batch,
+    };
+    const reply = await model.ask({
+      ...planRequest(question),
+      priority: PLAN_PRIORITY + room.notes.length,
     });
-    const reply = await model.ask({ ...request, priority: PLAN_PRIORITY + room.notes.length });
-    answered ||= reply.ok;
-    if (reply.ok) return [...readPlan(reply.text, batch)];
-    // For any other failure, similarity places these notes at no further cost.
+    if (reply.ok) requests++;
+    if (reply.ok) return [...readPlan(reply.text, question)];
+    // For any other failure, code places these notes at no further cost.
     const { failure } = reply;
     const smallerHelps = failure.halve && (isTooLarge(failure) || failure.kind === 'timeout');
     if (!smallerHelps || batch.length === 1) return [];
-    return (await settleAll(halves(batch).map((half) => ask(half, offered)))).flat();
+    return (await settleAll(halves(batch).map((half) => ask(half, named)))).flat();
   };
-  const offer = () => {
-    const all = [...new Set([...titles.values(), ...known])];
-    return (
-      chunkByWeight(all, space / 4, (title) => estimateTokens(title) + 2, MAX_OFFERED)[0] ?? []
-    );
-  };
+  const namedSoFar = () =>
+    [...replies.values()]
+      .flat()
+      .flatMap(({ title, isSubject, about, sources }): Offer[] =>
+        title ? [{ title, isSubject, about, notes: pathsOf(sources) }] : [],
+      );
   const batches = (list: PlanItem[]) =>
     chunkByWeight(
       list,
       space * 0.7,
-      (item) => estimateTokens(item.name + item.digest) + 16,
-      batchSize,
+      (item) => estimateTokens(item.name + item.shown) + 16,
+      settings.batchSize,
     );
 
   const { sample, rest } = spreadSample(items);
   for (const batch of batches(sample)) {
-    for (const [item, title] of await ask(batch, offer())) titles.set(item, title);
+    for (const [item, own] of await ask(batch, namedSoFar())) replies.set(item, own);
   }
   // A model that could not plan the sample is not asked to plan more.
-  if (mode === 'all' && answered) {
-    const offered = offer();
-    const replies = batches(rest).map((batch) => ask(batch, offered));
-    for (const [item, title] of (await settleAll(replies)).flat()) titles.set(item, title);
+  if (settings.planning === 'all' && requests > 0) {
+    const named = namedSoFar();
+    const all = await settleAll(batches(rest).map((batch) => ask(batch, named)));
+    for (const [item, own] of all.flat()) replies.set(item, own);
   }
-  // Back in the order of similarity, so that related notes share a write request.
-  const placed = items.filter((item) => titles.has(item));
-  return {
-    titles: new Map(placed.map((item) => [item, titles.get(item) ?? ''])),
-    left: items.filter((item) => !titles.has(item)),
-  };
+  // In the order of similarity, so that related notes share a write request.
+  return { planned: items.map((item) => [item, replies.get(item)]), requests };
+}
+
+/** The topics and subjects nearest to a batch, as many as fit in `tokens`. */
+function offersFor(
+  batch: PlanItem[],
+  own: Offer[],
+  subjects: KnownSubjects,
+  tokens: number,
+): Offer[] {
+  const named = batch.flatMap(({ note, sources }) => [
+    ...[subjects.ofNote(note) ?? []].flat(),
+    ...subjects.namedIn(textOf(sources)),
+  ]);
+  const all = [...ranked(named).map(([offer]) => offer), ...own, ...subjects.all];
+  // Of several with one title, a page's own says most.
+  const distinct = [...groupBy(all, (offer) => titleKey(offer.title)).values()].flatMap(
+    (same) => same.find((offer) => offer.headings) ?? same.slice(0, 1),
+  );
+  const kinds = groupBy(distinct, (offer) => offer.isSubject);
+  const kept = new Set([
+    ...(kinds.get(false) ?? []).slice(0, MAX_TOPICS),
+    ...(kinds.get(true) ?? []).slice(0, MAX_SUBJECTS),
+  ]);
+  const offers = distinct.filter((offer) => kept.has(offer));
+  return chunkByWeight(offers, tokens, (offer) => estimateTokens(describeOffer(offer)))[0] ?? [];
 }
 
 /** Similar items are neighbours, so every nth is a fair sample. */

@@ -1,29 +1,38 @@
+import { plainLine } from '../../markdown/sanitize';
+import { isNamedByDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
-import { centroid, keywords, similarity, type Vector } from '../../text/similarity';
+import { centroid, keywords, NO_TERMS, similarity, type Vector } from '../../text/similarity';
 import { sum } from '../../util/lists';
-import { foldCase } from '../../util/strings';
+import { shortRoomName } from '../../wiki/names';
+import type { Room } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
-import type { PlanItem } from './digests';
+import type { PlanItem } from './items';
+import type { Offer } from './offers';
+import { titleKey } from './placement';
 
 /** A page reads best with 8 to 25 notes. */
-export const NOTES_PER_PAGE = 16;
+const NOTES_PER_PAGE = 16;
 const MAX_NOTES = 25;
-/** A topic is cut up only well past that, since the model's grouping is better than ours. */
-const OVERSIZE = 40;
+/** A room of fewer notes has as many pages as its notes have subjects, however small. */
+const SMALL_ROOM = 8;
 const SMALL = 4;
 const MIN_AVERAGE = 6;
 
 export interface Topic {
   title: string;
-  /** The page that has this topic already. */
-  pageId?: string;
-  /** What that page is about. */
-  vector?: Vector;
+  /** The page that has this topic already, and what that is about. */
+  page?: { offer: Offer; vector: Vector };
   items: PlanItem[];
 }
 
-export function titleKey(title: string): string {
-  return foldCase(title).trim();
+/** How many topics a plan should use. It counts the whole room, so that one which grows gains some. */
+export function topicsWanted(room: Room, items: PlanItem[], known: number): number {
+  const onOneThing = items.filter((item) => !isNamedByDate(item.note.path));
+  if (onOneThing.length === 0) return known;
+  const forNew = known + Math.round(weightOf({ items: onOneThing }) / NOTES_PER_PAGE);
+  const forRoom =
+    known > 0 ? Math.min(known + 1, Math.round(room.notes.length / NOTES_PER_PAGE)) : 0;
+  return Math.max(forNew, forRoom, known === 0 && onOneThing.length >= SMALL_ROOM ? 2 : 1);
 }
 
 /** A room's topics while it is planned, and what code does for them without a model. */
@@ -32,6 +41,7 @@ export class Topics {
   private readonly centres = new Map<Topic, { size: number; centre: Vector }>();
 
   constructor(
+    private readonly room: Room,
     existing: Topic[],
     private readonly vectors: Map<PlanItem, Vector | undefined>,
   ) {
@@ -58,9 +68,15 @@ export class Topics {
       .map(({ topic }) => topic);
   }
 
-  /** Puts each item in the most similar of `candidates`. Without any, it makes topics. */
-  placeBySimilarity(items: PlanItem[], candidates: Topic[]): void {
-    if (candidates.length === 0) return this.group(items, '');
+  /** Places what the model did not, among the topics that it `planned` and the `existing` ones. */
+  placeUnplanned(items: PlanItem[], planned: Topic[], existing: Topic[]): void {
+    const candidates = [...new Set([...existing, ...planned])];
+    const tooManyToGuess = planned.length === 0 && items.length >= SMALL_ROOM;
+    if (candidates.length > 0 && !tooManyToGuess) this.placeBySimilarity(items, candidates);
+    else this.group(items);
+  }
+
+  private placeBySimilarity(items: PlanItem[], candidates: Topic[]): void {
     const centres = candidates.map((topic) => ({ topic, centre: this.centre(topic) }));
     for (const item of items) {
       const vector = this.vectorOf(item);
@@ -74,11 +90,12 @@ export class Topics {
 
   /** The topics that have no page yet. */
   get fresh(): Topic[] {
-    return this.all.filter((topic) => !topic.pageId);
+    return this.all.filter((topic) => !topic.page);
   }
 
   /** Shares out the smallest new topics among the others, until those average a page's size. */
   absorbSmall(): void {
+    if (this.room.notes.length < SMALL_ROOM) return;
     const most = Math.ceil(sum(this.fresh, weightOf) / MIN_AVERAGE);
     let count = this.fresh.length;
     for (const topic of this.fresh.sort((a, b) => weightOf(a) - weightOf(b))) {
@@ -89,21 +106,29 @@ export class Topics {
     }
   }
 
-  /** Gives a new topic a title that its notes bear out, and cuts it up if it is far too large. */
-  tidy(topic: Topic): void {
+  /** Gives a new topic a title that its notes bear out. */
+  verify(topic: Topic): void {
+    if (topic.title === this.roomTitle) return;
     const title = verifyTitle(
       topic.title,
       topic.items.flatMap((item) => item.sources),
     );
-    const oversize = weightOf(topic) > OVERSIZE && topic.items.length > 1;
-    if (title === topic.title && !oversize) return;
+    if (title === topic.title) return;
     this.byTitle.delete(titleKey(topic.title));
-    if (oversize || title === undefined) this.group(topic.items, title ?? '');
+    if (title === undefined) this.group(topic.items);
     else for (const item of topic.items) this.place(item, title);
   }
 
+  private get roomTitle(): string {
+    return plainLine(shortRoomName(this.room.name));
+  }
+
   /** Groups items by similarity, and names each group by the words that set it apart. */
-  private group(items: PlanItem[], family: string): void {
+  private group(items: PlanItem[]): void {
+    if (this.room.notes.length < SMALL_ROOM) {
+      for (const item of items) this.place(item, this.roomTitle);
+      return;
+    }
     const size = (MAX_NOTES * items.length) / weightOf({ items });
     const groups = [...clusters(this.vectorsOf(items), size)];
     const names = groups.map((group) => group.map((i) => items[i]?.text ?? ''));
@@ -111,8 +136,8 @@ export class Topics {
       const others = [names[n - 1], names[n + 1], names.at(n - 2)].flatMap((texts) =>
         texts === names[n] ? [] : (texts ?? []),
       );
-      const words = keywords(names[n] ?? [], others, family ? 2 : 3).join(', ') || 'notes';
-      const title = family ? `${family} (${words})` : words.replace(/^./u, (c) => c.toUpperCase());
+      const words = keywords(names[n] ?? [], others, 3).join(', ') || 'notes';
+      const title = words.replace(/^./u, (c) => c.toUpperCase());
       for (const item of group.flatMap((i) => items[i] ?? [])) this.place(item, title);
     }
   }
@@ -120,7 +145,7 @@ export class Topics {
   private centre(topic: Topic): Vector {
     const known = this.centres.get(topic);
     if (known?.size === topic.items.length) return known.centre;
-    const centre = topic.vector ?? centroid(this.vectorsOf(topic.items));
+    const centre = topic.page?.vector ?? centroid(this.vectorsOf(topic.items));
     this.centres.set(topic, { size: topic.items.length, centre });
     return centre;
   }
@@ -130,10 +155,10 @@ export class Topics {
   }
 
   private vectorOf(item: PlanItem): Vector {
-    return this.vectors.get(item) ?? new Map<string, number>();
+    return this.vectors.get(item) ?? NO_TERMS;
   }
 }
 
-export function weightOf({ items }: Pick<Topic, 'items'>): number {
+function weightOf({ items }: Pick<Topic, 'items'>): number {
   return sum(items, (item) => item.weight);
 }

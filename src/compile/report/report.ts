@@ -22,6 +22,15 @@ import { roomStatus } from './status';
 /** How many of a room's dropped statements the report quotes. */
 const MAX_QUOTED = 50;
 
+/** What the model's writing with one room came to. */
+export interface Writing {
+  room: string;
+  failure?: Failure;
+  dropped: Dropped[];
+  /** The notes that were sent. */
+  notes: Note[];
+}
+
 /** What happened to a room that was built to its end. */
 export interface RoomResult {
   room: string;
@@ -39,17 +48,25 @@ export interface BuildSoFar {
   postponed: Postponed['reason'][];
 }
 
-/** `copied` are the notes that went to the room's merged page. */
+/** `writing` is of all pages with the room's notes. `copied` are notes that went to merged pages. */
 export async function roomResult(
-  room: Room,
-  { failure, dropped, notes }: Omit<RoomResult, 'room' | 'defused'> & { notes: Note[] },
+  room: string,
+  writing: Writing[],
   copied: Note[],
   clock: Clock,
 ): Promise<RoomResult> {
-  const defused = await mapInSlices(new Set([...notes, ...copied]), clock, (note) =>
+  const notes = [...writing.flatMap((each) => each.notes), ...copied].filter(
+    (note) => note.room === room,
+  );
+  const defused = await mapInSlices(new Set(notes), clock, (note) =>
     note.passages.some(isDefused) ? [note.path] : [],
   );
-  return { room: room.name, failure, dropped, defused: defused.flat() };
+  return {
+    room,
+    failure: writing.find((each) => each.failure)?.failure,
+    dropped: writing.flatMap((each) => (each.room === room ? each.dropped : [])),
+    defused: defused.flat(),
+  };
 }
 
 export function roomReports(

@@ -1,18 +1,18 @@
 import type { RoomStatus } from '../../reports';
 import { sum } from '../../util/lists';
-import type { StoredPage } from '../../wiki/page/page';
-import { isOutdated } from '../diff/diff';
+import { isBehind, isGroupedOtherwise } from '../diff/diff';
 import type { Run } from '../run';
-import { pagesOf, type Room, type Snapshot } from '../snapshot';
+import type { PageShare } from '../shares';
+import { pagesOf, type Room, type Snapshot, writtenOf, writtenPagesOf } from '../snapshot';
 
 /** Where a room stands, from its pages' state lines alone. */
 export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
-  const { topics, merged } = room;
+  const [topics, merged] = [writtenOf(room), room.merged];
   const pages = pagesOf(room);
   const recorded = snapshot.coverage(pages);
   const changed =
     room.notes.some((file) => !recorded.has(file.path)) ||
-    pages.some((page) => page.state.stale || isOutdated(page, room.name, snapshot));
+    pages.some((page) => isBehind(page, room, snapshot));
   const hasCopies = merged.some((page) => page.state.notes.length > 0);
   const verbatim = sum(
     topics.flatMap((page) => page.state.sections),
@@ -27,14 +27,17 @@ export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
   };
 }
 
-function covered(pages: StoredPage[]): number {
+function covered(pages: PageShare[]): number {
   return sum(pages, ({ state }) => new Set(state.sections.flatMap((s) => s.covers)).size);
 }
 
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
 export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild }: Run): number {
-  if (rebuild) return room.notes.length;
-  const pages = settings.model ? room.topics : pagesOf(room);
+  const regroups =
+    settings.model &&
+    writtenPagesOf([room], snapshot).some((page) => isGroupedOtherwise(page, snapshot));
+  if (rebuild || regroups) return room.notes.length;
+  const pages = settings.model ? writtenOf(room) : pagesOf(room);
   const recorded = snapshot.coverage(pages);
   const records = pages.flatMap((page) => page.state.notes);
   const gone = records.filter((record) => snapshot.statusOf(record, room.name) === 'gone');

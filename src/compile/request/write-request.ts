@@ -16,6 +16,8 @@ export interface Part {
   /** The page's headings, to reuse where they fit. */
   headings: string[];
   sources: Source[];
+  /** Those of the sources that are told elsewhere, and are shown for what they may overturn. */
+  context?: ReadonlySet<Passage>;
 }
 
 export interface WriteRequest {
@@ -39,10 +41,12 @@ export function writeRequest(
   const formatted = parts.map((part, index) => {
     const { text, ids } = formatNotes(part.sources, notes);
     notes += pathsOf(part.sources).length;
+    const context = [...ids].flatMap(([id, { passage }]) => (part.context?.has(passage) ? id : []));
     const lines = [
-      `<part n="${index + 1}" kind="${part.kind}" title="${attribute(part.title)}">`,
+      `<part n="${index + 1}" kind="${part.kind}" title="${asAttribute(part.title)}">`,
       part.headings.length > 0 &&
         `<headings>${part.headings.map(escapedLine).join(' | ')}</headings>`,
+      context.length > 0 && `<context>${context.join(', ')}</context>`,
       text,
       '</part>',
     ];
@@ -104,7 +108,7 @@ export const requestText = once((passage: Passage): string => {
   return escapeForRequest(`${head}\n…\n${tail}`);
 });
 
-const OUR_TAG = /<(?=\/?(?:part|headings|note|under|topics|earlier|question)\b)/gi;
+const OUR_TAG = /<(?=\/?(?:part|headings|context|note|under|topics|earlier|question)\b)/gi;
 const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
 
 /** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
@@ -125,7 +129,9 @@ function escapeIds(text: string): string {
 function openingTag({ title, date, properties }: Note): string {
   const listed = Object.entries(properties).map(([name, value]) => `${name}: ${value}`);
   const attributes = Object.entries({ name: title, date, properties: listed.join('; ') });
-  const given = attributes.map(([name, value]) => (value ? ` ${name}="${attribute(value)}"` : ''));
+  const given = attributes.map(([name, value]) =>
+    value ? ` ${name}="${asAttribute(value)}"` : '',
+  );
   return `<note${given.join('')}>`;
 }
 
@@ -133,7 +139,7 @@ function escapedLine(text: string): string {
   return escapeForRequest(text.replace(/\s+/g, ' '));
 }
 
-function attribute(text: string): string {
+export function asAttribute(text: string): string {
   return escapedLine(text).replaceAll('"', "'");
 }
 

@@ -34,7 +34,7 @@ export function updatePage(diff: PageDiff, snapshot: Snapshot): Page {
   }
   relink(page, snapshot, diff.movedFiles);
   refreshFootnotes(page, notes);
-  if (room !== undefined) moveToRoom(page, room, snapshot.wiki);
+  if (hasTrait(page.state, 'coversNotes')) moveToRoom(page, room ?? '', snapshot.wiki);
   return page;
 }
 

@@ -1,19 +1,22 @@
 import type { Clock } from '../../host';
-import { type Note, type Source, sourcesOf } from '../../sources/note';
-import type { NoteFile } from '../../sources/vault';
+import type { Settings } from '../../settings';
+import { type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
+import { isNamedByDate } from '../../sources/note-date';
 import { append, groupBy, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
-import { contentOf, type Page } from '../../wiki/page/page';
+import { regenerate } from '../../wiki/edits/regenerate';
+import { contentOf, copyPage, type Page, type StoredPage } from '../../wiki/page/page';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, type Section } from '../../wiki/page/section';
-import { noteKeyOf } from '../../wiki/page/state';
+import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
 import { diffPages, diffRoom } from '../diff/diff';
-import type { Room, Snapshot } from '../snapshot';
+import { LONG_NOTE, requestLength } from '../size';
+import { type Room, type Snapshot, writtenPagesOf } from '../snapshot';
 import { updatePage } from './update-page';
 
 /** More new text than this gets sections of its own, so that no rewrite grows large. */
-const MAX_INSERTION = 5000;
+export const MAX_INSERTION = 5000;
 
 /** A written page, and what a model has yet to do for it. */
 export interface PageWork {
@@ -22,36 +25,47 @@ export interface PageWork {
   readonly notes: ReadonlyMap<string, Note>;
   /** Their passages, by ref. */
   readonly passages: ReadonlyMap<string, Source>;
-  /** The sections to rewrite, each with the new passages that join it. */
-  readonly due: ReadonlyMap<Section, Source[]>;
-  /** Passages for new sections. */
+  /** The sections that no longer say what the notes do. */
+  readonly due: ReadonlySet<Section>;
+  /** The new passages that join each section. */
+  readonly joining: ReadonlyMap<Section, Source[]>;
+  /** Passages for new sections, and the headings that the plan proposed for them. */
   readonly added: Source[];
+  readonly headings: ReadonlyMap<Passage, string>;
+  /** Other sections that the new passages bear on. Any that is not rewritten with them is stale. */
+  readonly affected: ReadonlySet<Section>;
+  /** Whether it has just lost sections to other pages, or is one of those. */
+  readonly isSplit?: boolean;
   /** Whether the model has written any of it in this build. */
   readonly isWritten?: boolean;
 }
 
-export interface RoomWork {
+export interface Work {
   /** The pages that something has changed for. */
   pages: PageWork[];
-  /** The notes that no written page has. */
-  unplaced: NoteFile[];
+  /** Note by note, the passages that the plan has to find a page for. */
+  unplaced: Source[][];
 }
 
-/** The work that brings a room's written pages up to date. */
+/** The work that brings the rooms' written pages up to date. */
 export async function findWork(
-  room: Room,
+  rooms: Room[],
   snapshot: Snapshot,
-  { clock, rebuild }: { clock: Clock; rebuild: boolean },
-): Promise<RoomWork> {
-  const { changed, unchanged, incomplete } = diffRoom(room, snapshot, rebuild);
-  const diffs = await diffPages(changed, room.name, snapshot, clock);
+  startingOver: ReadonlySet<StoredPage>,
+  clock: Clock,
+): Promise<Work> {
+  const ids = new Set([...startingOver].map((page) => page.id));
+  const roomDiffs = await mapInSlices(rooms, clock, (room) => diffRoom(room, snapshot, ids));
+  const changed = new Set(roomDiffs.flatMap((diff) => diff.changed));
+  const stored = groupBy(writtenPagesOf(rooms, snapshot), (page) => changed.has(page.id));
+  const diffs = await diffPages(stored.get(true) ?? [], snapshot, clock);
   const pages = await mapInSlices(diffs, clock, (diff) => {
-    const work = workOn(updatePage(diff, snapshot), diff.notes);
-    return rebuild ? startOver(work) : work;
+    const work = workOn(updatePage(diff, snapshot), diff.notes, snapshot);
+    return startingOver.has(diff.stored) ? startOver(work, snapshot.settings) : work;
   });
 
   const coverage = new RecordedCoverage([
-    ...unchanged.map((page) => page.state),
+    ...(stored.get(false) ?? []).map((page) => page.state),
     ...pages.map(({ page }) => ({ notes: page.state.notes, sections: page.sections })),
   ]);
   const holders = groupBy(
@@ -61,15 +75,42 @@ export async function findWork(
     }),
     ({ note }) => note.path,
   );
-  for (const own of holders.values()) {
-    const holder = own.find(({ index }) => pages[index]?.due.size) ?? own[0];
-    const work = holder && pages[holder.index];
-    if (work) pages[holder.index] = withPassages(work, holder.key, coverage.missing(holder.note));
-  }
-  return { pages, unplaced: incomplete.filter((file) => !holders.has(file.path)) };
+  const incomplete = roomDiffs.flatMap((diff) => diff.incomplete.map((file) => file.path));
+  const inRooms = new Set(rooms.flatMap((room) => room.notes.map((file) => file.path)));
+  const paths = new Set([...incomplete, ...holders.keys()].filter((path) => inRooms.has(path)));
+
+  const unplaced = await mapInSlices(paths, clock, (path) => {
+    const note = snapshot.files.get(path)?.parse();
+    const own = holders.get(path) ?? [];
+    let missing = note ? coverage.missing(note) : [];
+    // In a note on several things, only an edited passage is known to belong where the old one did.
+    const isMixed =
+      isNamedByDate(path) ||
+      (own.length > 1 && note && requestLength(sourcesOf(note)) <= LONG_NOTE);
+    const likeliest = own.find(({ index }) => pages[index]?.due.size) ?? own[0];
+    for (const holder of own) {
+      const [work, diff] = [pages[holder.index], diffs[holder.index]];
+      if (!work || !diff) continue;
+      const wasHere = ({ passage }: Source) => {
+        const was = diff.edited.get(passage);
+        return (
+          was !== undefined &&
+          work.page.sections.some((s) => s.covers.some((ref) => ref.startsWith(was)))
+        );
+      };
+      const mine = missing.filter((source) => (isMixed ? wasHere(source) : holder === likeliest));
+      pages[holder.index] = withPassages(work, holder.key, mine);
+      missing = missing.filter((source) => !mine.includes(source));
+    }
+    return missing;
+  });
+  return { pages, unplaced: unplaced.filter((sources) => sources.length > 0) };
 }
 
-export function workOn(page: Page, notes: PageWork['notes'] = new Map()): PageWork {
+export function workOn(page: Page, all: PageWork['notes'], { settings }: Snapshot): PageWork {
+  // With folders no request mixes rooms, so a page that still spans them waits to be regrouped.
+  const notes =
+    spansRooms(page.state) && settings.grouping === 'folders' ? new Map<string, Note>() : all;
   const passages = new Map(
     [...notes].flatMap(([key, note]) =>
       sourcesOf(note).map((source) => [key + source.passage.hash, source] as const),
@@ -79,7 +120,33 @@ export function workOn(page: Page, notes: PageWork['notes'] = new Map()): PageWo
   const due = contentOf(page).filter(
     (section) => section.stale || [...section.covers, ...section.alsoUses].some(hasLeft),
   );
-  return { page, notes, passages, due: new Map(due.map((section) => [section, []])), added: [] };
+  const nothingNew = {
+    joining: new Map(),
+    added: [],
+    headings: new Map(),
+    affected: new Set<Section>(),
+  };
+  return { page, notes, passages, due: new Set(due), ...nothingNew };
+}
+
+/** A work whose page can be changed, and each section's counterpart in it. */
+export function copyWork(given: PageWork): { work: PageWork; own: (section: Section) => Section } {
+  const page = copyPage(given.page);
+  const copies = new Map(given.page.sections.map((section, i) => [section, page.sections[i]]));
+  const own = (section: Section) => copies.get(section) ?? section;
+  const work = {
+    ...given,
+    page,
+    due: new Set([...given.due].map(own)),
+    affected: new Set([...given.affected].map(own)),
+    joining: new Map([...given.joining].map(([section, sources]) => [own(section), sources])),
+  };
+  return { work, own };
+}
+
+/** The passages that the page is yet to get. */
+export function newSources({ joining, added }: PageWork): Source[] {
+  return [...[...joining.values()].flat(), ...added];
 }
 
 /** The passages behind these refs that the notes still have. */
@@ -119,19 +186,37 @@ function withPassages(work: PageWork, key: string, sources: Source[]): PageWork 
     candidates.flatMap((each) => [...each.alsoUses, ...each.covers].map((ref) => [ref, each])),
   );
   const fresh = byPassage(sources);
-  const due = new Map([...work.due].map(([each, joining]) => [each, [...joining]]));
+  const joining = new Map([...work.joining].map(([each, own]) => [each, [...own]]));
   for (const passage of work.notes.get(key)?.passages ?? []) {
     section = sectionOfRef.get(key + passage.hash) ?? section;
     const source = fresh.get(passage);
-    if (source) append(due, section, source);
+    if (source) append(joining, section, source);
   }
-  return { ...work, due };
+  return { ...work, joining, due: new Set([...work.due, ...joining.keys()]) };
 }
 
-/** For a rebuild: unedited sections go, so that their notes are planned anew. The rest are due. */
-function startOver(work: PageWork): PageWork {
+/**
+ * For a rebuild or a change of grouping: unedited sections go, so that their passages are planned
+ * anew, and the rest are due. Of a page that may no longer span rooms, only the user's words stay.
+ */
+function startOver(work: PageWork, { grouping }: Settings): PageWork {
+  if (spansRooms(work.page.state) && grouping === 'folders') {
+    const page = copyPage(work.page);
+    regenerate(page, []);
+    return { ...work, page, due: new Set() };
+  }
   const sections = work.page.sections.filter((s) => s.role || !isReplaceable(work, s));
-  const page = { ...work.page, sections };
-  const due = contentOf(page).filter((section) => isWritable(work, section));
-  return { ...work, page, due: new Map(due.map((section) => [section, []])) };
+  const state: PageState = {
+    ...work.page.state,
+    grouping: grouping === 'subjects' ? grouping : undefined,
+    // A room's page on a subject stays the room's.
+    isSubject:
+      (work.page.state.grouping ?? 'folders') === grouping ? work.page.state.isSubject : undefined,
+  };
+  const page = { ...work.page, sections, state };
+  return {
+    ...work,
+    page,
+    due: new Set(contentOf(page).filter((section) => isWritable(work, section))),
+  };
 }

@@ -1,16 +1,30 @@
-import { positionOf } from '../../sources/neighbours';
-import { isExhibit, type Source, sourcesOf } from '../../sources/note';
+import { isExhibit, type Source, sourcesOf, textOf } from '../../sources/note';
+import { clusters } from '../../text/cluster';
+import { vectorsOf } from '../../text/similarity';
 import { groupBy } from '../../util/lists';
 import { contentOf } from '../../wiki/page/page';
 import type { Section } from '../../wiki/page/section';
-import { byPassage } from '../../wiki/render/draft';
-import { requestLength } from '../plan/digests';
-import { isReplaceable, isWritable, notesIn, type PageWork, sourcesFor } from '../update/work';
+import { byPassage, pathsOf } from '../../wiki/render/draft';
+import { titleKey } from '../plan/placement';
+import { requestLength } from '../size';
+import { inDateOrder, isHistory, LaterNews, newestFirst } from '../time';
+import {
+  isReplaceable,
+  isWritable,
+  newSources,
+  notesIn,
+  type PageWork,
+  sourcesFor,
+} from '../update/work';
 import { verifyTitle } from '../verify/headings';
 import type { Assignment } from './write';
 
-/** How many notes' openings a lead is rewritten from, besides what it cited. */
+/** A lead that keeps to this much is cheap to write again with every new note. */
+const LEAD_CHARACTERS = 5000;
+/** How many notes' openings a lead is written from, where it has no new passages. */
 const LEAD_NOTES = 3;
+/** How many later passages from elsewhere on the page a section is written beside. */
+const CONTEXT_PASSAGES = 3;
 
 /** An assignment, and the sections of a page that its text replaces. */
 export interface Revision extends Assignment {
@@ -19,34 +33,72 @@ export interface Revision extends Assignment {
   standing: Source[];
 }
 
-/** What to write for a page: its due sections and its additions, or most of it at once. */
-export function revisionsOf(work: PageWork, rewritePageAt: number): Revision[] {
-  const due = [...work.due.keys()].filter((section) => isWritable(work, section));
-  const content = contentOf(work.page);
-  const size = (sections: Section[]) =>
-    requestLength(sections.flatMap((s) => sourcesFor(work, s.covers)));
-  const body = content.filter((section) => section.heading);
-  const whole =
-    body.length > 1 &&
-    due.length > 0 &&
-    size(due) * 100 >= size(content) * rewritePageAt &&
-    wholePage(work);
+/** What one request holds. */
+export interface Capacity {
+  notes: number;
+  characters: number;
+}
 
-  const single = due.filter((section) => !whole || !whole.replaces.includes(section));
-  const retried = !whole && due.length > 0 && wholePage(work) !== undefined;
-  const revisions = single.map((section): Revision => ({
-    ...sectionRevision(work, section),
-    retried,
-  }));
-  if (whole) revisions.push(whole);
-  if (work.added.length > 0) {
-    // A lead is written only from most of a page.
-    const leads =
-      !whole && body.length === content.length && requestLength(work.added) >= size(content);
-    const kind = leads ? 'page' : 'sections';
-    revisions.push(revision(work, kind, [], work.added, headingsOf(content)));
+/**
+ * What to write for a page: each section that is due, joined or overturned, its additions, and its
+ * lead. Where that is most of the page, it is written at once. `work.affected` is brought up to date.
+ */
+export function revisionsOf(
+  given: PageWork,
+  capacity: Capacity,
+  rewritePageAt: number,
+): { work: PageWork; revisions: Revision[] } {
+  const content = contentOf(given.page);
+  const fresh = newSources(given);
+  const coveredBy = (sections: Section[]) =>
+    sourcesFor(
+      given,
+      sections.flatMap((s) => s.covers),
+    );
+  if (content.length === 0 && (fits(fresh, capacity) || !isHistory(fresh))) {
+    const revisions =
+      fresh.length > 0 ? [revision(given, 'page', [], fresh, headingsFor(given, fresh))] : [];
+    return { work: given, revisions };
   }
-  return revisions;
+
+  const news = new LaterNews([...coveredBy(content), ...fresh]);
+  const lead = content.find((section) => !section.heading);
+  const freshPassages = byPassage(fresh);
+  const hasNews = fresh.length > 0 || given.isSplit === true;
+  const affected = content.filter((section) =>
+    section === lead
+      ? hasNews
+      : given.affected.has(section) || news.overturns(freshPassages, coveredBy([section])),
+  );
+  const work = { ...given, affected: new Set(affected) };
+  const due = content.filter(
+    (s) => (work.due.has(s) || work.joining.has(s) || work.affected.has(s)) && isWritable(work, s),
+  );
+
+  const all = wholePage(work);
+  const isMost =
+    requestLength(coveredBy(due)) * 100 >= requestLength(coveredBy(content)) * rewritePageAt;
+  const whole = all && due.length > 0 && isMost && fits(all.sources, capacity) ? all : undefined;
+  const single = due.filter((section) => section !== lead && !whole?.replaces.includes(section));
+  const rewrites = single.map((section) => ({
+    ...sectionRevision(work, section),
+    retried: !whole && all !== undefined,
+  }));
+  const additions = whole
+    ? []
+    : byAspect(work, capacity).map((sources) =>
+        revision(work, 'sections', [], sources, headingsFor(work, sources)),
+      );
+  const needsLead = whole?.kind !== 'page' && (lead ? due.includes(lead) : hasNews);
+  const revisions = [
+    ...(needsLead
+      ? [{ ...leadRevision(work, lead, news, capacity), retried: !whole && all !== undefined }]
+      : []),
+    ...[...rewrites, ...(whole ? [whole] : []), ...additions].map((each) =>
+      withContext(each, news, capacity),
+    ),
+  ];
+  return { work, revisions };
 }
 
 /** One revision of all the sections that hold nothing of the user's, if there are several. */
@@ -55,25 +107,86 @@ export function wholePage(work: PageWork): Revision | undefined {
   const sections = content.filter((section) => isReplaceable(work, section));
   if (sections.filter((section) => section.heading).length < 2) return undefined;
   const keepsLead = content.some((section) => !section.heading && !sections.includes(section));
-  const fresh = sections.flatMap((section) => work.due.get(section) ?? []);
-  const headings = headingsOf(sections.filter((section) => keepsHeading(work, section)));
+  const fresh = [...sections.flatMap((section) => work.joining.get(section) ?? []), ...work.added];
+  const kept = sections.filter((section) => keepsHeading(work, section)).map((s) => s.heading);
+  const headings = distinct([...kept, ...headingsFor(work, work.added)]);
   return revision(work, keepsLead ? 'sections' : 'page', sections, fresh, headings);
 }
 
 function sectionRevision(work: PageWork, section: Section): Revision {
-  const fresh = work.due.get(section) ?? [];
-  if (section.heading) {
-    const headings = keepsHeading(work, section) ? [section.heading] : [];
-    return revision(work, 'sections', [section], fresh, headings);
+  const headings = keepsHeading(work, section) ? distinct([section.heading]) : [];
+  return revision(work, 'sections', [section], work.joining.get(section) ?? [], headings);
+}
+
+/** A lead is written from the new passages and those that the old one cited, newest first. */
+function leadRevision(
+  work: PageWork,
+  lead: Section | undefined,
+  news: LaterNews,
+  capacity: Capacity,
+): Revision {
+  const base = revision(work, 'lead', lead ? [lead] : [], [], []);
+  const fresh = newSources(work);
+  const onPage = [
+    ...sourcesFor(
+      work,
+      contentOf(work.page).flatMap((s) => s.covers),
+    ),
+    ...fresh,
+  ];
+  const prose = byPassage(onPage.filter(({ passage }) => !isExhibit(passage)));
+  const isProse = ({ passage }: Source) => prose.has(passage);
+  const openings = [
+    ...groupBy(inDateOrder([...prose.values()]), ({ note }) => note).values(),
+  ].flatMap((own) => own.slice(0, 1));
+  const cited = sourcesFor(work, lead?.alsoUses ?? []).filter(isProse);
+
+  const wanted = [
+    // The first words of the subject's own note say what it is.
+    ...openings.filter(({ note }) => titleKey(note.title) === titleKey(base.title)),
+    ...newestFirst([...cited, ...news.about(cited), ...fresh.filter(isProse)]),
+    ...(fresh.length === 0 || !lead ? openings.slice(-LEAD_NOTES) : []),
+  ];
+  const room = { ...capacity, characters: Math.min(LEAD_CHARACTERS, capacity.characters) };
+  const sources = addWhileFitting(base.sources, wanted, room);
+  // A page of nothing but code still gets a word on what it is.
+  return { ...base, sources: inDateOrder(sources.length > 0 ? sources : onPage.slice(0, 1)) };
+}
+
+/** Shows the model what later notes, told elsewhere on the page, may say against these passages. */
+function withContext(given: Revision, news: LaterNews, capacity: Capacity): Revision {
+  const later = news.about(given.sources).slice(0, CONTEXT_PASSAGES);
+  const sources = inDateOrder(addWhileFitting(given.sources, later, capacity));
+  const context = new Set(
+    sources.flatMap(({ passage }) => (given.required.has(passage) ? [] : passage)),
+  );
+  return { ...given, sources, context };
+}
+
+/**
+ * The added passages, in groups that each fit a request. A history is cut by what its passages are
+ * about and not by date, so that a fact and its change are written together.
+ */
+function byAspect({ added, headings }: PageWork, capacity: Capacity): Source[][] {
+  if (added.length === 0) return [];
+  if (fits(added, capacity) || !isHistory(added)) return [added];
+  const aspects = [
+    ...groupBy(added, ({ passage }) => titleKey(headings.get(passage) ?? '') || passage),
+  ];
+  const vectors = vectorsOf(
+    aspects.map(
+      ([heading, own]) =>
+        `${typeof heading === 'string' ? `${heading}\n`.repeat(own.length) : ''}${textOf(own)}`,
+    ),
+  );
+  const groups: Source[][] = [];
+  for (const i of [...clusters(vectors, aspects.length)].flat()) {
+    const own = aspects[i]?.[1] ?? [];
+    const last = groups.at(-1);
+    if (last && fits([...last, ...own], capacity)) last.push(...own);
+    else groups.push([...own]);
   }
-  const lead = revision(work, 'lead', [section], fresh, []);
-  const openings = notesIn(work, [section, ...contentOf(work.page)])
-    .slice(0, LEAD_NOTES)
-    .flatMap((note) => sourcesOf(note).find(({ passage }) => !isExhibit(passage)) ?? []);
-  return {
-    ...lead,
-    sources: inOrder([...lead.sources, ...sourcesFor(work, section.alsoUses), ...openings]),
-  };
+  return groups;
 }
 
 function revision(
@@ -84,17 +197,9 @@ function revision(
   headings: string[],
 ): Revision {
   const standing = replaces.flatMap((section) => sourcesFor(work, section.covers));
-  const sources = inOrder([...standing, ...fresh]);
+  const sources = inDateOrder([...standing, ...fresh]);
   const required = new Set(sources.map((source) => source.passage));
-  return {
-    kind,
-    replaces,
-    standing,
-    sources,
-    required,
-    headings,
-    title: work.page.state.title,
-  };
+  return { kind, replaces, standing, sources, required, headings, title: work.page.state.title };
 }
 
 /** A heading stays, so that links to it do, unless it may rest on text that has left the section. */
@@ -103,13 +208,23 @@ function keepsHeading(work: PageWork, section: Section): boolean {
   return !section.stale && verifyTitle(section.heading, notes.flatMap(sourcesOf)) !== undefined;
 }
 
-function headingsOf(sections: Section[]): string[] {
-  return [...new Set(sections.flatMap((section) => section.heading || []))];
+/** The headings that the plan proposed for these added passages. */
+function headingsFor({ headings }: PageWork, sources: Source[]): string[] {
+  return distinct(sources.map(({ passage }) => headings.get(passage) ?? ''));
 }
 
-/** Each passage once, note by note, in the notes' own order. */
-function inOrder(sources: Source[]): Source[] {
-  return [...groupBy(byPassage(sources).values(), (source) => source.note).values()].flatMap(
-    (own) => own.sort((a, b) => positionOf(a) - positionOf(b)),
-  );
+function distinct(headings: string[]): string[] {
+  return [...new Set(headings)].filter(Boolean);
+}
+
+function fits(sources: Source[], { notes, characters }: Capacity): boolean {
+  return pathsOf(sources).length <= notes && requestLength(sources) <= characters;
+}
+
+function addWhileFitting(base: Source[], wanted: Source[], capacity: Capacity): Source[] {
+  const sources = byPassage(base);
+  for (const source of wanted) {
+    if (fits([...sources.values(), source], capacity)) sources.set(source.passage, source);
+  }
+  return [...sources.values()];
 }

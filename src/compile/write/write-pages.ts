@@ -6,6 +6,7 @@ import { mapInSlices } from '../../util/scheduler';
 import {
   addSections,
   mergeDrafts,
+  pruneSmallSubjects,
   replaceSections,
   showHeadingsOnce,
 } from '../../wiki/compose/compose';
@@ -15,13 +16,20 @@ import { keysIn, type Section } from '../../wiki/page/section';
 import type { PageState } from '../../wiki/page/state';
 import type { Draft, SectionDraft } from '../../wiki/render/draft';
 import { layOut } from '../layout/layout';
+import { otherNotesTitle } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
+import { isHistory } from '../time';
 import { relink } from '../update/relink';
-import { isReplaceable, type PageWork } from '../update/work';
-import { verifyTitle } from '../verify/headings';
+import { copyWork, isReplaceable, newSources, type PageWork } from '../update/work';
 import type { Dropped } from '../verify/checks';
+import { verifyTitle } from '../verify/headings';
 import { type Revision, revisionsOf, wholePage } from './revise';
 import { type AssignmentResult, writeAssignments, type WriteOptions } from './write';
+
+/** A history is rewritten with every new note, so its sections are kept smaller than a batch. */
+const HISTORY_SECTION_NOTES = 12;
+/** At least, in any script, after the request's own marks. */
+const CHARACTERS_PER_TOKEN = 2;
 
 export interface WrittenPages {
   /** With what is still due, where the model failed. */
@@ -34,12 +42,10 @@ export interface WrittenPages {
 
 /** Has the model do the pages' work. Where one section fails, its whole page is tried once. */
 export async function writePages(pages: PageWork[], options: WriteOptions): Promise<WrittenPages> {
-  const { settings, clock } = options;
+  const { model, settings, clock } = options;
+  const capacity = { notes: settings.batchSize, characters: model.budget * CHARACTERS_PER_TOKEN };
   const first = await attempt(
-    await mapInSlices(pages, clock, (work) => ({
-      work,
-      revisions: revisionsOf(work, settings.rewritePageAt),
-    })),
+    await mapInSlices(pages, clock, (work) => revisionsOf(work, capacity, settings.rewritePageAt)),
     options,
   );
   const second = await attempt(
@@ -50,7 +56,9 @@ export async function writePages(pages: PageWork[], options: WriteOptions): Prom
     options,
   );
   return {
-    pages: second.pages.map(({ work }) => work),
+    pages: second.pages.map(({ work }, i) =>
+      markAffected(work, newSources(pages[i] ?? work).length),
+    ),
     failure: first.failure ?? second.failure,
     dropped: first.dropped.concat(second.dropped),
     notes: first.notes,
@@ -65,7 +73,7 @@ async function attempt(pages: { work: PageWork; revisions: Revision[] }[], optio
     const texts = await mapInSlices(revisions, clock, (revision) => {
       const result = results.get(revision);
       const sections = result && sectionsFor(revision, result, settings);
-      return { replaces: revision.replaces, sections };
+      return { ...revision, sections };
     });
     return {
       work: await revisePage(work, texts, clock),
@@ -88,43 +96,62 @@ function sectionsFor(
   if (failed.size > 0 && losesText) return undefined;
 
   const [only] = replaces.length === 1 ? replaces : [];
-  const heading = only && headingAfter(revision, only, drafts);
+  const heading = revision.kind === 'lead' ? '' : only && headingAfter(revision, only, drafts);
   const named = <T extends Pick<SectionDraft, 'heading'>>(draft: T): T => ({
     ...draft,
     heading: heading ?? draft.heading,
   });
   const covered = served.filter(({ passage }) => required.has(passage));
-  return layOut(drafts.map(named), covered, { maxNotes: settings.batchSize }).map(named);
+  const maxNotes = Math.min(
+    settings.batchSize,
+    isHistory(sources) ? HISTORY_SECTION_NOTES : Infinity,
+  );
+  return layOut(drafts.map(named), covered, { maxNotes }).map(named);
 }
 
 /** One section stays one. It keeps its heading if the model did, so that links to it hold. */
-function headingAfter({ kind, headings }: Revision, old: Section, drafts: Draft[]): string {
-  if (kind === 'lead') return '';
+function headingAfter({ headings }: Revision, old: Section, drafts: Draft[]): string {
   const written = drafts.flatMap((draft) => draft.heading || []);
   return written.find((heading) => heading === headings[0]) ?? written[0] ?? old.heading;
 }
 
 /** The work with these texts on its page. */
 async function revisePage(
-  work: PageWork,
-  texts: { replaces: Section[]; sections?: SectionDraft[] }[],
+  given: PageWork,
+  texts: (Revision & { sections?: SectionDraft[] })[],
   clock: Clock,
 ): Promise<PageWork> {
-  if (!texts.some(({ sections }) => sections)) return work;
-  const page = copyPage(work.page);
-  const copies = new Map(work.page.sections.map((section, i) => [section, page.sections[i]]));
-  const own = (section: Section) => copies.get(section) ?? section;
-  const due = new Map([...work.due].map(([section, joining]) => [own(section), joining]));
-  await mapInSlices(texts, clock, ({ replaces, sections }) => {
-    if (!sections) return;
+  const written = texts.filter(({ sections }) => sections);
+  if (written.length === 0) return given;
+  const { work, own } = copyWork(given);
+  await mapInSlices(written, clock, ({ replaces, sections = [] }) => {
     const old = replaces.map(own);
     const [only] = old.length === 1 ? old : [];
-    if (only && !isReplaceable(work, only)) mergeDrafts(page, only, sections);
-    else if (old.length > 0) replaceSections(page, old, sections);
-    else addSections(page, sections);
-    for (const section of old) due.delete(section);
+    if (only && !isReplaceable(work, only)) mergeDrafts(work.page, only, sections);
+    else if (old.length > 0) replaceSections(work.page, old, sections);
+    else addSections(work.page, sections);
   });
-  return { ...work, page, due, isWritten: true };
+  const replaced = new Set(written.flatMap(({ replaces }) => replaces.map(own)));
+  const isLeft = (section: Section) => !replaced.has(section);
+  return {
+    ...work,
+    due: new Set([...work.due].filter(isLeft)),
+    affected: new Set([...work.affected].filter(isLeft)),
+    joining: new Map([...work.joining].filter(([section]) => isLeft(section))),
+    added: work.added.filter(
+      ({ passage }) => !written.some(({ required }) => required.has(passage)),
+    ),
+    isWritten: true,
+  };
+}
+
+/** If the page changed, what should have been rewritten along with that is stale. */
+function markAffected(given: PageWork, newBefore: number): PageWork {
+  const hasChanged = given.isSplit === true || newSources(given).length < newBefore;
+  if (!hasChanged || given.affected.size === 0) return given;
+  const { work } = copyWork(given);
+  for (const section of work.affected) section.stale = true;
+  return { ...work, due: new Set([...work.due, ...work.affected]) };
 }
 
 /** The page, with a record of how far it has caught up with its notes. */
@@ -132,17 +159,18 @@ export function finishPage(work: PageWork, snapshot: Snapshot, agent: string | u
   const { due, notes } = work;
   const page = copyPage(work.page);
   const { state } = page;
-  const behind = keysIn([...due.keys()]);
+  const behind = keysIn([...due].filter((section) => !section.stale));
   // A note whose text the page lacks is compared again in the next build.
   for (const record of state.notes) {
     if (behind.has(record.key) && notes.has(record.key)) record.hash = '';
   }
   state.stale = due.size > 0 || undefined;
   showHeadingsOnce(page);
+  pruneSmallSubjects(page);
   if (!work.isWritten) return page;
 
   // Only a page whose notes are all at hand can tell what they no longer say.
-  if (state.notes.every((record) => notes.has(record.key))) {
+  if (!state.isPeriod && state.notes.every((record) => notes.has(record.key))) {
     state.title = supportedTitle(state, [...notes.values()].flatMap(sourcesOf));
   }
   const keysOf = (of?: PageState) => of?.notes.map((record) => record.key).join();
@@ -155,6 +183,11 @@ export function finishPage(work: PageWork, snapshot: Snapshot, agent: string | u
 /** The title without the hard facts that its notes no longer have. The file keeps its name. */
 function supportedTitle({ room, title }: PageState, sources: Source[]): string {
   const isSupported = (text: string) => verifyTitle(text, sources) !== undefined;
-  if (room.replaceAll('/', ' ').endsWith(title) || isSupported(title)) return title;
+  if (
+    title === otherNotesTitle(room) ||
+    room.replaceAll('/', ' ').endsWith(title) ||
+    isSupported(title)
+  )
+    return title;
   return title.split(' ').filter(isSupported).join(' ') || title;
 }

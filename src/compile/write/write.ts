@@ -206,10 +206,15 @@ async function verifyInSlices(
 }
 
 /** Only the first request for a page asks for its lead. */
-function partToRequest({ title, kind, headings }: Part, units: Batch, before: Draft[]): Part {
+function partToRequest(
+  { title, kind, headings, context }: Part,
+  units: Batch,
+  before: Draft[],
+): Part {
   const isFirst = units[0]?.order === 0 && before.length === 0;
   return {
     title,
+    context,
     kind: kind === 'page' && !isFirst ? 'sections' : kind,
     headings: [...new Set([...headings, ...before.flatMap((draft) => draft.heading || [])])],
     sources: units.flatMap((unit) => unit.sources),

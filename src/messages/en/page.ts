@@ -13,6 +13,7 @@ export const pageWords = {
   overviewOf: (room: string) => `${room} overview`,
   pageCount: (count: number) => `${count} pages`,
   mergedTitle: (room: string) => `${room} (merged)`,
+  otherNotes: (room: string) => `${room} (other notes)`,
   mergedSummary: 'Notes copied as they are, without a model.',
   mergedIntro:
     'Merged without a model\n> These notes are copied as they are. A build with a working model turns them into topic pages.',

@@ -12,7 +12,13 @@ import {
   rewordSection,
   type Section,
 } from '../page/section';
-import { KEY_LENGTH, fingerprintHash, type NoteRecord, ORDER_LENGTH } from '../page/state';
+import {
+  fingerprintHash,
+  KEY_LENGTH,
+  type NoteRecord,
+  ORDER_LENGTH,
+  passageHashOf,
+} from '../page/state';
 import type { SectionDraft, Span } from '../render/draft';
 import { renderSection } from '../render/render';
 
@@ -75,6 +81,16 @@ export function replaceSections(page: Page, old: Section[], drafts: SectionDraft
   page.sections = page.sections.flatMap((section) =>
     section === old[0] ? fresh : old.includes(section) ? [] : section,
   );
+}
+
+/** Forgets the small subjects' passages that the page no longer covers, and so their titles. */
+export function pruneSmallSubjects({ state, sections }: Page): void {
+  if (!state.smallSubjects) return;
+  const covered = new Set(sections.flatMap((section) => section.covers).map(passageHashOf));
+  const entries = Object.entries(state.smallSubjects)
+    .map(([title, hashes]) => [title, hashes.filter((hash) => covered.has(hash))] as const)
+    .filter(([, hashes]) => hashes.length > 0);
+  state.smallSubjects = entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** Rewrites a section that the user edited, keeping their edits. */

@@ -1,6 +1,7 @@
 // Listings record the pages that they list, so that a deleted page can come back as it was.
 
 import { hash } from '../../util/hash';
+import { append } from '../../util/lists';
 import { hasTrait } from '../kinds';
 import type { StoredPage } from '../page/page';
 import { chunks, type ListedPage } from '../page/state';
@@ -20,16 +21,16 @@ export function deletedPages(wiki: Wiki): ListedPage[] {
   return listed.filter(({ id }) => !wiki.has(id));
 }
 
-/** For each note of a deleted topic page, by its `notePathHash`: that page's title. */
-export function formerTitles(deleted: ListedPage[]): Map<string, string> {
-  return new Map(
-    deleted.flatMap(({ notes, title }) =>
-      chunks(notes, PATH_HASH_LENGTH).map((note): [string, string] => [note, title]),
-    ),
-  );
+/** Returns a function that gives the deleted pages which had a note. */
+export function formerPages(deleted: ListedPage[]): (path: string) => ListedPage[] {
+  const byNote = new Map<string, ListedPage[]>();
+  for (const page of deleted) {
+    for (const note of chunks(page.notes, PATH_HASH_LENGTH)) append(byNote, note, page);
+  }
+  return (path) => byNote.get(notePathHash(path)) ?? [];
 }
 
 /** How a listing names a note. */
-export function notePathHash(path: string): string {
+function notePathHash(path: string): string {
   return hash(path, PATH_HASH_LENGTH);
 }

@@ -1,9 +1,11 @@
 import {
   ASK_PROMPT,
+  JOIN_PROMPT,
   NOT_IN_NOTES,
   PLAN_PROMPT,
   WRITE_PROMPT,
 } from '../../../src/compile/request/prompts';
+import { NameIndex } from '../../../src/text/names';
 import { termsOf } from '../../../src/text/terms';
 
 interface SentPassage {
@@ -22,25 +24,78 @@ const NOTES_PER_SECTION = 4;
 /** What the stand-in model replies. It extracts from the request, and knows nothing else. */
 export function answer(system: string, user: string): string {
   if (system.startsWith(PLAN_PROMPT)) return plan(user);
+  if (system.startsWith(JOIN_PROMPT)) return '{"renamed":[]}';
   if (system.startsWith(WRITE_PROMPT)) return write(user);
   if (system.startsWith(ASK_PROMPT)) return ask(user);
   return 'OK';
 }
 
 function plan(user: string): string {
-  const wanted = Number(/^Topics wanted: about (\d+)/m.exec(user)?.[1] ?? 1);
-  const offered = [...between(user, 'topics').matchAll(/^- (.+)$/gm)].map((match) => match[1]);
-  const notes = [...user.matchAll(/<note id="([^"]+)" name="(.*?)"[^>]*>([^]*?)<\/note>/g)];
-  const items = notes.map(([, , name, digest]) => ({ name, text: digest }));
-  const topics = group(items, offered, wanted);
-  return JSON.stringify({ notes: notes.map(([, id], index) => ({ id, topic: topics[index] })) });
+  const [, room, wanted] = /^Room: (.*)\nTopics wanted: about (\d+)/.exec(user) ?? [];
+  const offers = between(user, 'topics')
+    .split(/^- /m)
+    .slice(1)
+    .map((offer) => ({
+      title: offer.split('\n')[0],
+      isSubject: /^ {2}Subject/m.test(offer),
+      names: [
+        offer.split('\n')[0],
+        ...(/^ {2}Also called: (.*)/m.exec(offer)?.[1].split(', ') ?? []),
+      ],
+    }));
+  const notes = [...user.matchAll(/<note id="([^"]+)" name="(.*?)"[^>]*>([^]*?)<\/note>/g)].map(
+    ([, id, name, text]) => ({ id, name, text, isDay: /\d{4}-\d\d-\d\d/.test(name) }),
+  );
+
+  // A subject is a known one, what a link leads to, or each of a few notes with proper names.
+  const subjects = new NameIndex<string>();
+  for (const { title, names } of offers.filter((offer) => offer.isSubject)) {
+    for (const name of names) subjects.add(name, title);
+  }
+  const hasProperName = ({ name }) => /^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?$/u.test(name);
+  const areThings =
+    notes.length > 2 && notes.length < 8 && notes.filter(hasProperName).length * 2 > notes.length;
+  const subjectOfNote = (note) =>
+    subjects.get(note.name) ?? (areThings && !note.isDay ? note.name : undefined);
+  const subjectOfPassage = (text) =>
+    [...subjects.namedIn(text)][0] ?? /\[\[([^\]|#]+)/.exec(text)?.[1] ?? '';
+
+  const onSubjects = notes.flatMap((note) =>
+    note.isDay && note.text.startsWith('\n')
+      ? [...note.text.matchAll(/^\((\d+)\) (.*)/gm)].map(([, n, text]) => ({
+          id: `${note.id}:${n}`,
+          topic: subjectOfPassage(text),
+        }))
+      : [subjectOfNote(note) ?? []].flat().map((topic) => ({ id: note.id, topic })),
+  );
+  const others = notes.filter(
+    ({ id }) => !onSubjects.some((entry) => entry.id.split(':')[0] === id),
+  );
+  const known = offers.filter((offer) => !offer.isSubject).map((offer) => offer.title);
+  const offered = known.length === 0 && Number(wanted) < 2 ? [room.split('/').at(-1)!] : known;
+  const topics = group(others, offered, Number(wanted));
+  return JSON.stringify({
+    subjects: [...new Set(onSubjects.flatMap(({ topic }) => topic || []))].map((name) => ({
+      name,
+      about: '',
+    })),
+    notes: [...onSubjects, ...others.map(({ id }, i) => ({ id, topic: topics[i] }))].map(
+      (entry) => ({ ...entry, section: '' }),
+    ),
+  });
 }
 
 function write(user: string): string {
   const parts = user.matchAll(/^<part n="(\d+)" kind="(\w+)".*\n([^]*?)^<\/part>/gm);
   return [...parts]
     .flatMap(([, n, kind, body]) => {
-      const notes = notesIn(body);
+      const context = between(body, 'context').split(', ');
+      const notes = notesIn(body)
+        .map((note) => ({
+          ...note,
+          passages: note.passages.filter(({ id }) => !context.includes(id)),
+        }))
+        .filter((note) => note.passages.length > 0);
       const offered = between(body, 'headings').split(' | ').filter(Boolean);
       return [
         `<part n="${n}">`,
@@ -53,9 +108,9 @@ function write(user: string): string {
 
 /** Names the first notes. */
 function lead(notes: SentNote[]): string[] {
-  const first = notes.slice(0, 3);
-  const names = first.map(({ name }) => name).join('; ');
-  return [`Covers ${names}. [${first.map(({ passages }) => passages[0].id).join(', ')}]`];
+  const newest = notes.slice(-3);
+  const names = newest.map(({ name }) => name).join('; ');
+  return [`Covers ${names}. [${newest.map(({ passages }) => passages[0].id).join(', ')}]`];
 }
 
 function sections(notes: SentNote[], offered: string[]): string[] {

@@ -1,0 +1,102 @@
+import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { isNamedByDate } from '../../sources/note-date';
+import { termsOf } from '../../text/terms';
+import { chunkByWeight, groupBy } from '../../util/lists';
+import { escapeForRequest, requestText } from '../request/write-request';
+import { LONG_NOTE, requestLength, wordsIn } from '../size';
+
+/** How many words of a long note count as one note when pages are sized. */
+const NOTE_WORDS = 120;
+const MAX_ITEM_LENGTH = 24_000;
+const DIGEST_LENGTH = 220;
+const DIGEST_HEADINGS = 6;
+const PASSAGE_LENGTH = 320;
+const TEXT_LENGTH = 3000;
+
+/** What the plan places: a note, or one part of a long one. */
+export interface PlanItem {
+  sources: Source[];
+  note: Note;
+  name: string;
+  /** Whether it may be on several things, and so is shown and placed passage by passage. */
+  isMixed: boolean;
+  /** What the model sees of it. */
+  shown: string;
+  /** Enough of its text to compare it with others. */
+  text: string;
+  /** Its size, in ordinary notes. */
+  weight: number;
+}
+
+/** `sources` are a note's unplaced passages. `subjects` is how many known ones it names. */
+export function planItemsOf(sources: Source[], subjects: number): PlanItem[] {
+  const note = sources[0]?.note;
+  if (!note) return [];
+  const isLong = requestLength(sources) > LONG_NOTE;
+  const isMixed =
+    isNamedByDate(note.path) ||
+    (!isLong && (sources.length < note.passages.length || mayBeMixed(note, subjects)));
+  if (!isLong) return [item(note, note.title, sources, isMixed)];
+  return [...groupBy(sources, ({ passage }) => passage.headings[0])].flatMap(([heading, under]) =>
+    chunkByWeight(under, isMixed ? LONG_NOTE : MAX_ITEM_LENGTH, (source) =>
+      requestLength([source]),
+    ).map((run) => item(note, heading ? `${note.title} › ${heading}` : note.title, run, isMixed)),
+  );
+}
+
+/** A scratch note's title says nothing of its text, and notes on one thing name few others. */
+function mayBeMixed({ title, passages }: Note, subjects: number): boolean {
+  if (passages.length < 2) return false;
+  const titleTerms = new Set(termsOf(title));
+  const isOnTitle = passages.some(({ text }) => termsOf(text).some((term) => titleTerms.has(term)));
+  return subjects > 1 || !isOnTitle;
+}
+
+function item(note: Note, name: string, sources: Source[], isMixed: boolean): PlanItem {
+  const passages = sources.map(({ passage }) => passage);
+  const tags = note.tags.slice(0, DIGEST_HEADINGS).join(' ');
+  const body = passages.map((passage) => passage.text.slice(0, TEXT_LENGTH)).join('\n');
+  return {
+    sources,
+    note,
+    name: clip(name),
+    isMixed,
+    shown: isMixed ? numbered(passages) : escapeForRequest(digest(passages, tags)),
+    // The name says most about the subject, so it counts twice.
+    text: `${name}\n${name}\n${tags}\n${body.slice(0, TEXT_LENGTH)}`,
+    weight: Math.max(1, wordsIn(sources) / NOTE_WORDS),
+  };
+}
+
+function numbered(passages: Passage[]): string {
+  const lines = passages.flatMap((passage, i) => {
+    const under = passage.headings.join(' > ');
+    const isNewHeading = under !== (passages[i - 1]?.headings.join(' > ') ?? '');
+    const line = `(${i + 1}) ${clip(withoutAddresses(passage), PASSAGE_LENGTH)}`;
+    return isNewHeading ? [`<under>${escapeForRequest(clip(under))}</under>`, line] : line;
+  });
+  return `\n${lines.join('\n')}\n`;
+}
+
+function digest(passages: Passage[], tags: string): string {
+  const prose = passages.filter((passage) => !isExhibit(passage));
+  const opening = (prose.length > 0 ? prose : passages).slice(0, 8).map(withoutAddresses).join(' ');
+  const headings = [...new Set(passages.flatMap((passage) => passage.headings))];
+  const outline = headings.slice(0, DIGEST_HEADINGS).join(' | ');
+  return [tags && `Tags: ${tags}.`, outline && `Headings: ${clip(outline)}.`, clip(opening)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function withoutAddresses(passage: Passage): string {
+  return requestText(passage)
+    .replace(/\]\(https?:[^()\s]*\)/g, ']')
+    .replace(/\[\[[^[\]|]*\|/g, '[[');
+}
+
+/** The start of a text, on one line. */
+export function clip(text: string, length = DIGEST_LENGTH): string {
+  const line = text.slice(0, length * 2).replace(/\s+/g, ' ');
+  if (line.length <= length) return line;
+  return `${line.slice(0, length).replace(/ \S{0,20}$|[\uD800-\uDBFF]$/, '')}…`;
+}

@@ -1,0 +1,148 @@
+import type { Clock } from '../../host';
+import { indexByName, namesOf } from '../../sources/names';
+import { isExhibit, type Note, sourcesOf, textOf } from '../../sources/note';
+import { isNamedByDate, sortableDate } from '../../sources/note-date';
+import type { NoteFile } from '../../sources/vault';
+import { NameIndex } from '../../text/names';
+import { termsOf } from '../../text/terms';
+import { groupBy, ranked } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { compareText, noteName } from '../../util/strings';
+import type { StoredPage } from '../../wiki/page/page';
+import { keysIn } from '../../wiki/page/section';
+import type { PageState } from '../../wiki/page/state';
+import type { Snapshot } from '../snapshot';
+import { clip } from './items';
+import { titleKey } from './placement';
+
+const ABOUT_LENGTH = 140;
+const MAX_HEADINGS = 12;
+const MAX_ALIASES = 4;
+
+/** A page that exists or is expected, as a plan request shows it. */
+export interface Offer {
+  title: string;
+  isSubject: boolean;
+  about?: string;
+  aliases?: string[];
+  headings?: string[];
+  /** Paths of the notes that this text comes from. */
+  notes: string[];
+}
+
+/** A page's title, summary and headings, but for those that rest on notes which may not be sent. */
+export function offerOf(page: StoredPage, snapshot: Snapshot): Offer | undefined {
+  const { title, summary, sections, notes, isSubject = false } = page.state;
+  const files = new Map(
+    notes.flatMap((record) => {
+      const file = snapshot.statusOf(record, undefined);
+      return typeof file === 'string' ? [] : [[record.key, file] as const];
+    }),
+  );
+  if (files.size < notes.length && !mayNameTitle(page.state, [...files.values()])) return undefined;
+  const sendable = sections.filter(
+    (section) => !section.role && [...keysIn(section)].every((key) => files.has(key)),
+  );
+  const hasLead = sendable.some((section) => !section.heading);
+  return {
+    title,
+    isSubject,
+    about: isSubject && hasLead && summary ? clip(summary, ABOUT_LENGTH) : undefined,
+    headings: [...new Set(sendable.flatMap((section) => section.heading || []))].slice(
+      -MAX_HEADINGS,
+    ),
+    notes: [...files.values()].map((file) => file.path),
+  };
+}
+
+function mayNameTitle({ title }: PageState, files: NoteFile[]): boolean {
+  const terms = new Set(
+    files.flatMap((file) => termsOf(`${file.path}\n${textOf(sourcesOf(file.parse()))}`)),
+  );
+  return termsOf(title).every((term) => terms.has(term));
+}
+
+/** The subjects that code knows of at no cost, for plans that may span rooms. */
+export class KnownSubjects {
+  /** The most likely to come up stand first. */
+  readonly all: Offer[];
+  private readonly byName = new NameIndex<Offer>();
+
+  constructor(offers: Offer[]) {
+    const byTitle = groupBy(offers, (offer) => titleKey(offer.title));
+    // A page and the note that it is named after are one subject.
+    this.all = [...byTitle.values()].map((same) =>
+      same.reduce((first, next) => ({
+        ...first,
+        about: first.about ?? next.about,
+        aliases: first.aliases ?? next.aliases,
+        notes: [...first.notes, ...next.notes],
+      })),
+    );
+    for (const offer of this.all) {
+      for (const name of [offer.title, ...(offer.aliases ?? [])]) this.byName.add(name, offer);
+    }
+  }
+
+  namedIn(text: string): Offer[] {
+    return [...this.byName.namedIn(text)];
+  }
+
+  /** The subject that a note is named after. */
+  ofNote(note: Note): Offer | undefined {
+    return this.byName.get(noteName(note.path));
+  }
+}
+
+/**
+ * The subjects' pages, the newest news first; the notes that other rooms name or link to; and the
+ * links to missing notes that several rooms share.
+ */
+export async function findSubjects(
+  pages: Offer[],
+  unplaced: Note[],
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<KnownSubjects> {
+  const byName = await indexByName(
+    snapshot.rooms.flatMap((room) => room.notes),
+    clock,
+  );
+  const named = await mapInSlices(unplaced, clock, (note) =>
+    [...byName.namedIn(textOf(sourcesOf(note)))].filter((file) => file.room !== note.room),
+  );
+  const ownNotes = pages.flatMap(({ title }) => byName.get(title) ?? []);
+  const files = new Set([...ownNotes, ...ranked(named.flat()).map(([file]) => file)]);
+  const ofNotes = await mapInSlices(files, clock, (file): Offer => {
+    const [name = '', ...aliases] = namesOf(file);
+    const page = pages.find(({ title }) => byName.get(title) === file);
+    const opening = file.parse().passages.find((passage) => !isExhibit(passage));
+    return {
+      title: page?.title ?? name,
+      isSubject: true,
+      about: opening && clip(opening.text, ABOUT_LENGTH),
+      aliases: [name, ...aliases]
+        .filter((each) => each !== (page?.title ?? name))
+        .slice(0, MAX_ALIASES),
+      notes: [file.path],
+    };
+  });
+  const dates = await mapInSlices(pages, clock, (offer) => {
+    const own = offer.notes.map((path) => sortableDate(snapshot.files.get(path)?.head() ?? {}));
+    return { offer, date: own.sort().at(-1) ?? '' };
+  });
+  const recent = dates.sort((a, b) => compareText(b.date, a.date)).map(({ offer }) => offer);
+  return new KnownSubjects([...recent, ...ofNotes, ...sharedDeadLinks(unplaced)]);
+}
+
+function sharedDeadLinks(notes: Note[]): Offer[] {
+  const links = notes.flatMap((note) =>
+    note.passages
+      .flatMap((passage) => passage.links)
+      .filter(({ path, target }) => !path && !/\.\w+$/.test(target) && !isNamedByDate(target))
+      .map(({ target }) => ({ title: noteName(target), note })),
+  );
+  return [...groupBy(links, ({ title }) => title)]
+    .filter(([, own]) => new Set(own.map(({ note }) => note.room)).size > 1)
+    .map(([title, own]) => ({ title, isSubject: true, notes: own.map(({ note }) => note.path) }));
+}

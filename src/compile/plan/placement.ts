@@ -1,0 +1,55 @@
+import { plainLine } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
+import type { Settings } from '../../settings';
+import type { Source } from '../../sources/note';
+import { foldCase } from '../../util/strings';
+import { shortRoomName } from '../../wiki/names';
+import type { PageIdentity } from '../../wiki/page/page';
+import { spansRooms } from '../../wiki/page/state';
+
+/** Some passages of one note, and the page that they are for. */
+export interface Placement {
+  sources: Source[];
+  /** Empty if they belong to no subject or topic. */
+  title: string;
+  /** The heading that they belong under, if the plan named one. */
+  section: string;
+  /** Whether the page is on one particular thing. */
+  isSubject: boolean;
+  /** A few words on what a new subject is, to tell it from its namesakes. */
+  about?: string;
+  /** Whether they are reason enough for a page, as a note that is all on one thing is. */
+  deservesPage: boolean;
+  /** The subject that they are on, where that has too little for a page of its own. */
+  smallSubject?: string;
+}
+
+export function titleKey(title: string): string {
+  return foldCase(title).trim();
+}
+
+export function roomOfPlacement({ sources }: Placement): string {
+  return sources[0]?.note.room ?? '';
+}
+
+/** The page that a placement is for, whether it exists or not. */
+export function destinationOf(placement: Placement, { grouping }: Settings): PageIdentity {
+  const identity: PageIdentity = {
+    kind: 'topic',
+    room: roomOfPlacement(placement),
+    title: placement.title,
+    isSubject: placement.isSubject || undefined,
+    grouping: grouping === 'subjects' ? grouping : undefined,
+  };
+  return spansRooms(identity) ? { ...identity, room: '' } : identity;
+}
+
+/** Equal for pages that are on the same thing. */
+export function destinationKey(page: PageIdentity, room = page.room): string {
+  return `${spansRooms(page) ? '/' : room}\n${titleKey(page.title)}`;
+}
+
+/** The title of a room's page for what belongs to no subject or topic. */
+export function otherNotesTitle(room: string): string {
+  return pageWords.otherNotes(plainLine(shortRoomName(room)));
+}

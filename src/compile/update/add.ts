@@ -1,0 +1,78 @@
+import { type Passage, textOf } from '../../sources/note';
+import { NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
+import { append } from '../../util/lists';
+import { compareText } from '../../util/strings';
+import { contentOf, type Page } from '../../wiki/page/page';
+import type { Section } from '../../wiki/page/section';
+import { type Placement, titleKey } from '../plan/placement';
+import { requestLength } from '../size';
+import { dateOfSource } from '../time';
+import { copyWork, isWritable, MAX_INSERTION, type PageWork, sourcesFor } from './work';
+
+/** The work with these placements' passages joining its sections, or added as new ones. */
+export function withPlacements(work: PageWork, placements: Placement[]): PageWork {
+  const body = contentOf(work.page).filter((section) => section.heading);
+  const joining = new Map([...work.joining].map(([section, own]) => [section, [...own]]));
+  const added = [...work.added];
+  const headings = new Map(work.headings);
+  const affected = new Set(work.affected);
+  const texts = [...body.map(({ text }) => text), ...placements.map((p) => textOf(p.sources))];
+  const vectors = body.length > 0 ? vectorsOf(texts) : [];
+
+  for (const [n, { sources, section: heading }] of placements.entries()) {
+    const hasSpace = (section: Section) =>
+      requestLength([...(joining.get(section) ?? []), ...sources]) <= MAX_INSERTION;
+    const likeness = (section: Section) =>
+      similarity(vectors[body.indexOf(section)] ?? NO_TERMS, vectors[body.length + n] ?? NO_TERMS);
+    const section = heading
+      ? newestUnder(heading, body, work)
+      : body.filter(hasSpace).sort((a, b) => likeness(b) - likeness(a))[0];
+
+    if (section && isWritable(work, section) && hasSpace(section)) {
+      for (const source of sources) append(joining, section, source);
+      continue;
+    }
+    if (section) affected.add(section);
+    for (const source of sources) {
+      added.push(source);
+      headings.set(source.passage, section?.heading ?? heading);
+    }
+  }
+  const page = withSmallSubjects(work.page, placements);
+  return { ...work, page, joining, added, headings, affected };
+}
+
+/** A long section stands in several parts, of which the one with the latest news is still open. */
+function newestUnder(heading: string, body: Section[], work: PageWork): Section | undefined {
+  const dateOf = ({ covers }: Section) =>
+    sourcesFor(work, covers).map(dateOfSource).sort().at(-1) ?? '';
+  return body
+    .filter((section) => titleKey(section.heading) === titleKey(heading))
+    .sort((a, b) => compareText(dateOf(a), dateOf(b)))
+    .at(-1);
+}
+
+function withSmallSubjects(page: Page, placements: Placement[]): Page {
+  const small = new Map(Object.entries(page.state.smallSubjects ?? {}));
+  for (const { smallSubject, sources } of placements) {
+    if (!smallSubject) continue;
+    const hashes = sources.map(({ passage }) => passage.hash);
+    small.set(smallSubject, [...(small.get(smallSubject) ?? []), ...hashes]);
+  }
+  return { ...page, state: { ...page.state, smallSubjects: Object.fromEntries(small) } };
+}
+
+/**
+ * The work without those of its passages that another page now takes. What it says of them is true
+ * and stays, so that this costs no request, until that section is next written.
+ */
+export function withoutPassages(work: PageWork, taken: ReadonlySet<Passage>): PageWork {
+  const isTaken = (ref: string) =>
+    sourcesFor(work, [ref]).some(({ passage }) => taken.has(passage));
+  const copy = copyWork(work);
+  for (const section of copy.work.page.sections) {
+    section.alsoUses = [...section.alsoUses, ...section.covers.filter(isTaken)];
+    section.covers = section.covers.filter((ref) => !isTaken(ref));
+  }
+  return copy.work;
+}

@@ -1,0 +1,195 @@
+import { isExhibit, type Source, textOf } from '../../sources/note';
+import { clusters } from '../../text/cluster';
+import { keywords, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
+import { chunkByWeight, groupBy, sum } from '../../util/lists';
+import { compareText } from '../../util/strings';
+import { footnotesInUse } from '../../wiki/page/footnotes';
+import { contentOf, type Page, type PageIdentity } from '../../wiki/page/page';
+import type { Section } from '../../wiki/page/section';
+import { byPassage, pathsOf } from '../../wiki/render/draft';
+import type { Wiki } from '../../wiki/wiki';
+import { titleKey } from '../plan/placement';
+import { PAGE_WORDS, proseWords, wordsIn } from '../size';
+import { dateOfSource, isHistory } from '../time';
+import { isReplaceable, newSources, type PageWork, sourcesFor } from './work';
+
+/** A page on a topic is split past this many notes, however short they are. */
+const PAGE_NOTES = 40;
+/** How full the pages are after a split, at most. */
+const FILL = 0.75;
+/** Sections are a past period once they end this share of the page's time before its newest note. */
+const PAST_SHARE = 1 / 4;
+
+/** What moves as one: a section with the passages that join it, or a run of added passages. */
+interface Portion {
+  section?: Section;
+  sources: Source[];
+  /** As a share of a full page. */
+  size: number;
+}
+
+/**
+ * Splits a page that its new passages would make too long, before they are written. The page keeps
+ * its name, its main part and every section that the user edited. The others move as they are.
+ */
+export function splitIfTooLong(work: PageWork, wiki: Wiki): PageWork[] {
+  if (newSources(work).length === 0) return [work];
+  const history = isHistory([...work.passages.values(), ...work.added]);
+  const portions = portionsOf(work, history);
+  const total = sum(portions, (portion) => portion.size);
+  if (total <= 1) return [work];
+
+  const isMovable = ({ section }: Portion) =>
+    !section || (section.heading !== '' && isReplaceable(work, section));
+  const movable = portions.filter(isMovable);
+  const share = total / Math.ceil(total / FILL);
+  let filled = total - sum(movable, (portion) => portion.size);
+  const byPage = groupBy(history ? byAge(movable, work) : byLikeness(movable, work), ({ size }) =>
+    Math.floor(((filled += size) - size / 2) / share),
+  );
+  const moving = [...byPage].flatMap(([number, own]) => (number > 0 ? [own] : []));
+  if (moving.length === 0 || moving.flat().length === portions.length) return [work];
+
+  const titles = new Set([titleKey(work.page.state.title)]);
+  const parts = moving.map((own) => {
+    const identity = identityFor(own, portions, work.page, history);
+    const title = firstFree(identity.title, titles);
+    return {
+      ...restrictedTo(work, own, (page) => moveInto(wiki.create({ ...identity, title }), page)),
+      isSplit: true,
+    };
+  });
+  const moved = new Set(moving.flat());
+  const main = restrictedTo(
+    work,
+    portions.filter((portion) => !moved.has(portion)),
+    (page) => page,
+    true,
+  );
+  return [{ ...main, isSplit: true }, ...parts];
+}
+
+function portionsOf(work: PageWork, history: boolean): Portion[] {
+  const portion = (sources: Source[], words: number, section?: Section): Portion => ({
+    section,
+    sources,
+    size: Math.max(words / PAGE_WORDS, history ? 0 : pathsOf(sources).length / PAGE_NOTES),
+  });
+  const sections = contentOf(work.page).map((section) => {
+    const joining = work.joining.get(section) ?? [];
+    const sources = [...sourcesFor(work, section.covers), ...joining];
+    return portion(sources, proseWords(section.text) + wordsIn(joining), section);
+  });
+  const runs = [...groupBy(work.added, ({ note }) => note).values()].flatMap((own) =>
+    wordsIn(own) <= PAGE_WORDS / 4
+      ? [own]
+      : [...groupBy(own, ({ passage }) => passage.headings[0]).values()].flatMap((under) =>
+          chunkByWeight(under, PAGE_WORDS / 4, (source) => wordsIn([source])),
+        ),
+  );
+  return [...sections, ...runs.map((run) => portion(run, wordsIn(run)))];
+}
+
+/** The newest first, but after what the subject's own note says, which has no age. */
+function byAge(portions: Portion[], { page }: PageWork): Portion[] {
+  const endOf = ({ sources }: Portion) =>
+    sources.some(({ note }) => titleKey(note.title) === titleKey(page.state.title))
+      ? '~'
+      : (datesOf(sources).at(-1) ?? '~');
+  return [...portions].sort((a, b) => compareText(endOf(b), endOf(a)));
+}
+
+/** Similar portions side by side, starting at the end that is nearer to the page's title. */
+function byLikeness(portions: Portion[], { page }: PageWork): Portion[] {
+  const [title = NO_TERMS, ...vectors] = vectorsOf([
+    page.state.title,
+    ...portions.map(textOfPortion),
+  ]);
+  const order = [...clusters(vectors, portions.length)].flat();
+  const lean = sum(
+    order.entries(),
+    ([rank, i]) => (rank - (order.length - 1) / 2) * similarity(title, vectors[i] ?? NO_TERMS),
+  );
+  return (lean > 0 ? order.reverse() : order).flatMap((i) => portions[i] ?? []);
+}
+
+function identityFor(
+  own: Portion[],
+  all: Portion[],
+  { id, state }: Page,
+  history: boolean,
+): PageIdentity {
+  const { kind, room, isSubject, grouping, partOf = id } = state;
+  const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
+  const [dates, allDates] = [own, all].map((portions) =>
+    datesOf(portions.flatMap((portion) => portion.sources)),
+  );
+  const [start = 0, end = 0, last = 0] = [allDates?.[0], dates?.at(-1), allDates?.at(-1)].map(
+    (date) => Date.parse(date ?? ''),
+  );
+  const isPeriod =
+    (history && last > end && last - end >= (last - start) * PAST_SHARE) || undefined;
+  const months = new Set([dates?.[0], dates?.at(-1)].map((date) => date?.slice(0, 7)));
+  const label = isPeriod ? [...months].join(' – ') : labelOf(own, all);
+  return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
+}
+
+/** The heading that most of the portions stand under, or else the words that set them apart. */
+function labelOf(own: Portion[], all: Portion[]): string {
+  const byHeading = [...groupBy(own, ({ section }) => section?.heading)];
+  const sizeOf = (portions: Portion[]) => sum(portions, (portion) => portion.size);
+  const [heading] = byHeading.find(([, under]) => sizeOf(under) * 2 > sizeOf(own)) ?? [];
+  const others = all.filter((portion) => !own.includes(portion));
+  return heading ?? keywords(own.map(textOfPortion), others.map(textOfPortion), 2).join(', ');
+}
+
+function firstFree(title: string, taken: Set<string>): string {
+  let free = title;
+  for (let n = 2; taken.has(titleKey(free)); n++) free = `${title} ${n}`;
+  taken.add(titleKey(free));
+  return free;
+}
+
+/** The part of the work that concerns these portions. Only the main page keeps the other sections. */
+function restrictedTo(
+  work: PageWork,
+  portions: Portion[],
+  toPage: (page: Page) => Page,
+  isMain = false,
+): PageWork {
+  const own = new Set(portions.flatMap((portion) => portion.section ?? []));
+  const passages = byPassage(portions.flatMap((portion) => portion.sources));
+  const sections = work.page.sections.filter(
+    (section) => own.has(section) || (isMain && section.role),
+  );
+  return {
+    ...work,
+    page: toPage({ ...work.page, sections }),
+    due: new Set([...work.due].filter((section) => own.has(section))),
+    affected: new Set([...work.affected].filter((section) => own.has(section))),
+    joining: new Map([...work.joining].filter(([section]) => own.has(section))),
+    added: work.added.filter(({ passage }) => passages.has(passage)),
+  };
+}
+
+/** Sections name notes and footnotes by keys, so those move along. Printing drops the unused ones. */
+function moveInto(page: Page, { sections, footnotes, state }: Page): Page {
+  const own = footnotesInUse(sections.map(({ text }) => text).join('\n'), footnotes);
+  const { notes, agent, smallSubjects } = state;
+  return {
+    ...page,
+    sections,
+    footnotes: own,
+    state: { ...page.state, notes, agent, smallSubjects },
+  };
+}
+
+function datesOf(sources: Source[]): string[] {
+  return sources.flatMap((source) => dateOfSource(source) || []).sort();
+}
+
+function textOfPortion({ section, sources }: Portion): string {
+  const titles = new Set(sources.map(({ note }) => note.title));
+  const prose = sources.filter(({ passage }) => !isExhibit(passage));
+  return [section?.heading ?? '', ...titles, ...titles, textOf(prose)].join('\n');
+}
