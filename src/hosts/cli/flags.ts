@@ -45,6 +45,7 @@ export const FLAGS: Record<keyof Settings, Flag> = {
 
   language: text('language NAME', "of the pages; unset, the notes' own"),
   style: text('style TEXT', 'a wish about the writing'),
+  grouping: text('grouping MODE', 'folders, or subjects for pages that draw on every room'),
   planning: text('planning MODE', 'all, or sample to plan one batch per room'),
   rewritePageAt: number('rewrite-page-at PERCENT', 'rewrite a page whole once this much changed'),
   pageTags: toggle('page-tags', "give pages their notes' tags"),

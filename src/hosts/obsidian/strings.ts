@@ -52,6 +52,10 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
   language: ['Language', 'What new pages are written in.'],
   style: ['Style', 'A few words for the model on how to write.'],
   pageTags: ['Copy tags', 'Give each page the tags of its notes.'],
+  grouping: [
+    'Grouping',
+    'By subject, a person or a project gets one page from all folders. By folder, no request mixes folders.',
+  ],
   planning: [
     'Planning',
     'A sample costs fewer requests. Its other notes are placed by similarity.',
@@ -278,6 +282,7 @@ export const strings = {
     providers: Object.fromEntries(
       PROVIDER_IDS.map((id) => [id, PROVIDERS[id].name || 'Custom endpoint']),
     ),
+    grouping: { folders: 'By folder', subjects: 'By subject' },
     planning: { all: 'Every note', sample: 'A sample of each room' },
     automatic: [
       'Update automatically',

@@ -140,6 +140,7 @@ const CONTROLS: Record<keyof Settings, Control> = {
   contextProperties: list(),
   language: line,
   style: paragraph,
+  grouping: choice(strings.settings.grouping),
   planning: choice(strings.settings.planning),
   rewritePageAt: number,
   pageTags: toggle,
