@@ -171,9 +171,18 @@ test('a deleted page leaves its notes uncovered, and a dead link in the index', 
 });
 
 test('a dead link is a remark if a note has it, and a problem if only the page does', async () => {
-  const { shop, report } = await built({ ...NOTES, 'Shed/Saw.md': 'See [[Blades]] for sizes.' });
+  const { shop, report } = await built({
+    ...NOTES,
+    'Shed/old saw.md': 'See [[Blades]] for sizes.',
+    'Shed/old file.md': 'It is blunt.',
+  });
   const page = shop.pageWith(CODE);
-  const remark = { kind: 'dead-link-in-note', severity: 'remark', page, notes: ['Shed/Saw.md'] };
+  const remark = {
+    kind: 'dead-link-in-note',
+    severity: 'remark',
+    page,
+    notes: ['Shed/old saw.md'],
+  };
   expect(await report()).toMatchObject({ ok: true, findings: [remark] });
 
   shop.edit(page, CODE, `${CODE}\n\n[[Nowhere]] and \`[[Code]]\``);

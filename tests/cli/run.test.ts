@@ -100,10 +100,10 @@ describe('build', () => {
     const { code, out } = await cli([...args, '--input-price', '9000', '--output-price', '9000']);
     expect(code).toBe(0);
     expect(out).toMatch(/^Room +Notes +Changed +Requests +Tokens in +Tokens out +Time +Cost$/m);
-    expect(out).toMatch(/^Baking +2 +2 +1 .* s +\$\d+\.\d\d$/m);
-    expect(out).toContain(`About 2 requests to stand-in at ${new URL(server.url).host}`);
+    expect(out).toMatch(/^Baking +2 +2 +2 .* s +\$\d+\.\d\d$/m);
+    expect(out).toContain(`About 4 requests to stand-in at ${new URL(server.url).host}`);
     expect(out).toContain('Skipped Garden/Empty.md');
-    expect((await cli([...args, '--json'])).json().total.requests).toBe(2);
+    expect((await cli([...args, '--json'])).json().total.requests).toBe(4);
     expect(server.calls).toEqual([]);
     expect(contents(vault)).toEqual({ ...NOTES, 'Garden/Empty.md': '' });
   });
@@ -133,7 +133,7 @@ describe('build', () => {
     const submitted = await cli([...args, '--no-wait']);
     expect([submitted.code, submitted.json().outcome]).toEqual([0, 'waiting']);
     expect((await cli(args)).json().outcome).toBe('done');
-    expect(server.calls.map((call) => call.batched)).toEqual([true, true]);
+    expect(server.calls.map((call) => call.batched)).toEqual([true, true, true, true]);
     expect(wikiText(vault).match(/^kind: topic$/gm)).toHaveLength(2);
   });
 
@@ -176,7 +176,7 @@ describe('build', () => {
   test('on a terminal, shows the estimate and a bar, on stderr only', async () => {
     const args = ['build', folderWith(NOTES), ...model, '--json', '--preview-above', '1'];
     const { err, json } = await cli(args, { isTTY: true });
-    expect(err).toMatch(/^About 2 requests.*[█░]{20} \d+%/s);
+    expect(err).toMatch(/^About 4 requests.*[█░]{20} \d+%/s);
     expect(json().outcome).toBe('done');
   });
 });
@@ -254,7 +254,7 @@ describe('watch', () => {
     await until(() => reports().length === 3);
     expect(wikiText(vault)).not.toContain('centimetres');
     expect(await stop()).toBe(0);
-    expect(reports().map((report) => report.usage.total.requests)).toEqual([2, 1, 0]);
+    expect(reports().map((report) => report.usage.total.requests)).toEqual([4, 1, 0]);
   });
 
   test('keeps to the daily cap, also after a restart', async () => {

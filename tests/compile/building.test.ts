@@ -211,13 +211,15 @@ describe('falling back', () => {
 
   test('asks once more for what a poor reply left out, and merges what is still missing', async () => {
     const shop = workshop(madeUpVault({ A: 7 }));
-    shop.reply = (_, answer) =>
-      answer()
-        .split('\n\n')
-        .filter((block) => /^## |\[a\d\]$|\{\{a/.test(block))
-        .join('\n\n');
+    shop.reply = ({ step }, answer) =>
+      step === 'plan'
+        ? undefined
+        : answer()
+            .split('\n\n')
+            .filter((block) => /^## |\[a\d\]$|\{\{a/.test(block))
+            .join('\n\n');
     const { total, outcome } = await shop.build();
-    expect(shop.calls.map(notesIn)).toEqual([7, 6]);
+    expect(shop.calls.map(notesIn)).toEqual([7, 7, 6]);
     expect([outcome, total.passages]).toEqual(['fell-back', { woven: 6, verbatim: 0, merged: 15 }]);
   });
 

@@ -209,7 +209,7 @@ describe('damage', () => {
 
   test('a newer format is refused', async () => {
     const { shop, path, change } = open();
-    shop.edit(path, '%% room-wiki 1 ', '%% room-wiki 2 ');
+    shop.edit(path, '%% room-wiki 1 ', '%% room-wiki 3 ');
     await expect(change()).rejects.toMatchObject({ code: 'newer-format' });
     expect(shop.writes).toEqual([]);
   });

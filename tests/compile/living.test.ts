@@ -3,14 +3,21 @@ import { workshop } from '../support/building';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
 
 const ACTIONS = [
-  'edit', 'append', 'trim', 'add', 'delete', 'opt out', 'rename', 'change room',
+  'edit', 'append', 'trim', 'add', 'add a day', 'add a long day', 'delete', 'opt out', 'rename', 'change room',
   'insert by hand', 'extend by hand', 'add a section', 'move a page',
   'build', 'build', 'build', 'outage', 'bad replies', 'no model', 'crash', 'cancel', 'rebuild',
+  'regroup', 'one room',
 ]; // prettier-ignore
 
+const PROJECTS = {
+  'Plans/Kitchen.md': `The kitchen ${word(4000)} is planned.`,
+  'Plans/Roof.md': `The roof ${word(4010)} leaks.`,
+};
+
 /** Years with a wiki in a few steps. `pick` chooses what each action falls on. */
-async function live(steps: [string, number][], batchSize) {
-  const shop = workshop(madeUpVault({ Shed: 14, Loft: 4 }), { batchSize });
+async function live(steps: [string, number][], batchSize, grouping) {
+  const settings = { batchSize, grouping };
+  const shop = workshop({ ...madeUpVault({ Shed: 14, Loft: 4 }), ...PROJECTS }, settings);
   const handEdits: string[] = [];
   let next = 500;
   const notes = () =>
@@ -18,6 +25,14 @@ async function live(steps: [string, number][], batchSize) {
       .filter(([, text]) => !/^(room-wiki-id|wiki): /m.test(text))
       .map(([path]) => path);
   const fresh = () => `A ${word(next++ * 10)} was seen.`;
+  const addDay = (padding = '') => {
+    const day = new Date(Date.UTC(2025, 0, next * 9 - 4500)).toISOString().slice(0, 10);
+    const lines = ['The Kitchen', 'The Roof', 'A walk'].map((about) => `- ${about}: ${fresh()}`);
+    shop.vault.set(
+      `Days${day.slice(5, 7)}/${day}.md`,
+      `${fresh()}\n\n${lines.join(`${padding}\n`)}`,
+    );
+  };
   const byHand = (pick, pattern, place) => {
     const pages = shop.pages('topic', 'merged');
     const [path, text] = pages[pick % pages.length];
@@ -31,6 +46,8 @@ async function live(steps: [string, number][], batchSize) {
   };
   const build = (run = {}) => shop.build({ confirmRemoval: true, ...run });
 
+  addDay();
+  addDay();
   await build();
   for (const [action, pick] of steps) {
     const note = notes()[pick % notes().length];
@@ -39,6 +56,10 @@ async function live(steps: [string, number][], batchSize) {
     if (action === 'append') shop.vault.set(note, `${text}\n\n## More\n\n${fresh()}`);
     if (action === 'trim') shop.vault.set(note, text.replace(/\n\nKeep .*/, ''));
     if (action === 'add') shop.vault.set(`Shed/Added ${next}.md`, madeUpNote(next++).text);
+    if (action === 'add a day') addDay();
+    // Two of these outgrow a page.
+    if (action === 'add a long day')
+      addDay(Array.from({ length: 300 }, (_, i) => ` It has part ${next}.${i} now.`).join(''));
     if (action === 'delete') shop.vault.delete(note);
     if (action === 'opt out') shop.edit(note, /^/, '---\nwiki: false\n---\n');
     if (action === 'rename') shop.move(note, note.replace('.md', ' again.md'));
@@ -57,11 +78,14 @@ async function live(steps: [string, number][], batchSize) {
     }
     if (action === 'build') await build();
     if (action === 'rebuild') await build({ rebuild: true });
+    if (action === 'one room') await build({ scope: { rooms: [note.split('/')[0]] } });
+    if (action === 'regroup')
+      settings.grouping = settings.grouping === 'folders' ? 'subjects' : 'folders';
     if (action === 'no model') await build({ settings: { model: '' } });
     if (action === 'outage' || action === 'bad replies') {
       shop.reply = ({ user }, answer) =>
         action === 'outage' ? 401 : (user.length + pick) % 3 ? answer().slice(0, pick) : 'No.';
-      await build();
+      await build(action === 'outage' ? {} : { settings: { model: 'weak' } });
     }
     if (action === 'cancel') {
       const controller = new AbortController();
@@ -116,6 +140,7 @@ test('whatever happens, a healthy build covers the notes, keeps the edits and th
         size: 'max',
       }),
       fc.constantFrom(25, 4),
+      fc.constantFrom('subjects', 'folders'),
       live,
     ),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 30) },

@@ -1,5 +1,5 @@
 import { undo } from '../../src/compile/manage';
-import { workshop } from '../support/building';
+import { onePageFor, workshop } from '../support/building';
 
 const PAGE = 'Wiki/Baking/Baking.md';
 const NOTES = {
@@ -14,16 +14,22 @@ const NOTES = {
 async function built(files = {}, { say = (text, _) => text, head = (name, _) => name } = {}) {
   const shop = workshop({ ...NOTES, ...files });
   let round = 0;
-  shop.reply = ({ user }) => {
-    round++;
-    const notes = [...user.matchAll(/^<note name="(.*?)".*\n([^]*?)^<\/note>/gm)];
-    const sections = notes.map(([, name, body]) => {
+  const sectionsOf = (notes) =>
+    notes.flatMap(([, name, body]) => {
       const passages = [...body.matchAll(/^\[(\w+)\] (.*)/gm)].map(([, id, text]) =>
         text === 'exhibit' ? `{{${id}}}` : `${say(text, round)} [${id}]`,
       );
-      return [`## ${head(name, body)}`, ...passages].join('\n\n');
+      return [`## ${head(name, body)}`, ...passages];
     });
-    return sections.join('\n\n');
+  shop.reply = ({ step, user }) => {
+    if (step === 'plan') return onePageFor(user);
+    round++;
+    const parts = [...user.matchAll(/^(<part n="\d+") kind="(\w+)"([^]*?)^<\/part>/gm)];
+    const blocks = parts.flatMap(([, tag, kind, body]) => {
+      const notes = [...body.matchAll(/^<note name="(.*?)".*\n([^]*?)^<\/note>/gm)];
+      return [`${tag}>`, ...(kind === 'lead' ? [] : sectionsOf(notes))];
+    });
+    return blocks.join('\n\n');
   };
   await shop.build();
   return Object.assign(shop, {
@@ -105,7 +111,7 @@ test('a page follows its renamed room although the old name is used again', asyn
   for (const path of Object.keys(NOTES)) shop.move(path, path.replace('Baking', 'Archive'));
   shop.vault.set('Baking/New.md', 'Scones need cold butter.');
   await shop.build();
-  expect(shop.calls.map(({ user }) => user.match(/^<note /gm).length)).toEqual([1]);
+  expect(shop.calls.map(({ user }) => user.match(/^<note /gm).length)).toEqual([1, 1]);
   expect(shop.vault.get('Wiki/Archive/Baking.md')).toContain('Steam helps');
 });
 

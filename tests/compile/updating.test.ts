@@ -143,7 +143,7 @@ describe('cost follows the change', () => {
     const shop = synced();
     await shop.build({ rebuild: true, scope: { rooms: ['Loft'] } });
     await shop.build({ rebuild: true, scope: { rooms: ['Loft'] } });
-    expect(shop.calls).toHaveLength(1);
+    expect(shop.calls.map((call) => call.step)).toEqual(['plan', 'write']);
     await shop.build({ rebuild: true });
     expect(shop.calls.map((call) => call.step)).toContain('plan');
     expect(shop.pages().map(([path]) => path)).toEqual(paths);

@@ -16,6 +16,13 @@ export function readFolder(folder) {
   );
 }
 
+/** The reply to a plan request that puts all its notes on a page named after their room. */
+export function onePageFor(request) {
+  const topic = /^Room: (?:.*\/)?(.*)/.exec(request)![1];
+  const ids = [...request.matchAll(/<note id="(\w+)"/g)].map(([, id]) => id);
+  return JSON.stringify({ notes: ids.map((id) => ({ id, topic })) });
+}
+
 /**
  * A vault in memory, with the stand-in's answers behind the real client and no socket between.
  * Set `reply` to answer otherwise: with a text, an HTTP status, or undefined for the stand-in's.

@@ -5,7 +5,7 @@ import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import type { NoteFile } from '../../sources/vault';
 import { NameIndex } from '../../text/names';
 import { termsOf } from '../../text/terms';
-import { groupBy, ranked } from '../../util/lists';
+import { groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { compareText, noteName } from '../../util/strings';
 import type { StoredPage } from '../../wiki/page/page';
@@ -108,21 +108,27 @@ export async function findSubjects(
     snapshot.rooms.flatMap((room) => room.notes),
     clock,
   );
-  const named = await mapInSlices(unplaced, clock, (note) =>
-    [...byName.namedIn(textOf(sourcesOf(note)))].filter((file) => file.room !== note.room),
+  const namings = await mapInSlices(unplaced, clock, (note) =>
+    [...byName.namedIn(textOf(sourcesOf(note)))]
+      .filter((file) => file.room !== note.room)
+      .map((file) => ({ file, note })),
   );
+  // One "see also" makes no subject, unless it stands in a day's note.
+  const named = [...groupBy(namings.flat(), ({ file }) => file)]
+    .filter(([, by]) => by.length > 1 || by.some(({ note }) => isNamedByDate(note.path)))
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([file]) => file);
   const ownNotes = pages.flatMap(({ title }) => byName.get(title) ?? []);
-  const files = new Set([...ownNotes, ...ranked(named.flat()).map(([file]) => file)]);
+  const files = new Set([...ownNotes, ...named]);
   const ofNotes = await mapInSlices(files, clock, (file): Offer => {
-    const [name = '', ...aliases] = namesOf(file);
-    const page = pages.find(({ title }) => byName.get(title) === file);
+    const { title } = pages.find((page) => byName.get(page.title) === file) ?? file.parse();
     const opening = file.parse().passages.find((passage) => !isExhibit(passage));
     return {
-      title: page?.title ?? name,
+      title,
       isSubject: true,
       about: opening && clip(opening.text, ABOUT_LENGTH),
-      aliases: [name, ...aliases]
-        .filter((each) => each !== (page?.title ?? name))
+      aliases: namesOf(file)
+        .filter((name) => name !== title)
         .slice(0, MAX_ALIASES),
       notes: [file.path],
     };

@@ -11,6 +11,7 @@ export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
   const pages = pagesOf(room);
   const recorded = snapshot.coverage(pages);
   const changed =
+    needsRegrouping(room, snapshot) ||
     room.notes.some((file) => !recorded.has(file.path)) ||
     pages.some((page) => isBehind(page, room, snapshot));
   const hasCopies = merged.some((page) => page.state.notes.length > 0);
@@ -27,16 +28,18 @@ export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
   };
 }
 
+function needsRegrouping(room: Room, snapshot: Snapshot): boolean {
+  const pages = snapshot.settings.model ? writtenPagesOf([room], snapshot) : [];
+  return pages.some((page) => isGroupedOtherwise(page, snapshot));
+}
+
 function covered(pages: PageShare[]): number {
   return sum(pages, ({ state }) => new Set(state.sections.flatMap((s) => s.covers)).size);
 }
 
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
 export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild }: Run): number {
-  const regroups =
-    settings.model &&
-    writtenPagesOf([room], snapshot).some((page) => isGroupedOtherwise(page, snapshot));
-  if (rebuild || regroups) return room.notes.length;
+  if (rebuild || needsRegrouping(room, snapshot)) return room.notes.length;
   const pages = settings.model ? writtenOf(room) : pagesOf(room);
   const recorded = snapshot.coverage(pages);
   const records = pages.flatMap((page) => page.state.notes);

@@ -3,11 +3,14 @@ import { NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
 import { append } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { contentOf, type Page } from '../../wiki/page/page';
-import type { Section } from '../../wiki/page/section';
+import { isEdited, type Section } from '../../wiki/page/section';
 import { type Placement, titleKey } from '../plan/placement';
-import { requestLength } from '../size';
-import { dateOfSource } from '../time';
+import { PAGE_WORDS, proseWords, requestLength, wordsIn } from '../size';
+import { dateOfSource, isHistory } from '../time';
 import { copyWork, isWritable, MAX_INSERTION, type PageWork, sourcesFor } from './work';
+
+/** A section that the user edited is never split or moved, so it stops growing at this size. */
+const EDITED_WORDS = PAGE_WORDS / 5;
 
 /** The work with these placements' passages joining its sections, or added as new ones. */
 export function withPlacements(work: PageWork, placements: Placement[]): PageWork {
@@ -20,13 +23,18 @@ export function withPlacements(work: PageWork, placements: Placement[]): PageWor
   const vectors = body.length > 0 ? vectorsOf(texts) : [];
 
   for (const [n, { sources, section: heading }] of placements.entries()) {
-    const hasSpace = (section: Section) =>
-      requestLength([...(joining.get(section) ?? []), ...sources]) <= MAX_INSERTION;
+    const hasSpace = (section: Section) => {
+      const all = [...(joining.get(section) ?? []), ...sources];
+      const words = proseWords(section.text) + wordsIn(all);
+      return requestLength(all) <= MAX_INSERTION && (words <= EDITED_WORDS || !isEdited(section));
+    };
     const likeness = (section: Section) =>
       similarity(vectors[body.indexOf(section)] ?? NO_TERMS, vectors[body.length + n] ?? NO_TERMS);
-    const section = heading
-      ? newestUnder(heading, body, work)
-      : body.filter(hasSpace).sort((a, b) => likeness(b) - likeness(a))[0];
+    const nearest = () => body.filter(hasSpace).sort((a, b) => likeness(b) - likeness(a))[0];
+    const section =
+      heading || isHistory(sources)
+        ? newestUnder(heading || (nearest()?.heading ?? ''), body, work)
+        : nearest();
 
     if (section && isWritable(work, section) && hasSpace(section)) {
       for (const source of sources) append(joining, section, source);

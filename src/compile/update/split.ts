@@ -16,7 +16,7 @@ import { isReplaceable, newSources, type PageWork, sourcesFor } from './work';
 /** A page on a topic is split past this many notes, however short they are. */
 const PAGE_NOTES = 40;
 /** How full the pages are after a split, at most. */
-const FILL = 0.75;
+const FILL = 0.7;
 /** Sections are a past period once they end this share of the page's time before its newest note. */
 const PAST_SHARE = 1 / 4;
 

@@ -141,10 +141,12 @@ function leadRevision(
   ].flatMap((own) => own.slice(0, 1));
   const cited = sourcesFor(work, lead?.alsoUses ?? []).filter(isProse);
 
+  const byAge = newestFirst([...cited, ...news.about(cited), ...fresh.filter(isProse)]);
   const wanted = [
+    ...byAge.slice(0, 1),
     // The first words of the subject's own note say what it is.
     ...openings.filter(({ note }) => titleKey(note.title) === titleKey(base.title)),
-    ...newestFirst([...cited, ...news.about(cited), ...fresh.filter(isProse)]),
+    ...byAge,
     ...(fresh.length === 0 || !lead ? openings.slice(-LEAD_NOTES) : []),
   ];
   const room = { ...capacity, characters: Math.min(LEAD_CHARACTERS, capacity.characters) };

@@ -98,7 +98,8 @@ export function updating(stage: Stage) {
     expect(Object.keys(await user.pages('topic'))).toEqual([
       expect.stringContaining('Wiki/Cycling/'),
     ]);
-    expect(batches.jobs).toHaveLength(1);
+    // One job planned the room, and one wrote it.
+    expect(batches.jobs).toHaveLength(2);
   });
 
   test('a batch job that this device did not submit starts no build', async () => {

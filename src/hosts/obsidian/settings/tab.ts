@@ -28,7 +28,7 @@ export class SettingsTab extends PluginSettingTab {
     heading(headings.advanced);
     fields('sourceFolders', 'exclusions', 'wikiFolder', 'roomDepth', 'contextProperties');
     heading(headings.pages);
-    fields('language', 'style', 'pageTags', 'planning', 'rewritePageAt');
+    fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
     heading(headings.updates);
     this.automaticField();
     fields('dailyRequests');
