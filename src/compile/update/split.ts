@@ -17,8 +17,6 @@ import { isReplaceable, newSources, type PageWork, sourcesFor } from './work';
 const PAGE_NOTES = 40;
 /** How full the pages are after a split, at most. */
 const FILL = 0.7;
-/** Sections are a past period once they end this share of the page's time before its newest note. */
-const PAST_SHARE = 1 / 4;
 
 /** What moves as one: a section with the passages that join it, or a run of added passages. */
 interface Portion {
@@ -50,7 +48,7 @@ export function splitIfTooLong(work: PageWork, wiki: Wiki): PageWork[] {
   const moving = [...byPage].flatMap(([number, own]) => (number > 0 ? [own] : []));
   if (moving.length === 0 || moving.flat().length === portions.length) return [work];
 
-  const titles = new Set([titleKey(work.page.state.title)]);
+  const titles = new Set(wiki.pagesThat('isWritten').map(({ state }) => titleKey(state.title)));
   const parts = moving.map((own) => {
     const identity = identityFor(own, portions, work.page, history);
     const title = firstFree(identity.title, titles);
@@ -113,6 +111,7 @@ function byLikeness(portions: Portion[], { page }: PageWork): Portion[] {
   return (lean > 0 ? order.reverse() : order).flatMap((i) => portions[i] ?? []);
 }
 
+/** A part is named by its heading if it takes all of that along, or else by its period or its words. */
 function identityFor(
   own: Portion[],
   all: Portion[],
@@ -120,27 +119,20 @@ function identityFor(
   history: boolean,
 ): PageIdentity {
   const { kind, room, isSubject, grouping, partOf = id } = state;
-  const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
-  const [dates, allDates] = [own, all].map((portions) =>
-    datesOf(portions.flatMap((portion) => portion.sources)),
-  );
-  const [start = 0, end = 0, last = 0] = [allDates?.[0], dates?.at(-1), allDates?.at(-1)].map(
-    (date) => Date.parse(date ?? ''),
-  );
-  const isPeriod =
-    (history && last > end && last - end >= (last - start) * PAST_SHARE) || undefined;
-  const months = new Set([dates?.[0], dates?.at(-1)].map((date) => date?.slice(0, 7)));
-  const label = isPeriod ? [...months].join(' – ') : labelOf(own, all);
-  return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
-}
-
-/** The heading that most of the portions stand under, or else the words that set them apart. */
-function labelOf(own: Portion[], all: Portion[]): string {
-  const byHeading = [...groupBy(own, ({ section }) => section?.heading)];
-  const sizeOf = (portions: Portion[]) => sum(portions, (portion) => portion.size);
-  const [heading] = byHeading.find(([, under]) => sizeOf(under) * 2 > sizeOf(own)) ?? [];
   const others = all.filter((portion) => !own.includes(portion));
-  return heading ?? keywords(own.map(textOfPortion), others.map(textOfPortion), 2).join(', ');
+  const sizeOf = (portions: Portion[]) => sum(portions, (portion) => portion.size);
+  const [heading] =
+    [...groupBy(own, ({ section }) => section?.heading)].find(
+      ([name, under]) =>
+        sizeOf(under) * 2 > sizeOf(own) && !others.some(({ section }) => section?.heading === name),
+    ) ?? [];
+  const dates = datesOf(own.flatMap((portion) => portion.sources));
+  const isPeriod = (history && !heading && dates.length > 0) || undefined;
+  const label = isPeriod
+    ? [...new Set([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7)))].join(' – ')
+    : (heading ?? keywords(own.map(textOfPortion), others.map(textOfPortion), 2).join(', '));
+  const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
+  return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
 }
 
 function firstFree(title: string, taken: Set<string>): string {
