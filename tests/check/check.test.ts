@@ -32,7 +32,17 @@ describe.each([
     expect(findings.filter(({ severity }) => severity === 'problem')).toEqual([]);
     expect(ok).toBe(true);
     expect(mergedRooms).toEqual(
-      name === 'with a model' ? [] : ['Baking', 'Cycling', 'Garden', 'Home server'],
+      name === 'with a model'
+        ? []
+        : [
+            'Baking',
+            'Cycling',
+            'Daily/2025-09',
+            'Daily/2025-10',
+            'Garden',
+            'Home server',
+            'Projects',
+          ],
     );
     expect([shop.vault, shop.stored, shop.calls.length]).toEqual(before);
   });
