@@ -3,11 +3,12 @@ import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import type { Settings } from '../../settings';
 import { type Source, textOf } from '../../sources/note';
-import { isNamedByDate } from '../../sources/note-date';
+import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { Corpus, NO_TERMS } from '../../text/similarity';
 import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
+import { compareText } from '../../util/strings';
 import { pathsOf } from '../../wiki/render/draft';
 import { PLAN_PRIORITY, PLAN_PROMPT } from '../request/prompts';
 import { isTooLarge } from '../request/write-request';
@@ -147,12 +148,16 @@ async function planShard(
 
   const ask = async (batch: PlanItem[], named: Offer[]): Promise<[PlanItem, Placement[]][]> => {
     const offered = offersFor(batch, [...named, ...known], subjects, space / 4);
+    // A day's note leans on the days before it.
+    const items = [...batch].sort((a, b) =>
+      compareText(sortableDate(a.note), sortableDate(b.note)),
+    );
     const question = {
       room: room.name,
       language: settings.language,
       wanted,
       offered,
-      items: batch,
+      items,
     };
     const reply = await model.ask({
       ...planRequest(question),
