@@ -4,12 +4,13 @@ import { saveAnswer } from './ask/save';
 import { check, type CheckReport } from './check/check';
 import { build } from './compile/build';
 import * as manage from './compile/manage';
+import { outline } from './compile/outline';
 import { preview } from './compile/preview';
 import type { Run } from './compile/run';
 import type { Host } from './host';
 import { listModels, testConnection } from './llm/connection';
 import { hasPendingJobs } from './llm/jobs/record';
-import type { BuildReport, Preview, UndoReport, WikiStatus } from './reports';
+import type { BuildReport, Outline, Preview, UndoReport, WikiStatus } from './reports';
 import { parseSettings, type Settings } from './settings';
 
 /** A setting that is left out has its default. */
@@ -34,6 +35,8 @@ export interface RoomWiki {
   preview(options?: BuildOptions): Promise<Preview>;
   /** Where each room stands. */
   status(options?: ScopeOptions): Promise<WikiStatus>;
+  /** Which page each passage has its home on, without a model. */
+  outline(options?: ScopeOptions): Promise<Outline>;
   /** Compares the pages' text with the notes, without a model. */
   check(options?: ScopeOptions): Promise<CheckReport>;
   /** The five notes that match best, without a model. */
@@ -55,6 +58,7 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     build: (options) => build(host, run(options)),
     preview: (options) => preview(host, run(options)),
     status: (options) => manage.status(host, run(options)),
+    outline: (options) => outline(host, run(options)),
     check: (options) => check(host, settings, options?.scope),
     search: async (query, options) => (await asker(options)).search(query),
     ask: async (question, options) =>
@@ -102,4 +106,4 @@ export { STATE_LINE } from './wiki/page/state-line';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
-export { isBinary, withoutBom } from './util/strings';
+export { clip, isBinary, withoutBom } from './util/strings';

@@ -88,6 +88,11 @@ export interface Estimate {
   batchCost?: number;
 }
 
+/** The CLI's `outline --json` output: each passage under the page that answers for it. */
+export interface Outline {
+  pages: { path: string; title: string; passages: { note: string; text: string }[] }[];
+}
+
 export interface UndoReport {
   restored: string[];
   /** Pages left as they are, because they were edited since. */

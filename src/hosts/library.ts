@@ -15,6 +15,7 @@ export type {
   ErrorCode,
   Hit,
   Host,
+  Outline,
   Preview,
   Progress,
   ScopeOptions,

@@ -75,6 +75,13 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, (space) => (/[\n\r\u2028\u2029]/.test(space) ? ' ' : space)).trim();
 }
 
+/** The start of a text, on one line. */
+export function clip(text: string, length: number): string {
+  const line = text.slice(0, length * 2).replace(/\s+/g, ' ');
+  if (line.length <= length) return line;
+  return `${line.slice(0, length).replace(/ \S{0,20}$|[\uD800-\uDBFF]$/, '')}…`;
+}
+
 /** Escapes the pipes that would end a table cell. */
 export function escapePipes(text: string): string {
   return text.replace(/\\?\|/g, '\\|');

@@ -295,3 +295,25 @@ test('install replaces the plugin and keeps its settings', async () => {
     'data.json': '{"delay":1}',
   });
 });
+
+test('outline lists each passage under its home, with no request', async () => {
+  const vault = folderWith(NOTES);
+  expect((await cli(['outline', vault])).out).toBe('No page has a passage yet.\n');
+  await cli(['build', vault, ...model, '--room', 'Garden']);
+  await cli(['build', vault]);
+  put(vault, { 'Baking/Oven.md': '---\nwiki: false\n---\nPreheat it.' });
+  server.calls.length = 0;
+  const passages = (note) => [{ note, text: NOTES[note].trim() }];
+  expect((await cli(['outline', vault, ...model, '--json'])).json()).toEqual({
+    pages: [
+      { path: 'Wiki/Garden/Garden.md', title: 'Garden', passages: passages('Garden/Tomatoes.md') },
+      {
+        path: 'Wiki/Baking/Baking (merged).md',
+        title: 'Baking (merged)',
+        passages: passages('Baking/Starter.md'),
+      },
+    ],
+  });
+  expect((await cli(['outline', vault])).out).toContain('(1 passage)\n  Garden/Tomatoes.md: Plant');
+  expect(server.calls).toEqual([]);
+});

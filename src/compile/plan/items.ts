@@ -2,6 +2,7 @@ import { isExhibit, type Note, type Passage, type Source } from '../../sources/n
 import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy } from '../../util/lists';
+import { clip } from '../../util/strings';
 import { escapeForRequest, requestText } from '../request/write-request';
 import { LONG_NOTE, requestLength, wordsIn } from '../size';
 
@@ -59,7 +60,7 @@ function item(note: Note, name: string, sources: Source[], isMixed: boolean): Pl
   return {
     sources,
     note,
-    name: clip(name),
+    name: clip(name, DIGEST_LENGTH),
     isMixed,
     shown: isMixed ? numbered(passages) : escapeForRequest(digest(passages, tags)),
     // The name says most about the subject, so it counts twice.
@@ -73,7 +74,9 @@ function numbered(passages: Passage[]): string {
     const under = passage.headings.join(' > ');
     const isNewHeading = under !== (passages[i - 1]?.headings.join(' > ') ?? '');
     const line = `(${i + 1}) ${clip(withoutAddresses(passage), PASSAGE_LENGTH)}`;
-    return isNewHeading ? [`<under>${escapeForRequest(clip(under))}</under>`, line] : line;
+    return isNewHeading
+      ? [`<under>${escapeForRequest(clip(under, DIGEST_LENGTH))}</under>`, line]
+      : line;
   });
   return `\n${lines.join('\n')}\n`;
 }
@@ -83,7 +86,11 @@ function digest(passages: Passage[], tags: string): string {
   const opening = (prose.length > 0 ? prose : passages).slice(0, 8).map(withoutAddresses).join(' ');
   const headings = [...new Set(passages.flatMap((passage) => passage.headings))];
   const outline = headings.slice(0, DIGEST_HEADINGS).join(' | ');
-  return [tags && `Tags: ${tags}.`, outline && `Headings: ${clip(outline)}.`, clip(opening)]
+  return [
+    tags && `Tags: ${tags}.`,
+    outline && `Headings: ${clip(outline, DIGEST_LENGTH)}.`,
+    clip(opening, DIGEST_LENGTH),
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -92,11 +99,4 @@ function withoutAddresses(passage: Passage): string {
   return requestText(passage)
     .replace(/\]\(https?:[^()\s]*\)/g, ']')
     .replace(/\[\[[^[\]|]*\|/g, '[[');
-}
-
-/** The start of a text, on one line. */
-export function clip(text: string, length = DIGEST_LENGTH): string {
-  const line = text.slice(0, length * 2).replace(/\s+/g, ' ');
-  if (line.length <= length) return line;
-  return `${line.slice(0, length).replace(/ \S{0,20}$|[\uD800-\uDBFF]$/, '')}…`;
 }

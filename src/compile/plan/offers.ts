@@ -7,12 +7,11 @@ import { NameIndex } from '../../text/names';
 import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
-import { compareText, noteName } from '../../util/strings';
+import { clip, compareText, noteName } from '../../util/strings';
 import type { StoredPage } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
 import type { PageState } from '../../wiki/page/state';
 import type { Snapshot } from '../snapshot';
-import { clip } from './items';
 import { titleKey } from './placement';
 
 const ABOUT_LENGTH = 140;

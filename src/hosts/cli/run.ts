@@ -5,7 +5,7 @@ import { nodeHost } from '../node/host';
 import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
 import { type CommandContext, EXIT } from './commands/context';
-import { checkCommand, installCommand, undoCommand } from './commands/maintenance';
+import { checkCommand, installCommand, outlineCommand, undoCommand } from './commands/maintenance';
 import { watchCommand } from './commands/watch';
 import { type Flags, repeatable, settingOptions } from './flags';
 import { type Io, printable, Terminal } from './terminal';
@@ -113,6 +113,7 @@ function describeProgram(
     .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
     .addOption(yes());
   add('check', 'compare the pages with the notes, without a model', checkCommand);
+  add('outline', 'list each page with the passages that it answers for', outlineCommand);
   add('undo', 'restore the pages as they were before the last build', undoCommand);
   add('install', 'put the Obsidian plugin into the vault', installCommand, []);
   return program;

@@ -1,10 +1,11 @@
 import { version } from '../../../../package.json';
-import { plural, roomName } from '../../../index';
+import { clip, plural, roomName } from '../../../index';
 import { DiskFolder } from '../../node/disk';
 import { fileOperation } from '../../node/errors';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
 const NOTES_SHOWN = 5;
+const PASSAGE_SHOWN = 80;
 
 export async function checkCommand(context: CommandContext): Promise<number> {
   const { wiki, scope } = openConfigured(context);
@@ -26,6 +27,17 @@ export async function checkCommand(context: CommandContext): Promise<number> {
     `Found ${plural(problems.length, 'problem')} and ${plural(remarks.length, 'remark')}.`,
   ]);
   return report.ok ? EXIT.done : EXIT.failed;
+}
+
+export async function outlineCommand(context: CommandContext): Promise<number> {
+  const { wiki, scope } = openConfigured(context);
+  const outline = await wiki.outline({ scope });
+  const lines = outline.pages.flatMap(({ path, passages }) => [
+    `${path} (${plural(passages.length, 'passage')})`,
+    ...passages.map(({ note, text }) => `  ${note}: ${clip(text, PASSAGE_SHOWN)}`),
+  ]);
+  context.terminal.result(outline, lines.length > 0 ? lines : ['No page has a passage yet.']);
+  return EXIT.done;
 }
 
 export async function undoCommand(context: CommandContext): Promise<number> {
