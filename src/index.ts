@@ -3,6 +3,7 @@ import { type Answer, type Asker, type Hit, openAsker } from './ask/ask';
 import { saveAnswer } from './ask/save';
 import { check, type CheckReport } from './check/check';
 import { build } from './compile/build';
+import { shapeOf } from './compile/grouping';
 import * as manage from './compile/manage';
 import { outline } from './compile/outline';
 import { preview } from './compile/preview';
@@ -70,6 +71,7 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     ...published,
     /** Indexes the notes once, for several questions. */
     openAsker: asker,
+    shape: () => shapeOf(host, run()),
     remove: () => manage.removeWiki(host, settings),
     lastChanges: () => manage.lastChanges(host),
     findIndex: () => manage.findIndex(host, settings),
@@ -93,7 +95,7 @@ export type * from './reports';
 
 // For editing the settings.
 export { endpointOf, keyWarning, PROVIDER_IDS, PROVIDERS } from './llm/providers';
-export { readSettings, settingsSchema } from './settings';
+export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 
 // For showing results and pages.
 export { dollars, duration, formatNumber, plural, shortList } from './messages/amounts';

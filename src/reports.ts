@@ -3,7 +3,7 @@ import type { InWords } from './messages/message';
 import type { Skipped } from './sources/vault';
 
 /** The result of a build, and the CLI's `--json` output. Fields are only ever added. */
-export interface BuildReport {
+export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
   /** `fell-back`: the provider failed, and some notes are only in merged pages. */
   outcome: 'done' | 'fell-back' | 'cancelled' | 'capped' | 'waiting';
   /** Undefined when no model is set. */
@@ -60,7 +60,7 @@ export interface Tally {
 }
 
 /** What a build would do, and the CLI's `--dry-run --json` output. Nothing is sent or written. */
-export interface Preview {
+export interface Preview extends GroupingAdvice {
   model?: string;
   /** The host that notes would go to. */
   destination?: string;
@@ -71,6 +71,13 @@ export interface Preview {
   skipped: InWords<Skipped>[];
   notices: string[];
   index?: string;
+}
+
+export interface GroupingAdvice {
+  /** Set if a build would plan and write the pages anew, because they have the other grouping. */
+  regroupsBy?: 'folders' | 'subjects';
+  /** Set while no grouping has been chosen, if the notes are dated or link across rooms. */
+  suggestsSubjects?: boolean;
 }
 
 export interface RoomPreview extends RoomStatus, Estimate {}

@@ -10,10 +10,14 @@ export interface Settings extends LlmSettings {
   sourceFolders: string[];
   exclusions: string[];
   wikiFolder: string;
-  roomDepth: number;
+  /** Unset, the wiki keeps the depth that it has, at first 0. */
+  roomDepth?: number;
   contextProperties: string[];
-  /** With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. */
-  grouping: 'folders' | 'subjects';
+  /**
+   * With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. Unset,
+   * the wiki keeps the grouping that it has, at first `folders`.
+   */
+  grouping?: 'folders' | 'subjects';
   /** Empty means the notes' language. */
   language: string;
   style: string;
@@ -92,11 +96,9 @@ export const settingsSchema = z.object({
   sourceFolders: list,
   exclusions: list,
   wikiFolder: folder.default('Wiki'),
-  roomDepth: whole(0, 32).default(0),
+  roomDepth: whole(0, 32).optional(),
   contextProperties: list,
-  grouping: z
-    .enum(['folders', 'subjects'], { error: 'must be folders or subjects' })
-    .default('folders'),
+  grouping: z.enum(['folders', 'subjects'], { error: 'must be folders or subjects' }).optional(),
 
   language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
   style: text.max(1000, { error: 'must be at most 1000 characters' }).default(''),
@@ -108,6 +110,19 @@ export const settingsSchema = z.object({
   dailyRequests: whole(1, 100_000).default(100),
 } satisfies Record<keyof Settings, z.ZodType>);
 
+/** The settings that shape a wiki, which it remembers. They apply while they are not given. */
+export type Remembered = Pick<Settings, 'grouping' | 'roomDepth'>;
+
+export const rememberedSchema = settingsSchema.pick({ grouping: true, roomDepth: true });
+
+export const REMEMBERED_DEFAULTS: Required<Remembered> = { grouping: 'folders', roomDepth: 0 };
+
+/** Those of the remembered settings that are set. */
+export function rememberedOf(settings: Settings): Remembered {
+  const entries = Object.entries(rememberedSchema.parse(settings));
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
 export interface SettingProblem {
   name: keyof Settings;
   /** Completes a sentence that starts with the setting's name. */
@@ -117,6 +132,9 @@ export interface SettingProblem {
 /** Reads settings field by field, so that one bad value costs only itself. */
 export function readSettings(saved: unknown): { settings: Settings; problems: SettingProblem[] } {
   const given = z.record(z.string(), z.unknown()).catch({}).parse(saved);
+  // The first release's plugin saved every default, which was no choice of the user's.
+  if (given.roomDepth === 0 && 'firstRunDone' in given && !given.isDepthChosen)
+    delete given.roomDepth;
   const problems = new Map<keyof Settings, string>();
   for (const issue of settingsSchema.safeParse(given).error?.issues ?? []) {
     const rule = issue.message.startsWith('must') ? issue.message : 'has the wrong form';

@@ -14,6 +14,7 @@ import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { type Staged, stagePages } from '../wiki/commit/stage';
 import { compile, type Compiled, roomGroups } from './compile';
+import { groupingAdvice } from './grouping';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
 import { forgetPlan } from './plan/saved-plan';
@@ -90,13 +91,18 @@ async function buildInRounds(build: Build): Promise<BuildReport> {
           clock: host.clock,
           settings: run.settings,
           isIncomplete: round.postponed.length > 0,
+          // Whoever cancels a change of grouping does not want the next build to make it.
+          remember: run.signal?.aborted ? undefined : round.snapshot.chosen,
           logEntry: (linked) => (isLast ? entryFor(report(linked), host.clock) : undefined),
         });
       await round.committer
         .commit(stage, round.history)
         .catch((error: unknown) => round.notices.push(linkingNotice(error)));
     }
-    if (isLast) return report(round.committer.committed);
+    if (isLast) {
+      const { suggestsSubjects } = session ? groupingAdvice(round.snapshot) : {};
+      return { ...report(round.committer.committed), suggestsSubjects };
+    }
     await session?.wait((job) => progress.enter('waiting', job));
     earlier = round;
   }
@@ -123,7 +129,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   const done = new Set(earlier?.results.map((result) => result.room));
   const rooms = before.rooms.filter((room) => !done.has(room.name));
   await progress.start(rooms, (room) => changedNotes(room, before, run));
-  const groups = roomGroups(rooms, run.settings);
+  const groups = roomGroups(rooms, before.settings);
   const outcomes = (
     await settleAll(groups.map((group) => buildRooms(group, before, build, commit)))
   ).flat();

@@ -10,6 +10,7 @@ import type { Settings } from '../settings';
 import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { compile, roomGroups } from './compile';
+import { groupingAdvice } from './grouping';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import type { Run } from './run';
@@ -29,8 +30,8 @@ interface Size {
  * cache cannot answer. Code's own grouping stands in for the plans that the model has yet to make.
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
-  const { settings, rebuild } = run;
   const snapshot = await takeSnapshot(host, run);
+  const [{ settings }, { rebuild }] = [snapshot, run];
   const dry = settings.model
     ? await offlineModel(host.store, settings, { fresh: rebuild })
     : undefined;
@@ -73,6 +74,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       ...noticesAbout(snapshot.wiki),
     ]),
     index: snapshot.wiki.index?.path,
+    ...(dry && groupingAdvice(snapshot)),
   };
 }
 

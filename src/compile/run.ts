@@ -9,6 +9,8 @@ export interface Run {
   scope?: { sources?: string[]; exclude?: string[]; rooms?: string[] };
   /** Plans and writes the rooms in scope afresh, bypassing the cache. */
   rebuild?: boolean;
+  /** Leaves a change of grouping to a build whose cost the user sees first. */
+  keepsGrouping?: boolean;
   /** Allows removing the text of very many vanished notes. */
   confirmRemoval?: boolean;
   /** Returns once batch jobs are submitted. */

@@ -1,6 +1,6 @@
 import type { Host } from '../host';
 import { message } from '../messages/message';
-import type { Settings } from '../settings';
+import { type Remembered, REMEMBERED_DEFAULTS, rememberedOf, type Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
 import { readVault, roomOfPath } from '../sources/read';
 import { createResolver } from '../sources/resolve';
@@ -13,6 +13,7 @@ import { hasTrait } from '../wiki/kinds';
 import type { StoredPage } from '../wiki/page/page';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { type ListedPage, type NoteRecord, spansRooms } from '../wiki/page/state';
+import { rememberedBy } from '../wiki/remembered';
 import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
 import type { Run } from './run';
@@ -34,11 +35,17 @@ export interface Room {
   readonly merged: StoredPage[];
 }
 
-/** The notes and the wiki at one moment. */
-export interface Snapshot extends NoteFinder {
-  readonly settings: Settings;
+interface OpenVault {
+  /** As given, with the rest as the wiki remembers them, or else their defaults. */
+  readonly settings: Settings & Required<Remembered>;
+  /** The remembered settings that are given now or were before. */
+  readonly chosen: Remembered;
   readonly vault: Vault;
   readonly wiki: Wiki;
+}
+
+/** The notes and the wiki at one moment. */
+export interface Snapshot extends OpenVault, NoteFinder {
   /** The rooms in scope, the largest first. */
   readonly rooms: Room[];
   readonly skipped: Skipped[];
@@ -73,16 +80,26 @@ type ReadHost = Pick<Host, 'files' | 'clock'>;
 /** The notes, and our pages as far as their state lines. */
 export async function openVault(
   host: ReadHost,
-  settings: Settings,
-): Promise<{ vault: Vault; wiki: Wiki }> {
-  const vault = await readVault(host, settings);
-  return { vault, wiki: await readWiki(vault, settings.wikiFolder, host.clock) };
+  given: Settings,
+  { keepsGrouping }: Pick<Run, 'keepsGrouping'> = {},
+): Promise<OpenVault> {
+  let opened!: Omit<OpenVault, 'vault'>;
+  const vault = await readVault(host, given, async (found) => {
+    const wiki = await readWiki(found, given.wikiFolder, host.clock);
+    const wanted = rememberedOf(given);
+    if (keepsGrouping && wiki.pagesThat('isWritten').length > 0) delete wanted.grouping;
+    const chosen = { ...rememberedBy(wiki), ...wanted };
+    opened = { wiki, chosen, settings: { ...given, ...REMEMBERED_DEFAULTS, ...chosen } };
+    return opened.settings;
+  });
+  return { ...opened, vault };
 }
 
-export async function takeSnapshot(host: ReadHost, { settings, scope }: Run): Promise<Snapshot> {
-  const { vault, wiki } = await openVault(host, settings);
+export async function takeSnapshot(host: ReadHost, run: Run): Promise<Snapshot> {
+  const opened = await openVault(host, run.settings, run);
+  const { vault, wiki, settings } = opened;
   const renames = await findRenames(vault, wiki, host.clock);
-  const inScope = scopeTest(settings, scope);
+  const inScope = scopeTest(settings, run.scope);
   const pages = wiki.pagesThat('coversNotes');
   const recorded = coverageOf(pages, renames);
 
@@ -103,9 +120,7 @@ export async function takeSnapshot(host: ReadHost, { settings, scope }: Run): Pr
   );
   return {
     ...finder,
-    settings,
-    vault,
-    wiki,
+    ...opened,
     rooms: roomsOf(scoped.filter(hasText), pages, finder),
     skipped: [
       ...vault.skipped,

@@ -1,4 +1,5 @@
 import type { Clock } from '../host';
+import type { Remembered } from '../settings';
 import { mapInSlices } from '../util/scheduler';
 import { type Staged, type StageOptions, stagePages } from '../wiki/commit/stage';
 import { indexPage, overviews } from '../wiki/compose/listings';
@@ -12,6 +13,8 @@ import { updatePage } from './update/update-page';
 export interface WholeWikiOptions extends StageOptions {
   /** Whether pages are still to come, so that related pages cannot be chosen yet. */
   isIncomplete: boolean;
+  /** The settings for the index to record. Without them, it keeps those that it has. */
+  remember?: Remembered;
   /** The log's new entry, if there is one, given the wiki with its links and overviews. */
   logEntry?: (staged: Staged) => string | undefined;
 }
@@ -30,7 +33,11 @@ export async function stageWholeWiki(
   staged = await stagePages(staged, overviews(staged.wiki), options);
   const entry = options.logEntry?.(staged);
   if (entry) staged = await stagePages(staged, [logWith(staged.wiki, entry)], options);
-  return stagePages(staged, [indexPage(staged.wiki, linkTargets)], options);
+  const index = indexPage(staged.wiki, linkTargets);
+  // The first release's index stays as it is until something else changes.
+  if (index.state.settings || staged.changes.length > 0 || options.remember?.grouping)
+    index.state.settings = options.remember ?? index.state.settings ?? {};
+  return stagePages(staged, [index], options);
 }
 
 /** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */

@@ -28,10 +28,14 @@ type Classified =
   | { is: 'opted-out'; path: string }
   | { is: 'skipped'; skipped: Skipped };
 
-/** Reads every Markdown file and sorts out what it is. Notes are parsed only on demand. */
+/**
+ * Reads every Markdown file and sorts out what it is. Notes are parsed only on demand. `complete`
+ * is shown our own pages first, and returns the options that those remember.
+ */
 export async function readVault(
   host: Pick<Host, 'files' | 'clock'>,
   options: ReadOptions,
+  complete?: (found: Pick<Vault, 'pages' | 'paths'>) => Promise<ReadOptions>,
 ): Promise<Vault> {
   const listing = await host.files.list();
   const files = listing.files.filter(({ path }) => !/(?:^|\/)\./.test(path)).sort(byPath);
@@ -66,7 +70,7 @@ export async function readVault(
   const paths = new Set(files.map(({ path }) => path));
   const ours = new Set(pages.map(({ path }) => path));
   const resolve = createResolver([...paths].filter((path) => !ours.has(path)));
-  const { contextProperties, roomDepth } = options;
+  const { contextProperties, roomDepth = 0 } = (await complete?.({ pages, paths })) ?? options;
   const optionsFor = (path: string) => ({
     room: roomOfPath(path, roomDepth),
     resolve,

@@ -46,6 +46,6 @@ export interface ReadOptions {
   /** The saved exclusions: globs or folders. */
   exclusions: string[];
   /** Folders deeper than this share their ancestor's room. 0 means no limit. */
-  roomDepth: number;
+  roomDepth?: number;
   contextProperties: string[];
 }

@@ -24,7 +24,11 @@ export interface DamagedFile {
 type WikiFile = StoredPage | DamagedFile;
 
 /** Reads our files in a vault, as far as their state lines. */
-export async function readWiki(vault: Vault, wikiFolder: string, clock: Clock): Promise<Wiki> {
+export async function readWiki(
+  vault: Pick<Vault, 'pages' | 'paths'>,
+  wikiFolder: string,
+  clock: Clock,
+): Promise<Wiki> {
   const files = await mapInSlices(vault.pages, clock, ({ path, text }) => toWikiFile(path, text));
   const ours = new Set(files.map((file) => file.path));
   const theirs = [...vault.paths].filter((path) => !ours.has(path));

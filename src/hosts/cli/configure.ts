@@ -38,7 +38,7 @@ export interface Configuration {
   assertMaySend(this: void): void;
 }
 
-/** Flag, then variable, then the plugin's saved settings, then default. */
+/** Flag, then variable, then the plugin's saved settings. The wiki itself remembers some of the rest. */
 export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
   const saved = savedSettings(vault);
   const ofOneProvider = OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name));

@@ -1,5 +1,11 @@
 import { Option } from 'commander';
-import { PROVIDER_IDS, RoomWikiError, type Settings, settingsSchema } from '../../index';
+import {
+  PROVIDER_IDS,
+  REMEMBERED_DEFAULTS,
+  RoomWikiError,
+  type Settings,
+  settingsSchema,
+} from '../../index';
 import type { Io } from './terminal';
 
 interface Flag {
@@ -78,7 +84,7 @@ export function repeatable(usage: string, help: string): Option {
 }
 
 export function settingOptions(): Option[] {
-  const defaults = settingsSchema.parse({});
+  const defaults = { ...settingsSchema.parse({}), ...REMEMBERED_DEFAULTS };
   return SETTING_FLAGS.flatMap(([setting, { name, kind, value, help }]) => {
     const usage = `--${name} <${value}>`;
     if (kind === 'list') return repeatable(usage, help);

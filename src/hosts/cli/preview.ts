@@ -40,7 +40,13 @@ export function previewLines(preview: Preview): string[] {
 }
 
 /** Where the notes would go, and at what price. */
-export function estimateLines({ model, destination, total }: Preview): string[] {
+export function estimateLines(preview: Preview): string[] {
+  const { regroupsBy } = preview;
+  const regrouping = `Grouping by ${regroupsBy} plans and writes the pages anew. Your edits stay, and "room-wiki undo" goes back.`;
+  return [...(regroupsBy ? [regrouping] : []), ...priceLines(preview)];
+}
+
+function priceLines({ model, destination, total }: Preview): string[] {
   if (model === undefined) {
     return ['No model is set, so a build merges the notes and sends nothing.'];
   }

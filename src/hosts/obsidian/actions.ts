@@ -1,3 +1,4 @@
+import type { Remembered } from '../../index';
 import type { PluginContext } from './context';
 import { askToConfirm, showDialog } from './dialogs/dialog';
 import { strings } from './strings';
@@ -9,9 +10,15 @@ export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   else notify(strings.noWiki);
 }
 
-export function undoBuild({ wiki, builder }: PluginContext): Promise<void> {
+export function undoBuild({ wiki, builder, preferences }: PluginContext): Promise<void> {
   return builder.runNow(async () => {
+    const before = await wiki().shape();
     const { restored, kept } = await wiki().undo();
+    // A saved setting outranks the wiki's own, and would make the next build do it all again.
+    const undone = Object.entries((await wiki().shape()).remembered).filter(
+      ([name, value]) => String(value) !== String(before.remembered[name as keyof Remembered]),
+    );
+    if (undone.length > 0) await preferences.update(Object.fromEntries(undone));
     builder.report = undefined;
     notify(strings.undone(restored.length), ...strings.keptPages(kept));
   });

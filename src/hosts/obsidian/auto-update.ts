@@ -29,7 +29,12 @@ export function updateAutomatically(plugin: Plugin, context: PluginContext): voi
       },
       build: (maxRequests) =>
         builder.runWhenIdle(async (signal) =>
-          buildResumably(context, { scope: await usualScope(context), maxRequests, signal }),
+          buildResumably(context, {
+            scope: await usualScope(context),
+            maxRequests,
+            keepsGrouping: true,
+            signal,
+          }),
         ),
       onNotice: notify,
     });

@@ -54,7 +54,8 @@ async function agreeOnOptions(
   const ticked = isWanted ? rooms : rooms.filter(({ room }) => !untickedRooms.includes(room));
   const requests = sum(ticked, (room) => room.requests);
   const asks =
-    rooms.length > 0 && (alwaysAsk || rebuild || requests > preferences.settings.previewAbove);
+    rooms.length > 0 &&
+    (alwaysAsk || rebuild || !!preview.regroupsBy || requests > preferences.settings.previewAbove);
   // A rebuild pays again for finished pages, so there the user ticks what they want.
   const choices = { preview, rooms, rebuild, ticked: rebuild && !isWanted ? [] : ticked };
   const chosen = asks ? await chooseRooms(context, choices, signal) : ticked;

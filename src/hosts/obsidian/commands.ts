@@ -7,7 +7,7 @@ import { strings } from './strings';
 import { ICON, openPanel, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
-  const { app, builder, preferences } = context;
+  const { app, wiki, builder, preferences } = context;
   const names = strings.commands;
 
   const command = (id: string, name: string, action: () => unknown) =>
@@ -36,13 +36,21 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   };
 
   /** The room that a folder's notes belong to. */
-  const roomOf = (folder: string[]) =>
-    folder.slice(0, preferences.settings.roomDepth || undefined).join('/');
+  const roomOf = async (folder: string[]) => {
+    const depth = preferences.settings.roomDepth ?? (await wiki().shape()).remembered.roomDepth;
+    return folder.slice(0, depth || undefined).join('/');
+  };
+  const buildFolder = async (path: string) => {
+    const wanted = await roomOf(path.split('/').filter(Boolean));
+    return buildWiki(context, {
+      rooms: (room) => room === wanted || room.startsWith(`${wanted}/`),
+    });
+  };
 
   plugin.addRibbonIcon(ICON, names.build, () => runAction(() => buildWiki(context)));
   command('build', names.build, () => buildWiki(context));
-  commandOn('build-room', names.buildNotesRoom, activeNote, (note) => {
-    const wanted = roomOf(note.split('/').slice(0, -1));
+  commandOn('build-room', names.buildNotesRoom, activeNote, async (note) => {
+    const wanted = await roomOf(note.split('/').slice(0, -1));
     return buildWiki(context, { rooms: (room) => room === wanted });
   });
   const running = () => (builder.busy ? builder : undefined);
@@ -63,13 +71,11 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
     app.workspace.on('file-menu', (menu, folder) => {
       const { wikiFolder } = preferences.settings;
       if (!('children' in folder) || `${folder.path}/`.startsWith(`${wikiFolder}/`)) return;
-      const wanted = roomOf(folder.path.split('/').filter(Boolean));
-      const rooms = (room: string) => room === wanted || room.startsWith(`${wanted}/`);
       menu.addItem((item) =>
         item
           .setTitle(names.buildRoom)
           .setIcon(ICON)
-          .onClick(() => runAction(() => buildWiki(context, { rooms }))),
+          .onClick(() => runAction(() => buildFolder(folder.path))),
       );
     }),
   );

@@ -1,11 +1,21 @@
 import { Events, type Plugin } from 'obsidian';
 import * as z from 'zod';
-import { endpointOf, hash, inWords, keyWarning, readSettings, type Settings } from '../../index';
+import {
+  endpointOf,
+  hash,
+  inWords,
+  keyWarning,
+  readSettings,
+  REMEMBERED_DEFAULTS,
+  type Settings,
+} from '../../index';
 import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
 const choicesSchema = z.object({
   firstRunDone: z.boolean().catch(false),
+  /** Tells a room depth of 0 from the default that the first release saved. */
+  isDepthChosen: z.boolean().optional().catch(undefined),
   /** Rooms that were unticked in the preview. Only a build that asks for them sends them. */
   untickedRooms: z.array(z.string()).catch([]),
 });
@@ -27,6 +37,8 @@ const LIMITS_ON_SENDING: (keyof Settings)[] = [
 export class Preferences extends Events {
   settings = readSettings({}).settings;
   choices = choicesSchema.parse({});
+  /** What the wiki remembered when it was last asked. It stands for the settings that are unset. */
+  remembered = REMEMBERED_DEFAULTS;
   /** Kept whole, so that fields of a newer version survive. */
   private saved: Record<string, unknown> = {};
 
@@ -44,8 +56,14 @@ export class Preferences extends Events {
 
   /** The values must be valid: see `problemWith`. */
   async update(values: Partial<Settings & Choices>): Promise<void> {
-    this.apply({ ...this.saved, ...this.settings, ...values });
+    const depth = 'roomDepth' in values && { isDepthChosen: true };
+    this.apply({ ...this.saved, ...this.settings, ...values, ...depth });
     await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
+  }
+
+  /** A setting as it applies now. */
+  inForce(name: keyof Settings): Settings[keyof Settings] {
+    return this.settings[name] ?? (this.remembered as Partial<Settings>)[name];
   }
 
   problemWith(name: keyof Settings, value: unknown): string | undefined {

@@ -9,6 +9,7 @@ import { showSummary } from './status';
 const savedOptionsSchema = z.object({
   scope: z.object({ rooms: z.array(z.string()) }).optional(),
   rebuild: z.boolean().optional(),
+  keepsGrouping: z.boolean().optional(),
   confirmRemoval: z.boolean().optional(),
 });
 

@@ -130,12 +130,17 @@ export const strings = {
       `Obsidian’s excluded files could not be read from ${path}, so no note was read.`,
   },
 
+  suggestSubjects:
+    'Your notes are dated or link across folders. Set Grouping to “By subject” in the settings to give each person and project one page.',
+
   firstRun: {
     title: 'Set up Room Wiki',
     intro:
       'Room Wiki turns each folder of notes into a few wiki pages, and never changes your notes. No note is sent until you have chosen the rooms and seen the estimate.',
     folderTaken: (folder: string) =>
       `“${folder}” already holds your own notes, so the pages go here.`,
+    subjectsRecommended:
+      'By subject is recommended here, since your notes are dated or link across folders.',
     needsAddress: 'Enter the base URL first.',
     needsModel: 'Choose a model, or merge without one.',
     needsKey: 'This provider needs an API key.',
@@ -165,6 +170,8 @@ export const strings = {
     title: 'Before building',
     rebuildTitle: 'Rebuild rooms',
     rebuildNote: 'They are planned and written afresh, with the current model, language and style.',
+    regroupNote: (grouping: string) =>
+      `Grouping by ${grouping} plans and writes the pages anew. Your edits stay, and “Undo last build” goes back.`,
     destination: (rooms: number, host: string, model: string) =>
       `Notes from ${plural(rooms, 'ticked room')} will be sent to ${host} (${model}).`,
     nothingSent: 'No model is set, so nothing is sent. Each room gets one merged page.',

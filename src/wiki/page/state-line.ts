@@ -1,6 +1,7 @@
 // The state as a page's last line. docs/page-format.md describes it, with the stored names.
 
 import * as z from 'zod';
+import { rememberedSchema } from '../../settings';
 import { hash } from '../../util/hash';
 import { jsonWithEscapes } from '../../util/json';
 import { PAGE_KINDS } from '../kinds';
@@ -67,6 +68,7 @@ const storedState = z.object({
     )
     .optional(),
   subjects: text.optional(),
+  settings: rememberedSchema.optional(),
 });
 
 /** Base64, so that nothing in the line reads as a link, a tag or the comment's end. */

@@ -1,3 +1,4 @@
+import type { Remembered } from '../../settings';
 import type { PageKind } from '../kinds';
 
 export const KEY_LENGTH = 4;
@@ -38,6 +39,8 @@ export interface PageState {
   listed?: ListedPage[];
   /** On the index: a hash of the pages that could be linked to, as of the last linking. */
   linkTargets?: string;
+  /** On the index: the settings that the wiki remembers. The first release recorded none. */
+  settings?: Remembered;
 }
 
 export interface NoteRecord {

@@ -19,10 +19,13 @@ const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   cancelled: EXIT.cancelled,
 };
 
+const SUGGESTION =
+  'These notes are dated or link across folders, so --grouping subjects would give each person and project one page. Add --dry-run to see the cost, or pass --grouping folders once to keep things as they are.';
+
 export async function buildCommand(context: CommandContext): Promise<number> {
-  const { flags, io, terminal } = context;
+  const { flags, io } = context;
   const configured = openConfigured(context);
-  const { wiki, settings, scope } = configured;
+  const { wiki, scope } = configured;
   const options: BuildOptions = {
     scope,
     signal: io.signal,
@@ -37,14 +40,23 @@ export async function buildCommand(context: CommandContext): Promise<number> {
   }
 
   configured.assertMaySend();
-  if (terminal.isLive && settings.model !== '') {
-    const planned = await wiki.preview(options);
-    if (planned.total.requests > settings.previewAbove) {
-      terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
-    }
-  }
+  await showEstimate(context, configured, options);
   const report = await buildAndReport(context, configured, options);
   return EXIT_CODES[report.outcome];
+}
+
+/** A terminal is shown the cost of a large build, and everyone that of a change of grouping. */
+export async function showEstimate(
+  { terminal }: CommandContext,
+  { wiki, settings }: ConfiguredWiki,
+  options: BuildOptions,
+): Promise<void> {
+  if (settings.model === '') return;
+  if (!terminal.isLive && !(settings.grouping && (await wiki.shape()).regroupsBy)) return;
+  const planned = await wiki.preview(options);
+  if (planned.regroupsBy || planned.total.requests > settings.previewAbove) {
+    terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
+  }
 }
 
 export async function buildAndReport(
@@ -69,7 +81,8 @@ function print<T extends BuildReport | Preview>(
   result: T,
   linesOf: (result: T) => string[],
 ): void {
-  const notices = [...result.notices, ...missedRooms(scope, result.rooms)].filter(
+  const advice = result.suggestsSubjects ? [SUGGESTION] : [];
+  const notices = [...result.notices, ...missedRooms(scope, result.rooms), ...advice].filter(
     (notice) => !shown.includes(notice),
   );
   terminal.result({ ...result, notices: [...shown, ...notices] }, linesOf({ ...result, notices }));

@@ -4,7 +4,7 @@ import { fileOperation } from '../../node/errors';
 import { walk } from '../../node/walk';
 import { configure } from '../configure';
 import type { VaultFolder } from '../vault';
-import { buildAndReport } from './build';
+import { buildAndReport, showEstimate } from './build';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
 const LEDGER = 'watch.json';
@@ -26,7 +26,11 @@ export async function watchCommand(context: CommandContext): Promise<number> {
     settings = configured.settings;
     configured.assertMaySend();
     const options = { scope: configured.scope, maxRequests, confirmRemoval: flags.yes, signal };
-    const report = await buildAndReport(context, configured, options);
+    if (!hasBuilt) await showEstimate(context, configured, options);
+    const report = await buildAndReport(context, configured, {
+      ...options,
+      keepsGrouping: hasBuilt,
+    });
     hasBuilt = true;
     return report;
   }

@@ -21,6 +21,7 @@ export function chooseRooms(
     const { body, buttons, finish } = dialog;
     const destination = body.createEl('p');
     if (rebuild) body.createEl('p', { text: words.rebuildNote });
+    if (preview.regroupsBy) body.createEl('p', { text: words.regroupNote(preview.regroupsBy) });
     const estimates = body.createDiv({ cls: 'room-wiki-estimates' });
     const remarks = body.createDiv({ cls: 'room-wiki-muted' });
     if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
@@ -48,7 +49,7 @@ export function chooseRooms(
 
 /** The remarks under the table. Those that do not apply are falsy. */
 function remarksOn(
-  { model, notices }: Preview,
+  { model, notices, suggestsSubjects }: Preview,
   { cost, batchCost }: Estimate,
   { batchApi, spendingCap }: Settings,
 ) {
@@ -57,6 +58,7 @@ function remarksOn(
     cost !== undefined && batchCost !== undefined && words.bothPrices(cost, batchCost),
     model && (batchApi || batchCost !== undefined) && words.batchJobs(batchApi),
     spendingCap > 0 && cost !== undefined && words.cap(spendingCap),
+    suggestsSubjects && strings.suggestSubjects,
     ...notices,
   ];
 }

@@ -13,6 +13,9 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
   const taken = preferences.settings.wikiFolder;
   const wikiFolder = await wiki().proposeFolder();
   if (wikiFolder !== taken) await preferences.update({ wikiFolder });
+  const { remembered, suggestsSubjects, hasPages } = await wiki().shape();
+  const offered = suggestsSubjects && !hasPages ? 'subjects' : remembered.grouping;
+  preferences.remembered = { ...remembered, grouping: offered };
 
   const choice = await showDialog<'model' | 'merge'>(app, words.title, signal, (dialog) => {
     dialog.body.createEl('p', { text: words.intro });
@@ -20,6 +23,8 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
       settingField(context, dialog.body, 'wikiFolder').setDesc(words.folderTaken(taken));
     }
     connectionFields(context, dialog.body.createDiv());
+    const { descEl } = settingField(context, dialog.body, 'grouping');
+    if (suggestsSubjects) descEl.createEl('strong', { text: ` ${words.subjectsRecommended}` });
 
     const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
     const proceed = () => {
@@ -33,7 +38,12 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
   });
 
   if (!choice) return false;
-  await preferences.update({ firstRunDone: true, ...(choice === 'merge' && { model: '' }) });
+  const grouping = preferences.settings.grouping ?? offered;
+  await preferences.update({
+    firstRunDone: true,
+    grouping,
+    ...(choice === 'merge' && { model: '' }),
+  });
   return true;
 }
 

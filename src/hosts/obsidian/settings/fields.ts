@@ -53,7 +53,7 @@ const text =
   ({ context, row, name, save }) =>
     row.addText((input) => {
       input
-        .setValue(String(context.preferences.settings[name] ?? ''))
+        .setValue(String(context.preferences.inForce(name) ?? ''))
         .setPlaceholder(strings.settings.placeholders[name] ?? '')
         .onChange((typed) => save(parse(typed)));
       extend?.(input, context);
@@ -83,7 +83,10 @@ const choice =
   (options: Record<string, string>): Control =>
   ({ context, row, name, save }) =>
     row.addDropdown((menu) =>
-      menu.addOptions(options).setValue(String(context.preferences.settings[name])).onChange(save),
+      menu
+        .addOptions(options)
+        .setValue(String(context.preferences.inForce(name)))
+        .onChange(save),
     );
 
 /** Entries stand under the description, each with a button that removes it. */

@@ -2,6 +2,7 @@ import { type Plugin, PluginSettingTab, Setting } from 'obsidian';
 import type { Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
+import { runAction } from '../ui';
 import { connectionFields } from './connection';
 import { labelControl, settingField } from './fields';
 
@@ -14,6 +15,16 @@ export class SettingsTab extends PluginSettingTab {
   }
 
   override display(): void {
+    const { wiki, preferences } = this.context;
+    this.draw();
+    runAction(async () => {
+      const [shown, { remembered }] = [preferences.remembered, await wiki().shape()];
+      preferences.remembered = remembered;
+      if (JSON.stringify(shown) !== JSON.stringify(remembered)) this.draw();
+    });
+  }
+
+  private draw(): void {
     const { containerEl, context } = this;
     const { headings } = strings.settings;
     const heading = (name: string) => new Setting(containerEl).setName(name).setHeading();

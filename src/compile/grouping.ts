@@ -1,0 +1,54 @@
+import type { Host } from '../host';
+import { decode } from '../markdown/links';
+import type { GroupingAdvice } from '../reports';
+import { type Remembered, REMEMBERED_DEFAULTS } from '../settings';
+import { sortableDate } from '../sources/note-date';
+import type { NoteFile } from '../sources/vault';
+import { rememberedBy } from '../wiki/remembered';
+import { isGroupedOtherwise } from './diff/diff';
+import type { Run } from './run';
+import { type Snapshot, takeSnapshot } from './snapshot';
+
+/** So many notes, evenly spread, stand for a vault of any size. */
+const SAMPLE = 200;
+/** Subjects are suggested once this share of the notes, and this many, are dated or link across rooms. */
+const SHARE = 1 / 5;
+const FEWEST = 3;
+const LINK_TARGET = /(?<!!)\[\[([^[\]|#\\\n]+)|\]\(([^()#:\n]+\.md)/g;
+
+/** What a host needs to offer the choice of grouping. It parses no note. */
+export function groupingAdvice(snapshot: Snapshot): GroupingAdvice {
+  const { settings, chosen, wiki } = snapshot;
+  const regroups =
+    settings.model !== '' &&
+    wiki.pagesThat('isWritten').some((page) => isGroupedOtherwise(page, snapshot));
+  return {
+    regroupsBy: regroups ? settings.grouping : undefined,
+    suggestsSubjects: (chosen.grouping === undefined && crossesRooms(snapshot)) || undefined,
+  };
+}
+
+/** The same, with what each remembered setting is while it is not given. */
+export async function shapeOf(
+  host: Host,
+  run: Run,
+): Promise<GroupingAdvice & { remembered: Required<Remembered>; hasPages: boolean }> {
+  const snapshot = await takeSnapshot(host, run);
+  const remembered = { ...REMEMBERED_DEFAULTS, ...rememberedBy(snapshot.wiki) };
+  const hasPages = snapshot.wiki.pagesThat('isWritten').length > 0;
+  return { ...groupingAdvice(snapshot), remembered, hasPages };
+}
+
+function crossesRooms({ rooms, files, vault }: Snapshot): boolean {
+  if (rooms.length < 2) return false;
+  const notes = rooms.flatMap((room) => room.notes);
+  const step = Math.ceil(notes.length / SAMPLE);
+  const sample = notes.filter((_, i) => i % step === 0);
+  const linksAcross = ({ text, path, room }: NoteFile) =>
+    [...text.matchAll(LINK_TARGET)].some(([, name, address = '']) => {
+      const target = vault.resolve((name ?? decode(address)).trim(), path);
+      return (files.get(target ?? '')?.room ?? room) !== room;
+    });
+  const count = sample.filter((file) => sortableDate(file.head()) || linksAcross(file)).length;
+  return count >= Math.max(FEWEST, sample.length * SHARE);
+}
