@@ -3,7 +3,7 @@ import { type Answer, type Asker, type Hit, openAsker } from './ask/ask';
 import { saveAnswer } from './ask/save';
 import { check, type CheckReport } from './check/check';
 import { build } from './compile/build';
-import { shapeOf } from './compile/grouping';
+import { peekRemembered, shapeOf } from './compile/grouping';
 import * as manage from './compile/manage';
 import { outline } from './compile/outline';
 import { preview } from './compile/preview';
@@ -72,6 +72,7 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     /** Indexes the notes once, for several questions. */
     openAsker: asker,
     shape: () => shapeOf(host, run()),
+    peekRemembered: () => peekRemembered(host, settings),
     remove: () => manage.removeWiki(host, settings),
     lastChanges: () => manage.lastChanges(host),
     findIndex: () => manage.findIndex(host, settings),
@@ -108,4 +109,4 @@ export { STATE_LINE } from './wiki/page/state-line';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
-export { clip, isBinary, withoutBom } from './util/strings';
+export { clip, folderOf, isBinary, withoutBom } from './util/strings';

@@ -66,6 +66,8 @@ export interface Preview extends GroupingAdvice {
   destination?: string;
   rooms: RoomPreview[];
   total: Estimate;
+  /** As given, or else as the wiki remembers it. */
+  roomDepth: number;
   /** How many vanished notes need `confirmRemoval`. 0 if none do. */
   vanished: number;
   skipped: InWords<Skipped>[];

@@ -1,9 +1,11 @@
 import type { Host } from '../host';
 import { decode } from '../markdown/links';
+import { pageWords } from '../messages/en/page';
 import type { GroupingAdvice } from '../reports';
-import { type Remembered, REMEMBERED_DEFAULTS } from '../settings';
+import { type Remembered, REMEMBERED_DEFAULTS, type Settings } from '../settings';
 import { sortableDate } from '../sources/note-date';
 import type { NoteFile } from '../sources/vault';
+import { readState } from '../wiki/page/state-line';
 import { rememberedBy } from '../wiki/remembered';
 import { isGroupedOtherwise } from './diff/diff';
 import type { Run } from './run';
@@ -37,6 +39,16 @@ export async function shapeOf(
   const remembered = { ...REMEMBERED_DEFAULTS, ...rememberedBy(snapshot.wiki) };
   const hasPages = snapshot.wiki.pagesThat('isWritten').length > 0;
   return { ...groupingAdvice(snapshot), remembered, hasPages };
+}
+
+/** For showing the settings: what an index at its usual path records. No note is read. */
+export async function peekRemembered(
+  { files }: Host,
+  { wikiFolder }: Settings,
+): Promise<Required<Remembered>> {
+  const text = await files.read(`${wikiFolder}/${pageWords.index}.md`).catch(() => undefined);
+  const state = readState(text ?? '');
+  return { ...REMEMBERED_DEFAULTS, ...(typeof state === 'object' && state.settings) };
 }
 
 function crossesRooms({ rooms, files, vault }: Snapshot): boolean {

@@ -67,6 +67,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       sum(rooms, (room) => room.changedNotes),
       settings,
     ),
+    roomDepth: settings.roomDepth,
     vanished,
     skipped: inWords(snapshot.skipped),
     notices: inWords([

@@ -296,6 +296,26 @@ test('install replaces the plugin and keeps its settings', async () => {
   });
 });
 
+test('build suggests subjects, shows what the switch costs, and remembers it', async () => {
+  const days = [1, 2, 3].map((day) => [
+    `Daily/2026-10-0${day}.md`,
+    `- The Starter rose ${day} cm.`,
+  ]);
+  // As the first release's plugin saved them.
+  const saved = JSON.stringify({ firstRunDone: true, roomDepth: 0 });
+  const vault = folderWith({ ...NOTES, ...Object.fromEntries(days), [DATA]: saved });
+  expect((await cli(['build', vault, ...model])).out).toContain('--grouping subjects would');
+
+  const flags = ['--grouping', 'subjects', '--room-depth', '1'];
+  const { out, err } = await cli(['build', vault, ...model, ...flags]);
+  expect(err).toMatch(/^Grouping by subjects plans.*\nAbout \d+ requests/);
+  expect(out).not.toContain('--grouping');
+
+  put(vault, { 'Daily/Old/2025-01-01.md': 'It snowed.' });
+  const preview = (await cli(['build', vault, ...model, '--dry-run', '--json'])).json();
+  expect(preview).toMatchObject({ roomDepth: 1, total: { changedNotes: 1 }, notices: [] });
+});
+
 test('outline lists each passage under its home, with no request', async () => {
   const vault = folderWith(NOTES);
   expect((await cli(['outline', vault])).out).toBe('No page has a passage yet.\n');

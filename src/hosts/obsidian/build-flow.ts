@@ -10,7 +10,7 @@ import { notify, openFile } from './ui';
 
 export interface BuildRequest {
   /** Only these rooms, whether ticked before or not. */
-  rooms?: (room: string) => boolean;
+  rooms?: (room: string, roomDepth: number) => boolean;
   rebuild?: boolean;
   /** Shows the preview however small the build is. */
   alwaysAsk?: boolean;
@@ -47,7 +47,7 @@ async function agreeOnOptions(
   const { app, wiki, preferences } = context;
   const preview = await wiki().preview({ rebuild, signal });
   if (signal.aborted) return undefined;
-  const rooms = preview.rooms.filter(({ room }) => isWanted?.(room) ?? true);
+  const rooms = preview.rooms.filter(({ room }) => isWanted?.(room, preview.roomDepth) ?? true);
   if (isWanted && rooms.length === 0) return void notify(strings.build.noRoom);
 
   const { untickedRooms } = preferences.choices;

@@ -1,4 +1,5 @@
 import type { Plugin } from 'obsidian';
+import { folderOf } from '../../index';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
@@ -7,7 +8,7 @@ import { strings } from './strings';
 import { ICON, openPanel, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
-  const { app, wiki, builder, preferences } = context;
+  const { app, builder, preferences } = context;
   const names = strings.commands;
 
   const command = (id: string, name: string, action: () => unknown) =>
@@ -36,23 +37,18 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   };
 
   /** The room that a folder's notes belong to. */
-  const roomOf = async (folder: string[]) => {
-    const depth = preferences.settings.roomDepth ?? (await wiki().shape()).remembered.roomDepth;
-    return folder.slice(0, depth || undefined).join('/');
-  };
-  const buildFolder = async (path: string) => {
-    const wanted = await roomOf(path.split('/').filter(Boolean));
-    return buildWiki(context, {
-      rooms: (room) => room === wanted || room.startsWith(`${wanted}/`),
-    });
-  };
+  const roomOf = (folder: string, depth: number) =>
+    folder
+      .split('/')
+      .filter(Boolean)
+      .slice(0, depth || undefined)
+      .join('/');
 
   plugin.addRibbonIcon(ICON, names.build, () => runAction(() => buildWiki(context)));
   command('build', names.build, () => buildWiki(context));
-  commandOn('build-room', names.buildNotesRoom, activeNote, async (note) => {
-    const wanted = await roomOf(note.split('/').slice(0, -1));
-    return buildWiki(context, { rooms: (room) => room === wanted });
-  });
+  commandOn('build-room', names.buildNotesRoom, activeNote, (note) =>
+    buildWiki(context, { rooms: (room, depth) => room === roomOf(folderOf(note), depth) }),
+  );
   const running = () => (builder.busy ? builder : undefined);
   commandOn('cancel', names.cancel, running, () => builder.cancel());
   command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
@@ -71,11 +67,13 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
     app.workspace.on('file-menu', (menu, folder) => {
       const { wikiFolder } = preferences.settings;
       if (!('children' in folder) || `${folder.path}/`.startsWith(`${wikiFolder}/`)) return;
+      const rooms = (room: string, depth: number) =>
+        `${room}/`.startsWith(`${roomOf(folder.path, depth)}/`);
       menu.addItem((item) =>
         item
           .setTitle(names.buildRoom)
           .setIcon(ICON)
-          .onClick(() => runAction(() => buildFolder(folder.path))),
+          .onClick(() => runAction(() => buildWiki(context, { rooms }))),
       );
     }),
   );

@@ -9,6 +9,8 @@ export function building(stage: Stage) {
   test('the first run leads from the ribbon to a wiki of the ticked rooms', async () => {
     const user = await stage.launch(null);
     await user.click('Ribbon: Build wiki');
+    await user.see('By subject is recommended here');
+    await user.select('Grouping', 'folders');
     await user.select('Provider', 'custom');
     await user.see('The address of an OpenAI-compatible API.');
     await user.click('Choose rooms');
@@ -53,6 +55,37 @@ export function building(stage: Stage) {
     expect(merged.length).toBeGreaterThanOrEqual(ROOMS.length);
     expect(merged.filter((path) => path.startsWith('Wiki/'))).toEqual([]);
     expect(stage.model.requests).toEqual([]);
+  });
+
+  test('the first run keeps the grouping that it recommends, and saves no room depth', async () => {
+    const user = await stage.launch(null);
+    await user.click('Ribbon: Build wiki');
+    await user.click('Merge without a model');
+    await user.finished();
+    const saved = await user.settings();
+    expect([saved.grouping, saved.roomDepth]).toEqual(['subjects', undefined]);
+  });
+
+  test('a switch to subjects is suggested, shows its cost first, and stays undone', async () => {
+    const user = await stage.launch({ previewAbove: 1000 });
+    await user.command('Build wiki');
+    expect(await user.finished()).toContain('Set Grouping to “By subject”');
+    const before = await user.pages('topic');
+
+    await user.call('openSettings');
+    await user.select('Grouping', 'subjects');
+    await user.click('Close');
+    await user.command('Build wiki');
+    await user.see(/Grouping by subjects plans and writes the pages anew.*Estimated total/);
+    await user.click('Build');
+    await user.finished();
+    expect(roomsOf(await user.pages('topic'))).toContain('Subjects');
+
+    await user.command('Undo last build');
+    await user.finished();
+    await user.command('Build wiki');
+    await user.finished();
+    expect(await user.pages('topic')).toEqual(before);
   });
 
   test('the preview shows both prices and spends nothing', async () => {

@@ -18,7 +18,7 @@ export class SettingsTab extends PluginSettingTab {
     const { wiki, preferences } = this.context;
     this.draw();
     runAction(async () => {
-      const [shown, { remembered }] = [preferences.remembered, await wiki().shape()];
+      const [shown, remembered] = [preferences.remembered, await wiki().peekRemembered()];
       preferences.remembered = remembered;
       if (JSON.stringify(shown) !== JSON.stringify(remembered)) this.draw();
     });
