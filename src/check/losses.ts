@@ -13,7 +13,7 @@ import { mapInSlices } from '../util/scheduler';
 import { hasTrait } from '../wiki/kinds';
 import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
-import type { Section } from '../wiki/page/section';
+import { isEdited, type Section } from '../wiki/page/section';
 import { noteKeyOf } from '../wiki/page/state';
 import { finding, type Finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
@@ -55,7 +55,9 @@ export async function losses(
     }
     if (needsLink && isMerged) listed.push(path);
 
-    const refs = new Set(own.map(({ ref }) => ref));
+    // Text that was written from other passages need not hold these to the letter.
+    const comparable = own.filter(({ section }) => !section.isResplit || isEdited(section));
+    const refs = new Set(comparable.map(({ ref }) => ref));
     const lossesOf = lossFinder(pageText, key, [...new Set(own.map(({ section }) => section))]);
     const covered = file.parse().passages.filter((passage) => refs.has(key + passage.hash));
     const lost = await mapInSlices(covered, clock, lossesOf);

@@ -125,7 +125,9 @@ function diffPage(stored: StoredPage, snapshot: Snapshot): PageDiff {
     if (note === 'gone') gone.add(key);
     if (typeof note === 'string') continue;
     notes.set(key, note);
-    if (note.context !== record.context) changed.add(key);
+    // An unchanged file reads differently only to another release, or by a date in its new name.
+    const isSameFile = note.hash === record.hash && note.path === record.path;
+    if (note.context !== record.context && !isSameFile) changed.add(key);
     for (const hash of compareLinks(record, note, movedFiles, snapshot)) changed.add(key + hash);
     for (const hash of reorderedPassages(record, note)) reordered.add(key + hash);
     for (const [passage, was] of editedPassages(record, note)) edited.set(passage, key + was);
@@ -148,6 +150,7 @@ function editedPassages(record: NoteRecord, { passages, hash }: Note): [Passage,
 }
 
 function reorderedPassages(record: NoteRecord, note: Note): string[] {
+  if (note.hash === record.hash) return [];
   const before = chunks(record.order, ORDER_LENGTH);
   const was = groupBy(before, (start) => start);
   const now = groupBy(note.passages, ({ hash }) => hash.slice(0, ORDER_LENGTH));

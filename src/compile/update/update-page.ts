@@ -5,6 +5,7 @@ import { mergedTitle } from '../../wiki/compose/merged-page';
 import { hasTrait } from '../../wiki/kinds';
 import { footnoteId, footnoteText, isPlainFootnote } from '../../wiki/page/footnotes';
 import { openPage, type Page } from '../../wiki/page/page';
+import { followResplit } from '../../wiki/page/resplit';
 import { noteKeyOf } from '../../wiki/page/state';
 import { folderFor, type Wiki } from '../../wiki/wiki';
 import type { PageDiff } from '../diff/diff';
@@ -21,6 +22,7 @@ export function updatePage(diff: PageDiff, snapshot: Snapshot): Page {
   const page = openPage(diff.stored);
   page.state.notes = page.state.notes.map((record) => {
     const note = notes.get(record.key);
+    if (note) followResplit(page.sections, note, record);
     return note ? { ...record, ...describeNote(note) } : record;
   });
   removeNotes(page, diff.gone, snapshot);

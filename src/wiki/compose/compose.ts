@@ -16,7 +16,7 @@ import {
   fingerprintHash,
   KEY_LENGTH,
   type NoteRecord,
-  ORDER_LENGTH,
+  orderOf,
   passageHashOf,
 } from '../page/state';
 import type { SectionDraft, Span } from '../render/draft';
@@ -33,7 +33,7 @@ export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
     path: note.path,
     hash: note.hash,
     context: note.context,
-    order: note.passages.map((passage) => passage.hash.slice(0, ORDER_LENGTH)).join(''),
+    order: orderOf(note),
     tags: note.tags.length > 0 ? note.tags : undefined,
     links: links.length > 0 ? Object.fromEntries(links) : undefined,
   };

@@ -23,6 +23,7 @@ const storedSection = z.object({
   echoes: text,
   verbatim: z.number().optional(),
   stale: z.boolean().optional(),
+  isResplit: z.boolean().optional(),
   marks: text,
   mentions: texts.optional(),
 });

@@ -1,4 +1,5 @@
 import type { Remembered } from '../../settings';
+import type { Note } from '../../sources/note';
 import type { PageKind } from '../kinds';
 
 export const KEY_LENGTH = 4;
@@ -69,6 +70,8 @@ export interface SectionRecord {
   verbatim?: number;
   /** Set when it needs rewriting for a reason that its passages' hashes do not show. */
   stale?: boolean;
+  /** Set if it was written from other passages than its unchanged notes now split into. */
+  isResplit?: boolean;
   /** One for each piece as we wrote it: the keys of the notes that it came from, then its hash. */
   fingerprints: string[];
   /** The words in it that we turned into links to other pages. */
@@ -94,6 +97,11 @@ export function chunks(text: string, length: number): string[] {
   for (let end = length; end <= text.length; end += length)
     parts.push(text.slice(end - length, end));
   return parts;
+}
+
+/** What `NoteRecord.order` is for the note as it splits now. */
+export function orderOf(note: Note): string {
+  return note.passages.map((passage) => passage.hash.slice(0, ORDER_LENGTH)).join('');
 }
 
 /** The files that a recorded note linked to. */
