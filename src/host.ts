@@ -6,6 +6,16 @@ export interface Host {
   clock: Clock;
   /** Lets a lock name its holder. Only the CLI has one. */
   process?: HostProcess;
+  /** Asked again before each request, so that a change holds for a build that is running. */
+  consent?: Consent;
+}
+
+/** What the user keeps out, as it stands at the moment of asking. */
+export interface Consent {
+  /** They apply beside those in the settings. */
+  exclusions(): string[];
+  /** Why a note may not be sent, and the note or folder for which the user can change that. */
+  withholds(note: string): { reason: 'unticked' | 'not-agreed'; path: string } | undefined;
 }
 
 /** The vault. Paths are relative to it and use `/`. */
@@ -22,6 +32,8 @@ export interface Files {
    * Returns whether it wrote.
    */
   write(path: string, text: string, expected: string | undefined): Promise<boolean>;
+  /** Changes whenever the file does, and spares reading it again. Undefined if there is no file. */
+  stamp?(path: string): Promise<string | undefined>;
   /** Moves a file without touching links to it. Returns false if `to` exists. */
   move(from: string, to: string): Promise<boolean>;
   /** Moves a file to the trash. Like `move`, it removes the folders that this leaves empty. */

@@ -20,7 +20,7 @@ export interface WikiSettings extends Partial<Settings> {
 }
 
 export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
-export type ScopeOptions = Pick<Run, 'scope'>;
+export type ScopeOptions = Pick<Run, 'scope' | 'including'>;
 
 export interface AskOptions extends ScopeOptions {
   /** The conversation so far, oldest first. */
@@ -53,7 +53,7 @@ export interface RoomWiki {
 export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
   const settings = parseSettings(given);
   const run = (options?: BuildOptions): Run => ({ ...options, settings, apiKey });
-  const asker = (options?: ScopeOptions): Promise<Asker> => openAsker(host, run(options));
+  const asker = (options?: BuildOptions): Promise<Asker> => openAsker(host, run(options));
 
   const published: RoomWiki = {
     build: (options) => build(host, run(options)),
@@ -109,4 +109,4 @@ export { STATE_LINE } from './wiki/page/state-line';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
-export { clip, folderOf, isBinary, withoutBom } from './util/strings';
+export { clip, folderOf, foldersAbove, isBinary, withoutBom } from './util/strings';

@@ -16,6 +16,9 @@ export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
   cost?: number;
   seconds: number;
   skipped: InWords<Skipped>[];
+  withheld: Withheld[];
+  /** Paths of the notes in which this build masked credentials. */
+  masked: string[];
   /** Whole sentences that the user should read. */
   notices: string[];
   /** The path of the index page. */
@@ -28,8 +31,20 @@ export interface RoomReport extends RoomStatus, Tally {
   droppedStatements: { text: string; reason: string }[];
 }
 
+/** Notes that are not sent or copied for now. Their pages stay as they are. */
+export interface Withheld {
+  /** `moved`: they were kept out at the last build, under another path. */
+  reason: 'unticked' | 'not-agreed' | 'moved';
+  /** A note or a folder. */
+  path: string;
+  /** How many they are, and which rooms they are in. */
+  notes: number;
+  rooms: string[];
+}
+
 export interface WikiStatus {
   rooms: RoomStatus[];
+  withheld: Withheld[];
   /** The path of the index page. */
   index?: string;
 }
@@ -70,6 +85,7 @@ export interface Preview extends GroupingAdvice {
   roomDepth: number;
   /** How many vanished notes need `confirmRemoval`. 0 if none do. */
   vanished: number;
+  withheld: Withheld[];
   skipped: InWords<Skipped>[];
   notices: string[];
   index?: string;

@@ -1,9 +1,11 @@
+import { NoteGate } from '../compile/gate';
 import { ASK_PROMPT, NOT_IN_NOTES } from '../compile/request/prompts';
 import type { Run } from '../compile/run';
 import { takeSnapshot } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
+import type { Gate } from '../llm/sender';
 import { openSession } from '../llm/session';
 import { inWords, message, type Message } from '../messages/message';
 import { searchEntries } from '../search/entries';
@@ -32,7 +34,9 @@ const ANSWER_TOKENS = 400;
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
-  const entries = await searchEntries(await takeSnapshot(host, run), host.clock);
+  const snapshot = await takeSnapshot(host, run);
+  const entries = await searchEntries(snapshot, host.clock);
+  const { pass: gate } = new NoteGate(host, snapshot);
   const glossary = await loadGlossary(host.clock);
   const search = await indexNotes([...entries.values()], glossary, host.clock);
 
@@ -62,7 +66,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
       if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
       const found = find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
       const quotable = earlier.filter(mayQuote);
-      const result = await askModel(host, { ...run, signal }, question, quotable, found);
+      const result = await askModel(host, { ...run, signal, gate }, question, quotable, found);
       return inWords({ question, ...result, hits: found.slice(0, HITS).map(hitOf) });
     },
   };
@@ -70,14 +74,14 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
 
 async function askModel(
   host: Host,
-  { settings, apiKey, signal }: Run,
+  { settings, apiKey, signal, gate }: Run & { gate: Gate },
   question: string,
   earlier: Answer[],
   found: FoundNote[],
 ): Promise<Result> {
   if (!settings.model) return { outcome: 'no-model', markdown: '' };
   if (found.length === 0) return notInNotes();
-  const session = await openSession(host, settings, { apiKey, signal, direct: true });
+  const session = await openSession(host, settings, { apiKey, signal, gate, direct: true });
   try {
     await session.prepare();
     const notes = found.slice(0, settings.batchSize);
@@ -110,6 +114,7 @@ async function askModel(
     };
   } catch (error) {
     if (!(error instanceof Postponed)) throw error;
+    if (error.reason === 'kept-out') return failed(message('question-kept-out'));
     const cancelled = error.reason === 'cancelled';
     return failed(message(cancelled ? 'question-cancelled' : 'question-over-cap'));
   } finally {

@@ -22,16 +22,18 @@ export interface CheckReport {
   findings: InWords<Finding>[];
   /** The rooms that have notes in a merged page. */
   mergedRooms: string[];
+  /** The rooms and notes that are unticked, or wait after a move. They are not checked. */
+  leftOut: string[];
 }
 
 /** Compares the pages' text with the notes. It needs no model, and writes nothing. */
 export async function check(
-  host: Pick<Host, 'files' | 'clock'>,
+  host: Omit<Host, 'http'>,
   settings: Settings,
   scope?: Run['scope'],
 ): Promise<CheckReport> {
   const { clock } = host;
-  const snapshot = await takeSnapshot(host, { settings, scope });
+  const snapshot = await takeSnapshot(host, { settings, scope, including: ['not-agreed'] });
   const resolve = createResolver(snapshot.vault.paths);
   const roomOf = new Map(
     snapshot.rooms.flatMap((room) => pagesOf(room).map(({ id }) => [id, room.name] as const)),
@@ -59,6 +61,7 @@ export async function check(
   return {
     ok: problems.length === 0,
     findings: inWords([...problems, ...remarks]),
+    leftOut: snapshot.withheld.flatMap((it) => (it.reason === 'not-agreed' ? [] : it.path)),
     mergedRooms: merged.map((room) => room.name).sort(),
   };
 }

@@ -13,7 +13,8 @@ import { Committer, type Stage } from '../wiki/commit/commit';
 import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { type Staged, stagePages } from '../wiki/commit/stage';
-import { compile, type Compiled, roomGroups } from './compile';
+import { asPostponed, compile, type Compiled, roomGroups } from './compile';
+import { NoteGate } from './gate';
 import { groupingAdvice } from './grouping';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
@@ -40,10 +41,14 @@ import {
 } from './snapshot';
 import { stageWholeWiki } from './whole-wiki';
 
+/** How often a build starts over because a note was moved or kept out while it ran. */
+const MAX_RESTARTS = 5;
+
 interface Build {
   host: Host;
   run: Run;
   session?: Session;
+  gate: NoteGate;
   progress: ProgressTracker;
 }
 
@@ -58,28 +63,37 @@ interface Round extends BuildSoFar {
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
   const { settings, apiKey, signal, rebuild: fresh, maxRequests } = run;
+  const gate = new NoteGate(host);
+  const send = (notes: string[]) => gate.pass(notes).then(run.onRequest);
   // Opened first, so that a device without the key writes nothing at all.
   const session = settings.model
-    ? await openSession(host, settings, { apiKey, signal, fresh, maxRequests })
+    ? await openSession(host, settings, { apiKey, signal, fresh, maxRequests, gate: send })
     : undefined;
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
   const report = await withLock(host, () =>
-    buildInRounds({ host, run, session, progress }).finally(() => session?.close()),
+    buildInRounds({ host, run, session, gate, progress }).finally(() => session?.close()),
   );
   // Closing can add to them, as when a job could not be cancelled.
   return { ...report, notices: [...inWords(session?.notices ?? []), ...report.notices] };
 }
 
-/** There is one round, or with batch jobs several, each of which reads the vault afresh. */
+/** Batch jobs, and a refusal by the gate, lead to further rounds. Each reads the vault afresh. */
 async function buildInRounds(build: Build): Promise<BuildReport> {
-  const { host, run, session, progress } = build;
+  const { host, run, session, gate, progress } = build;
   const started = host.clock.now();
   await recover(host);
-  for (let earlier: Round | undefined; ;) {
+  for (let earlier: Round | undefined, restarts = 0; ;) {
+    const { refusals } = gate;
     const round = await buildRound(build, earlier);
     const submitted = !run.signal?.aborted && (await session?.submit());
-    // A submission that was refused leaves nothing to wait for, and the next round reports it.
-    const isLast = !submitted || (run.noWait === true && (await hasPendingJobs(host.store)));
+    const isRefused = gate.refusals > refusals && !run.signal?.aborted;
+    const givesUp = isRefused && ++restarts > MAX_RESTARTS;
+    if (givesUp) round.notices.push(message('kept-changing'));
+    // A submission that failed leaves nothing to wait for, and the next round reports it.
+    const isLast =
+      givesUp ||
+      !(submitted || isRefused) ||
+      (run.noWait === true && (await hasPendingJobs(host.store)));
     const report = (staged: Staged) =>
       buildReport(staged, round, run, session, (host.clock.now() - started) / 1000);
 
@@ -110,10 +124,12 @@ async function buildInRounds(build: Build): Promise<BuildReport> {
 
 /** Reads the vault, removes what is opted out, and builds side by side the rooms not yet done. */
 async function buildRound(build: Build, earlier: Round | undefined): Promise<Round> {
-  const { host, run, session, progress } = build;
+  const { host, run, session, gate, progress } = build;
   progress.enter('reading');
   await session?.collect();
   const read = await takeSnapshot(host, run);
+  gate.snapshot = read;
+  await read.rememberKeptOut();
   const usable = new Set(read.vault.notes.map((file) => file.path));
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
@@ -144,6 +160,8 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
     results,
     rooms: await roomReports(snapshot, results, run, host.clock),
     skipped: snapshot.skipped,
+    withheld: snapshot.withheld,
+    masked: [...new Set(results.flatMap((result) => result.masked))].sort(),
     postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
     notices: [...(earlier?.notices ?? []), ...optOutNotices, ...restoredNotices(snapshot)],
   };
@@ -153,7 +171,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
 async function buildRooms(
   rooms: Room[],
   snapshot: Snapshot,
-  { host: { clock, store }, run, session: model, progress }: Build,
+  { host: { clock, store }, run, session: model, gate, progress }: Build,
   commit: (stage: Stage) => Promise<void>,
 ): Promise<(RoomResult | Postponed)[]> {
   if (run.signal?.aborted) return [new Postponed('cancelled')];
@@ -170,7 +188,8 @@ async function buildRooms(
 
   const outcomes = jobs.map(async (job) => {
     const compiled = await job.done;
-    if (compiled.postponed && run.signal?.aborted) return [compiled.postponed];
+    const { postponed } = compiled;
+    if (postponed && (run.signal?.aborted || postponed.reason === 'kept-out')) return [postponed];
     for (const room of job.rooms) append(byRoom, room, compiled);
     // A room's merged page holds what is left once all pages with its notes are written.
     const through = rooms.filter(
@@ -183,12 +202,16 @@ async function buildRooms(
       const now = withWiki(snapshot, staged.wiki, through);
       const merged = await mapInSlices(now.rooms, clock, (room) => mergedPages(room, now, clock));
       copied = merged.flatMap(({ notes }) => notes);
+      const paths = [...compiled.pages.flatMap(({ state }) => state.notes), ...copied]
+        .map(({ path }) => path)
+        .filter((path) => snapshot.files.has(path) && snapshot.isInScope(path));
+      await gate.pass(paths);
       return stagePages(
         staged,
         merged.flatMap(({ pages }) => pages),
         staging,
       );
-    });
+    }).catch((error: unknown) => (compiled.postponed = asPostponed(error)));
     const done = through.filter(
       ({ name }) => !byRoom.get(name)?.some(({ postponed }) => postponed),
     );

@@ -142,7 +142,7 @@ function roomsOn(work: PageWork): string[] {
 }
 
 /** For `catch`: returns a postponement, and throws anything else again. */
-function asPostponed(error: unknown): Postponed {
+export function asPostponed(error: unknown): Postponed {
   if (error instanceof Postponed) return error;
   throw error;
 }

@@ -16,7 +16,7 @@ import { openVault, takeSnapshot } from './snapshot';
 export async function status(host: Host, run: Run): Promise<WikiStatus> {
   const snapshot = await takeSnapshot(host, run);
   const rooms = await mapInSlices(snapshot.rooms, host.clock, (room) => roomStatus(room, snapshot));
-  return { rooms, index: snapshot.wiki.index?.path };
+  return { rooms, withheld: snapshot.withheld, index: snapshot.wiki.index?.path };
 }
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */

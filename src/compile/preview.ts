@@ -1,6 +1,6 @@
 import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
-import { type Model, Postponed, type Request } from '../llm/model';
+import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
@@ -15,6 +15,7 @@ import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import type { Run } from './run';
 import { suspiciouslyVanished, takeSnapshot } from './snapshot';
+import { withheldNotices } from './withheld';
 
 /** A typical hosted model, for the estimate of time. */
 const SECONDS_PER_REQUEST = 1;
@@ -39,7 +40,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   const ask: Model['ask'] = async (request) => {
     const text = await dry?.cached(request);
     if (text !== undefined) return { ok: true, text };
-    const [path = ''] = [...request.notes, ...(request.derivedFrom ?? [])];
+    const [path = ''] = notesIn(request);
     append(sizes, snapshot.files.get(path)?.room, sizeOf(request));
     if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
     throw new Postponed('dry-run');
@@ -69,9 +70,11 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     ),
     roomDepth: settings.roomDepth,
     vanished,
+    withheld: snapshot.withheld,
     skipped: inWords(snapshot.skipped),
     notices: inWords([
       ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
+      ...withheldNotices(snapshot.withheld.filter((it) => !run.including?.includes(it.reason))),
       ...noticesAbout(snapshot.wiki),
     ]),
     index: snapshot.wiki.index?.path,

@@ -1,4 +1,5 @@
 import type { JobProgress } from '../llm/model';
+import type { Withheld } from '../reports';
 import type { Settings } from '../settings';
 
 /** What a host asks of one build or preview. */
@@ -13,6 +14,12 @@ export interface Run {
   keepsGrouping?: boolean;
   /** Allows removing the text of very many vanished notes. */
   confirmRemoval?: boolean;
+  /** Confirms notes that were kept out until they moved: all, or those at or under these paths. */
+  confirmMoved?: true | string[];
+  /** Takes in the notes that are withheld for these reasons, to show them. The gate still holds. */
+  including?: Withheld['reason'][];
+  /** Awaited before each request leaves. */
+  onRequest?: () => Promise<void>;
   /** Returns once batch jobs are submitted. */
   noWait?: boolean;
   /** Stops cleanly after this many requests. */

@@ -1,5 +1,6 @@
 import type { Host } from '../host';
 import { message } from '../messages/message';
+import type { Withheld } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, rememberedOf, type Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
 import { readVault, roomOfPath } from '../sources/read';
@@ -18,6 +19,7 @@ import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
 import type { Run } from './run';
 import { type PageShare, sharesByRoom } from './shares';
+import { countWithheld, findWithheld } from './withheld';
 
 /** Removal needs confirmation when more notes than both of these have vanished. */
 const VANISHED_SHARE = 1 / 5;
@@ -49,6 +51,11 @@ export interface Snapshot extends OpenVault, NoteFinder {
   /** The rooms in scope, the largest first. */
   readonly rooms: Room[];
   readonly skipped: Skipped[];
+  /** What the run would take in but for the user's choices. */
+  readonly withheld: Withheld[];
+  readonly rememberKeptOut: () => Promise<void>;
+  /** Whether the run may send a note, as far as was known when the vault was read. */
+  readonly isInScope: (path: string) => boolean;
   /** The pages that the user has deleted since the last build. */
   readonly deleted: ListedPage[];
 }
@@ -75,7 +82,7 @@ interface NoteFinder {
   readonly coverage: (pages: PageShare[]) => RecordedCoverage;
 }
 
-type ReadHost = Pick<Host, 'files' | 'clock'>;
+type ReadHost = Omit<Host, 'http'>;
 
 /** The notes, and our pages as far as their state lines. */
 export async function openVault(
@@ -99,7 +106,12 @@ export async function takeSnapshot(host: ReadHost, run: Run): Promise<Snapshot> 
   const opened = await openVault(host, run.settings, run);
   const { vault, wiki, settings } = opened;
   const renames = await findRenames(vault, wiki, host.clock);
-  const inScope = scopeTest(settings, run.scope);
+  const isWanted = scopeTest(settings, run.scope);
+  const withheld = await findWithheld(host, run, vault, wiki);
+  const inScope = (path: string, room: string) => {
+    const reason = withheld.why.get(path)?.reason;
+    return (!reason || run.including?.includes(reason) === true) && isWanted(path, room);
+  };
   const pages = wiki.pagesThat('coversNotes');
   const recorded = coverageOf(pages, renames);
 
@@ -131,6 +143,13 @@ export async function takeSnapshot(host: ReadHost, run: Run): Promise<Snapshot> 
       })),
     ],
     deleted: deletedPages(wiki),
+    withheld: countWithheld(
+      vault.notes.filter(({ path, room }) => withheld.why.has(path) && isWanted(path, room)),
+      withheld,
+    ),
+    rememberKeptOut: withheld.remember,
+    isInScope: (path) =>
+      !withheld.why.has(path) && isWanted(path, roomOfPath(path, settings.roomDepth)),
   };
 }
 

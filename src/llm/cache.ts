@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Store } from '../host';
 import { readStored, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
-import type { Request } from './model';
+import { notesIn, type Request } from './model';
 import { ModelProfile } from './profile';
 import { endpointOf, type LlmSettings } from './providers';
 
@@ -28,10 +28,7 @@ export async function cachedReply(store: Store, key: string, request: Request) {
 }
 
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {
-  await store.write(
-    `${FOLDER}/${key}.json`,
-    versioned({ notes: [...request.notes, ...(request.derivedFrom ?? [])], text }),
-  );
+  await store.write(`${FOLDER}/${key}.json`, versioned({ notes: notesIn(request), text }));
 }
 
 /** What a preview may know of the model. It uses no network and no key, and writes nothing. */

@@ -1,11 +1,11 @@
 import { message } from '../messages/message';
 import { apiOf } from './apis';
-import type { Call, Fault, Outcome, Attempt } from './call';
+import type { Attempt, Call, Fault, Outcome } from './call';
 import { ProviderError } from './faults';
-import { Postponed } from './model';
+import { notesIn, Postponed } from './model';
 import { MIN_WINDOW } from './profile';
 import { jitter, RateLimiter } from './rate-limiter';
-import type { SenderContext, CallResult, Health, Sender } from './sender';
+import type { CallResult, Health, Sender, SenderContext } from './sender';
 import { callFor, isOversized } from './sizing';
 import { tokensUsed } from './usage';
 
@@ -152,10 +152,11 @@ export class DirectSender implements Sender {
       this.release(tooLarge ? 'neutral' : health, notes, slowDowns);
     };
     this.running++;
-    meter.countCall(step, attempt.purpose);
     let outcome: Outcome;
     try {
       outcome = await abortable(this.calls, async (signal) => {
+        await this.context.gate(notesIn(attempt.request));
+        meter.countCall(step, attempt.purpose);
         const transport = this.context.openTransport(attempt.timeout, signal);
         return api.read(await api.chat(transport, api.body(call)), transport);
       });

@@ -35,6 +35,11 @@ export interface Request {
   usable(text: string): boolean | Promise<boolean>;
 }
 
+/** Paths of all the notes that a request carries anything of. */
+export function notesIn({ notes, derivedFrom = [] }: Request): string[] {
+  return [...notes, ...derivedFrom];
+}
+
 export type Reply = { ok: true; text: string } | { ok: false; failure: Failure };
 
 export interface Failure {
@@ -60,7 +65,7 @@ export interface Failure {
 
 /** There is no reply in this run, through no fault of the provider. Running again resumes. */
 export class Postponed extends Error {
-  constructor(readonly reason: 'cancelled' | 'cap' | 'batch-job' | 'dry-run') {
+  constructor(readonly reason: 'cancelled' | 'cap' | 'batch-job' | 'dry-run' | 'kept-out') {
     super(inWords(message('postponed', { reason })));
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock } from '../host';
-import type { Fault, Outcome, SentParams, Attempt } from './call';
+import type { Attempt, Fault, Outcome, SentParams } from './call';
 import type { CircuitBreaker } from './circuit-breaker';
 import type { ModelProfile } from './profile';
 import type { OpenTransport } from './transport';
@@ -14,9 +14,16 @@ export interface Sender {
   maxRateLimitRetries: number;
 }
 
+/**
+ * Asked right before each call leaves, with the paths of all the notes that it carries anything of.
+ * Rejects with `Postponed` unless every one of them may be sent now.
+ */
+export type Gate = (notes: string[]) => Promise<void>;
+
 /** What the senders of one session share. */
 export interface SenderContext {
   clock: Clock;
+  gate: Gate;
   openTransport: OpenTransport;
   profile: ModelProfile;
   meter: UsageMeter;

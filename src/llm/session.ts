@@ -1,19 +1,20 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
 import { message, type Message } from '../messages/message';
-import { cachedReply, cacheReply, cacheKey, trimCache } from './cache';
+import { maskCredentials } from '../text/credentials';
+import { cachedReply, cacheKey, cacheReply, trimCache } from './cache';
 import type { Fault } from './call';
 import { CircuitBreaker } from './circuit-breaker';
 import { DirectSender } from './direct-sender';
 import { isFatal, ProviderError } from './faults';
 import { BatchJobs } from './jobs/jobs';
-import { Postponed, type JobProgress, type Model, type Reply, type Request } from './model';
+import { type JobProgress, type Model, Postponed, type Reply, type Request } from './model';
 import { ModelProfile } from './profile';
-import { endpointOf, keyWarning, PROVIDERS, type LlmSettings } from './providers';
-import { RetryLoop, type RequestResult } from './retry-loop';
-import type { SenderContext, Sender } from './sender';
+import { endpointOf, keyWarning, type LlmSettings, PROVIDERS } from './providers';
+import { type RequestResult, RetryLoop } from './retry-loop';
+import type { Gate, Sender, SenderContext } from './sender';
 import { transportTo } from './transport';
-import { UsageMeter, type UsageByStep } from './usage';
+import { type UsageByStep, UsageMeter } from './usage';
 
 const LOOK_UP_TIMEOUT = 5000;
 
@@ -21,6 +22,8 @@ const LOOK_UP_TIMEOUT = 5000;
 const OUTAGES: Fault['kind'][] = ['unreachable', 'rate-limit'];
 
 export interface SessionOptions {
+  /** Without one, only a request that carries no note is sent. */
+  gate?: Gate;
   apiKey?: string;
   signal?: AbortSignal;
   /** Bypasses the cache. */
@@ -31,6 +34,9 @@ export interface SessionOptions {
   /** Reports a server's error or a rate limit at once, without trying again. */
   noRetries?: boolean;
 }
+
+const noNotes: Gate = (notes) =>
+  notes.length > 0 ? Promise.reject(new Postponed('kept-out')) : Promise.resolve();
 
 export function assertReady(settings: LlmSettings, apiKey: string | undefined): void {
   const { host, needsKey } = endpointOf(settings);
@@ -50,6 +56,7 @@ export async function openSession(
   assertReady(settings, options.apiKey);
   const context: SenderContext = {
     clock: host.clock,
+    gate: options.gate ?? noNotes,
     openTransport: transportTo(host, settings, options.apiKey),
     profile: await ModelProfile.load(host.store, settings),
     meter: new UsageMeter(settings, options.maxRequests),
@@ -163,7 +170,9 @@ export class Session implements Model {
     const { profile, meter } = this.context;
     const onDiscard = (discardedTokens: number) => meter.add(request.step, { discardedTokens });
     try {
-      return await new RetryLoop(request, sender, profile, onDiscard).run();
+      // Notes are masked when they are read. A question, a title or a file's name is not.
+      const masked = { ...request, user: maskCredentials(request.user) };
+      return await new RetryLoop(masked, sender, profile, onDiscard).run();
     } catch (error) {
       if (error instanceof ProviderError) return { fault: error.fault };
       throw error;

@@ -17,6 +17,8 @@ export interface Note {
   /** A hash of the date, the properties and the title heading, but not of the file name. */
   context: string;
   passages: Passage[];
+  /** Set if credentials were masked in its text. */
+  hasCredentials?: true;
 }
 
 export type PassageKind =

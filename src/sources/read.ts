@@ -6,6 +6,7 @@ import { mapInSlices } from '../util/scheduler';
 import { foldCase, folderOf, isBinary, withPlainLineEnds } from '../util/strings';
 import { flagsOf, whySkipped } from './classify';
 import { obsidianMatcher, pathMatcher } from './globs';
+import { withoutCredentials } from './mask-note';
 import type { Note } from './note';
 import { noteHash, parseNote, type ParseOptions, readHead } from './parse';
 import { createResolver } from './resolve';
@@ -33,15 +34,13 @@ type Classified =
  * is shown our own pages first, and returns the options that those remember.
  */
 export async function readVault(
-  host: Pick<Host, 'files' | 'clock'>,
+  host: Pick<Host, 'files' | 'clock' | 'consent'>,
   options: ReadOptions,
   complete?: (found: Pick<Vault, 'pages' | 'paths'>) => Promise<ReadOptions>,
 ): Promise<Vault> {
   const listing = await host.files.list();
   const files = listing.files.filter(({ path }) => !/(?:^|\/)\./.test(path)).sort(byPath);
-  const saved = pathMatcher(options.exclusions);
-  const obsidian = obsidianMatcher(await host.files.excludedByObsidian());
-  const isExcluded = (path: string) => saved(path) || obsidian(path);
+  const isExcluded = await exclusionTest(host, options.exclusions);
   const markdown = files.filter(({ path }) => /\.md$/i.test(path));
   refuseTooMany(markdown, isExcluded);
 
@@ -87,9 +86,19 @@ export async function readVault(
   const peek = async (path: string) => {
     const text = await host.files.read(path).catch(legiblePart);
     if (text === undefined || text.length > MAX_NOTE_BYTES) return undefined;
-    return parseNote(path, text, optionsFor(path));
+    return withoutCredentials(parseNote(path, text, optionsFor(path)));
   };
   return { notes, pages, optedOut, skipped, paths, resolve, peek };
+}
+
+/** Tests paths against the saved exclusions and Obsidian's own, as they are now. */
+export async function exclusionTest(
+  { files, consent }: Pick<Host, 'files' | 'consent'>,
+  exclusions: string[],
+): Promise<(path: string) => boolean> {
+  const obsidian = obsidianMatcher(await files.excludedByObsidian());
+  const saved = pathMatcher([...exclusions, ...(consent?.exclusions() ?? [])]);
+  return (path) => saved(path) || obsidian(path);
 }
 
 function refuseTooMany(files: FileEntry[], isExcluded: (path: string) => boolean): void {
@@ -154,7 +163,7 @@ function noteFile(path: string, text: string, options: ParseOptions & { room: st
     hash: noteHash(path, text, options),
     text,
     head: () => (head ??= readHead(path, text)),
-    parse: () => (note ??= parseNote(path, text, options)),
+    parse: () => (note ??= withoutCredentials(parseNote(path, text, options))),
   };
 }
 

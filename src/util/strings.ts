@@ -96,6 +96,12 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
+/** The folders above a path, innermost first. */
+export function foldersAbove(path: string): string[] {
+  const folder = folderOf(path);
+  return folder === '' ? [] : [folder, ...foldersAbove(folder)];
+}
+
 /**
  * Whether a text is ASCII, apart from a few common signs that are no letters or digits. Such text,
  * which is most, needs no normalising and none of the slow Unicode classes.

@@ -40,7 +40,7 @@ async function checkProtocol({ http }: Host, settings: Settings) {
     assert.equal(unknown.cause, 'model', unknown.message);
   }
 
-  const session = await openSession(host, settings);
+  const session = await openSession(host, settings, { gate: async () => {} });
   const ask = (more: Partial<Request>) =>
     session.ask({
       step: 'write',

@@ -88,7 +88,7 @@ export async function setUp(overrides = {}, behave?: Behave, notes = {}) {
       const session = await openSession(
         host,
         { ...settings, ...changes },
-        { apiKey: KEY, ...options },
+        { apiKey: KEY, gate: async () => {}, ...options },
       );
       cleanups.push(() => session.close().catch(() => {}));
       return session;

@@ -4,7 +4,7 @@ import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
 import { inWords, type Message, message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
-import type { BuildReport, RoomReport, Tally } from '../../reports';
+import type { BuildReport, RoomReport, Tally, Withheld } from '../../reports';
 import type { Note } from '../../sources/note';
 import type { Skipped } from '../../sources/vault';
 import { countsOf, sum } from '../../util/lists';
@@ -16,6 +16,7 @@ import { isDefused } from '../../wiki/render/render';
 import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';
 import type { Dropped } from '../verify/checks';
+import { withheldNotices } from '../withheld';
 import { collisionNotices, noticesAbout } from './notices';
 import { roomStatus } from './status';
 
@@ -38,11 +39,14 @@ export interface RoomResult {
   dropped: Dropped[];
   /** Paths of the notes whose code was altered, so that it cannot run. */
   defused: string[];
+  masked: string[];
 }
 
 export interface BuildSoFar {
   rooms: RoomReport[];
   skipped: Skipped[];
+  withheld: Withheld[];
+  masked: string[];
   notices: Message[];
   /** Why requests were put off. */
   postponed: Postponed['reason'][];
@@ -66,6 +70,7 @@ export async function roomResult(
     failure: writing.find((each) => each.failure)?.failure,
     dropped: writing.flatMap((each) => (each.room === room ? each.dropped : [])),
     defused: defused.flat(),
+    masked: notes.flatMap((note) => (note.hasCredentials ? note.path : [])),
   };
 }
 
@@ -108,10 +113,12 @@ export function buildReport(
   session: Session | undefined,
   seconds: number,
 ): BuildReport {
-  const { rooms } = build;
+  const { rooms, withheld, masked } = build;
   const changes = combine(staged.changes);
   const notices = [
     ...build.notices,
+    ...withheldNotices(withheld),
+    ...(masked.length > 0 ? [message('credentials-masked', { paths: masked })] : []),
     ...noticesAbout(staged.wiki),
     ...[...staged.conflicts].map((path) => message('edited-during-build', { path })),
     ...collisionNotices(changes),
@@ -129,6 +136,8 @@ export function buildReport(
     cost: session?.cost(),
     seconds,
     skipped: inWords(build.skipped),
+    withheld,
+    masked,
     notices: [...new Set(inWords(notices))],
     index: staged.wiki.index?.path,
   };

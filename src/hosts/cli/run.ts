@@ -95,7 +95,8 @@ function describeProgram(
     return command;
   };
   const room = () => repeatable('--room <DIR>', 'build only this room; . is the top of the vault');
-  const yes = () => new Option('-y, --yes', 'go on although many notes or the exclusions are lost');
+  const yes = () =>
+    new Option('-y, --yes', 'go on after lost notes or exclusions; take in moved notes');
 
   add('build', 'bring the wiki up to date', buildCommand)
     .option('--dry-run', 'show the work and its cost; send and write nothing')

@@ -3,14 +3,8 @@ import { hostname } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import {
-  type Clock,
-  type Files,
-  type Host,
-  RoomWikiError,
-  type Store,
-  withoutBom,
-} from '../../index';
+import { RoomWikiError, withoutBom } from '../../index';
+import type { Clock, Files, Host, Store } from '../..';
 import { decodeFile } from './decode';
 import { DiskFolder, isAlive } from './disk';
 import { fileOperation } from './errors';
@@ -57,6 +51,11 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
       const isUnchanged = () => disk.read(path)?.equals(bytes) === true;
       return fileOperation('write', path, () => disk.replace(path, text, isUnchanged));
     },
+    stamp: (path) =>
+      fileOperation('read', path, () => {
+        const stats = disk.inspect(path) && statSync(disk.locate(path), { throwIfNoEntry: false });
+        return stats && `${stats.size} ${Math.floor(stats.mtimeMs)}`;
+      }),
     move: (from, to) => fileOperation('move', from, () => disk.move(from, to)),
     trash: (path) =>
       fileOperation('trash', path, () => {

@@ -2,19 +2,19 @@ import type { Store } from '../../host';
 import { message, type Message } from '../../messages/message';
 import { sum } from '../../util/lists';
 import { apiOf } from '../apis';
-import type { Fault, Attempt } from '../call';
+import type { Attempt, Fault } from '../call';
 import { isFatal, ProviderError } from '../faults';
-import { type JobProgress, Postponed } from '../model';
+import { type JobProgress, notesIn, Postponed } from '../model';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
-import type { SenderContext, CallResult, Health, Sender } from '../sender';
+import type { CallResult, Health, Sender, SenderContext } from '../sender';
 import { callFor } from '../sizing';
 import { anthropicJobs } from './anthropic';
 import { JobClient, type QueuedCall } from './client';
 import { openAiJobs } from './openai';
 import { JobPoller } from './poller';
 import { splitJobs } from './protocol';
-import { lineId, readRecord, prefixOfKey, prefixOfLine, pruneRecord } from './record';
+import { lineId, prefixOfKey, prefixOfLine, pruneRecord, readRecord } from './record';
 
 const PROTOCOLS = { openai: openAiJobs, anthropic: anthropicJobs };
 const MAX_RESUBMISSIONS = 2;
@@ -114,10 +114,12 @@ export class BatchJobs {
     if (calls.length > 0 && context.breaker.cause) return true;
     for (const job of splitJobs(calls, client.protocol)) {
       try {
+        for (const { line } of job) await context.gate(line.notes);
         await client.send(context.openTransport(SUBMIT_TIMEOUT, context.signal), job);
         for (const { line, purpose } of job) context.meter.countCall(line.step, purpose);
       } catch (error) {
-        if (error instanceof Postponed) return false;
+        // Another round asks again, without the note that is now kept out.
+        if (error instanceof Postponed) return error.reason === 'kept-out';
         if (!(error instanceof ProviderError)) throw error;
         this.recordFailure(error);
         return true;
@@ -164,7 +166,8 @@ export class BatchJobs {
     const { profile, meter, breaker } = this.context;
     const stopReason = breaker.cause ?? this.stopReason;
     if (stopReason) throw new ProviderError(stopReason);
-    const { step, notes, expectedTokens } = attempt.request;
+    const { step, expectedTokens } = attempt.request;
+    const notes = notesIn(attempt.request);
     const call = callFor(attempt, profile);
     const alone = this.queued.size === 0 && this.poller.pending.length === 0;
     const { inputTokens } = call;

@@ -1,6 +1,7 @@
 import { askMessages } from './ask';
 import { buildMessages } from './build';
 import { checkMessages } from './check';
+import { privacyMessages } from './privacy';
 import { providerMessages } from './provider';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
@@ -11,6 +12,7 @@ export const english = {
   ...askMessages,
   ...buildMessages,
   ...checkMessages,
+  ...privacyMessages,
   ...providerMessages,
   ...settingsMessages,
   ...sourcesMessages,

@@ -11,7 +11,7 @@ export async function askCommand(context: CommandContext, words: string[]): Prom
   assertMaySend();
 
   terminal.status('Reading the notes…');
-  const asker = await wiki.openAsker({ scope });
+  const asker = await wiki.openAsker({ scope, confirmMoved: flags.yes || undefined });
   let answers: Answer[] = [];
   for (const question of questions) {
     terminal.status('Looking for the answer…');

@@ -1,13 +1,12 @@
 import {
   type BuildOptions,
-  type BuildReport,
   duration,
   plural,
-  type Preview,
   type Progress,
   roomName,
   summarize,
 } from '../../../index';
+import type { BuildReport, Preview } from '../../..';
 import { estimateLines, previewLines } from '../preview';
 import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
 
@@ -31,6 +30,7 @@ export async function buildCommand(context: CommandContext): Promise<number> {
     signal: io.signal,
     rebuild: flags.rebuild,
     confirmRemoval: flags.yes,
+    confirmMoved: flags.yes || undefined,
     noWait: flags.wait === false,
   };
 

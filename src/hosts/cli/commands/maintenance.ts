@@ -13,6 +13,7 @@ export async function checkCommand(context: CommandContext): Promise<number> {
 
   const problems = report.findings.filter(({ severity }) => severity === 'problem');
   const remarks = report.findings.filter(({ severity }) => severity === 'remark');
+  const leftOut = report.leftOut.map(roomName);
   const merged = report.mergedRooms.map(roomName);
   context.terminal.result(report, [
     // Problems come last, where the terminal still shows them.
@@ -23,6 +24,7 @@ export async function checkCommand(context: CommandContext): Promise<number> {
       `  ${advice}`,
       '',
     ]),
+    ...(leftOut.length > 0 ? [`Left out: ${leftOut.join(', ')}.`] : []),
     ...(merged.length > 0 ? [`Still merged: ${merged.join(', ')}.`] : []),
     `Found ${plural(problems.length, 'problem')} and ${plural(remarks.length, 'remark')}.`,
   ]);

@@ -1,8 +1,15 @@
 import type { App } from 'obsidian';
 import * as z from 'zod';
-import { EncodingError, type Files, isBinary, RoomWikiError, withoutBom } from '../../../index';
+import {
+  EncodingError,
+  type Files,
+  foldersAbove,
+  isBinary,
+  RoomWikiError,
+  withoutBom,
+} from '../../../index';
 import { strings } from '../strings';
-import { foldersAbove, ifFree } from './folders';
+import { ifFree } from './folders';
 
 const appConfig = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
 
@@ -59,6 +66,11 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
         return unchanged ? text : current;
       });
       return unchanged;
+    },
+
+    stamp(path) {
+      const stat = vault.getFileByPath(path)?.stat;
+      return Promise.resolve(stat && `${stat.size} ${stat.mtime}`);
     },
 
     async move(from, to) {

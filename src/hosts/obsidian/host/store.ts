@@ -1,6 +1,6 @@
 import type { DataAdapter } from 'obsidian';
-import type { Store } from '../../../index';
-import { foldersAbove, ifFree } from './folders';
+import { foldersAbove, type Store } from '../../../index';
+import { ifFree } from './folders';
 
 const ROOT = '.room-wiki';
 const UNFINISHED = '.tmp';

@@ -1,0 +1,93 @@
+import type { Host } from '../host';
+import { type Message, message } from '../messages/message';
+import type { Withheld } from '../reports';
+import { pathMatcher } from '../sources/globs';
+import { KeptOutRecord } from '../sources/kept-out';
+import { exclusionTest } from '../sources/read';
+import type { NoteFile, Vault } from '../sources/vault';
+import { groupBy } from '../util/lists';
+import { compareText, foldersAbove } from '../util/strings';
+import { roomName } from '../wiki/names';
+import { RecordedCoverage } from '../wiki/page/recorded-coverage';
+import type { Wiki } from '../wiki/wiki';
+import type { Run } from './run';
+
+type Why = Pick<Withheld, 'reason' | 'path'>;
+
+/** The notes that are not opted out, and that the user has not agreed to send either. */
+export interface WithheldNotes {
+  /** By the note's path. */
+  why: ReadonlyMap<string, Why>;
+  /** Records what is kept out now, for the next build. */
+  remember: () => Promise<void>;
+}
+
+export async function findWithheld(
+  host: Omit<Host, 'http'>,
+  { settings, scope, confirmMoved = [] }: Run,
+  vault: Vault,
+  wiki: Wiki,
+): Promise<WithheldNotes> {
+  const record = await KeptOutRecord.read(host);
+  const states = wiki.pagesThat('coversNotes').map((page) => page.state);
+  let recorded: RecordedCoverage | undefined;
+  let inUse: Set<string> | undefined;
+  const unused = () =>
+    vault.notes.flatMap((file) =>
+      (recorded ??= new RecordedCoverage(states)).isCurrent(file) ? [] : file.path,
+    );
+  const isInUse = (folder: string) =>
+    (inUse ??= new Set(
+      states.flatMap(({ notes }) => notes.flatMap(({ path }) => foldersAbove(path))),
+    )).has(folder);
+  const moved = new Set(confirmMoved === true ? [] : await record.findMoved(unused, isInUse));
+
+  const why = new Map<string, Why>();
+  for (const { path } of moved.size > 0 || host.consent ? vault.notes : []) {
+    const places = [path, ...foldersAbove(path)];
+    const isConfirmed = confirmMoved === true || places.some((it) => confirmMoved.includes(it));
+    const movedTo = isConfirmed ? undefined : places.findLast((place) => moved.has(place));
+    const chosen = host.consent?.withholds(path);
+    if (movedTo && chosen?.reason !== 'unticked') why.set(path, { reason: 'moved', path: movedTo });
+    else if (chosen) why.set(path, chosen);
+  }
+
+  async function remember(): Promise<void> {
+    const isExcluded = await exclusionTest(host, settings.exclusions);
+    const isOutOfRun = pathMatcher(scope?.exclude ?? []);
+    // `wiki: false` moves with its note, and needs no record.
+    const keptOut = new Map<string, string | undefined>(
+      [...vault.optedOut].filter(isExcluded).map((path) => [path, undefined]),
+    );
+    for (const { path } of vault.notes) {
+      const { reason, path: place } = why.get(path) ?? {};
+      if (reason === 'unticked' || reason === 'moved' || (reason && record.has(path))) {
+        keptOut.set(path, reason === 'moved' ? place : undefined);
+      } else if (isOutOfRun(path)) keptOut.set(path, undefined);
+    }
+    await record.save(keptOut);
+  }
+  return { why, remember };
+}
+
+/** One entry for each choice that holds back any of these notes. */
+export function countWithheld(files: NoteFile[], { why }: WithheldNotes): Withheld[] {
+  const all = files.flatMap(({ path, room }) => {
+    const own = why.get(path);
+    return own ? { ...own, room } : [];
+  });
+  return [...groupBy(all, ({ reason, path }) => `${reason} ${path}`).values()]
+    .flatMap((same) => {
+      const rooms = [...new Set(same.map(({ room }) => room))];
+      return same
+        .slice(0, 1)
+        .map(({ reason, path }) => ({ reason, path, notes: same.length, rooms }));
+    })
+    .sort((a, b) => compareText(a.path, b.path));
+}
+
+export function withheldNotices(withheld: Withheld[]): Message[] {
+  return [...groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
+    message(`withheld-${reason}`, { paths: own.map(({ path }) => roomName(path)) }),
+  );
+}
