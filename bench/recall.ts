@@ -1,6 +1,7 @@
 /**
- * How often the search finds the right note: `tsx bench/recall.ts <vault> <questions.json>`.
- * The file holds `[{ "question": "…", "note": "vault/path.md" }]`. Nothing is written or sent.
+ * How often the search finds the right note: `tsx bench/recall.ts <vault> <questions.json> [settings as JSON]`.
+ * The file holds `[{ "question": "…", "note": "vault/path.md" }]`. Nothing is written or sent,
+ * unless the settings name an embedding model.
  */
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
@@ -11,7 +12,7 @@ import { readSettings } from '../src/settings';
 
 const questionsSchema = z.array(z.object({ question: z.string(), note: z.string() })).min(1);
 
-async function main([vault, file]: string[]): Promise<void> {
+async function main([vault, file, settings = '{}']: string[]): Promise<void> {
   if (!vault || !file) throw new Error('Usage: tsx bench/recall.ts <vault> <questions.json>');
   const questions = questionsSchema.parse(JSON.parse(await readFile(file, 'utf8')));
   const host = nodeHost(vault);
@@ -19,14 +20,15 @@ async function main([vault, file]: string[]): Promise<void> {
     if ((await host.files.read(note)) === undefined)
       throw new Error(`The vault has no note ${note}.`);
   }
-  const asker = await openAsker(host, { settings: readSettings({}).settings });
+  const asker = await openAsker(host, { settings: readSettings(JSON.parse(settings)).settings });
   let slowest = 0;
-  const ranks = questions.map(({ question, note }) => {
+  const ranks: number[] = [];
+  for (const { question, note } of questions) {
     const began = performance.now();
-    const hits = asker.search(question);
+    const hits = await asker.search(question);
     slowest = Math.max(slowest, performance.now() - began);
-    return hits.findIndex((hit) => hit.note === note);
-  });
+    ranks.push(hits.findIndex((hit) => hit.note === note));
+  }
   for (const top of [1, 3, 5]) {
     const found = ranks.filter((rank) => rank >= 0 && rank < top).length;
     const share = Math.round((100 * found) / ranks.length);

@@ -45,11 +45,13 @@ const measurements = {
     const began = performance.now();
     const asker = await openAsker(host, { settings });
     const indexing = performance.now() - began;
-    const milliseconds = (task.questions ?? []).map((question) => {
+    const milliseconds: number[] = [];
+    for (const question of task.questions ?? []) {
       const start = performance.now();
-      if (asker.search(question).length === 0) throw new Error(`Nothing matches "${question}".`);
-      return performance.now() - start;
-    });
+      const hits = await asker.search(question);
+      if (hits.length === 0) throw new Error(`Nothing matches "${question}".`);
+      milliseconds.push(performance.now() - start);
+    }
     return { indexing, milliseconds };
   },
 };

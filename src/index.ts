@@ -1,5 +1,5 @@
 // The core's one entry. Hosts import nothing else of it, and hosts/library.ts publishes a part.
-import { type Answer, type Asker, type Hit, openAsker } from './ask/ask';
+import { type Answer, type Asker, type Asking, type Hit, openAsker } from './ask/ask';
 import { saveAnswer } from './ask/save';
 import { check, type CheckReport } from './check/check';
 import { build } from './compile/build';
@@ -22,11 +22,7 @@ export interface WikiSettings extends Partial<Settings> {
 export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
 export type ScopeOptions = Pick<Run, 'scope' | 'including'>;
 
-export interface AskOptions extends ScopeOptions {
-  /** The conversation so far, oldest first. */
-  earlier?: Answer[];
-  signal?: AbortSignal;
-}
+export type AskOptions = ScopeOptions & Asking;
 
 /** The wiki of one vault. Every call reads the notes as they are then. */
 export interface RoomWiki {
@@ -41,7 +37,7 @@ export interface RoomWiki {
   /** Compares the pages' text with the notes, without a model. */
   check(options?: ScopeOptions): Promise<CheckReport>;
   /** The five notes that match best, without a model. */
-  search(query: string, options?: ScopeOptions): Promise<Hit[]>;
+  search(query: string, options?: Omit<AskOptions, 'earlier'>): Promise<Hit[]>;
   ask(question: string, options?: AskOptions): Promise<Answer>;
   /** Writes an answer from `ask` as a page, and returns its path. */
   saveAnswer(answer: Answer): Promise<string>;
@@ -61,9 +57,8 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     status: (options) => manage.status(host, run(options)),
     outline: (options) => outline(host, run(options)),
     check: (options) => check(host, settings, options?.scope),
-    search: async (query, options) => (await asker(options)).search(query),
-    ask: async (question, options) =>
-      (await asker(options)).ask(question, options?.earlier, options?.signal),
+    search: async (query, options) => (await asker(options)).search(query, options),
+    ask: async (question, options) => (await asker(options)).ask(question, options),
     saveAnswer: (answer) => saveAnswer(host, settings, answer),
     undo: () => manage.undo(host, settings),
   };
@@ -99,6 +94,7 @@ export { endpointOf, keyWarning, PROVIDER_IDS, PROVIDERS } from './llm/providers
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 
 // For showing results and pages.
+export { asPlainText, withCitations } from './ask/answer';
 export { dollars, duration, formatNumber, plural, shortList } from './messages/amounts';
 export { inWords } from './messages/message';
 export { summarize } from './messages/report';

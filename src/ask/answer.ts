@@ -1,9 +1,12 @@
-import { NOT_IN_NOTES } from '../compile/request/prompts';
 import { verifyReply } from '../compile/verify/verify';
+import { mapLinks } from '../markdown/links';
+import { maskLiterals, replaceMasked } from '../markdown/mask';
 import type { Source } from '../sources/note';
+import { noteName } from '../util/strings';
 import { footnoteText } from '../wiki/page/footnotes';
 import { type Block, citesOf, type SectionDraft } from '../wiki/render/draft';
 import { renderSection } from '../wiki/render/render';
+import { NOT_IN_NOTES } from './prompts';
 
 /** A note that the search found. */
 export interface Hit {
@@ -17,6 +20,14 @@ export interface Hit {
   page?: string;
 }
 
+export interface AnswerSource {
+  note: string;
+  /** The note's title, with the headings above the passage and its date. */
+  label: string;
+  /** The target of a link to the passage, as in `[[target]]`. */
+  link: string;
+}
+
 /** A symbol, so that an answer's JSON does not carry the whole of each cited note. */
 export const DRAFT = Symbol('draft');
 
@@ -25,7 +36,11 @@ export interface Answer {
   outcome: 'answered' | 'not-in-notes' | 'no-model' | 'failed';
   /** The verified text with its footnotes' definitions. Empty unless answered. */
   markdown: string;
+  /** What each footnote leads to, in the order of their numbers. */
+  sources: AnswerSource[];
   hits: Hit[];
+  /** The questions that it follows up, oldest first. */
+  follows?: string[];
   /** The model that answered. */
   model?: string;
   /** A sentence for the user: why there is no answer, or what was left out of it. */
@@ -52,13 +67,44 @@ export function draftOf(
 }
 
 /** A draft's text, with footnotes numbered from 1. */
-export function markdownOf(draft: SectionDraft): string {
-  const numbers = new Map<string, number>();
+export function renderAnswer(draft: SectionDraft): Pick<Answer, 'markdown' | 'sources'> {
+  const cited = new Map<string, Source>();
   const spans = renderSection(draft, (source) => {
     const definition = footnoteText(source);
-    if (!numbers.has(definition)) numbers.set(definition, numbers.size + 1);
-    return String(numbers.get(definition));
+    if (!cited.has(definition)) cited.set(definition, source);
+    return String([...cited.keys()].indexOf(definition) + 1);
   });
-  const definitions = [...numbers].map(([definition, number]) => `[^${number}]: ${definition}`);
-  return `${spans.map(({ text }) => text).join('')}\n\n${definitions.join('\n')}\n`;
+  const definitions = [...cited.keys()].map((definition, i) => `[^${i + 1}]: ${definition}`);
+  return {
+    markdown: `${spans.map(({ text }) => text).join('')}\n\n${definitions.join('\n')}\n`,
+    sources: [...cited].map(([definition, { note }]) => ({
+      note: note.path,
+      label: asPlainText(definition),
+      link: /^\[\[([^|\]]*)/.exec(definition)?.[1] ?? note.path,
+    })),
+  };
+}
+
+/** An answer's text without the footnotes' definitions, and with each citation as a host shows it. */
+export function withCitations(
+  { markdown, sources }: Answer,
+  show: (number: number) => string,
+): string {
+  const text = markdown
+    .trimEnd()
+    .split('\n')
+    .slice(0, -sources.length - 1)
+    .join('\n');
+  return replaceMasked(text, maskLiterals(text), /\[\^(\d+)\]/g, (mark) =>
+    show(Number(mark.slice(2, -1))),
+  );
+}
+
+/** For a terminal: links become their words, and the marks of emphasis and escapes go. Code stays. */
+export function asPlainText(markdown: string): string {
+  const text = mapLinks(markdown, ({ label, target }) => label ?? noteName(target));
+  const marks = /\\[!-/:-@[-`{-~]|\*\*|==|^#+ |\u200b/gm;
+  return replaceMasked(text, maskLiterals(text), marks, (mark) =>
+    mark[0] === '\\' ? mark.slice(1) : '',
+  );
 }

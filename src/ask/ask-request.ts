@@ -1,37 +1,35 @@
-import { ASK_PROMPT } from '../compile/request/prompts';
-import { formatNotes, escapeForRequest, requestText } from '../compile/request/write-request';
+import { escapeForRequest, formatNotes, requestText } from '../compile/request/write-request';
+import { inDateOrder } from '../compile/time';
 import { estimateTokens } from '../llm/tokens';
-import { type Note, type Passage, type Source, sourcesOf } from '../sources/note';
+import type { Note, Source } from '../sources/note';
 import type { Answer } from './answer';
-
-/** A note that the search found, with its best passages first. */
-export interface FoundNote {
-  note: Note;
-  passages: Passage[];
-}
+import { ASK_PROMPT, todayLine } from './prompts';
 
 /** More text than this makes an answer costlier and slower, and seldom better. */
-const MAX_TOKENS = 8000;
+const MAX_TOKENS = 9000;
 /** The most of the notes' allowance that one note may take before the others have had theirs. */
 const NOTE_SHARE = 1 / 4;
 /** The most that earlier questions and answers may take. */
 const EARLIER_SHARE = 1 / 5;
 const ID_TOKENS = 8;
 
-/** The user text for a question, within `budget`. `ids` is empty if no passage fits. */
+export interface AskLimits {
+  /** Of input, by `estimateTokens`. */
+  tokens: number;
+  notes: number;
+}
+
+/** The user text for a question, from the best of `found`. `ids` is empty if no passage fits. */
 export function askRequest(
-  question: string,
-  earlier: Answer[],
-  found: FoundNote[],
-  budget: number,
+  { question, earlier, today }: { question: string; earlier: Answer[]; today: string },
+  found: Source[],
+  limits: AskLimits,
 ): { user: string; ids: Map<string, Source> } {
-  const space = budget - estimateTokens(ASK_PROMPT);
-  const tail =
-    conversation(earlier, Math.min(space, MAX_TOKENS) * EARLIER_SHARE) +
-    `\n<question>${escapeForRequest(question)}</question>`;
+  const space = Math.min(limits.tokens, MAX_TOKENS) - estimateTokens(ASK_PROMPT);
+  const tail = `\n${todayLine(today)}${conversation(earlier, space * EARLIER_SHARE)}\n<question>${escapeForRequest(question)}</question>`;
   // Tags and headings take space too, so the allowance shrinks until the whole fits.
-  for (let allowance = Math.min(space - estimateTokens(tail), MAX_TOKENS); ; allowance *= 0.8) {
-    const { text, ids } = formatNotes(choosePassages(found, allowance));
+  for (let tokens = space - estimateTokens(tail); ; tokens *= 0.9) {
+    const { text, ids } = formatNotes(inDateOrder(choosePassages(found, { ...limits, tokens })));
     if (ids.size === 0 || estimateTokens(text + tail) <= space) return { user: text + tail, ids };
   }
 }
@@ -51,23 +49,22 @@ function conversation(earlier: Answer[], allowance: number): string {
   return turns.length > 0 ? `\n<earlier>\n${turns.join('\n')}\n</earlier>` : '';
 }
 
-/** The best passages of the best notes, in the order in which each note has them. */
-function choosePassages(found: FoundNote[], allowance: number): Source[] {
-  const chosen = new Set<Passage>();
-  let left = allowance;
-  for (const share of [allowance * NOTE_SHARE, allowance]) {
-    for (const { passages } of found) {
-      let spent = 0;
-      for (const passage of passages) {
-        if (spent >= share || left < ID_TOKENS) break;
-        if (chosen.has(passage)) continue;
-        const tokens = ID_TOKENS + estimateTokens(requestText(passage));
-        if (tokens > left) continue;
-        chosen.add(passage);
-        spent += tokens;
-        left -= tokens;
-      }
+/** The best passages that fit. No note takes more than its share until the others have had theirs. */
+function choosePassages(found: Source[], limits: AskLimits): Source[] {
+  const chosen = new Set<Source>();
+  const spent = new Map<Note, number>();
+  let left = limits.tokens;
+  for (const share of [limits.tokens * NOTE_SHARE, limits.tokens]) {
+    for (const source of found) {
+      const own = spent.get(source.note);
+      const isFull = own === undefined ? spent.size >= limits.notes : own >= share;
+      if (isFull || chosen.has(source) || left < ID_TOKENS) continue;
+      const tokens = ID_TOKENS + estimateTokens(requestText(source.passage));
+      if (tokens > left) continue;
+      chosen.add(source);
+      spent.set(source.note, (own ?? 0) + tokens);
+      left -= tokens;
     }
   }
-  return found.flatMap(({ note }) => sourcesOf(note).filter(({ passage }) => chosen.has(passage)));
+  return [...chosen];
 }

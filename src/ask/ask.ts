@@ -1,137 +1,182 @@
+import * as z from 'zod';
 import { NoteGate } from '../compile/gate';
-import { ASK_PROMPT, NOT_IN_NOTES } from '../compile/request/prompts';
 import type { Run } from '../compile/run';
 import { takeSnapshot } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
-import type { Host } from '../host';
-import { Postponed } from '../llm/model';
-import type { Gate } from '../llm/sender';
+import type { Clock, Host } from '../host';
+import { type Model, Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { inWords, message, type Message } from '../messages/message';
-import { searchEntries } from '../search/entries';
-import { queryOf, rankPassages } from '../search/query';
+import { readLibrary } from '../search/entries';
+import { questionReader } from '../search/lookup';
+import { retrieve, type Retrieved } from '../search/retrieve';
 import { indexNotes } from '../search/search';
-import { loadGlossary } from '../search/search-terms';
-import { type Answer, DRAFT, draftOf, type Hit, markdownOf } from './answer';
-import { askRequest, type FoundNote } from './ask-request';
+import type { Settings } from '../settings';
+import { groupBy } from '../util/lists';
+import { today } from '../util/timestamp';
+import { byPassage, pathsOf } from '../wiki/render/draft';
+import { type Answer, DRAFT, draftOf, type Hit, renderAnswer } from './answer';
+import { askRequest } from './ask-request';
+import { ASK_PROMPT, NOT_IN_NOTES } from './prompts';
+import { rewriteQuestion } from './rewrite';
 
 export type { Answer, Hit };
 
 export interface Asker {
   /** The five best notes. It needs no model. */
-  search(question: string): Hit[];
-  /** `earlier` is the conversation so far, oldest first. A provider's failure is an outcome. */
-  ask(question: string, earlier?: Answer[], signal?: AbortSignal): Promise<Answer>;
+  search(question: string, options?: Pick<Asking, 'today' | 'signal'>): Promise<Hit[]>;
+  /** A provider's failure is an outcome. */
+  ask(question: string, options?: Asking): Promise<Answer>;
 }
 
-type Result = Omit<Answer, 'question' | 'hits' | 'message'> & { message?: Message | string };
+export interface Asking {
+  /** The conversation so far, oldest first. */
+  earlier?: Answer[];
+  /** The day that "last month" counts from, as YYYY-MM-DD. */
+  today?: string;
+  signal?: AbortSignal;
+}
+
+type Result = Pick<Answer, 'outcome' | 'model' | typeof DRAFT> & { message?: Message | string };
 
 const HITS = 5;
-/** The model sees more notes than the user does, since it reads faster. */
-const NOTES_SENT = 12;
+/** In a vault of up to this many notes, a question's own words are enough to find them. */
+const SMALL_VAULT = 25;
 const EXCERPT_LENGTH = 500;
 const ANSWER_TOKENS = 400;
 
 /** Reads and indexes the notes as they are now. Open another once they have changed. */
 export async function openAsker(host: Host, run: Run): Promise<Asker> {
+  const { clock } = host;
   const snapshot = await takeSnapshot(host, run);
-  const entries = await searchEntries(snapshot, host.clock);
   const { pass: gate } = new NoteGate(host, snapshot);
-  const glossary = await loadGlossary(host.clock);
-  const search = await indexNotes([...entries.values()], glossary, host.clock);
+  const library = await readLibrary(snapshot, clock);
+  const { entries, subjects } = library;
+  const search = await indexNotes([...entries.values()], clock);
+  const readQuestions = await questionReader(
+    library,
+    snapshot.rooms.flatMap((room) => room.notes),
+    clock,
+  );
 
-  /** The last question may follow up or change the subject, so it is searched both ways. */
-  const find = (questions: string[], count: number): FoundNote[] => {
-    const query = queryOf(questions);
-    const alone = questions.length > 1 ? search(queryOf(questions.slice(-1)), count) : [];
-    const notes = new Set(search(query, count).flatMap((note, i) => [note, alone[i] ?? note]));
-    return [...notes]
-      .slice(0, count)
-      .map((note) => ({ note, passages: rankPassages(note, query, glossary) }));
-  };
-  const hitOf = ({ note, passages: [best] }: FoundNote): Hit => ({
-    note: note.path,
-    title: note.title,
-    passage: excerpt(best?.text ?? ''),
-    heading: best?.headings.at(-1),
-    page: entries.get(note.path)?.page,
-  });
+  const hitsOf = ({ sources }: Retrieved): Hit[] =>
+    [...groupBy(sources, ({ note }) => note)].slice(0, HITS).map(([note, [best]]) => ({
+      note: note.path,
+      title: note.title,
+      passage: excerpt(best?.passage.text ?? ''),
+      heading: best?.passage.headings.at(-1),
+      page: entries.get(note.path)?.page,
+    }));
   /** A cited note may have opted out since. Without its draft, an answer's notes are unknown. */
   const mayQuote = (answer: Answer) =>
     answer[DRAFT] ? notesOf(answer).every((path) => entries.has(path)) : answer.markdown === '';
 
+  async function ask(question: string, options: Asking = {}): Promise<Answer> {
+    if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
+    const { settings, apiKey } = run;
+    const { earlier = [], signal = run.signal } = options;
+    const today = dayToCountFrom(options, clock);
+    const questions = [...earlier.map((turn) => turn.question), question];
+    const lookup = readQuestions(questions, today);
+    let found = retrieve(lookup, library, search);
+
+    let result: Result = { outcome: 'no-model' };
+    if (settings.model) {
+      const model = await openSession(host, settings, { apiKey, signal, gate, direct: true });
+      const answer = async () => {
+        if (entries.size > SMALL_VAULT) {
+          await model.prepare();
+          const rewritten = await rewriteQuestion(lookup, questions, { subjects, today, model });
+          found = retrieve(rewritten, library, search);
+        }
+        return answerFrom(
+          found,
+          { question, earlier: earlier.filter(mayQuote), today },
+          model,
+          settings,
+        );
+      };
+      result = await answer()
+        .catch(whyPostponed)
+        .finally(() => model.close());
+    }
+    const draft = result[DRAFT];
+    return inWords({
+      question,
+      ...result,
+      ...(draft ? renderAnswer(draft) : { markdown: '', sources: [] }),
+      hits: hitsOf(found),
+      follows: earlier.length > 0 ? questions.slice(0, -1) : undefined,
+    });
+  }
+
   return {
-    search: (question) => find([question], HITS).map(hitOf),
-    async ask(question, earlier = [], signal = run.signal) {
-      if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
-      const found = find([...earlier.map((turn) => turn.question), question], NOTES_SENT);
-      const quotable = earlier.filter(mayQuote);
-      const result = await askModel(host, { ...run, signal, gate }, question, quotable, found);
-      return inWords({ question, ...result, hits: found.slice(0, HITS).map(hitOf) });
-    },
+    ask,
+    search: async (question, options = {}) =>
+      hitsOf(retrieve(readQuestions([question], dayToCountFrom(options, clock)), library, search)),
   };
 }
 
-async function askModel(
-  host: Host,
-  { settings, apiKey, signal, gate }: Run & { gate: Gate },
-  question: string,
-  earlier: Answer[],
-  found: FoundNote[],
+async function answerFrom(
+  { sources, asked }: Retrieved,
+  turn: { question: string; earlier: Answer[]; today: string },
+  model: Model,
+  settings: Settings,
 ): Promise<Result> {
-  if (!settings.model) return { outcome: 'no-model', markdown: '' };
-  if (found.length === 0) return notInNotes();
-  const session = await openSession(host, settings, { apiKey, signal, gate, direct: true });
-  try {
-    await session.prepare();
-    const notes = found.slice(0, settings.batchSize);
-    const { user, ids } = askRequest(question, earlier, notes, session.budget);
-    if (ids.size === 0) return failed(message('question-too-long'));
+  if (sources.length === 0) return { outcome: 'not-in-notes', message: message('not-in-notes') };
+  await model.prepare();
+  const { user, ids } = askRequest(turn, sources, {
+    tokens: model.budget,
+    notes: settings.batchSize,
+  });
+  if (ids.size === 0) return failed(message('question-too-long'));
 
-    const sent = [...ids.values()].map(({ note }) => note.path);
-    const reply = await session.ask({
-      step: 'ask',
-      system: ASK_PROMPT,
-      user,
-      expectedTokens: ANSWER_TOKENS,
-      notes: [...new Set([...sent, ...earlier.flatMap(notesOf)])],
-      priority: 0,
-      usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
-    });
-    if (!reply.ok) {
-      const { failure } = reply;
-      return failed(failure.kind === 'unusable' ? message('answer-unsourced') : failure.message);
-    }
-
-    const { draft, dropped } = draftOf(reply.text, ids, settings);
-    if (!draft) return notInNotes();
-    return {
-      outcome: 'answered',
-      markdown: markdownOf(draft),
-      model: session.name,
-      message: dropped > 0 ? message('answer-shortened', { dropped }) : undefined,
-      [DRAFT]: draft,
-    };
-  } catch (error) {
-    if (!(error instanceof Postponed)) throw error;
-    if (error.reason === 'kept-out') return failed(message('question-kept-out'));
-    const cancelled = error.reason === 'cancelled';
-    return failed(message(cancelled ? 'question-cancelled' : 'question-over-cap'));
-  } finally {
-    await session.close();
+  const reply = await model.ask({
+    step: 'ask',
+    system: ASK_PROMPT,
+    user,
+    expectedTokens: ANSWER_TOKENS,
+    notes: pathsOf([...ids.values()]),
+    derivedFrom: turn.earlier.flatMap(notesOf),
+    priority: 0,
+    usable: (text) => text.includes(NOT_IN_NOTES) || !!draftOf(text, ids, settings).draft,
+  });
+  if (!reply.ok) {
+    const { failure } = reply;
+    return failed(failure.kind === 'unusable' ? message('answer-unsourced') : failure.message);
   }
+
+  const { draft, dropped } = draftOf(reply.text, ids, settings);
+  const sent = byPassage([...ids.values()]);
+  const matched = pathsOf(asked).length;
+  const unread = pathsOf(asked.filter(({ passage }) => !sent.has(passage))).length;
+  if (!draft) return { outcome: 'not-in-notes', message: message('not-in-notes') };
+  return {
+    outcome: 'answered',
+    model: model.name,
+    message:
+      dropped + unread > 0 ? message('answer-partial', { dropped, unread, matched }) : undefined,
+    [DRAFT]: draft,
+  };
 }
 
-function notInNotes(): Result {
-  return { outcome: 'not-in-notes', markdown: '', message: message('not-in-notes') };
+function dayToCountFrom({ today: given }: Asking, clock: Clock): string {
+  if (given === undefined || z.iso.date().safeParse(given).success) return given ?? today(clock);
+  throw new RoomWikiError('usage', message('not-a-day', { given }));
+}
+
+function whyPostponed(error: unknown): Result {
+  if (!(error instanceof Postponed)) throw error;
+  if (error.reason === 'kept-out') return failed(message('question-kept-out'));
+  return failed(message(error.reason === 'cancelled' ? 'question-cancelled' : 'question-over-cap'));
 }
 
 function failed(why: Message | string): Result {
-  return { outcome: 'failed', markdown: '', message: why };
+  return { outcome: 'failed', message: why };
 }
 
 function notesOf(answer: Answer): string[] {
-  return answer[DRAFT]?.alsoUses.map(({ note }) => note.path) ?? [];
+  return pathsOf(answer[DRAFT]?.alsoUses ?? []);
 }
 
 function excerpt(text: string): string {

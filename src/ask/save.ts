@@ -25,11 +25,15 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
     throw new RoomWikiError('usage', message('answer-source-gone', { path: gone }));
   }
 
-  const title = plainLine(answer.question) || pageWords.answer;
+  // "And in summer?" says nothing without what it follows.
+  const questions = [...(answer.follows ?? []), answer.question].map(plainLine);
+  const title = [...new Set([questions[0], questions.at(-1)])].join(' – ') || pageWords.answer;
   const page = wiki.create({ kind: 'answer', room: '', title }, pageWords.answersFolder);
   page.state.agent = answer.model;
   page.sections = [
-    plainSection(`> [!question] ${title}`, { role: 'intro' }),
+    plainSection(questions.map((question) => `> [!question] ${question}`).join('\n\n'), {
+      role: 'intro',
+    }),
     sectionOf(page, draft),
   ];
   const committer = new Committer(host, wiki);

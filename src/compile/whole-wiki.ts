@@ -40,9 +40,16 @@ export async function stageWholeWiki(
   return stagePages(staged, [index], options);
 }
 
-/** Saved answers are never rewritten, but they follow renamed notes and lose deleted ones. */
+/** Saved answers are never rewritten, but they follow renames, lose deleted notes and go stale. */
 async function updatedAnswers(snapshot: Snapshot, clock: Clock): Promise<Page[]> {
   const outdated = snapshot.wiki.ofKind('answer').filter((page) => isOutdated(page, snapshot));
   const diffs = await diffPages(outdated, snapshot, clock);
-  return mapInSlices(diffs, clock, (diff) => updatePage(diff, snapshot));
+  return mapInSlices(diffs, clock, (diff) => {
+    const page = updatePage(diff, snapshot);
+    // A rename changes the text of the notes that link to it, but not their passages.
+    const before = new Map(diff.stored.state.notes.map(({ key, order }) => [key, order]));
+    const isEdited = page.state.notes.some(({ key, order }) => before.get(key) !== order);
+    if (isEdited || diff.gone.size + diff.changed.size > 0) page.state.stale = true;
+    return page;
+  });
 }

@@ -5,18 +5,19 @@ import { termsOf } from '../text/terms';
 import { countsOf, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import type { SearchEntry } from './entries';
-import type { Query } from './query';
-import { type Glossary, isSynonymGroup, RELATED_WEIGHT, searchTermsOf } from './search-terms';
+import { type Query, searchTermsOf } from './query';
 
 /** The notes that match a query, best first. */
-export type Search = (query: Query, count: number) => Note[];
+export type Search = (query: Query, count: number) => Match[];
 
 interface Match {
   note: Note;
   score: number;
 }
 
-const BM25 = { k: 1.6, b: 1, d: 0 };
+/** Words that only the wiki has for a note count for less than its own. */
+const RELATED_WEIGHT = 0.3;
+const BM25 = { k: 1.6, b: 0.6, d: 0 };
 /** A longer word that starts alike, or one that is a letter off, is often another word. */
 const NEAR_WEIGHTS = { prefix: 0.15, fuzzy: 0.45 };
 /** A question that names a room is mostly after a note in it, however common the name is. */
@@ -30,11 +31,7 @@ const MAX_RERANKED = 500;
 /** A note tends to open with what it is for, so this many terms of its prose count twice. */
 const OPENING_TERMS = 30;
 
-export async function indexNotes(
-  entries: SearchEntry[],
-  glossary: Glossary,
-  clock: Pick<Clock, 'yieldToUi'>,
-): Promise<Search> {
+export async function indexNotes(entries: SearchEntry[], clock: Clock): Promise<Search> {
   // A note is one field. Separate ones would each have their own idea of which words are rare.
   const index = new MiniSearch({
     fields: ['own', 'related'],
@@ -43,7 +40,7 @@ export async function indexNotes(
   });
   const frequencies = new Map<string, number>();
   await mapInSlices(entries.entries(), clock, ([id, entry]) => {
-    const { own, related } = fieldsOf(entry, glossary);
+    const { own, related } = fieldsOf(entry);
     index.add({ id, own: own.join(' '), related: related.join(' ') });
     countsOf(new Set([...own, ...related]), frequencies);
   });
@@ -56,17 +53,15 @@ export async function indexNotes(
         boostTerm: (term) => query.get(term) ?? 1,
         weights: NEAR_WEIGHTS,
         // Pairs of Han characters are indexed, and a single one can be a word.
-        prefix: (term) => !isSynonymGroup(term) && (term.length >= 4 || /^\p{sc=Han}$/u.test(term)),
-        fuzzy: (term) => (!isSynonymGroup(term) && /^\D{6,}$/.test(term) ? 1 : false),
+        prefix: (term) => term.length >= 4 || /^\p{sc=Han}$/u.test(term),
+        fuzzy: (term) => (/^\D{6,}$/.test(term) ? 1 : false),
       })
       // MiniSearch multiplies by the number of matching terms, which favours long notes.
       .map(({ id, score, queryTerms }) => ({ id: Number(id), score: score / queryTerms.length }))
       .sort((a, b) => b.score - a.score || a.id - b.id)
       .slice(0, MAX_RERANKED)
       .flatMap(({ id, score }) => (entries[id] ? { note: entries[id].note, score } : []));
-    return favourLeadingRooms(favourNamedRooms(matches, query))
-      .slice(0, count)
-      .map(({ note }) => note);
+    return favourLeadingRooms(favourNamedRooms(matches, query)).slice(0, count);
   };
 }
 
@@ -108,15 +103,10 @@ function weighRooms(matches: Match[], weightOf: (room: string) => number): Match
     .sort((a, b) => b.score - a.score);
 }
 
-function fieldsOf({ note, pageText }: SearchEntry, glossary: Glossary) {
-  const text = textOf(note);
-  // People often paraphrase a title, so its glossary terms count as much as its own.
-  const titleTerms = glossary(note.title);
-  const own = [...searchTermsOf(text), ...openingOf(note), ...titleTerms, ...titleTerms];
+function fieldsOf({ note, properties, pageText }: SearchEntry) {
+  const own = [...searchTermsOf(`${searchedText(note)}\n${properties}`), ...openingOf(note)];
   const owned = new Set(own);
-  const related = [...searchTermsOf(pageText), ...glossary(text)].filter(
-    (term) => !owned.has(term),
-  );
+  const related = searchTermsOf(pageText).filter((term) => !owned.has(term));
   return { own, related };
 }
 
@@ -130,13 +120,12 @@ function openingOf({ passages }: Note): string[] {
 }
 
 /** The title is mostly in the path as well, and so counts twice. */
-function textOf({ path, title, date, tags, properties, passages }: Note): string {
+function searchedText({ path, title, date, tags, passages }: Note): string {
   return [
     path.replace(/\.md$/i, ''),
     title,
     date ?? '',
     ...tags,
-    ...Object.values(properties),
     ...new Set(passages.flatMap(({ headings }) => headings)),
     ...passages.map(({ text }) => text),
   ].join('\n');

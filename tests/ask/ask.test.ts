@@ -21,17 +21,18 @@ const OPT_OUT = '---\nwiki: false\n---\n';
 const askerOf = (shop, settings = {}) => openAsker(shop, { settings: shop.settings(settings) });
 const ask = async (shop, question = QUESTION, settings = {}) =>
   (await askerOf(shop, settings)).ask(question);
+const notesFound = async (shop, question) =>
+  (await (await askerOf(shop)).search(question)).map((hit) => hit.note);
 
 describe('search', () => {
   test.each([
     ['a word form', 'preheating ovens', 'Baking/Oven.md'],
     ['a typo', 'prehiat', 'Baking/Oven.md'],
-    ['synonyms', 'remove a directory', 'Server/Cleanup.md'],
     ['code', 'restic', 'Server/Cleanup.md'],
     ['Japanese', '紅葉はいつ？', '旅行/京都.md'],
     ['one Han character', '猫', '旅行/京都.md'],
   ])('finds a note by %s', async (_, question, note) => {
-    expect((await askerOf(workshop(NOTES))).search(question)[0].note).toBe(note);
+    expect((await notesFound(workshop(NOTES), question))[0]).toBe(note);
   });
 
   test('with no model, a hit has its passage and its page, and nothing is sent', async () => {
@@ -53,17 +54,17 @@ describe('search', () => {
 
   test('lists five notes at most, and none for a question without content', async () => {
     const asker = await askerOf(workshop(madeUpVault({ Shed: 9 })));
-    expect(asker.search('hours of care')).toHaveLength(5);
-    expect(asker.search('what is it?')).toEqual([]);
+    expect(await asker.search('hours of care')).toHaveLength(5);
+    expect(await asker.search('what is it?')).toEqual([]);
   });
 
   test("finds a note by its page's words, until it is opted out", async () => {
     const shop = workshop(NOTES);
     shop.reply = (_, usual) => usual().replaceAll('Feed the starter', 'Feed the levain starter');
     await shop.build();
-    expect((await askerOf(shop)).search('levain').map((hit) => hit.note)).toEqual([STARTER]);
+    expect(await notesFound(shop, 'levain')).toEqual([STARTER]);
     shop.edit(STARTER, /^/, OPT_OUT);
-    expect((await askerOf(shop)).search('levain starter xylophones')).toEqual([]);
+    expect(await notesFound(shop, 'levain starter xylophones')).toEqual([]);
   });
 });
 
@@ -110,7 +111,9 @@ describe('ask', () => {
     const asker = await askerOf(shop);
     expect((await asker.ask('Who composed Tosca?')).outcome).toBe('not-in-notes');
     await expect(asker.ask(' ')).rejects.toThrow('empty');
-    expect((await asker.ask(QUESTION, [], AbortSignal.abort())).message).toMatch(/cancelled/);
+    expect((await asker.ask(QUESTION, { signal: AbortSignal.abort() })).message).toMatch(
+      /cancelled/,
+    );
     expect(shop.calls).toEqual([]);
   });
 
@@ -118,18 +121,20 @@ describe('ask', () => {
     const shop = workshop(NOTES);
     const asker = await askerOf(shop, { batchSize: 2 });
     const first = await asker.ask(QUESTION);
-    expect((await asker.ask('And why?', [first])).hits[0].note).toBe(STARTER);
+    expect((await asker.ask('And why?', { earlier: [first] })).hits[0].note).toBe(STARTER);
     expect(shop.calls[1].user).toContain(
-      `</note>\n<earlier>\nQ: ${QUESTION}\nA: Feed the starter every 12 hours.\n</earlier>\n<question>And why?</question>`,
+      `\n<earlier>\nQ: ${QUESTION}\nA: Feed the starter every 12 hours.\n</earlier>\n<question>And why?</question>`,
     );
-    expect((await asker.ask('And the oven?', [first])).markdown).toContain('45 minutes');
+    expect((await asker.ask('And the oven?', { earlier: [first] })).markdown).toContain(
+      '45 minutes',
+    );
   });
 
   test('an earlier answer is not sent again once its note is opted out', async () => {
     const shop = workshop(NOTES);
     const first = await ask(shop);
     shop.edit(STARTER, /^/, OPT_OUT);
-    await (await askerOf(shop)).ask('And the oven?', [first]);
+    await (await askerOf(shop)).ask('And the oven?', { earlier: [first] });
     expect(shop.calls[1].user).not.toContain('12 hours');
   });
 
@@ -137,7 +142,7 @@ describe('ask', () => {
     const shop = workshop(NOTES);
     const copy = JSON.parse(JSON.stringify(await ask(shop)));
     shop.edit(STARTER, /^/, OPT_OUT);
-    await (await askerOf(shop)).ask('And the oven?', [copy]);
+    await (await askerOf(shop)).ask('And the oven?', { earlier: [copy] });
     expect(shop.calls[1].user).not.toContain('12 hours');
   });
 
@@ -193,7 +198,7 @@ describe('a saved answer', () => {
     shop.move(path, 'Baking/Answer.md');
     await shop.build();
     expect(shop.calls).toEqual([]);
-    expect((await askerOf(shop)).search(QUESTION).map((hit) => hit.note)).toEqual([STARTER]);
+    expect(await notesFound(shop, QUESTION)).toEqual([STARTER]);
   });
 
   test('follows a renamed note, and goes when that note opts out', async () => {
@@ -205,6 +210,26 @@ describe('a saved answer', () => {
     await shop.build();
     expect([shop.text(), ...shop.trashed.values(), ...shop.stored.values()].join()).not.toContain(
       '12 hours',
+    );
+  });
+
+  test('goes stale when its note changes, and not when that is only renamed', async () => {
+    const { shop, path } = await saved();
+    shop.move(STARTER, 'Baking/Levain.md');
+    await shop.build();
+    expect(shop.vault.get(path)).toContain('status: current');
+    shop.edit('Baking/Levain.md', '12 hours', '8 hours');
+    await shop.build();
+    expect(shop.vault.get(path)).toMatch(/status: stale[^]*12 hours/);
+  });
+
+  test('to a follow-up is saved with the question before it', async () => {
+    const { shop, answer } = await saved();
+    const next = await (await askerOf(shop)).ask('And the oven?', { earlier: [answer] });
+    const path = await saveAnswer(shop, shop.settings(), next);
+    expect(path).toBe('Wiki/Answers/When is the starter fed, in hours – And the oven.md');
+    expect(shop.vault.get(path)).toContain(
+      `> [!question] ${QUESTION}\n\n> [!question] And the oven?`,
     );
   });
 

@@ -1,6 +1,5 @@
-import { queryOf, rankPassages } from '../../src/search/query';
+import { queryOf } from '../../src/search/query';
 import { indexNotes } from '../../src/search/search';
-import { loadGlossary } from '../../src/search/search-terms';
 import { parseNote } from '../../src/sources/parse';
 
 const clock = { yieldToUi: async () => {} };
@@ -9,10 +8,11 @@ const clock = { yieldToUi: async () => {} };
 async function best(notes, question) {
   const entries = Object.keys(notes).map((path) => ({
     note: parseNote(path, notes[path], { room: path.slice(0, path.lastIndexOf('/')) }),
+    properties: '',
     pageText: '',
   }));
-  const search = await indexNotes(entries, await loadGlossary(clock), clock);
-  return search(queryOf([question]), 1)[0]?.path;
+  const search = await indexNotes(entries, clock);
+  return search(queryOf([question, 1]), 1)[0]?.note.path;
 }
 
 describe('ranking', () => {
@@ -33,11 +33,6 @@ describe('ranking', () => {
   test('filler counts for less than the subject', async () => {
     const notes = { 'R/B.md': 'Something.', 'R/C.md': 'Compost.' };
     expect(await best(notes, 'something on compost')).toBe('R/C.md');
-  });
-
-  test('an exact match goes before its synonym', async () => {
-    const notes = { 'R/B.md': 'Vacation.', 'R/C.md': 'Holiday.' };
-    expect(await best(notes, 'holiday')).toBe('R/C.md');
   });
 
   test('the room that holds the other good matches goes first', async () => {
@@ -70,36 +65,5 @@ describe('ranking', () => {
   test('a symbol is found beside emphasis and a question mark', async () => {
     const notes = { 'R/One.md': 'Type **<@**.', 'R/Two.md': 'Type **@>**.' };
     expect(await best(notes, 'What is @>?')).toBe('R/Two.md');
-  });
-});
-
-describe('glossary terms', () => {
-  test('find a term in the text', async () => {
-    const notes = { 'R/B.md': 'Signed the card.', 'R/C.md': 'Signed the mortgage.' };
-    expect(await best(notes, 'signing the loan')).toBe('R/C.md');
-  });
-
-  test('find a term of two words only where they stand together', async () => {
-    const notes = { 'R/B.md': 'Mode is dark.', 'R/C.md': 'Dark mode.' };
-    expect(await best(notes, 'night')).toBe('R/C.md');
-  });
-
-  test('count for more in a title than in the text', async () => {
-    const notes = { 'R/Bank.md': 'Mortgage, mortgage.', 'R/Mortgage.md': 'Bank, bank.' };
-    expect(await best(notes, 'loan')).toBe('R/Mortgage.md');
-  });
-
-  test("pick a note's passage, after an exact match", async () => {
-    const note = parseNote('R/Diary.md', 'Rain all day.\n\nSigned the mortgage.\n\nRepaid a loan.');
-    const ranked = rankPassages(note, queryOf(['loan']), await loadGlossary(clock));
-    expect(ranked.map(({ text }) => text)).toEqual([
-      'Repaid a loan.',
-      'Signed the mortgage.',
-      'Rain all day.',
-    ]);
-  });
-
-  test('work in one direction', async () => {
-    expect(await best({ 'R/Loan.md': 'A loan.' }, 'mortgage')).toBeUndefined();
   });
 });

@@ -69,6 +69,7 @@ export interface Flags {
   wait?: boolean;
   debounce?: string;
   longestWait?: string;
+  today?: string;
   followUp?: string[];
   save?: boolean;
   [setting: string]: unknown;

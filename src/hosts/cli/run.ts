@@ -111,6 +111,7 @@ function describeProgram(
     .addOption(yes());
   add('ask', 'answer a question from the notes', askCommand)
     .argument('<question...>', 'in your own words')
+    .option('--today <YYYY-MM-DD>', 'the day that "last month" counts from')
     .option('--save', 'keep the answer as a page')
     .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
     .addOption(yes());

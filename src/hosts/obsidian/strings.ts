@@ -1,5 +1,4 @@
 import {
-  type BuildReport,
   dollars,
   duration,
   formatNumber,
@@ -10,6 +9,7 @@ import {
   type Settings,
   shortList,
 } from '../../index';
+import type { BuildReport } from '../..';
 
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
 
@@ -271,6 +271,7 @@ export const strings = {
       'no-model': 'No model is set. These notes match best.',
       failed: 'The model did not answer.',
     },
+    gone: (link: string) => `${link} is no longer in the vault.`,
     inPage: 'In ',
     save: 'Save as page',
     saved: 'Saved',

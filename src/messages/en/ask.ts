@@ -1,3 +1,5 @@
+import { plural } from '../amounts';
+
 type Path = { path: string };
 
 export const askMessages = {
@@ -7,8 +9,20 @@ export const askMessages = {
   'question-too-long': () => "No passage fits the model's context window beside the question.",
   'not-in-notes': () => 'The notes do not answer this.',
   'answer-unsourced': () => 'The model replied, but the notes bear out nothing that it said.',
-  'answer-shortened': ({ dropped }: { dropped: number }) =>
-    `Left out ${dropped} ${dropped === 1 ? 'statement' : 'statements'} that the notes do not bear out.`,
+  'answer-partial': ({
+    dropped,
+    unread,
+    matched,
+  }: Record<'dropped' | 'unread' | 'matched', number>) =>
+    [
+      unread > 0 &&
+        `This rests on part of what matched: ${unread} of ${plural(matched, 'note')} did not fit in full. A narrower question reads the rest.`,
+      dropped > 0 && `Left out ${plural(dropped, 'statement')} that the notes do not bear out.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  'not-a-day': ({ given }: { given: string }) =>
+    `Today's date must be a day such as 2026-12-31, but is "${given}".`,
   'no-answer-to-save': () => 'There is no answer to save.',
   'answer-source-gone': ({ path }: Path) =>
     `The answer cites ${path}, which has been moved, deleted or opted out since. Ask again.`,

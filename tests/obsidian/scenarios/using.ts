@@ -66,6 +66,20 @@ export function using(stage: Stage) {
     expect((await user.call('files'))[saved]).toContain('5 psi a week');
   });
 
+  test('a citation opens its note, and creates nothing once that is gone', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Ask your notes');
+    await user.fill('Question', 'When does the rear tyre get pinch flats?');
+    await user.click('Send');
+    await user.see('[1]', '.room-wiki-turn sup');
+    await user.click('[1]');
+    expect(await user.call('activeFile')).toBe(TYRES);
+    await user.call('remove', TYRES);
+    await user.click('[1]');
+    await user.see('is no longer in the vault');
+    expect(await user.call('files')).not.toHaveProperty([TYRES]);
+  });
+
   test('without a model, a question lists notes, and an opt-out counts at once', async () => {
     const user = await stage.launch({ model: '' });
     await user.command('Ask your notes');

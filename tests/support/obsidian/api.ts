@@ -6,6 +6,11 @@ export { Plugin } from './plugin';
 export { AbstractInputSuggest, PluginSettingTab, Setting } from './settings';
 export { editorLivePreviewField, ItemView } from './workspace';
 
+export function parseLinktext(link) {
+  const [path] = link.split('#');
+  return { path, subpath: link.slice(path.length) };
+}
+
 /** Like the real one, it runs outside the page: no CORS, no abort, and it follows redirects. */
 export async function requestUrl({ url, method, headers, body, throw: throws = true }) {
   const isBuffer = Object.prototype.toString.call(body) === '[object ArrayBuffer]';

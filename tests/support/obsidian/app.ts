@@ -10,6 +10,10 @@ export class App {
   trashed: string[] = [];
   private local = new Map<string, string>();
 
+  metadataCache = {
+    getFirstLinkpathDest: (path) =>
+      this.vault.getFileByPath(`${path}.md`) ?? this.vault.getFileByPath(path),
+  };
   secretStorage = {
     getSecret: (id) => this.secrets.get(id) ?? null,
     setSecret: (id, secret) => {

@@ -48,6 +48,11 @@ export class Component {
     this.cleanups.push(cleanup);
   }
 
+  registerDomEvent(element, name, listener) {
+    element.addEventListener(name, listener);
+    this.register(() => element.removeEventListener(name, listener));
+  }
+
   registerEvent(ref) {
     this.register(() => ref.source.offref(ref));
   }

@@ -1,10 +1,5 @@
-import {
-  ASK_PROMPT,
-  JOIN_PROMPT,
-  NOT_IN_NOTES,
-  PLAN_PROMPT,
-  WRITE_PROMPT,
-} from '../../../src/compile/request/prompts';
+import { ASK_PROMPT, NOT_IN_NOTES, REWRITE_PROMPT } from '../../../src/ask/prompts';
+import { JOIN_PROMPT, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
 import { NameIndex } from '../../../src/text/names';
 import { termsOf } from '../../../src/text/terms';
 
@@ -26,6 +21,15 @@ export function answer(system: string, user: string): string {
   if (system.startsWith(PLAN_PROMPT)) return plan(user);
   if (system.startsWith(JOIN_PROMPT)) return '{"renamed":[]}';
   if (system.startsWith(WRITE_PROMPT)) return write(user);
+  if (system.startsWith(REWRITE_PROMPT)) {
+    return JSON.stringify({
+      terms: between(user, 'question'),
+      subjects: [],
+      from: '',
+      to: '',
+      tasks: false,
+    });
+  }
   if (system.startsWith(ASK_PROMPT)) return ask(user);
   return 'OK';
 }

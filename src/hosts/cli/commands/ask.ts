@@ -1,4 +1,5 @@
 import { type Answer, RoomWikiError } from '../../../index';
+import { asPlainText, withCitations } from '../../..';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
 export async function askCommand(context: CommandContext, words: string[]): Promise<number> {
@@ -15,7 +16,11 @@ export async function askCommand(context: CommandContext, words: string[]): Prom
   let answers: Answer[] = [];
   for (const question of questions) {
     terminal.status('Looking for the answer…');
-    const answer = await asker.ask(question, answers, io.signal);
+    const answer = await asker.ask(question, {
+      earlier: answers,
+      today: flags.today,
+      signal: io.signal,
+    });
     if (io.signal.aborted) break;
     answers = [...answers, answer];
 
@@ -32,8 +37,16 @@ export async function askCommand(context: CommandContext, words: string[]): Prom
   return EXIT.done;
 }
 
-function answerLines({ outcome, markdown, message, hits }: Answer): string[] {
-  if (outcome === 'answered') return [markdown.trimEnd(), ...(message ? ['', message] : [])];
+function answerLines(answer: Answer): string[] {
+  const { outcome, sources, message, hits } = answer;
+  if (outcome === 'answered') {
+    return [
+      asPlainText(withCitations(answer, (number) => `[${number}]`)),
+      '',
+      ...sources.map(({ label, note }, i) => `[${i + 1}] ${label} · ${note}`),
+      ...(message ? ['', message] : []),
+    ];
+  }
   return [
     message ?? (hits.length > 0 ? 'These notes come closest.' : 'No note matches the question.'),
     ...hits.flatMap(({ note, heading, passage, page }, i) => [

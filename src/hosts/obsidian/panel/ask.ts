@@ -1,9 +1,10 @@
-import { Component, MarkdownRenderer } from 'obsidian';
+import { Component } from 'obsidian';
 import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
 import { strings } from '../strings';
 import { button, fileLink, notify, onVaultChange, openFile, pagedList, runAction } from '../ui';
+import { drawAnswer, followLinksIn } from './answer';
 
 const words = strings.ask;
 
@@ -23,7 +24,7 @@ export class AskTab extends Component {
     element: HTMLElement,
   ) {
     super();
-    this.thread = element.createDiv({ attr: { 'aria-live': 'polite' } });
+    this.thread = element.createDiv({ cls: 'room-wiki-thread', attr: { 'aria-live': 'polite' } });
     this.input = element.createEl('textarea', { attr: { rows: 3, 'aria-label': words.question } });
     const actions = element.createDiv({ cls: 'room-wiki-actions' });
     const askOrStop = () => (this.asking ? this.asking.abort() : this.ask());
@@ -44,15 +45,7 @@ export class AskTab extends Component {
       event.preventDefault();
       runAction(() => this.ask());
     });
-    // Outside a note's own view, Obsidian leaves rendered links to the plugin.
-    this.thread.addEventListener('click', (event) => {
-      const target = (event.target as Element)
-        .closest('a.internal-link')
-        ?.getAttribute('data-href');
-      if (!target) return;
-      event.preventDefault();
-      runAction(() => app.workspace.openLinkText(target, ''));
-    });
+    followLinksIn(this.thread, this, app);
   }
 
   onShow(): void {
@@ -75,6 +68,7 @@ export class AskTab extends Component {
     const body = turn.createDiv({ text: words.searching });
     this.input.value = '';
     this.updateControls();
+    this.reveal(turn);
 
     let answer: Answer | undefined;
     try {
@@ -89,6 +83,12 @@ export class AskTab extends Component {
     else this.input.value ||= question;
     this.asking = undefined;
     this.updateControls();
+    this.reveal(turn);
+  }
+
+  /** Scrolls as far as shows the whole turn, or its start if it is longer than the thread's box. */
+  private reveal(turn: HTMLElement): void {
+    this.thread.scrollTop = turn.offsetTop;
   }
 
   /** Undefined if the user gave up. */
@@ -103,7 +103,7 @@ export class AskTab extends Component {
       this.index = { asker: wiki().openAsker(), key };
       this.index.asker.catch(() => (this.index = undefined));
     }
-    const answer = await (await this.index.asker).ask(question, this.earlier, signal);
+    const answer = await (await this.index.asker).ask(question, { earlier: this.earlier, signal });
     return signal.aborted ? undefined : answer;
   }
 
@@ -116,8 +116,8 @@ export class AskTab extends Component {
       return pagedList(body, answer.hits, (row, hit) => this.drawHit(row, hit));
     }
 
-    const rendered = body.createDiv({ cls: 'markdown-rendered' });
-    await MarkdownRenderer.render(app, answer.markdown, rendered, '', this);
+    await drawAnswer(app, body, answer, this);
+    if (answer.message) body.createEl('p', { text: answer.message, cls: 'room-wiki-muted' });
     const save = button(body, words.save, async () => {
       save.disabled = true;
       try {
