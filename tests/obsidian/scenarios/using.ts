@@ -74,7 +74,7 @@ export function using(stage: Stage) {
     await user.see('[1]', '.room-wiki-turn sup');
     await user.click('[1]');
     expect(await user.call('activeFile')).toBe(TYRES);
-    await user.call('remove', TYRES);
+    await user.call('remove', [TYRES]);
     await user.click('[1]');
     await user.see('is no longer in the vault');
     expect(await user.call('files')).not.toHaveProperty([TYRES]);
