@@ -51,6 +51,20 @@ const declareTypes = {
 
 const plugins = [safeGrayMatter, ...(flags.watch ? [] : [licenceNotices])];
 
+/** Large libraries that few vaults need stand in dist/lazy/, so that they cost no other run time. */
+const lazy = {
+  entryPoints: ['src/hosts/node/lazy/*.ts'],
+  outdir: join(out, 'dist/lazy'),
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  // pdf.js needs `import.meta` only to draw pages.
+  logOverride: { 'empty-import-meta': 'silent' },
+  plugins,
+};
+// `require` finds them without their extension, and `import()` would not.
+const withoutLazy = { external: ['./lazy/*'], supported: { 'dynamic-import': false } };
+
 const bundles = {
   plugin: {
     entryPoints: ['src/main.ts'],
@@ -65,11 +79,9 @@ const bundles = {
     plugins: [...plugins, copyAssets],
   },
   cli: {
-    entryPoints: { cli: 'src/hosts/cli/main.ts', detector: 'src/hosts/node/detector.ts' },
-    outdir: join(out, 'dist'),
-    // `require` finds dist/detector.js without its extension, and `import()` would not.
-    external: ['./detector'],
-    supported: { 'dynamic-import': false },
+    entryPoints: ['src/hosts/cli/main.ts'],
+    outfile: join(out, 'dist/cli.js'),
+    ...withoutLazy,
     platform: 'node',
     target: 'node20',
     banner: { js: '#!/usr/bin/env node' },
@@ -82,10 +94,12 @@ const bundles = {
   library: {
     entryPoints: ['src/hosts/library.ts'],
     outfile: join(out, 'dist/index.js'),
+    ...withoutLazy,
     platform: 'node',
     target: 'node20',
     plugins: [...plugins, declareTypes],
   },
+  lazy,
 };
 
 async function bundle(name) {
@@ -100,8 +114,9 @@ async function bundle(name) {
   await (flags.watch ? (await esbuild.context(options)).watch() : esbuild.build(options));
 }
 
-const names = flags.only ?? Object.keys(bundles);
-for (const result of await Promise.allSettled(names.map(bundle))) {
+const names = new Set(flags.only ?? Object.keys(bundles));
+if (names.has('cli') || names.has('library')) names.add('lazy');
+for (const result of await Promise.allSettled([...names].map(bundle))) {
   if (result.status === 'fulfilled') continue;
   // esbuild has already printed its own errors.
   if (!result.reason.errors) console.error(result.reason.message);

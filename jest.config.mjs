@@ -1,5 +1,6 @@
 const ESM_ONLY = [
   'stemmer',
+  'unpdf',
   'node-diff3',
   'string-width',
   'strip-ansi',
@@ -27,6 +28,8 @@ export default {
     ],
     '\\.m?js$': '<rootDir>/scripts/jest-esm-transform.mjs',
   },
+  // The package offers this file to `import` only.
+  moduleNameMapper: { '^unpdf/pdfjs$': '<rootDir>/node_modules/unpdf/dist/pdfjs.mjs' },
   transformIgnorePatterns: [`/node_modules/(?!(${ESM_ONLY.join('|')})/)`],
   collectCoverageFrom: ['src/**/*.ts'],
   coverageReporters: ['text-summary', 'json-summary'],

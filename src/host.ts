@@ -4,6 +4,8 @@ export interface Host {
   store: Store;
   http: Http;
   clock: Clock;
+  /** Without it, PDFs and HTML files are skipped and named. */
+  formats?: Formats;
   /** Lets a lock name its holder. Only the CLI has one. */
   process?: HostProcess;
   /** Asked again before each request, so that a change holds for a build that is running. */
@@ -20,13 +22,18 @@ export interface Consent {
 
 /** The vault. Paths are relative to it and use `/`. */
 export interface Files {
-  /** Every file outside dot folders, in any order. Unreadable folders are listed apart. */
+  /**
+   * Every file outside dot folders, in any order. Of hidden files, only iCloud's stubs are needed
+   * (`.Name.md.icloud`). Unreadable folders are listed apart.
+   */
   list(): Promise<{ files: FileEntry[]; unreadableFolders: string[] }>;
   /**
    * The file's text without a byte order mark, or undefined if there is no such file. Throws an
    * `EncodingError` if the host cannot decode it, and an ordinary error on any other failure.
    */
   read(path: string): Promise<string | undefined>;
+  /** The file as it is, or undefined if there is no such file. */
+  readBytes(path: string): Promise<Uint8Array | undefined>;
   /**
    * Writes UTF-8 atomically, creating folders, but only if `read` would still return `expected`.
    * Returns whether it wrote.
@@ -40,11 +47,43 @@ export interface Files {
   trash(path: string): Promise<void>;
   /** Obsidian's "Excluded files": path prefixes, or regular expressions between slashes. */
   excludedByObsidian(): Promise<string[]>;
+  /** A file in Obsidian's own folder, such as `templates.json`. Undefined if there is none. */
+  readConfig(name: string): Promise<string | undefined>;
 }
 
 export interface FileEntry {
   path: string;
   size: number;
+  /** Milliseconds since 1970. With it, a large file is not read again while it stays the same. */
+  modified?: number;
+}
+
+/** Libraries that are too large for the core. Obsidian has its own, and Node loads them on demand. */
+export interface Formats {
+  /** `getDocument` of pdf.js. The types below are the part of that library which is used. */
+  openPdf(options: { data: Uint8Array; isEvalSupported: false; verbosity: 0 }): Promise<PdfTask>;
+  /** Leaves out the elements with these names, and all that is in them. */
+  htmlToMarkdown(html: string, leaveOut: string[]): Promise<string>;
+}
+
+export interface PdfTask {
+  promise: Promise<{ numPages: number; getPage(number: number): Promise<PdfPage> }>;
+  destroy(): Promise<void>;
+}
+
+export interface PdfPage {
+  getTextContent(): Promise<{ items: (PdfText | { type: string })[] }>;
+  getViewport(options: { scale: number }): {
+    height: number;
+    convertToViewportPoint(x: number, y: number): number[];
+  };
+  cleanup(): void;
+}
+
+export interface PdfText {
+  str: string;
+  transform: number[];
+  width: number;
 }
 
 /** The `.room-wiki/` folder. Names are relative to it. */

@@ -91,13 +91,14 @@ export type * from './reports';
 
 // For editing the settings.
 export { endpointOf, keyWarning, PROVIDER_IDS, PROVIDERS } from './llm/providers';
+export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 
 // For showing results and pages.
 export { asPlainText, withCitations } from './ask/answer';
 export { dollars, duration, formatNumber, plural, shortList } from './messages/amounts';
 export { inWords } from './messages/message';
-export { summarize } from './messages/report';
+export { countOfKind, summarize, unreadLine } from './messages/report';
 export { roomName } from './wiki/names';
 export { STATE_LINE } from './wiki/page/state-line';
 

@@ -1,5 +1,6 @@
 import type { Failure, Step, Usage } from './llm/model';
 import type { InWords } from './messages/message';
+import type { Kind } from './sources/kinds';
 import type { Skipped } from './sources/vault';
 
 /** The result of a build, and the CLI's `--json` output. Fields are only ever added. */
@@ -19,10 +20,19 @@ export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
   withheld: Withheld[];
   /** Paths of the notes in which this build masked credentials. */
   masked: string[];
+  kinds: KindCount[];
   /** Whole sentences that the user should read. */
   notices: string[];
   /** The path of the index page. */
   index?: string;
+}
+
+/** How much there is of a kind that is read only if the wiki is told to. */
+export interface KindCount {
+  kind: Kind;
+  /** Of files, or for `properties` of the notes that have some. */
+  count: number;
+  isRead: boolean;
 }
 
 export interface RoomReport extends RoomStatus, Tally {
@@ -87,6 +97,7 @@ export interface Preview extends GroupingAdvice {
   vanished: number;
   withheld: Withheld[];
   skipped: InWords<Skipped>[];
+  kinds: KindCount[];
   notices: string[];
   index?: string;
 }

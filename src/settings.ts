@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { RoomWikiError } from './errors';
 import { type LlmSettings, PROVIDER_IDS } from './llm/providers';
 import { message } from './messages/message';
+import { type Kind, KINDS } from './sources/kinds';
 
 /** Spelled out, not inferred from the schema, so that the published types do not need zod. */
 export interface Settings extends LlmSettings {
@@ -13,6 +14,10 @@ export interface Settings extends LlmSettings {
   /** Unset, the wiki keeps the depth that it has, at first 0. */
   roomDepth?: number;
   contextProperties: string[];
+  /** What is read besides the text of notes. Unset, the wiki keeps its kinds, at first none. */
+  read?: Kind[];
+  /** Names or globs of properties that are not read. Unset, the wiki keeps those that it has. */
+  ignoredProperties?: string[];
   /**
    * With `subjects`, a page may draw on every room. With `folders`, no request mixes rooms. Unset,
    * the wiki keeps the grouping that it has, at first `folders`.
@@ -57,6 +62,12 @@ const folder = text
     error: 'must not contain any of # | ^ : * ? " < > [ ] %%',
   });
 
+const notKinds = { error: `must be some of ${KINDS.join(', ')}, or else none` };
+const kinds = z
+  .array(z.enum([...KINDS, 'none'], notKinds))
+  .refine((given) => !given.includes('none') || given.length === 1, notKinds)
+  .transform((given) => KINDS.filter((kind) => given.includes(kind)));
+
 const address = text.refine(
   (url) => url === '' || z.url({ protocol: /^https?$/ }).safeParse(url).success,
   {
@@ -98,6 +109,8 @@ export const settingsSchema = z.object({
   wikiFolder: folder.default('Wiki'),
   roomDepth: whole(0, 32).optional(),
   contextProperties: list,
+  read: kinds.optional(),
+  ignoredProperties: z.array(text.min(1)).optional(),
   grouping: z.enum(['folders', 'subjects'], { error: 'must be folders or subjects' }).optional(),
 
   language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
@@ -111,11 +124,21 @@ export const settingsSchema = z.object({
 } satisfies Record<keyof Settings, z.ZodType>);
 
 /** The settings that shape a wiki, which it remembers. They apply while they are not given. */
-export type Remembered = Pick<Settings, 'grouping' | 'roomDepth'>;
+export type Remembered = Pick<Settings, 'grouping' | 'roomDepth' | 'read' | 'ignoredProperties'>;
 
-export const rememberedSchema = settingsSchema.pick({ grouping: true, roomDepth: true });
+export const rememberedSchema = settingsSchema.pick({
+  grouping: true,
+  roomDepth: true,
+  read: true,
+  ignoredProperties: true,
+});
 
-export const REMEMBERED_DEFAULTS: Required<Remembered> = { grouping: 'folders', roomDepth: 0 };
+export const REMEMBERED_DEFAULTS: Required<Remembered> = {
+  grouping: 'folders',
+  roomDepth: 0,
+  read: [],
+  ignoredProperties: [],
+};
 
 /** Those of the remembered settings that are set. */
 export function rememberedOf(settings: Settings): Remembered {

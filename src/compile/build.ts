@@ -6,6 +6,7 @@ import { Postponed } from '../llm/model';
 import { openSession, type Session } from '../llm/session';
 import { inWords, message } from '../messages/message';
 import type { BuildReport } from '../reports';
+import { saveExtracts } from '../sources/extract/extractor';
 import type { Note } from '../sources/note';
 import { append, countsOf, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
@@ -19,6 +20,7 @@ import { groupingAdvice } from './grouping';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
 import { forgetPlan } from './plan/saved-plan';
+import { countKinds } from './report/kinds';
 import { linkingNotice, restoredNotices } from './report/notices';
 import { ProgressTracker } from './report/progress';
 import {
@@ -133,6 +135,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   const usable = new Set(read.vault.notes.map((file) => file.path));
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
+  await saveExtracts(host.store, read.vault.extracts);
   const committer = new Committer(host, read.wiki, earlier?.committer);
   const optOutNotices = await removeOptedOut(host, read, committer);
 
@@ -162,6 +165,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
     skipped: snapshot.skipped,
     withheld: snapshot.withheld,
     masked: [...new Set(results.flatMap((result) => result.masked))].sort(),
+    kinds: await countKinds(snapshot),
     postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
     notices: [...(earlier?.notices ?? []), ...optOutNotices, ...restoredNotices(snapshot)],
   };

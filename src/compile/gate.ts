@@ -1,6 +1,8 @@
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { flagsOf } from '../sources/classify';
+import { isExtracted } from '../sources/extract/extractor';
+import { kindOf } from '../sources/kinds';
 import { exclusionTest } from '../sources/read';
 import { mapInSlices } from '../util/scheduler';
 import { withPlainLineEnds } from '../util/strings';
@@ -35,8 +37,10 @@ export class NoteGate {
     const gone = await mapInSlices(paths, host.clock, (path) => this.hasLeft(path));
     if (gone.includes(true)) return false;
     const isExcluded = await exclusionTest(host, snapshot.settings.exclusions);
+    const isAgreed = (path: string) => snapshot.isInScope(path) && !host.consent?.withholds(path);
+    // A picture goes with the note that shows it, whatever folder it is filed in.
     return paths.every(
-      (path) => snapshot.isInScope(path) && !isExcluded(path) && !host.consent?.withholds(path),
+      (path) => !isExcluded(path) && (kindOf(path) === 'images' || isAgreed(path)),
     );
   }
 
@@ -45,7 +49,8 @@ export class NoteGate {
     const { files } = this.host;
     const stamp = await files.stamp?.(path);
     if (files.stamp && stamp === undefined) return true;
-    if (!/\.md$/i.test(path) || (stamp && this.cleared.get(path) === stamp)) return false;
+    const hasProperties = !isExtracted(path) && kindOf(path) !== 'images';
+    if (!hasProperties || (stamp && this.cleared.get(path) === stamp)) return false;
     const text = await files.read(path).catch(() => undefined);
     if (text === undefined || flagsOf(withPlainLineEnds(text)).wiki === false) return true;
     if (stamp) this.cleared.set(path, stamp);

@@ -11,6 +11,7 @@ import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { compile, roomGroups } from './compile';
 import { groupingAdvice } from './grouping';
+import { countKinds } from './report/kinds';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import type { Run } from './run';
@@ -72,6 +73,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     vanished,
     withheld: snapshot.withheld,
     skipped: inWords(snapshot.skipped),
+    kinds: await countKinds(snapshot),
     notices: inWords([
       ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
       ...withheldNotices(snapshot.withheld.filter((it) => !run.including?.includes(it.reason))),

@@ -84,11 +84,14 @@ interface NoteFinder {
 
 type ReadHost = Omit<Host, 'http'>;
 
+/** `transcripts` are those of pictures that were just read, which no page records yet. */
+type Reading = Run & { transcripts?: ReadonlyMap<string, string> };
+
 /** The notes, and our pages as far as their state lines. */
 export async function openVault(
   host: ReadHost,
   given: Settings,
-  { keepsGrouping }: Pick<Run, 'keepsGrouping'> = {},
+  { keepsGrouping, transcripts = new Map() }: Pick<Reading, 'keepsGrouping' | 'transcripts'> = {},
 ): Promise<OpenVault> {
   let opened!: Omit<OpenVault, 'vault'>;
   const vault = await readVault(host, given, async (found) => {
@@ -97,12 +100,15 @@ export async function openVault(
     if (keepsGrouping && wiki.pagesThat('isWritten').length > 0) delete wanted.grouping;
     const chosen = { ...rememberedBy(wiki), ...wanted };
     opened = { wiki, chosen, settings: { ...given, ...REMEMBERED_DEFAULTS, ...chosen } };
-    return opened.settings;
+    const recorded = [...wiki.pages.values()]
+      .flatMap((page) => page.state.notes)
+      .flatMap((record) => Object.entries(record.transcripts ?? {}));
+    return { ...opened.settings, transcripts: new Map([...recorded, ...transcripts]) };
   });
   return { ...opened, vault };
 }
 
-export async function takeSnapshot(host: ReadHost, run: Run): Promise<Snapshot> {
+export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapshot> {
   const opened = await openVault(host, run.settings, run);
   const { vault, wiki, settings } = opened;
   const renames = await findRenames(vault, wiki, host.clock);
@@ -202,7 +208,14 @@ export function vanishedNotes({ rooms, files, statusOf, isOptedOut, pathNow }: S
 
 /** How many notes have vanished, if they are so many that the vault may be half synced. */
 export function suspiciouslyVanished(snapshot: Snapshot): number {
-  const count = vanishedNotes(snapshot).length;
+  const { paths, skipped } = snapshot.vault;
+  // A file that is there and is skipped shows no such thing, unless it has lost its content.
+  const hollow = new Set(
+    skipped.flatMap(({ path, reason }) => (reason === 'empty' || reason === 'binary' ? path : [])),
+  );
+  const count = vanishedNotes(snapshot).filter(
+    (path) => !paths.has(path) || hollow.has(path),
+  ).length;
   const recorded = snapshot.coverage(snapshot.wiki.pagesThat('coversNotes')).noteCount;
   return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
 }

@@ -35,7 +35,12 @@ export async function stageWholeWiki(
   if (entry) staged = await stagePages(staged, [logWith(staged.wiki, entry)], options);
   const index = indexPage(staged.wiki, linkTargets);
   // The first release's index stays as it is until something else changes.
-  if (index.state.settings || staged.changes.length > 0 || options.remember?.grouping)
+  if (
+    index.state.settings ||
+    staged.changes.length > 0 ||
+    options.remember?.grouping ||
+    options.remember?.read
+  )
     index.state.settings = options.remember ?? index.state.settings ?? {};
   return stagePages(staged, [index], options);
 }

@@ -17,7 +17,7 @@ export function withStandaloneBlocks(source: string): string {
 }
 
 /** Removes `%%` and `<!-- -->` comments outside code and math. An unclosed one is text. */
-function withoutComments(markdown: string): string {
+export function withoutComments(markdown: string): string {
   if (!markdown.includes('%%') && !markdown.includes('<!--')) return markdown;
   const edits: Edit[] = [];
   for (const token of flatten(parseMarkdown(markdown).tokens)) {

@@ -1,6 +1,6 @@
 import type { Usage } from '../llm/model';
 import { plainLine } from '../markdown/sanitize';
-import type { BuildReport, Tally } from '../reports';
+import type { BuildReport, KindCount, Tally } from '../reports';
 import type { Skipped } from '../sources/vault';
 import { countsOf, groupBy } from '../util/lists';
 import { roomName } from '../wiki/names';
@@ -67,13 +67,24 @@ const SKIPPED: Record<Skipped['reason'], string> = {
   drawing: 'drawings',
   binary: 'not text',
   'in-wiki-folder': 'in the wiki folder',
+  'conflict-copy': 'conflict copy',
+  'not-a-note': 'made by programs',
 };
 
 /** Files that are skipped by design are only counted. Any other is named, with its fault. */
-const BY_DESIGN: Skipped['reason'][] = ['empty', 'template', 'drawing', 'in-wiki-folder'];
+const BY_DESIGN: Skipped['reason'][] = [
+  'empty',
+  'template',
+  'drawing',
+  'in-wiki-folder',
+  'not-a-note',
+];
 
-/** A build's result in plain lines, the most important first. `brief` leaves out the accounting. */
-export function summarize(report: BuildReport, { brief = false } = {}): string[] {
+/**
+ * A build's result in plain lines, the most important first. `brief` leaves out the accounting.
+ * `howToRead` is the host's advice on the kinds that are not read.
+ */
+export function summarize(report: BuildReport, { brief = false, howToRead = '' } = {}): string[] {
   const { total } = report;
   return [
     headline(report),
@@ -90,7 +101,24 @@ export function summarize(report: BuildReport, { brief = false } = {}): string[]
       ? `Code that could run by itself was defused in the copies of ${shortList(total.defused)}.`
       : '',
     ...skips(report.skipped),
+    unreadLine(report.kinds, howToRead),
   ].filter(Boolean);
+}
+
+export function countOfKind({ kind, count }: Pick<KindCount, 'kind' | 'count'>): string {
+  return {
+    properties: `the properties of ${plural(count, 'note')}`,
+    pdf: plural(count, 'PDF'),
+    canvas: plural(count, 'canvas').replace(/ss$/, 'ses'),
+    text: plural(count, 'text file'),
+    images: plural(count, 'picture'),
+  }[kind];
+}
+
+/** Empty if all is read. */
+export function unreadLine(kinds: KindCount[], howToRead: string): string {
+  const unread = kinds.filter(({ isRead }) => !isRead).map(countOfKind);
+  return unread.length > 0 ? `Not read: ${unread.join(', ')}. ${howToRead}`.trim() : '';
 }
 
 function roomLines({ rooms, usage }: BuildReport): string[] {

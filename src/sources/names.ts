@@ -1,13 +1,13 @@
 import type { Clock } from '../host';
 import { NameIndex } from '../text/names';
 import { mapInSlices } from '../util/scheduler';
-import { noteName } from '../util/strings';
+import { fileTitle } from './kinds';
 import { isNamedByDate } from './note-date';
 import type { NoteFile } from './vault';
 
 /** What a note calls its subject: its file name and its aliases. A day's note has no name. */
 export function namesOf(file: NoteFile): string[] {
-  return isNamedByDate(file.path) ? [] : [noteName(file.path), ...file.head().aliases];
+  return isNamedByDate(file.path) ? [] : [fileTitle(file.path), ...file.head().aliases];
 }
 
 /** Finds notes by those names. */

@@ -10,6 +10,8 @@ export interface Note {
   date?: string;
   /** The properties that the user chose to send along. */
   properties: Record<string, string>;
+  /** The text of the pictures that it embeds, by the hash of their bytes. */
+  transcripts?: Record<string, string>;
   /** From properties and text, without `#`. */
   tags: string[];
   /** Equals its `NoteFile`'s. */
@@ -38,6 +40,8 @@ export interface Passage {
   hash: string;
   /** Its links and embeds within the vault, in order. */
   links: Link[];
+  /** In a PDF, its page, counted from 1. */
+  page?: number;
 }
 
 export interface Link {

@@ -138,7 +138,7 @@ function passagesOf(blocks: Block[]): Passage[] {
 }
 
 /** Passages that hash alike are told apart by their order. */
-function uniqueHasher(): (text: string) => string {
+export function uniqueHasher(): (text: string) => string {
   const repeats = new Map<string, number>();
   return (text) => {
     const base = hash(text.normalize('NFC'), 8);

@@ -12,21 +12,24 @@ const MAX_FRONT_MATTER = 100_000;
  * Splits a note with `\n` line ends. Front matter that is broken, unclosed or really prose stays
  * in the body, and gives what properties can be read from it line by line.
  */
-export function readProperties(text: string): { properties: NoteProperties; body: string } {
+export function readProperties(text: string): {
+  properties: NoteProperties;
+  body: string;
+  areInBody?: true;
+} {
   const frontMatter = findFrontMatter(text);
   if (!frontMatter) return { properties: new Map(), body: text };
   const { block, body } = frontMatter;
   if (body === undefined) {
-    return { properties: salvage(block.split('\n\n', 1)[0] ?? ''), body: text };
+    return { properties: salvage(block.split('\n\n', 1)[0] ?? ''), body: text, areInBody: true };
   }
   const parsed = parseBlock(block);
-  if (parsed) {
-    return { properties: listed(parsed), body: isProse(block) ? `${block}\n${body}` : body };
-  }
-  // A `---` after a fence may be part of the code.
-  if (/```|~~~/.test(block)) return { properties: salvage(block), body: text };
-  // The closing line is left out, since it would make a heading of the line above it.
-  return { properties: salvage(block), body: `${block}\n${body}` };
+  const properties = parsed ? listed(parsed) : salvage(block);
+  if (parsed && !isProse(block)) return { properties, body };
+  // A `---` after a fence may be part of the code. Otherwise the closing line is left out, since
+  // it would make a heading of the line above it.
+  const isCode = !parsed && /```|~~~/.test(block);
+  return { properties, body: isCode ? text : `${block}\n${body}`, areInBody: true };
 }
 
 /** Undefined for front matter that is broken, or too long to parse. */

@@ -1,94 +1,146 @@
-import { EncodingError, messageOf, RoomWikiError } from '../errors';
-import type { FileEntry, Files, Host } from '../host';
-import { type Message, message } from '../messages/message';
-import { chunkByWeight } from '../util/lists';
+import { RoomWikiError } from '../errors';
+import type { FileEntry, Host } from '../host';
+import { message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';
-import { foldCase, folderOf, isBinary, withPlainLineEnds } from '../util/strings';
-import { flagsOf, whySkipped } from './classify';
+import { compareText, folderOf, withPlainLineEnds } from '../util/strings';
+import { blockOwners } from './dialects';
+import {
+  type Extract,
+  extract,
+  type ExtractHost,
+  isExtracted,
+  MAX_TEXT_BYTES,
+} from './extract/extractor';
+import { partReader } from './extract/passages';
 import { obsidianMatcher, pathMatcher } from './globs';
+import { kindOf } from './kinds';
 import { withoutCredentials } from './mask-note';
 import type { Note } from './note';
-import { noteHash, parseNote, type ParseOptions, readHead } from './parse';
+import {
+  extractedNote,
+  linkerFor,
+  noteHash,
+  parseNote,
+  type ParseOptions,
+  readHead,
+} from './parse';
+import { findPictures } from './pictures';
+import { findReadable } from './readable';
 import { createResolver } from './resolve';
+import { legiblePart, type Listing, sortFiles } from './sort-files';
+import { stubbedPath, templateMatcher, whyNotOpened } from './strays';
 import type { NoteFile, ReadOptions, Skipped, Vault } from './vault';
 
 export const MAX_NOTES = 100_000;
-export const MAX_NOTE_BYTES = 20_000_000;
-const PARALLEL_READS = 16;
 
-/** What reading a file gave. With a `failure`, `onDisk` is at most its legible part. */
-interface FileText {
-  path: string;
-  onDisk?: string;
-  failure?: Omit<Skipped, 'path'>;
-}
-
-/** What one Markdown file turned out to be. */
-type Classified =
-  | { is: 'note' | 'page'; path: string; text: string }
-  | { is: 'opted-out'; path: string }
-  | { is: 'skipped'; skipped: Skipped };
+type ReadHost = ExtractHost & Pick<Host, 'consent'>;
+type FileOptions = ParseOptions & { room: string };
 
 /**
- * Reads every Markdown file and sorts out what it is. Notes are parsed only on demand. `complete`
- * is shown our own pages first, and returns the options that those remember.
+ * Reads every Markdown file, and the other kinds that are asked for. Notes are parsed only on
+ * demand. `complete` is shown our own pages first, and returns the options that those remember.
  */
 export async function readVault(
-  host: Pick<Host, 'files' | 'clock' | 'consent'>,
-  options: ReadOptions,
+  host: ReadHost,
+  given: ReadOptions,
   complete?: (found: Pick<Vault, 'pages' | 'paths'>) => Promise<ReadOptions>,
 ): Promise<Vault> {
-  const listing = await host.files.list();
-  const files = listing.files.filter(({ path }) => !/(?:^|\/)\./.test(path)).sort(byPath);
-  const isExcluded = await exclusionTest(host, options.exclusions);
-  const markdown = files.filter(({ path }) => /\.md$/i.test(path));
-  refuseTooMany(markdown, isExcluded);
-
-  const classified: (Classified | undefined)[] = [];
-  for (const group of chunkByWeight(markdown, MAX_NOTE_BYTES, ({ size }) => size, PARALLEL_READS)) {
-    const read = await Promise.all(group.map((file) => readFile(host.files, file)));
-    const classifyOne = (file: FileText) =>
-      classify(file, isExcluded(file.path), options.wikiFolder);
-    classified.push(...(await mapInSlices(read, host.clock, classifyOne)));
-  }
-  const pages = classified.flatMap((file) =>
-    file?.is === 'page' ? { path: file.path, text: file.text } : [],
+  const { files, listing, unreadableFolders } = await listFiles(host, given);
+  const { paths } = listing;
+  const markdown = files.filter(({ path }) => kindOf(path) === 'markdown');
+  refuseTooMany(markdown, listing);
+  const ofMarkdown = await sortFiles(host, markdown, listing);
+  const pages = ofMarkdown.flatMap((file) =>
+    file.is === 'page' ? { path: file.path, text: file.text } : [],
   );
-  const optedOut = new Set(
-    classified.flatMap((file) => (file?.is === 'opted-out' ? file.path : [])),
-  );
-  const skipped = [
-    ...classified.flatMap((file) => (file?.is === 'skipped' ? file.skipped : [])),
-    ...listing.unreadableFolders.map((path): Skipped => ({
-      path,
-      reason: 'unreadable',
-      detail: message('skipped-folder'),
-    })),
-  ].sort(byPath);
 
-  const paths = new Set(files.map(({ path }) => path));
+  const options = (await complete?.({ pages, paths })) ?? given;
+  const isRead = (kind: unknown) => options.read?.some((each) => each === kind) ?? false;
+  const others = files.filter(({ path }) => isRead(kindOf(path)) && kindOf(path) !== 'images');
+  refuseTooMany([...markdown, ...others], listing);
+  const sorted = [...ofMarkdown, ...(await sortFiles(host, others, listing))];
+  const texts = sorted.flatMap((file) => (file.is === 'note' ? file : []));
+  const extracts = sorted.flatMap((file) => (file.is === 'extract' ? file : []));
+
   const ours = new Set(pages.map(({ path }) => path));
   const resolve = createResolver([...paths].filter((path) => !ours.has(path)));
-  const { contextProperties, roomDepth = 0 } = (await complete?.({ pages, paths })) ?? options;
-  const optionsFor = (path: string) => ({
-    room: roomOfPath(path, roomDepth),
+  const entries = new Map(files.map((file) => [file.path, file]));
+  const known = { entries, listing, resolve };
+  const found = await findPictures(host, isRead('images') ? texts : [], known);
+  const optedOut = new Set([
+    ...sorted.flatMap((file) => (file.is === 'opted-out' ? file.path : [])),
+    ...found.excluded,
+  ]);
+
+  let owners: Map<string, string> | undefined;
+  const optionsFor = (path: string): FileOptions => ({
+    room: roomOfPath(path, options.roomDepth ?? 0),
     resolve,
-    contextProperties,
+    contextProperties: options.contextProperties,
     optedOut,
+    propertiesExcept: isRead('properties') ? (options.ignoredProperties ?? []) : undefined,
+    ownerOfBlock: (id) => (owners ??= blockOwners(texts)).get(id),
+    pictures: found.byNote.get(path)?.flatMap((picture) => {
+      const text = options.transcripts?.get(picture.hash);
+      return text === undefined ? [] : { ...picture, text };
+    }),
   });
+  const notes = [
+    ...(await mapInSlices(texts, host.clock, ({ path, text }) =>
+      noteFile(path, text, optionsFor(path)),
+    )),
+    ...extracts.map((file) => extractedFile(file.path, file.extract, optionsFor(file.path))),
+  ];
 
-  const notes = await mapInSlices(
-    classified.flatMap((file) => (file?.is === 'note' ? file : [])),
-    host.clock,
-    ({ path, text }) => noteFile(path, text, optionsFor(path)),
-  );
-
-  const peek = async (path: string) => {
+  async function peek(path: string) {
+    const entry = entries.get(path);
+    if (entry && isExtracted(path)) {
+      const content = await extract(host, entry).catch(() => undefined);
+      return content && extractedFile(path, content, optionsFor(path)).parse();
+    }
+    if (!entry || entry.size > MAX_TEXT_BYTES || kindOf(path) === 'images') return undefined;
     const text = await host.files.read(path).catch(legiblePart);
-    if (text === undefined || text.length > MAX_NOTE_BYTES) return undefined;
-    return withoutCredentials(parseNote(path, text, optionsFor(path)));
+    return text === undefined
+      ? undefined
+      : noteFile(path, withPlainLineEnds(text), optionsFor(path)).parse();
+  }
+
+  const skipped = [
+    ...sorted.flatMap((file) => (file.is === 'skipped' ? file.skipped : [])),
+    ...found.skipped,
+    ...unreadableFolders,
+  ];
+  return {
+    ...{ pages, optedOut, paths, resolve, peek },
+    notes: notes.sort(byPath),
+    skipped: skipped.sort(byPath),
+    extracts: extracts.map((file) => file.extract),
+    pictures: found.byNote,
+    readable: () => findReadable(texts, known, host.clock),
   };
-  return { notes, pages, optedOut, skipped, paths, resolve, peek };
+}
+
+async function listFiles(host: ReadHost, { exclusions, wikiFolder }: ReadOptions) {
+  const listed = await host.files.list();
+  const present = new Set(listed.files.map(({ path }) => path));
+  const stubs = listed.files.flatMap(({ path }) => stubbedPath(path) ?? []);
+  const stubbed = new Set(stubs.filter((path) => !present.has(path)));
+  const visible = [...listed.files, ...[...stubbed].map((path) => ({ path, size: 0 }))]
+    .filter(({ path }) => !/(?:^|\/)\./.test(path))
+    .sort(byPath);
+  const listing: Listing = {
+    paths: new Set(visible.map(({ path }) => path)),
+    stubbed,
+    wikiFolder,
+    isExcluded: await exclusionTest(host, exclusions),
+    isInTemplateFolder: await templateMatcher(host.files),
+  };
+  const unreadableFolders = listed.unreadableFolders.map((path): Skipped => ({
+    path,
+    reason: 'unreadable',
+    detail: message('skipped-folder'),
+  }));
+  return { files: visible, listing, unreadableFolders };
 }
 
 /** Tests paths against the saved exclusions and Obsidian's own, as they are now. */
@@ -101,60 +153,14 @@ export async function exclusionTest(
   return (path) => saved(path) || obsidian(path);
 }
 
-function refuseTooMany(files: FileEntry[], isExcluded: (path: string) => boolean): void {
+function refuseTooMany(files: FileEntry[], { isExcluded, paths }: Listing): void {
   if (files.length <= MAX_NOTES) return;
-  const count = files.filter(({ path }) => !isExcluded(path)).length;
+  const count = files.filter(({ path }) => !isExcluded(path) && !whyNotOpened(path, paths)).length;
   if (count <= MAX_NOTES) return;
   throw new RoomWikiError('limit', message('too-many-notes', { count, limit: MAX_NOTES }));
 }
 
-/** What survives of a file in another encoding: enough to see an opt-out, never to be sent. */
-function legiblePart(error: unknown): string | undefined {
-  return error instanceof EncodingError ? error.garbled.replace(/\0|\uFFFD/g, '') : undefined;
-}
-
-async function readFile(files: Files, { path, size }: FileEntry): Promise<FileText> {
-  const failed = (reason: Skipped['reason'], detail: Message) => ({
-    path,
-    failure: { reason, detail },
-  });
-  if (size > MAX_NOTE_BYTES) {
-    return failed('past-limit', message('skipped-too-large', { megabytes: MAX_NOTE_BYTES / 1e6 }));
-  }
-  try {
-    return { path, onDisk: await files.read(path) };
-  } catch (error) {
-    const onDisk = legiblePart(error);
-    if (onDisk === undefined) {
-      return failed('unreadable', message('skipped-unreadable', { cause: messageOf(error) }));
-    }
-    return onDisk === '' || isBinary(onDisk)
-      ? failed('binary', message('skipped-binary'))
-      : { ...failed('unreadable', message('skipped-not-utf8')), onDisk };
-  }
-}
-
-/** Excluded files are looked at too, since one of our pages may have been moved among them. */
-function classify(
-  { path, onDisk, failure }: FileText,
-  isExcluded: boolean,
-  wikiFolder: string,
-): Classified | undefined {
-  // It was deleted since the listing.
-  if (onDisk === undefined && !failure) return undefined;
-  const text = withPlainLineEnds(onDisk ?? '');
-  const flags = flagsOf(text);
-  if (flags.isPage && !failure) return { is: 'page', path, text: onDisk ?? '' };
-  if (isExcluded || flags.wiki === false) return { is: 'opted-out', path };
-  const why =
-    failure ??
-    (foldCase(path).startsWith(`${foldCase(wikiFolder)}/`)
-      ? { reason: 'in-wiki-folder' as const, detail: message('skipped-in-wiki-folder') }
-      : whySkipped(path, text, flags));
-  return why ? { is: 'skipped', skipped: { path, ...why } } : { is: 'note', path, text };
-}
-
-function noteFile(path: string, text: string, options: ParseOptions & { room: string }): NoteFile {
+function noteFile(path: string, text: string, options: FileOptions): NoteFile {
   let note: Note | undefined;
   let head: ReturnType<NoteFile['head']> | undefined;
   return {
@@ -167,11 +173,25 @@ function noteFile(path: string, text: string, options: ParseOptions & { room: st
   };
 }
 
+function extractedFile(path: string, { hash, parts }: Extract, options: FileOptions): NoteFile {
+  const read = partReader(linkerFor(path, options));
+  let note: Note | undefined;
+  return {
+    path,
+    room: options.room,
+    hash,
+    text: parts.map(({ markdown }) => markdown).join('\n\n'),
+    head: () => readHead(path, ''),
+    parse: () =>
+      (note ??= withoutCredentials(extractedNote(path, options.room, hash, parts.flatMap(read)))),
+  };
+}
+
 export function roomOfPath(path: string, depth: number): string {
   const folder = folderOf(path);
   return depth > 0 ? folder.split('/', depth).join('/') : folder;
 }
 
 function byPath(a: { path: string }, b: { path: string }): number {
-  return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
+  return compareText(a.path, b.path);
 }

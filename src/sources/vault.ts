@@ -1,4 +1,6 @@
 import type { Message } from '../messages/message';
+import type { Extract } from './extract/extractor';
+import type { Kind } from './kinds';
 import type { Note } from './note';
 
 /** What one reading of the vault found. Lists are sorted by path. */
@@ -7,9 +9,14 @@ export interface Vault {
   notes: NoteFile[];
   /** Our own files, known by their `room-wiki-id`, wherever they are. `text` is as on disk. */
   pages: { path: string; text: string }[];
-  /** Paths of Markdown files that are opted out. */
+  /** Paths of the files that are opted out, of the kinds that are read. */
   optedOut: Set<string>;
   skipped: Skipped[];
+  /** What was extracted from PDFs, canvases and HTML files. */
+  extracts: Extract[];
+  /** By the path of a note, the pictures that it shows. Empty unless pictures are read. */
+  pictures: Map<string, Picture[]>;
+  readable(): Promise<Readable[]>;
   /** The path of every file. */
   paths: Set<string>;
   /** Where a link's target (without heading) leads from the file `from`. Never to our own pages. */
@@ -32,11 +39,33 @@ export interface NoteFile {
   parse(): Note;
 }
 
+export interface Picture {
+  path: string;
+  /** Of its bytes. */
+  hash: string;
+}
+
+/** Something that a wiki reads only if it is told to. */
+export interface Readable {
+  kind: Kind;
+  path: string;
+  /** The note that it would be, or be a part of. */
+  note: string;
+}
+
 export interface Skipped {
   /** A file, or a folder that could not be listed. */
   path: string;
   reason:
-    'unreadable' | 'past-limit' | 'empty' | 'template' | 'drawing' | 'binary' | 'in-wiki-folder';
+    | 'unreadable'
+    | 'past-limit'
+    | 'empty'
+    | 'template'
+    | 'drawing'
+    | 'binary'
+    | 'in-wiki-folder'
+    | 'conflict-copy'
+    | 'not-a-note';
   /** The cause, in a few words. */
   detail: Message;
 }
@@ -48,4 +77,8 @@ export interface ReadOptions {
   /** Folders deeper than this share their ancestor's room. 0 means no limit. */
   roomDepth?: number;
   contextProperties: string[];
+  read?: Kind[];
+  ignoredProperties?: string[];
+  /** The text of the pictures that have been read, by their hash. */
+  transcripts?: ReadonlyMap<string, string>;
 }

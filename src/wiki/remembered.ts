@@ -1,4 +1,5 @@
 import type { Remembered } from '../settings';
+import { kindOf, KINDS } from '../sources/kinds';
 import { folderOf } from '../util/strings';
 import { spansRooms } from './page/state';
 import type { Wiki } from './wiki';
@@ -17,7 +18,13 @@ export function rememberedBy(wiki: Wiki): Remembered {
     ({ room, notes }) =>
       depthOf(room) === deepest && notes.some(({ path }) => folderOf(path).startsWith(`${room}/`)),
   );
+  const records = states.flatMap((state) => state.notes);
+  const used = new Set(
+    records.map((record) => (record.transcripts ? 'images' : kindOf(record.path))),
+  );
+  const read = KINDS.filter((kind) => used.has(kind));
   return {
+    ...(read.length > 0 && { read }),
     ...(grouping && { grouping }),
     ...(hasSubfolders && { roomDepth: deepest }),
     ...wiki.index?.state.settings,

@@ -82,7 +82,7 @@ describe('files', () => {
     expect(await host.files.move('Wiki/A/1.md', 'Wiki/C/1.md')).toBe(true);
     await host.files.trash('Wiki/B/2.md');
     expect(app.trashed).toEqual(['Wiki/A', 'Wiki/B/2.md']);
-    expect((await host.files.list()).files).toEqual([{ path: 'Wiki/C/1.md', size: 11 }]);
+    expect((await host.files.list()).files).toMatchObject([{ path: 'Wiki/C/1.md', size: 11 }]);
   });
 
   test("Obsidian's excluded files are read, and never guessed", async () => {

@@ -1,6 +1,7 @@
 import { inWords } from '../../src/messages/message';
 import { parseNote } from '../../src/sources/parse';
-import { MAX_NOTE_BYTES, MAX_NOTES, readVault } from '../../src/sources/read';
+import { MAX_TEXT_BYTES } from '../../src/sources/extract/extractor';
+import { MAX_NOTES, readVault } from '../../src/sources/read';
 import { memoryHost } from '../support/memory-host';
 
 const OPTIONS = { wikiFolder: 'Wiki', exclusions: [], roomDepth: 0, contextProperties: [] };
@@ -187,7 +188,7 @@ describe('skipping', () => {
   });
 
   test('what cannot be read is named, and the rest is read', async () => {
-    const sizes = { 'big.md': MAX_NOTE_BYTES + 1, 'gone.md': 1, 'locked.md': 1, 'ok.md': 1 };
+    const sizes = { 'big.md': MAX_TEXT_BYTES + 1, 'gone.md': 1, 'locked.md': 1, 'ok.md': 1 };
     const files = Object.entries(sizes).map(([path, size]) => ({ path, size }));
     const list = async () => ({ files, unreadableFolders: ['Shut'] });
     const readFile = async (path) => {

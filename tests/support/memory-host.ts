@@ -1,4 +1,5 @@
 import type { Host } from '../../src/host';
+import { nodeFormats } from '../../src/hosts/node/formats';
 
 export const realClock = {
   now: () => Date.now(),
@@ -31,11 +32,14 @@ export function memoryHost(initial = {}, overrides: Partial<Host> = {}) {
     files: {
       list: async () => ({
         files: [...vault]
-          .filter(([path]) => !/(^|\/)\./.test(path))
+          .filter(([path]) => !/(^|\/)\./.test(path) || path.endsWith('.icloud'))
           .map(([path, content]) => ({ path, size: Buffer.byteLength(content) })),
         unreadableFolders: [],
       }),
       read: async (path) => vault.get(path)?.replace(/^\uFEFF/, ''),
+      readBytes: async (path) =>
+        vault.has(path) ? new Uint8Array(Buffer.from(vault.get(path))) : undefined,
+      readConfig: async (name) => vault.get(`.obsidian/${name}`),
       async write(path, text, expected) {
         if (vault.get(path)?.replace(/^\uFEFF/, '') !== expected) return false;
         vault.set(path, text);
@@ -67,6 +71,7 @@ export function memoryHost(initial = {}, overrides: Partial<Host> = {}) {
     },
     http: () => Promise.reject(new Error('This host has no network.')),
     clock: realClock,
+    formats: nodeFormats,
     ...overrides,
   };
   return { ...host, vault, stored, trashed, writes };

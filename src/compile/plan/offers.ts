@@ -23,6 +23,9 @@ export interface Offer {
   title: string;
   isSubject: boolean;
   about?: string;
+  /** Its other names, by which code finds it. */
+  names?: string[];
+  /** Those of them that may be sent. */
   aliases?: string[];
   headings?: string[];
   /** Paths of the notes that this text comes from. */
@@ -74,12 +77,13 @@ export class KnownSubjects {
       same.reduce((first, next) => ({
         ...first,
         about: first.about ?? next.about,
+        names: first.names ?? next.names,
         aliases: first.aliases ?? next.aliases,
         notes: [...first.notes, ...next.notes],
       })),
     );
     for (const offer of this.all) {
-      for (const name of [offer.title, ...(offer.aliases ?? [])]) this.byName.add(name, offer);
+      for (const name of [offer.title, ...(offer.names ?? [])]) this.byName.add(name, offer);
     }
   }
 
@@ -121,14 +125,14 @@ export async function findSubjects(
   const files = new Set([...ownNotes, ...named]);
   const ofNotes = await mapInSlices(files, clock, (file): Offer => {
     const { title } = pages.find((page) => byName.get(page.title) === file) ?? file.parse();
+    const names = namesOf(file).filter((name) => name !== title);
     const opening = file.parse().passages.find((passage) => !isExhibit(passage));
     return {
       title,
       isSubject: true,
       about: opening && clip(opening.text, ABOUT_LENGTH),
-      aliases: namesOf(file)
-        .filter((name) => name !== title)
-        .slice(0, MAX_ALIASES),
+      names,
+      aliases: snapshot.settings.read.includes('properties') ? names.slice(0, MAX_ALIASES) : [],
       notes: [file.path],
     };
   });

@@ -4,7 +4,7 @@ import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
 import { inWords, type Message, message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
-import type { BuildReport, RoomReport, Tally, Withheld } from '../../reports';
+import type { BuildReport, KindCount, RoomReport, Tally, Withheld } from '../../reports';
 import type { Note } from '../../sources/note';
 import type { Skipped } from '../../sources/vault';
 import { countsOf, sum } from '../../util/lists';
@@ -47,6 +47,7 @@ export interface BuildSoFar {
   skipped: Skipped[];
   withheld: Withheld[];
   masked: string[];
+  kinds: KindCount[];
   notices: Message[];
   /** Why requests were put off. */
   postponed: Postponed['reason'][];
@@ -138,6 +139,7 @@ export function buildReport(
     skipped: inWords(build.skipped),
     withheld,
     masked,
+    kinds: build.kinds,
     notices: [...new Set(inWords(notices))],
     index: staged.wiki.index?.path,
   };

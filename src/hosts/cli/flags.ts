@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import {
+  KINDS,
   PROVIDER_IDS,
   REMEMBERED_DEFAULTS,
   RoomWikiError,
@@ -29,6 +30,8 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   wikiFolder: text('wiki DIR', 'the folder in the vault that gets the pages'),
   roomDepth: number('room-depth N', "deeper folders share their ancestor's room; 0 for no limit"),
   contextProperties: list('context-property NAME', 'a property to send along with each note'),
+  read: list('read KIND', `also read ${KINDS.join(', ')}; or none`),
+  ignoredProperties: list('ignore-property NAME', 'a property not to read; may be a glob'),
 
   provider: text('provider NAME', PROVIDER_IDS.join(', ')),
   baseUrl: text('base-url URL', "the API's address; alone, it means a custom endpoint"),
@@ -111,7 +114,8 @@ export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare): P
     const value = convert(given, kind, (text) => prepare[setting]?.(text, origin) ?? text);
     const { data, error } = settingsSchema.shape[setting].safeParse(value);
     if (error) {
-      const rule = RULES[kind] ?? error.issues[0]?.message;
+      const said = error.issues[0]?.message;
+      const rule = said?.startsWith('must') ? said : (RULES[kind] ?? said);
       throw new RoomWikiError('usage', `${origin} ${rule}, but is "${String(given)}".`);
     }
     settings[setting] = data;

@@ -7,6 +7,7 @@ import {
   type Preview,
   roomName,
   sum,
+  unreadLine,
 } from '../../index';
 import { alignColumns } from './terminal';
 
@@ -33,6 +34,7 @@ export function previewLines(preview: Preview): string[] {
     '',
     ...estimateLines(preview),
     ...skippedLines(preview.skipped),
+    ...[unreadLine(preview.kinds, howToRead(preview))].filter(Boolean),
     ...preview.notices,
     ...(vanished > 0 ? ['Confirming that needs --yes.'] : []),
     'This was a dry run: nothing was sent or written.',
@@ -63,6 +65,11 @@ function priceLines({ model, destination, total }: Preview): string[] {
           `Through batch jobs (--batch-api) it costs about ${dollars(total.batchCost)}, and each round of jobs can take 24 hours.`,
         ]),
   ];
+}
+
+/** `--read` replaces the kinds that the wiki remembers, so those are named again. */
+export function howToRead({ kinds }: Pick<Preview, 'kinds'>): string {
+  return `To include them, pass ${kinds.map(({ kind }) => `--read ${kind}`).join(' ')}.`;
 }
 
 function skippedLines(skipped: Preview['skipped']): string[] {

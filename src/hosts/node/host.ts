@@ -8,6 +8,7 @@ import type { Clock, Files, Host, Store } from '../..';
 import { decodeFile } from './decode';
 import { DiskFolder, isAlive } from './disk';
 import { fileOperation } from './errors';
+import { nodeFormats } from './formats';
 import { nodeHttp } from './http';
 import { walk } from './walk';
 
@@ -30,6 +31,7 @@ export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Hos
     store: vaultStore(disk),
     http: nodeHttp,
     clock: nodeClock(),
+    formats: nodeFormats,
     process: { id: process.pid, machine: hostname(), isAlive },
   };
 }
@@ -42,6 +44,15 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
     async read(path) {
       const bytes = await fileOperation('read', path, () => disk.read(path));
       return bytes && decodeFile(path, bytes);
+    },
+    async readBytes(path) {
+      const bytes = await fileOperation('read', path, () => disk.read(path));
+      // pdf.js refuses a Buffer.
+      return bytes && new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    },
+    readConfig(name) {
+      const path = `${configFolder}/${name}`;
+      return fileOperation('read', path, () => disk.read(path)?.toString());
     },
     async write(path, text, expected) {
       if (expected === undefined)

@@ -43,7 +43,7 @@ export function walk(vault: string): Listing {
       listing.unreadableFolders.push(folder);
     }
     for (const entry of entries) {
-      if (entry.name.startsWith('.')) continue;
+      if (entry.name.startsWith('.') && !entry.name.endsWith('.icloud')) continue;
       const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
       const place = join(vault, path);
       try {

@@ -46,7 +46,8 @@ export function showSummary(app: App, report: BuildReport): void {
   const fragment = createFragment();
   const summary = fragment.createDiv({ cls: 'room-wiki-summary' });
   summary.createEl('strong', { text: strings.name });
-  for (const text of summarize(report, { brief: true })) summary.createDiv({ text });
+  for (const text of summarize(report, { brief: true, howToRead: strings.howToRead }))
+    summary.createDiv({ text });
   if (report.suggestsSubjects) summary.createDiv({ text: strings.suggestSubjects });
   const links = summary.createDiv({ cls: 'room-wiki-actions' });
   if (index) link(links, strings.commands.openWiki, () => openFile(app, index));

@@ -48,6 +48,11 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
   ],
   wikiFolder: ['Wiki folder', 'Where the pages go.'],
   roomDepth: ['Room depth', 'Folders deeper than this share their parent’s room. 0 for no limit.'],
+  read: ['Also read', 'What is read, and sent to the model, besides the text of your notes.'],
+  ignoredProperties: [
+    'Properties to leave out',
+    'Names, or patterns such as "sync-*". Ids and the keys of plugins are always left out.',
+  ],
   contextProperties: ['Context properties', 'Properties that are sent along with each note.'],
   language: ['Language', 'What new pages are written in.'],
   style: ['Style', 'A few words for the model on how to write.'],
@@ -130,6 +135,7 @@ export const strings = {
       `Obsidian’s excluded files could not be read from ${path}, so no note was read.`,
   },
 
+  howToRead: 'To include them, tick them under “Also read” in the settings.',
   suggestSubjects:
     'Your notes are dated or link across folders. Set Grouping to “By subject” in the settings to give each person and project one page.',
 
@@ -291,6 +297,13 @@ export const strings = {
       PROVIDER_IDS.map((id) => [id, PROVIDERS[id].name || 'Custom endpoint']),
     ),
     grouping: { folders: 'By folder', subjects: 'By subject' },
+    kinds: {
+      properties: 'Properties',
+      pdf: 'PDFs',
+      canvas: 'Canvases',
+      text: 'Text and HTML files',
+      images: 'Pictures in notes',
+    },
     planning: { all: 'Every note', sample: 'A sample of each room' },
     automatic: [
       'Update automatically',

@@ -18,6 +18,9 @@ export const pageWords = {
   mergedIntro:
     'Merged without a model\n> These notes are copied as they are. A build with a working model turns them into topic pages.',
   copiedFrom: (link: string) => `From ${link}`,
+  factsHeader: ['Property', 'Value'],
+  fromPicture: 'Read from a picture',
+  pdfPage: (page: number) => `p. ${page}`,
   furtherNotes: 'Further notes',
   removedSource: 'A note that is no longer in the wiki.',
   collision: 'Updated from the notes',

@@ -15,6 +15,16 @@ export const sourcesMessages = {
   'skipped-binary': () => 'not text',
   'skipped-template-folder': () => 'in a template folder',
   'skipped-placeholders': () => 'holds placeholders to fill in',
+  'skipped-tool-folder': ({ folder }: { folder: string }) => `in ${folder}, which a program made`,
+  'skipped-conflict': ({ original }: { original: string }) =>
+    `a sync tool made it from ${original}. Merge the two, and delete the copy.`,
+  'skipped-stub': () => 'iCloud has removed it from this device. Download it again.',
+  'skipped-no-reader': () => 'this host cannot read such files',
+  'pdf-scanned': () => 'it has no text layer, as with a scan. Run it through a text recogniser.',
+  'pdf-encrypted': () => 'it is encrypted with a password. Save a copy without one.',
+  'pdf-damaged': ({ cause }: { cause: string }) => `it is damaged, or no PDF (${cause})`,
+  'pdf-too-long': ({ pages }: { pages: number }) => `more than ${pages} pages`,
+  'canvas-damaged': () => 'it is damaged: a canvas must be JSON with lists of nodes and edges',
   'skipped-blank': () => 'no text',
   'skipped-no-passages': () => 'it has no text',
 };

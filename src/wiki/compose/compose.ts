@@ -36,6 +36,7 @@ export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
     order: orderOf(note),
     tags: note.tags.length > 0 ? note.tags : undefined,
     links: links.length > 0 ? Object.fromEntries(links) : undefined,
+    transcripts: note.transcripts,
   };
 }
 

@@ -1,7 +1,8 @@
 import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
-import type { Note, Source } from '../../sources/note';
+import { kindOf } from '../../sources/kinds';
+import type { Note, Passage, Source } from '../../sources/note';
 import { hash } from '../../util/hash';
 import { matchesOf } from '../../util/strings';
 
@@ -10,17 +11,30 @@ export type Footnotes = Map<string, string>;
 
 const HEADING_HASH_LENGTH = 4;
 
-/** Made of the note's key and the headings, so it is the same in every build. */
+/** Made of the note's key and the passage's place, so it is the same in every build. */
 export function footnoteId(key: string, { passage }: Source): string {
-  const headings = passage.headings.join('\n');
+  const headings = placeOf(passage).join('\n');
   return headings ? `${key}-${hash(headings, HEADING_HASH_LENGTH)}` : key;
 }
 
 export function footnoteText({ note, passage }: Source): string {
-  const heading = passage.headings.at(-1);
   // Outer headings often hold a date or a number that the passage itself does not repeat.
-  const label = plainLine([note.title, ...passage.headings].join(' › '));
-  return wikilink(note.path, { heading, label }) + dateAfter(label, note);
+  const label = plainLine([note.title, ...placeOf(passage)].join(' › '));
+  return (
+    wikilink(note.path, { heading: anchorOf({ note, passage }), label }) + dateAfter(label, note)
+  );
+}
+
+function placeOf({ headings, page }: Passage): string[] {
+  return page === undefined ? headings : [...headings, pageWords.pdfPage(page)];
+}
+
+/** What follows the `#` in a link. Obsidian can go to a PDF's page, and to a note's heading. */
+function anchorOf({ note, passage: { headings, page } }: Source): string | undefined {
+  if (page !== undefined) return `page=${page}`;
+  const picture = headings.indexOf(pageWords.fromPicture);
+  const own = picture < 0 ? headings : headings.slice(0, picture);
+  return kindOf(note.path) === 'markdown' ? own.at(-1) : undefined;
 }
 
 /** The note's date in brackets, unless the label shows it already. */
@@ -32,7 +46,7 @@ export function dateAfter(label: string, { date }: Note): string {
 export function isPlainFootnote(text: string): boolean {
   return (
     text === pageWords.removedSource ||
-    /^\[.*(?:\]\]|\.md[^ ]*\))(?: \([^()]*\d[^()]*\))?$/.test(text)
+    /^\[.*(?:\]\]|\.\w+(?:#[^ ]*)?\))(?: \([^()]*\d[^()]*\))?$/.test(text)
   );
 }
 

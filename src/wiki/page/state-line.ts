@@ -51,6 +51,7 @@ const storedState = z.object({
       order: text,
       tags: texts.optional(),
       links: z.record(text, texts).optional(),
+      transcripts: z.record(text, text).optional(),
     }),
   ),
   sections: z.array(storedSection),

@@ -56,6 +56,8 @@ export interface NoteRecord {
   tags?: string[];
   /** By passage hash: the path that each link led to, or `?` and the target of a dead one. */
   links?: Record<string, string[]>;
+  /** The text of its pictures, by their hash, so that no other device pays for it again. */
+  transcripts?: Record<string, string>;
 }
 
 export interface SectionRecord {

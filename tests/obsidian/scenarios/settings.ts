@@ -7,9 +7,11 @@ export function settings(stage: Stage) {
   test('every setting has a control, and changes are saved as they are made', async () => {
     const user = await stage.launch({ fromNewerVersion: 1, timeout: 30 });
     await user.call('openSettings');
-    for (const name of Object.keys(settingsSchema.shape)) {
+    for (const name of Object.keys(settingsSchema.shape).filter((name) => name !== 'read')) {
       expect(await user.call('value', strings.settings.fields[name][0])).toBeDefined();
     }
+    await user.click('Canvases');
+    await user.click('PDFs');
     await user.fill('Batch size', '5');
     await user.fill('Timeout', '');
     await user.fill('Style', 'Terse.');
@@ -29,6 +31,7 @@ export function settings(stage: Stage) {
       batchSize: 5,
       style: 'Terse.',
       pageTags: false,
+      read: ['pdf', 'canvas'],
       planning: 'sample',
       sourceFolders: ['Garden'],
       exclusions: ['a, b/**'],

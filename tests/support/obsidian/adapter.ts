@@ -63,7 +63,8 @@ export class Adapter {
   }
 
   async list(folder) {
-    if (!this.entry(folder)) throw new Error(`ENOENT: no such directory, ${folder}`);
+    if (folder !== '' && !this.entry(folder))
+      throw new Error(`ENOENT: no such directory, ${folder}`);
     const inside = [...this.entries.values()].filter(({ path }) => parentOf(path) === folder);
     return {
       files: inside.filter(({ text }) => text !== undefined).map(({ path }) => path),

@@ -22,3 +22,9 @@ export async function requestUrl({ url, method, headers, body, throw: throws = t
     throw new Error(`Request failed, status ${response.status}`);
   return response;
 }
+
+export const Platform = { isMacOS: true, isIosApp: false };
+
+/** The browser suite puts real libraries on the window, where Obsidian has its own. */
+export const loadPdfJs = async () => (window as any).libraries.pdfJs;
+export const htmlToMarkdown = (element) => (window as any).libraries.htmlToMarkdown(element, []);

@@ -7,7 +7,7 @@ import {
   summarize,
 } from '../../../index';
 import type { BuildReport, Preview } from '../../..';
-import { estimateLines, previewLines } from '../preview';
+import { estimateLines, howToRead, previewLines } from '../preview';
 import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
@@ -70,7 +70,10 @@ export async function buildAndReport(
     onProgress: terminal.isLive ? (progress) => terminal.status(progressLine(progress)) : undefined,
   });
   const start = report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : [];
-  print(context, configured, report, (result) => [...summarize(result), ...start]);
+  print(context, configured, report, (result) => [
+    ...summarize(result, { howToRead: howToRead(result) }),
+    ...start,
+  ]);
   return report;
 }
 

@@ -1,4 +1,4 @@
-import { type Clock, RoomWikiError } from '../../../index';
+import { type Clock, kindOf, RoomWikiError } from '../../../index';
 import { autoUpdater } from '../../auto-update';
 import { fileOperation } from '../../node/errors';
 import { walk } from '../../node/walk';
@@ -98,7 +98,7 @@ async function* changesIn(vault: VaultFolder, clock: Clock, signal: AbortSignal)
 }
 
 function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
-  const notes = walk(disk.root).files.filter(({ path }) => /\.md$/i.test(path));
+  const notes = walk(disk.root).files.filter(({ path }) => kindOf(path) !== undefined);
   const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
   for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {
     const stats = disk.inspect(path);

@@ -1,7 +1,8 @@
-import type { App } from 'obsidian';
+import { type App, Platform } from 'obsidian';
 import * as z from 'zod';
 import {
   EncodingError,
+  type FileEntry,
   type Files,
   foldersAbove,
   isBinary,
@@ -34,12 +35,37 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
     }
   }
 
+  /** The vault does not know of hidden files. Only Apple's systems make these. */
+  async function iCloudStubs(): Promise<FileEntry[]> {
+    if (!Platform.isMacOS && !Platform.isIosApp) return [];
+    const folders = ['', ...vault.getAllFolders().map(({ path }) => path)];
+    // A folder may have gone meanwhile.
+    const listed = await Promise.all(
+      folders.map((path) => adapter.list(path).catch(() => undefined)),
+    );
+    return listed
+      .flatMap((each) => each?.files ?? [])
+      .filter((path) => path.endsWith('.icloud'))
+      .map((path) => ({ path, size: 0 }));
+  }
+
   return {
-    list: () =>
-      Promise.resolve({
-        files: vault.getFiles().map(({ path, stat }) => ({ path, size: stat.size })),
-        unreadableFolders: [],
-      }),
+    async list() {
+      const files = vault
+        .getFiles()
+        .map(({ path, stat }) => ({ path, size: stat.size, modified: stat.mtime }));
+      return { files: [...files, ...(await iCloudStubs())], unreadableFolders: [] };
+    },
+
+    async readBytes(path) {
+      const file = vault.getFileByPath(path);
+      return file ? new Uint8Array(await vault.readBinary(file)) : undefined;
+    },
+
+    async readConfig(name) {
+      const path = `${vault.configDir}/${name}`;
+      return (await adapter.exists(path)) ? adapter.read(path) : undefined;
+    },
 
     async read(path) {
       const file = vault.getFileByPath(path);

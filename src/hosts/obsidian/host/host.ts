@@ -1,6 +1,7 @@
 import type { App } from 'obsidian';
 import { windowClock } from './clock';
 import { vaultFiles } from './files';
+import { obsidianFormats } from './formats';
 import { obsidianHttp } from './http';
 import { adapterStore } from './store';
 
@@ -14,6 +15,7 @@ export function obsidianHost(app: App) {
     http: obsidianHttp(),
     clock: windowClock(),
     /** The paths that we have written, moved or trashed since the plugin was loaded. */
+    formats: obsidianFormats,
     written,
   };
 }

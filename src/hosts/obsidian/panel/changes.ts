@@ -21,7 +21,7 @@ export function drawChanges(
   heading.createEl('h4', { text: words.title });
   if (changes.length > 0) button(heading, words.undo, () => undoBuild(context));
   if (builder.report) {
-    const [headline, ...rest] = summarize(builder.report);
+    const [headline, ...rest] = summarize(builder.report, { howToRead: strings.howToRead });
     const details = parent.createEl('details', { cls: 'room-wiki-muted' });
     details.createEl('summary', { text: headline });
     for (const text of rest) details.createEl('p', { text });

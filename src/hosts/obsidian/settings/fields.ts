@@ -1,5 +1,5 @@
 import { AbstractInputSuggest, type App, Setting, type TextComponent } from 'obsidian';
-import type { Settings } from '../../../index';
+import { type Kind, KINDS, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { button, runAction } from '../ui';
@@ -93,7 +93,7 @@ const choice =
 const list =
   (suggest?: typeof suggestFolders): Control =>
   ({ context, row, name, save }) => {
-    const entries = () => context.preferences.settings[name] as string[];
+    const entries = () => context.preferences.inForce(name) as string[];
     const shown = row.infoEl.createDiv({ cls: 'room-wiki-entries' });
     const draw = () => {
       shown.empty();
@@ -118,6 +118,32 @@ const list =
     });
   };
 
+const kinds: Control = ({ context: { preferences }, row, save }) => {
+  const ticked = preferences.inForce('read') as Kind[];
+  kindBoxes(row.infoEl, KINDS, ticked, save);
+};
+
+/** A checkbox for each kind. Returns the elements that hold their names. */
+export function kindBoxes(
+  parent: HTMLElement,
+  offered: readonly Kind[],
+  initial: Kind[],
+  onChange: (ticked: Kind[]) => unknown,
+): HTMLElement[] {
+  const ticked = new Set(initial);
+  return offered.map((kind) => {
+    const label = parent.createEl('label', { cls: 'room-wiki-kind' });
+    const name = strings.settings.kinds[kind];
+    const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': name } });
+    box.checked = ticked.has(kind);
+    box.addEventListener('change', () => {
+      if (!ticked.delete(kind)) ticked.add(kind);
+      onChange([...ticked]);
+    });
+    return label.createSpan({ text: name });
+  });
+}
+
 /** Typed so that a new setting cannot be left without a control. */
 const CONTROLS: Record<keyof Settings, Control> = {
   provider: choice(strings.settings.providers),
@@ -141,6 +167,8 @@ const CONTROLS: Record<keyof Settings, Control> = {
   wikiFolder: folder,
   roomDepth: number,
   contextProperties: list(),
+  read: kinds,
+  ignoredProperties: list(),
   language: line,
   style: paragraph,
   grouping: choice(strings.settings.grouping),

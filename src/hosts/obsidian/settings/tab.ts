@@ -37,7 +37,15 @@ export class SettingsTab extends PluginSettingTab {
     fields('batchSize');
 
     heading(headings.advanced);
-    fields('sourceFolders', 'exclusions', 'wikiFolder', 'roomDepth', 'contextProperties');
+    fields(
+      'sourceFolders',
+      'exclusions',
+      'wikiFolder',
+      'roomDepth',
+      'read',
+      'ignoredProperties',
+      'contextProperties',
+    );
     heading(headings.pages);
     fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
     heading(headings.updates);

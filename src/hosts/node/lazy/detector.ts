@@ -1,0 +1,2 @@
+export { decode } from 'iconv-lite';
+export { chardet } from 'jschardet';

@@ -1,0 +1,74 @@
+import { messageOf } from '../errors';
+import type { FileEntry, Host } from '../host';
+import { findFrontMatter } from '../markdown/front-matter';
+import { findLinks } from '../markdown/links';
+import { message } from '../messages/message';
+import { append } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
+import { hashBytes, whileUnchanged } from './extract/extractor';
+import { kindOf } from './kinds';
+import { type Listing, whyStubbed } from './sort-files';
+import type { Picture, Skipped, Vault } from './vault';
+
+/** In Base64 this comes to 5 MB, which is the most that every provider takes. */
+export const MAX_PICTURE_BYTES = 3_750_000;
+
+export interface KnownFiles {
+  entries: Map<string, FileEntry>;
+  listing: Listing;
+  resolve: Vault['resolve'];
+}
+
+/** The paths of the pictures that a note shows: not those in its properties, comments or code. */
+export function picturesIn(path: string, text: string, resolve: Vault['resolve']): string[] {
+  // Most notes need no parsing to tell.
+  if (!/!\[\[|!\[[^\]\n]*\]\((?!https?:)/.test(text) || !/\.(?:png|jpe?g|gif|webp)/i.test(text))
+    return [];
+  const embeds = findLinks(findFrontMatter(text)?.body ?? text).filter((link) => link.embed);
+  const paths = embeds.flatMap(({ target }) => resolve(target, path) ?? []);
+  return [...new Set(paths)].filter((target) => kindOf(target) === 'images');
+}
+
+/** The pictures that these notes show and that may be read, and those that may or can not. */
+export async function findPictures(
+  { files, clock }: Pick<Host, 'files' | 'clock'>,
+  notes: { path: string; text: string }[],
+  { entries, listing, resolve }: KnownFiles,
+): Promise<{ byNote: Map<string, Picture[]>; excluded: Set<string>; skipped: Skipped[] }> {
+  const byNote = new Map<string, Picture[]>();
+  const excluded = new Set<string>();
+  const skipped = new Map<string, Skipped>();
+
+  async function open(file: FileEntry): Promise<Picture | Skipped | undefined> {
+    const { path } = file;
+    if (file.size > MAX_PICTURE_BYTES) {
+      const detail = message('skipped-too-large', { megabytes: MAX_PICTURE_BYTES / 1e6 });
+      return { path, reason: 'past-limit', detail };
+    }
+    try {
+      return await whileUnchanged(files, file, async () => {
+        const bytes = await files.readBytes(path);
+        return bytes && { path, hash: await hashBytes(bytes) };
+      });
+    } catch (error) {
+      return {
+        path,
+        reason: 'unreadable',
+        detail: message('skipped-unreadable', { cause: messageOf(error) }),
+      };
+    }
+  }
+
+  await mapInSlices(notes, clock, async (note) => {
+    for (const path of picturesIn(note.path, note.text, resolve)) {
+      const entry = entries.get(path);
+      if (listing.isExcluded(path)) excluded.add(path);
+      else if (entry) {
+        const picture = whyStubbed(path, listing) ?? (await open(entry));
+        if (picture && 'hash' in picture) append(byNote, note.path, picture);
+        else if (picture) skipped.set(path, picture);
+      }
+    }
+  });
+  return { byNote, excluded, skipped: [...skipped.values()] };
+}
