@@ -105,11 +105,13 @@ async function buildInRounds(build: Build): Promise<BuildReport> {
       const stage: Stage = (staged) =>
         stageWholeWiki(staged, round.snapshot, {
           clock: host.clock,
+          store: host.store,
           settings: run.settings,
           isIncomplete: round.postponed.length > 0,
           // Whoever cancels a change of grouping does not want the next build to make it.
           remember: run.signal?.aborted ? undefined : round.snapshot.chosen,
-          logEntry: (linked) => (isLast ? entryFor(report(linked), host.clock) : undefined),
+          logEntry: (linked, pages) =>
+            isLast ? entryFor(report(linked), pages, host.clock) : undefined,
         });
       await round.committer
         .commit(stage, round.history)

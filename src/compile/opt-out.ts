@@ -14,6 +14,7 @@ import { BARE_LINK, blankOut, joinPieces, splitPieces } from '../wiki/page/piece
 import { drawsOn, hasOwnWords } from '../wiki/page/section';
 import { linkedPaths } from '../wiki/page/state';
 import { renderCopy } from '../wiki/render/render';
+import { stageForgetting } from './lists/forget';
 import type { Snapshot } from './snapshot';
 import { relink } from './update/relink';
 import { removeNotes } from './update/remove-notes';
@@ -34,9 +35,11 @@ export async function removeOptedOut(
     await committer.eraseHistory();
 
   const { pages, changes, kept } = await scrubAll(snapshot, clock);
-  const options = { clock, settings: snapshot.settings, shred: true, isIncomplete: true };
+  const options = { clock, store, settings: snapshot.settings, shred: true, isIncomplete: true };
   await committer.commit(async (start) => {
-    const staged = await stageChanges(await stagePages(start, pages, options), changes, clock);
+    const scrubbed = await stageChanges(await stagePages(start, pages, options), changes, clock);
+    const hasLeft = scrubbed.changes.length > start.changes.length;
+    const staged = await stageForgetting(scrubbed, snapshot, hasLeft, options);
     // The listings quote the pages' leads.
     const isChanged = staged.changes.length > start.changes.length;
     return isChanged ? stageWholeWiki(staged, snapshot, options) : staged;
@@ -89,7 +92,7 @@ async function scrubAll(
 function withoutSummaries(text: string, pages: Page[]): string {
   const names = new Set(pages.map((page) => noteName(page.path)));
   return text.replace(
-    /^(- \[\[([^[\]|]*)[^[\]]*\]\]): .*$/gm,
+    /^([ \t]*- \[\[([^[\]|]*)[^[\]]*\]\]): .*$/gm,
     (line, link: string, target: string) => (names.has(noteName(target)) ? link : line),
   );
 }

@@ -1,25 +1,33 @@
-import type { Clock } from '../host';
+import type { Clock, Store } from '../host';
+import { pageWords } from '../messages/en/page';
 import type { Remembered } from '../settings';
+import { createResolver } from '../sources/resolve';
 import { mapInSlices } from '../util/scheduler';
 import { type Staged, type StageOptions, stagePages } from '../wiki/commit/stage';
-import { indexPage, overviews } from '../wiki/compose/listings';
-import { logWith } from '../wiki/compose/log';
+import { indexPage, isIndexBehind } from '../wiki/compose/index-page';
+import { openListing, overviews } from '../wiki/compose/listings';
+import { addEntry, pageLines, withoutDeadLinks } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
-import type { Page } from '../wiki/page/page';
+import { linkParts } from '../wiki/links/parts';
+import type { Page, StoredPage } from '../wiki/page/page';
+import { isFormat1 } from '../wiki/page/state-line';
 import { diffPages, isOutdated } from './diff/diff';
+import { deriveLists } from './lists/lists';
 import { type Snapshot, withWiki } from './snapshot';
+import { relink } from './update/relink';
 import { updatePage } from './update/update-page';
 
 export interface WholeWikiOptions extends StageOptions {
+  store: Store;
   /** Whether pages are still to come, so that related pages cannot be chosen yet. */
   isIncomplete: boolean;
   /** The settings for the index to record. Without them, it keeps those that it has. */
   remember?: Remembered;
-  /** The log's new entry, if there is one, given the wiki with its links and overviews. */
-  logEntry?: (staged: Staged) => string | undefined;
+  /** The log's new entry, if there is one, given the wiki so far and lines on its changed pages. */
+  logEntry?: (staged: Staged, pages: string[]) => string | undefined;
 }
 
-/** Stages what depends on all pages: the links between them, overviews, the log and the index. */
+/** Stages what depends on all pages: their links and lists, overviews, the log and the index. */
 export async function stageWholeWiki(
   start: Staged,
   snapshot: Snapshot,
@@ -30,19 +38,73 @@ export async function stageWholeWiki(
   const { pages, linkTargets } = await linkPages(start.wiki, clock, options.isIncomplete);
   const answers = await updatedAnswers(withWiki(snapshot, start.wiki, []), clock);
   let staged = await stagePages(start, [...pages, ...answers], options);
+  if (isUntouchedFirstRelease(staged, linkTargets, options)) return staged;
+
+  const linking = () => {
+    const files = [...snapshot.vault.notes, ...staged.wiki.pages.values()];
+    return { files, resolve: resolverOf(staged, snapshot) };
+  };
+  staged = await stagePages(staged, await linkParts(staged.wiki, linking, clock), options);
+
+  // A page of the first release stays as it is until it is written for another reason.
+  const changed = new Set(staged.changes.map(({ path }) => path));
+  const mayChange = ({ path, text, state }: StoredPage) =>
+    changed.has(path) || state.isSubject === true || !isFormat1(text);
+  const lists = await deriveLists(withWiki(snapshot, staged.wiki, []), mayChange, options);
+  staged = await stagePages(staged, lists.pages, options);
   staged = await stagePages(staged, overviews(staged.wiki), options);
-  const entry = options.logEntry?.(staged);
-  if (entry) staged = await stagePages(staged, [logWith(staged.wiki, entry)], options);
-  const index = indexPage(staged.wiki, linkTargets);
-  // The first release's index stays as it is until something else changes.
-  if (
-    index.state.settings ||
-    staged.changes.length > 0 ||
-    options.remember?.grouping ||
-    options.remember?.read
-  )
-    index.state.settings = options.remember ?? index.state.settings ?? {};
-  return stagePages(staged, [index], options);
+  staged = await stagePages(staged, updatedLog(staged, snapshot, options), options);
+
+  const index = await indexPage(staged.wiki, lists.indexTasks);
+  index.state.linkTargets = linkTargets;
+  index.state.settings = options.remember ?? index.state.settings ?? {};
+  staged = await stagePages(staged, [index], options);
+  await lists.remember(staged.wiki);
+  return staged;
+}
+
+/** The first release's listings get their new shape only once something else changes. */
+function isUntouchedFirstRelease(staged: Staged, linkTargets: string, options: WholeWikiOptions) {
+  const { index } = staged.wiki;
+  // Its pages tell their room depth, and the defaults need no record.
+  const { grouping, read = [] } = options.remember ?? {};
+  const hasChoice = grouping === 'subjects' || read.length > 0;
+  return (
+    index?.state.linkTargets === linkTargets &&
+    !index.state.settings &&
+    staged.changes.length === 0 &&
+    !hasChoice &&
+    !options.logEntry?.(staged, []) &&
+    !isIndexBehind(staged.wiki)
+  );
+}
+
+/** The log with this build's entry, if there is one. Its older links follow what has moved. */
+function updatedLog(staged: Staged, snapshot: Snapshot, { logEntry }: WholeWikiOptions): Page[] {
+  const { wiki, changes } = staged;
+  const isOptedOut = (path: string) => snapshot.vault.optedOut.has(snapshot.pathNow(path));
+  const entry = logEntry?.(staged, pageLines(changes, wiki, isOptedOut));
+  const [stored] = wiki.ofKind('log');
+  if (!entry && !stored) return [];
+  const log = openListing(wiki, stored, {
+    kind: 'log',
+    room: '',
+    title: pageWords.log,
+  });
+  const moves = [
+    ...changes.map(({ from, path }) => [from ?? path, path] as const),
+    ...[...wiki.pages.values()].map(({ path, state }) => [state.assignedPath, path] as const),
+  ];
+  relink(log, snapshot, new Map(moves.filter(([from, to]) => from !== to)));
+  const resolve = resolverOf(staged, snapshot);
+  if (entry) addEntry(log, entry);
+  return [withoutDeadLinks(log, ({ target }) => resolve(target, log.path) !== undefined)];
+}
+
+/** Resolves links to the user's files and to our pages as they are staged. */
+function resolverOf({ wiki }: Staged, { vault }: Snapshot) {
+  const ours = new Set(vault.pages.map(({ path }) => path));
+  return createResolver([...[...vault.paths].filter((path) => !ours.has(path)), ...wiki.filePaths]);
 }
 
 /** Saved answers are never rewritten, but they follow renames, lose deleted notes and go stale. */

@@ -145,8 +145,8 @@ function skips(skipped: BuildReport['skipped']): string[] {
   ];
 }
 
-/** An entry for the log page. It names no note or page, since those may be opted out later. */
-export function logEntry(report: BuildReport, time: string): string {
+/** An entry for the log page. Only `pages` may name a note or page, since opting out searches those. */
+export function logEntry(report: BuildReport, time: string, pages: string[]): string {
   const row = (name: string, { passages, dropped }: Tally) =>
     `| ${plainLine(name)} | ${passages.woven} | ${passages.verbatim} | ${passages.merged} | ${plainLine(reasons(dropped)) || 0} |`;
   const built = new Set(report.changes.map((change) => change.path));
@@ -165,5 +165,6 @@ export function logEntry(report: BuildReport, time: string): string {
     ...spendingLines(report),
   ];
   const list = lines.filter(Boolean).map((line) => `- ${plainLine(line)}`);
+  list.splice(1, 0, ...pages.map((line) => `  - ${line}`));
   return `## ${time}\n\n${list.join('\n')}\n\n${table.join('\n')}`;
 }

@@ -30,7 +30,7 @@ const BETWEEN_SENTENCES = new RegExp(
   `[${FULL_STOPS}${OTHER_STOPS}]["”’)*_]{0,3}\\s+(?!\\p{Ll})|[${WIDE_STOPS}]|\\n\\s*\\n`,
   'u',
 );
-const FIRST_SENTENCE = new RegExp(`^.*?(?:[${FULL_STOPS}](?=\\s\\p{Lu}|$)|[${WIDE_STOPS}]|$)`, 'u');
+const ENDS = new RegExp(POSSIBLE_END, 'g');
 const ABBREVIATION =
   /(?:^|[\s(.])(?:\p{L}|\d{1,2}|vs|cf|approx|ca|dr|mr|mrs|ms|prof|st|no|nr|fig|bzw|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\.$/iu;
 /** A bracket or quote that stays open for longer is taken never to close. */
@@ -75,7 +75,15 @@ export function splitSentences(text: string): string[] {
   return text.split(BETWEEN_SENTENCES);
 }
 
-/** The first sentence of a line, or all of it. */
-export function firstSentence(line: string): string {
-  return FIRST_SENTENCE.exec(line)?.[0] ?? '';
+/** The sentences of a line, with their stops. */
+export function sentencesOf(line: string): string[] {
+  const sentences: string[] = [];
+  let from = 0;
+  for (const { 0: stop, index } of line.matchAll(ENDS)) {
+    const end = index + stop.length;
+    if (!endsSentence(line, from, end)) continue;
+    sentences.push(line.slice(from, end).trim());
+    from = end;
+  }
+  return [...sentences, line.slice(from).trim()].filter(Boolean);
 }

@@ -68,7 +68,7 @@ describe('remembered settings', () => {
 
   test("a first-release wiki is not rewritten to record the plugin's settings", async () => {
     const shop = workshop(readFolder(join(__dirname, '../fixtures/format-1')));
-    await shop.build({ settings: { model: '', roomDepth: 3 } });
+    await shop.build({ settings: { model: '', roomDepth: 3, grouping: 'folders' } });
     expect(shop.writes).toEqual([]);
   });
 });

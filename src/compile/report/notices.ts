@@ -3,6 +3,7 @@ import { type Message, message } from '../../messages/message';
 import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { roomName } from '../../wiki/names';
+import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
 
@@ -20,7 +21,12 @@ export function restoredNotices({ wiki, deleted }: Snapshot): Message[] {
   const pages = deleted.length > 0 ? wiki.pagesThat('coversNotes') : [];
   return deleted.flatMap(({ room, title }) => {
     const page = pages.find(({ state }) => state.room === room && state.title === title);
-    return page ? message('page-restored', { path: page.path, room: roomName(room) }) : [];
+    return page
+      ? message('page-restored', {
+          path: page.path,
+          room: spansRooms(page.state) ? undefined : roomName(room),
+        })
+      : [];
   });
 }
 

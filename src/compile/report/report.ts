@@ -146,9 +146,9 @@ export function buildReport(
 }
 
 /** The log's entry for a build, unless it did nothing. */
-export function entryFor(report: BuildReport, clock: Clock): string | undefined {
+export function entryFor(report: BuildReport, pages: string[], clock: Clock): string | undefined {
   const didAnything = report.changes.length + report.usage.total.requests > 0;
-  return didAnything ? logEntry(report, timestamp(clock)) : undefined;
+  return didAnything ? logEntry(report, timestamp(clock), pages) : undefined;
 }
 
 function outcomeOf({ rooms, postponed }: BuildSoFar, run: Run): BuildReport['outcome'] {

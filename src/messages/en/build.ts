@@ -15,8 +15,8 @@ export const buildMessages = {
     `The state line at the end of ${path} is damaged, so your edits cannot be told from generated text. The page is left as it is, and its notes go to a new one: move any edits over, and delete it.`,
   'page-was-damaged': ({ path }: Page) =>
     `The state line at the end of ${path} was damaged. The page was written again, and the old text that differs stands at its end.`,
-  'page-restored': ({ path, room }: Page & { room: string }) =>
-    `${path} had been deleted, and is restored. To keep notes of ${room} out of the wiki, give them the property "wiki: false" or add an exclusion.`,
+  'page-restored': ({ path, room }: Page & { room?: string }) =>
+    `${path} had been deleted, and is restored. To keep ${room ? `notes of ${room}` : 'its notes'} out of the wiki, give them the property "wiki: false" or add an exclusion.`,
   'edited-during-build': ({ path }: Page) =>
     `${path} was edited during the build, so it was not overwritten. Build again to update it.`,
   'edit-collides': ({ path }: Page) =>

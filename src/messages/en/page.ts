@@ -9,6 +9,27 @@ export const pageWords = {
   answer: 'Answer',
   answersFolder: 'Answers',
   savedAnswers: 'Saved answers',
+  subjects: 'Subjects',
+  changedLately: 'Changed lately',
+  folderNamed: (name: string) => `${name} (folder)`,
+  openTasks: 'Open tasks',
+  mentions: 'Mentions',
+  olderNotListed: 'There may be older ones in the notes.',
+  parts: 'Continued in',
+  partOf: 'Part of',
+  movedTo: (link: string) => `This is now in ${link}.`,
+  summaryByNotes: (count: number, first: string) =>
+    count === 0
+      ? 'Holds only your own words.'
+      : `Holds the text of ${first}${count > 1 ? ` and ${count - 1} more` : ''}.`,
+  pageChange: {
+    created: (notes: string) => `created from ${notes}`,
+    updated: (notes: string) => `updated for ${notes}`,
+    removed: (notes: string) => `removed, and had ${notes}`,
+  },
+  morePages: (count: number) => `and ${count} more`,
+  onlyLinksChanged: (pages: string) => `Other changes, such as links or lists: ${pages}`,
+  nameRemoved: '(name removed)',
   relatedPages: 'Related pages',
   overviewOf: (room: string) => `${room} overview`,
   pageCount: (count: number) => `${count} pages`,

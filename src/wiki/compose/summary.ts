@@ -1,26 +1,40 @@
 import { mapLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { firstSentence } from '../../text/sentences';
-import { noteName } from '../../util/strings';
-import { contentOf, type Page } from '../page/page';
+import { pageWords } from '../../messages/en/page';
+import { sentencesOf } from '../../text/sentences';
+import { once } from '../../util/once';
+import { clip, noteName } from '../../util/strings';
+import { hasTrait } from '../kinds';
+import { contentOf, type Page, type StoredPage } from '../page/page';
+import { ownTextOf } from './derived';
 
 const MAX_LENGTH = 240;
-const MAX_HEADINGS = 5;
+const CODE_OR_MATH = /^[ \t]*(`{3,}|~{3,}|\$\$$)[^]*?^[ \t]*\1.*/gm;
+/** A paragraph or a list item, but no heading, callout, table, embed, HTML, comment, rule or source line. */
+const PROSE =
+  /^(?:(?:[-*+]|\d+[.)]) +|(?![#>|<—\s]|!\[|%%|\$\$|[-=*_]{3}))(.+(?:\n(?![ \t]*(?:[-*+] |\d+[.)] |[#>|]|$)).+)*)/gm;
 
-/**
- * A page in one line: the first sentence of its lead, or else its headings. Both are verified, and
- * both follow the notes, which a summary from the plan would not.
- */
-export function summaryOf(page: Page): string {
-  const sections = contentOf(page);
-  const opening = sections[0]?.heading === '' ? (sections[0].text.split('\n', 1)[0] ?? '') : '';
-  const plain = mapLinks(
-    opening.replace(/\[\^[^[\]\s]+\]/g, ''),
-    (link) => link.label ?? noteName(link.target),
-  );
-  const sentence = firstSentence(plain);
-  if (/^[\p{L}\p{N}`*"]/u.test(sentence) && sentence.length <= MAX_LENGTH)
-    return plainLine(sentence);
-  const headings = new Set(sections.flatMap((section) => section.heading || []));
-  return [...headings].slice(0, MAX_HEADINGS).join(' · ');
+/** The first sentence of a page's lead, which is verified and follows the notes. */
+export function summaryOf(page: Page): string | undefined {
+  const [first] = contentOf(page);
+  return first?.heading === '' ? openingOf(first.text) : undefined;
+}
+
+/** A page in one sentence, for a listing. It is read from the text, so the user's correction counts. */
+export const sentenceOf = once((page: StoredPage): string => {
+  const { notes } = page.state;
+  if (hasTrait(page.state, 'copiesNotes') && notes.length > 0) return pageWords.mergedSummary;
+  const name = plainLine(noteName(notes[0]?.path ?? ''));
+  return openingOf(ownTextOf(page)) ?? pageWords.summaryByNotes(notes.length, name);
+});
+
+function openingOf(markdown: string): string | undefined {
+  for (const [, block = ''] of markdown.replace(CODE_OR_MATH, '').matchAll(PROSE)) {
+    const plain = mapLinks(block.replace(/\[\^[^[\]\s]+\]/g, '').replace(/\s+/g, ' '), (link) =>
+      link.embed ? '' : (link.label ?? noteName(link.target)),
+    );
+    const sentence = plainLine(sentencesOf(plain)[0] ?? '');
+    if (/\p{L}/u.test(sentence)) return clip(sentence.replace(/:$/, '.'), MAX_LENGTH);
+  }
+  return undefined;
 }

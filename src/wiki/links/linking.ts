@@ -5,13 +5,12 @@ import { pageWords } from '../../messages/en/page';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
 import { mapInSlices } from '../../util/scheduler';
+import { isDerived, listSection, ownTextOf, putDerived } from '../compose/derived';
 import { linkTo, titleOf } from '../compose/listings';
-import { mergeSection } from '../edits/merge';
 import { roomName } from '../names';
 import { contentOf, openPage, type Page, type StoredPage } from '../page/page';
-import { isEdited, plainSection, rewordSection } from '../page/section';
-import { linkedPaths } from '../page/state';
-import { withoutStateLine } from '../page/state-line';
+import { isEdited, rewordSection } from '../page/section';
+import { linkedPaths, spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { linkMentions, type LinkTargets, linkTargetsOf, unlinkMentions } from './mentions';
 import { type Relatable, relatedPages } from './related';
@@ -40,7 +39,12 @@ export async function linkPages(
   const wanted = new Set(due.filter(needsRelated).map((page) => page.id));
   const related = await relatedPages(wanted.size > 0 ? targets.map(profile) : [], wanted, clock);
   const linkTargets = linkTargetsOf(
-    targets.map((p) => ({ path: p.path, title: titleOf(p), room: p.state.room })),
+    targets.map((p) => ({
+      path: p.path,
+      title: titleOf(p),
+      room: roomOf(p),
+      isSubject: p.state.isSubject,
+    })),
   );
   const resolve = createResolver(all.map((page) => page.path));
   const pages = await mapInSlices(due, clock, (stored) => {
@@ -54,14 +58,12 @@ export async function linkPages(
   return { pages, linkTargets: digest };
 }
 
-function profile({ id, text, state }: StoredPage): Relatable {
-  // Its front matter, footnotes and related pages are no part of what it is about.
-  const body = withoutStateLine(text).replace(/^---\n[^]*?\n---\n|\n\[\^\S+\]: [^]*/g, '');
-  const related = state.sections.find((section) => section.role === 'related');
+function profile(page: StoredPage): Relatable {
+  const { id, state } = page;
   return {
     id,
-    room: state.room,
-    text: related ? (body.split(`\n## ${related.heading}\n`)[0] ?? '') : body,
+    room: roomOf(page),
+    text: ownTextOf(page),
     tags: [...new Set(state.notes.flatMap((note) => note.tags ?? []))],
     notes: state.notes.map((note) => note.path),
     links: state.notes.flatMap(linkedPaths),
@@ -75,7 +77,7 @@ function linkFirstMentions(
   exists: (target: string) => boolean,
 ): void {
   const ours = contentOf(page).filter((section) => !isEdited(section));
-  const theirs = page.sections.filter((s) => s.role !== 'related' && !ours.includes(s));
+  const theirs = page.sections.filter((s) => !isDerived(s) && !ours.includes(s));
   for (const section of theirs) {
     const unlinked = mapLinks(section.text, ({ label = '', target }) =>
       section.mentions?.includes(label) && !exists(target) ? label : undefined,
@@ -97,16 +99,19 @@ function linkFirstMentions(
   });
 }
 
+/** The parts of one page have links of their own to each other. */
 function listRelated(page: Page, wiki: Wiki): void {
-  const related = (page.state.related ?? []).flatMap((id) => wiki.pages.get(id) ?? []);
-  const lines = related.map(
-    (other) => `- ${linkTo(other)} · ${plainLine(roomName(other.state.room))}`,
-  );
-  const heading = pageWords.relatedPages;
-  const text = lines.length > 0 ? `## ${heading}\n\n${lines.join('\n')}` : '';
-  const fresh = plainSection(text, { role: text ? 'related' : 'user', heading });
-  const at = page.sections.findIndex((section) => section.role === 'related');
-  const old = page.sections[at];
-  if (old) page.sections[at] = mergeSection(old, fresh, true);
-  else if (text) page.sections.push(fresh);
+  const lines = (page.state.related ?? [])
+    .flatMap((id) => wiki.pages.get(id) ?? [])
+    .filter(({ id, state }) => page.state.partOf !== id && state.partOf !== page.id)
+    .map((other) => {
+      const room = spansRooms(other.state) ? pageWords.subjects : roomName(other.state.room);
+      return `- ${linkTo(other)} · ${plainLine(room)}`;
+    });
+  putDerived(page, 'related', listSection(pageWords.relatedPages, lines));
+}
+
+/** A page that spans rooms has none, and so shares it with no other. */
+function roomOf({ state }: StoredPage): string | undefined {
+  return spansRooms(state) ? undefined : state.room;
 }

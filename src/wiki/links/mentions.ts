@@ -15,6 +15,8 @@ interface Target {
   path: string;
   /** A title of one word means something else in another room. */
   generic: boolean;
+  /** Unless it names a subject, and is written as a name: "Heron", but not "heron". */
+  isSubject?: boolean;
 }
 
 export interface LinkTargets {
@@ -22,9 +24,9 @@ export interface LinkTargets {
    * The pages of each title, by room. A title is its tokens' keys, each followed by a space. Every
    * start of a title has an entry too, so that one pass over a text finds them all.
    */
-  titles: Map<string, Map<string, Target>>;
-  /** The room of each page, by path. */
-  rooms: Map<string, string>;
+  titles: Map<string, Map<string | undefined, Target>>;
+  /** The room of each page, by path. One that spans rooms has none. */
+  rooms: Map<string, string | undefined>;
 }
 
 interface Prose extends Range {
@@ -49,9 +51,13 @@ const UNLINKABLE_PATH = /[[\]|#^]|%%/;
 const BINDS_NEXT = /[#@/\\!^$.&[-]/;
 const LABELLED_LINK = /\[\[[^[\]|\n]*\|([^[\]\n]*)\]\]/g;
 
-export function linkTargetsOf(pages: { path: string; title: string; room: string }[]): LinkTargets {
+export function linkTargetsOf(
+  pages: { path: string; title: string; room?: string; isSubject?: boolean }[],
+): LinkTargets {
   const titles: LinkTargets['titles'] = new Map();
-  for (const { path, title, room } of [...pages].sort((a, b) => (a.path < b.path ? -1 : 1))) {
+  for (const { path, title, room, isSubject } of [...pages].sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  )) {
     const empty = [...title].length < 2 || wordsOf(title).length === 0 || !/\p{L}/u.test(title);
     if (empty || UNLINKABLE_PATH.test(path)) continue;
     const keys = tokenize(title).map(([token]) => keyOf(token));
@@ -62,7 +68,7 @@ export function linkTargetsOf(pages: { path: string; title: string; room: string
       start += `${key} `;
       if (!titles.has(start)) titles.set(start, new Map());
     }
-    if (!titles.get(start)?.has(room)) titles.get(start)?.set(room, { path, generic });
+    if (!titles.get(start)?.has(room)) titles.get(start)?.set(room, { path, generic, isSubject });
   }
   return { titles, rooms: new Map(pages.map(({ path, room }) => [path, room])) };
 }
@@ -144,8 +150,8 @@ function* mentionsIn(text: string, run: Range, { titles }: LinkTargets, room: st
       key += `${keyOf(token[0])} `;
       const pages = titles.get(key);
       if (!pages) break;
-      const target = pickTarget(pages, room);
       const to = run.from + token.index + token[0].length;
+      const target = pickTarget(pages, room, standsAsName(text, from, to));
       // Markdown would read a bracket straight after the link as its address.
       if (target && text.charAt(to) !== '(') found = { target, from, to };
     }
@@ -156,11 +162,20 @@ function* mentionsIn(text: string, run: Range, { titles }: LinkTargets, room: st
 }
 
 /** The page in this room, or else the only other one, if its title is specific enough. */
-function pickTarget(pages: Map<string, Target>, room: string | undefined): Target | undefined {
+function pickTarget(
+  pages: Map<string | undefined, Target>,
+  room: string | undefined,
+  isName: boolean,
+): Target | undefined {
   const local = room === undefined ? undefined : pages.get(room);
-  if (local || pages.size !== 1) return local;
-  const [only] = pages.values();
-  return only?.generic ? undefined : only;
+  if (local) return local;
+  const only = pages.get(undefined) ?? (pages.size === 1 ? [...pages.values()][0] : undefined);
+  return only?.generic && !(only.isSubject && isName) ? undefined : only;
+}
+
+/** Whether a word is not in lower case, and does not start a longer name such as "Heron Wharf". */
+function standsAsName(text: string, from: number, to: number): boolean {
+  return !/\p{Ll}/u.test(text.charAt(from)) && !/^ \p{Lu}\p{Ll}/u.test(text.slice(to, to + 3));
 }
 
 function tokenize(text: string): RegExpExecArray[] {

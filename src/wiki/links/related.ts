@@ -5,7 +5,8 @@ import { mapInSlices } from '../../util/scheduler';
 
 export interface Relatable {
   id: string;
-  room: string;
+  /** Unset if it spans rooms. */
+  room?: string;
   text: string;
   tags: string[];
   /** The paths of its notes. */
@@ -86,7 +87,7 @@ function relatedTo({ page, vector }: Candidate, holders: Holders): string[] {
     .filter((other) => other.page !== page && other.score >= FLOOR)
     .map(({ page: { id, room }, score }): [string, number] => [
       id,
-      room === page.room ? score * SAME_ROOM_FACTOR : score,
+      room !== undefined && room === page.room ? score * SAME_ROOM_FACTOR : score,
     ]);
   for (const candidate of scored) candidate.score = 0;
   return strongest(scores, MOST_RELATED).map(([id]) => id);

@@ -2,7 +2,8 @@ import { splitFrontMatter } from '../../markdown/front-matter';
 import { wikilink } from '../../markdown/links';
 import { jsonWithEscapes } from '../../util/json';
 import { hasTrait } from '../kinds';
-import type { PageState } from './state';
+import { SUBJECTS_FOLDER } from '../names';
+import { type PageState, spansRooms } from './state';
 
 type Value = string | string[] | undefined;
 
@@ -19,7 +20,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
     kind: state.kind,
     title: state.title,
     room: state.room,
-    category: state.room.split('/')[0],
+    category: spansRooms(state) ? SUBJECTS_FOLDER : state.room.split('/')[0],
     created: undefined,
     updated: undefined,
     sources: state.notes.map((note) => wikilink(note.path)),

@@ -5,7 +5,14 @@ import { rememberedSchema } from '../../settings';
 import { hash } from '../../util/hash';
 import { jsonWithEscapes } from '../../util/json';
 import { PAGE_KINDS } from '../kinds';
-import { chunks, type PageState, PIECE_HASH_LENGTH, type SectionRecord, spansRooms } from './state';
+import {
+  chunks,
+  DERIVED_ROLES,
+  type PageState,
+  PIECE_HASH_LENGTH,
+  type SectionRecord,
+  spansRooms,
+} from './state';
 
 const FORMAT_VERSION = 2;
 const PASSAGE_HASH_LENGTH = 8;
@@ -17,7 +24,7 @@ const text = z.string();
 const texts = z.array(text);
 
 const storedSection = z.object({
-  role: z.enum(['intro', 'related', 'user']).optional(),
+  role: z.enum(['intro', 'user', ...DERIVED_ROLES]).optional(),
   heading: text,
   covers: text,
   echoes: text,
@@ -85,7 +92,11 @@ export function printState({ assignedPath, listed, linkTargets, ...state }: Page
   });
   const payload = btoa(jsonWithEscapes(stored, /[^ -~]/g));
   // The first release would take a page that spans rooms for one of the top-level notes.
-  const version = spansRooms(state) ? FORMAT_VERSION : 1;
+  // It would also find the state of a page with newer roles damaged.
+  const hasNewRoles = state.sections.some(
+    ({ role = 'user' }) => !['intro', 'related', 'user'].includes(role),
+  );
+  const version = spansRooms(state) || hasNewRoles ? FORMAT_VERSION : 1;
   return `%% room-wiki ${version} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;
 }
 
@@ -102,6 +113,10 @@ export function readState(page: string): PageState | 'damaged' | 'newer' {
   } catch {
     return 'damaged';
   }
+}
+
+export function isFormat1(page: string): boolean {
+  return findStateLine(page)?.[1] === '1';
 }
 
 export function withoutStateLine(page: string): string {

@@ -60,9 +60,14 @@ export interface NoteRecord {
   transcripts?: Record<string, string>;
 }
 
+/** The sections that code derives for a written page, in the order in which they follow its content. */
+export const DERIVED_ROLES = ['moved', 'tasks', 'mentions', 'parts', 'related'] as const;
+
+export type DerivedRole = (typeof DERIVED_ROLES)[number];
+
 export interface SectionRecord {
   /** Sections without a role hold the notes' content. */
-  role?: 'intro' | 'related' | 'user';
+  role?: 'intro' | 'user' | DerivedRole;
   heading: string;
   /** The passages that it must keep, each as a ref: its note's key, then its hash. */
   covers: string[];

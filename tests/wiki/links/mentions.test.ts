@@ -17,6 +17,18 @@ const targets = linkTargetsOf(
     ['Garden', 'Beds'],
   ].map(([room, title]) => ({ room, title, path: `${room}/${title}.md` })),
 );
+test("a subject's page is linked from any room, where its one word is written as a name", () => {
+  const pages = linkTargetsOf([
+    { path: 'Subjects/Heron.md', title: 'Heron', isSubject: true },
+    { path: 'Inbox.md', title: 'Inbox', room: '' },
+  ]);
+  const text = 'A heron at Heron Wharf. Heron slipped, says my Inbox.';
+  expect(linkMentions([text], pages, 'Inbox.md').texts).toEqual([
+    'A heron at Heron Wharf. [[Subjects/Heron|Heron]] slipped, says my Inbox.',
+  ]);
+  expect(linkMentions([text], pages, 'Subjects/Heron.md').labels).toEqual([]);
+});
+
 const link = (text, self = 'Baking/Ovens.md') => linkMentions([text], targets, self).texts[0];
 
 test('only the first mention on a page is linked, as it was written', () => {

@@ -19,7 +19,7 @@ const EXIT_CODES: Record<BuildReport['outcome'], number> = {
 };
 
 const SUGGESTION =
-  'These notes are dated or link across folders, so --grouping subjects would give each person and project one page. Add --dry-run to see the cost, or pass --grouping folders once to keep things as they are.';
+  'These notes are dated or link across folders, so --grouping subjects would give each person and project one page. Add --dry-run to see the cost, or pass --grouping folders to keep things as they are.';
 
 export async function buildCommand(context: CommandContext): Promise<number> {
   const { flags, io } = context;

@@ -1,0 +1,103 @@
+// Lists are derived afresh and recorded nowhere. What they were last made from is only cached, as
+// digests, so that a build parses no note for a list that would come out the same.
+
+import * as z from 'zod';
+import type { Host } from '../../host';
+import { readStored, versioned } from '../../stored';
+import { hash } from '../../util/hash';
+import { groupBy } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { isQuoteList, putDerived } from '../../wiki/compose/derived';
+import { openPage, type Page, type StoredPage } from '../../wiki/page/page';
+import type { Section } from '../../wiki/page/section';
+import type { Wiki } from '../../wiki/wiki';
+import type { Snapshot } from '../snapshot';
+import { Mentions } from './mentions';
+import { QuotableNotes } from './quotes';
+import { Tasks } from './tasks';
+
+const CACHE = 'lists.json';
+const cacheSchema = z.object({ wiki: z.string(), pages: z.array(z.string()) });
+
+export interface Lists {
+  /** The pages whose open tasks or mentions may have changed. */
+  pages: Page[];
+  /** The index's open tasks, given those that it has. */
+  indexTasks: (old: Section | undefined) => Promise<Section | undefined>;
+  /** To be called with the wiki that has all of these. */
+  remember: (wiki: Wiki) => Promise<void>;
+}
+
+/** Each written page's open tasks and mentions. Only pages that `mayChange` get them. */
+export async function deriveLists(
+  snapshot: Snapshot,
+  mayChange: (page: StoredPage) => boolean,
+  { store, clock }: Pick<Host, 'store' | 'clock'>,
+): Promise<Lists> {
+  const notes = new QuotableNotes(snapshot);
+  const { digest } = notes;
+  const wikiDigest = (wiki: Wiki) =>
+    hash(digest + [...wiki.pagesThat('coversNotes'), ...wiki.ofKind('index')].map(digestOf).join());
+  const cache = await readStored(store, CACHE, cacheSchema);
+  if (cache?.wiki === wikiDigest(snapshot.wiki)) {
+    return {
+      pages: [],
+      indexTasks: (old) => Promise.resolve(old),
+      remember: () => Promise.resolve(),
+    };
+  }
+
+  const homes = snapshot.wiki.pagesThat('coversNotes');
+  const written = snapshot.wiki.pagesThat('isWritten');
+  const parts = groupBy(written, (page) => page.state.partOf);
+  const tasks = await Tasks.find(notes, clock);
+  const mentions = await Mentions.find(notes, homes, clock);
+  const done = new Set(cache?.pages);
+  const inputs = new Map<string, string>();
+  const pageDigest = (page: StoredPage) => hash(digestOf(page) + (inputs.get(page.id) ?? ''));
+
+  const pages = await mapInSlices(written.filter(mayChange), clock, async (stored) => {
+    const family = [stored, ...(parts.get(stored.id) ?? [])];
+    const lists = [
+      { role: 'tasks', list: tasks.ofPage(stored, snapshot.coverage([stored])) },
+      { role: 'mentions', list: mentions.ofPage(stored, snapshot.coverage(family)) },
+    ] as const;
+    const digests = lists.map(({ list }) => notes.digestOf(list, stored.text));
+    inputs.set(stored.id, [...digests, ...family.slice(1).map(coversOf)].join());
+    const isEmpty =
+      lists.every(({ list }) => list.files.length === 0) && listsOn(stored).length === 0;
+    if (isEmpty || done.has(pageDigest(stored))) return [];
+
+    const page = openPage(stored);
+    for (const { role, list } of lists) {
+      const old = page.sections.find((section) => section.role === role);
+      putDerived(page, role, await notes.sectionOf(list, old, clock));
+    }
+    return [page];
+  });
+  return {
+    pages: pages.flat(),
+    indexTasks: (old) => notes.sectionOf(tasks.ofWiki(homes), old, clock),
+    remember(wiki) {
+      const pages = wiki
+        .pagesThat('isWritten')
+        .filter(({ id }) => inputs.has(id))
+        .map(pageDigest);
+      return store.write(CACHE, versioned({ wiki: wikiDigest(wiki), pages }));
+    },
+  };
+}
+
+/** Of what a page records, all that lists depend on or consist of. It tells a page that was undone or synced. */
+function digestOf(page: StoredPage): string {
+  const fingerprints = listsOn(page).flatMap((section) => section.fingerprints);
+  return hash([page.id, page.path, page.state.title, coversOf(page), ...fingerprints].join());
+}
+
+function listsOn({ state }: StoredPage) {
+  return state.sections.filter((section) => isQuoteList(section, state));
+}
+
+function coversOf({ state }: StoredPage): string {
+  return state.sections.flatMap((section) => section.covers).join();
+}

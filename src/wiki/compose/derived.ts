@@ -1,0 +1,65 @@
+import { pageWords } from '../../messages/en/page';
+import { withPlainLineEnds } from '../../util/strings';
+import { mergeSection } from '../edits/merge';
+import type { Page } from '../page/page';
+import { plainSection, type Section } from '../page/section';
+import { DERIVED_ROLES, type DerivedRole, type PageState, type SectionRecord } from '../page/state';
+import { withoutStateLine } from '../page/state-line';
+
+/** A list item with the lines that it is wrapped onto. */
+export const LIST_ITEM = /^[-*+] .*(?:\n(?![ \t]*(?:[-*+] |#|$)).*)*/gm;
+
+/** A list under its heading. Without lines there is none. */
+export function listSection(heading: string, lines: string[]): Section | undefined {
+  const text = `## ${heading}\n\n${lines.join('\n')}`;
+  return lines.length > 0 ? plainSection(text, { heading }) : undefined;
+}
+
+/** Adds, replaces or removes the section with this role, around the user's edits. */
+export function putDerived(page: Page, role: DerivedRole, fresh: Section | undefined): void {
+  const { sections } = page;
+  const at = sections.findIndex((section) => section.role === role);
+  const old = sections[at];
+  if (old) {
+    sections[at] = merged(old, fresh ? { ...fresh, role } : plainSection('', { role: 'user' }));
+  } else if (fresh) {
+    const next = sections.findIndex((section) => rankOf(section.role) > rankOf(role));
+    sections.splice(next < 0 ? sections.length : next, 0, { ...fresh, role });
+  }
+}
+
+/** A list that the user deleted comes back only with new lines, and then needs its heading. */
+function merged(old: Section, fresh: Section): Section {
+  if (old.text || !fresh.heading) return mergeSection(old, fresh, true);
+  const heading = `## ${fresh.heading}`;
+  const section = mergeSection({ ...old, text: heading }, fresh, true);
+  return section.text === heading ? { ...section, text: '' } : section;
+}
+
+export function isDerived({ role }: Pick<Section, 'role'>): boolean {
+  return rankOf(role) >= 0;
+}
+
+/** Whether a section quotes notes that its page does not record. */
+export function isQuoteList({ role, heading }: SectionRecord, { kind }: PageState): boolean {
+  return kind === 'index'
+    ? heading === pageWords.openTasks
+    : role === 'tasks' || role === 'mentions';
+}
+
+/** A page's text from after its properties to where its derived sections begin, without opening it. */
+export function ownTextOf({ text, state }: { text: string; state: PageState }): string {
+  const body = withoutStateLine(withPlainLineEnds(text)).replace(
+    /^\s*---[ \t]*\n[^]*?\n---[ \t]*\n/,
+    '',
+  );
+  const ends = state.sections
+    .filter(isDerived)
+    .map(({ heading }) => body.indexOf(`\n## ${heading}\n`));
+  const footnotes = body.search(/\n\[\^\S+\]: /);
+  return body.slice(0, Math.min(...[...ends, footnotes].filter((end) => end >= 0)));
+}
+
+function rankOf(role: Section['role']): number {
+  return DERIVED_ROLES.findIndex((each) => each === role);
+}

@@ -1,0 +1,120 @@
+import { findLinks, wikilink } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
+import { createResolver } from '../../sources/resolve';
+import { countsOf, groupBy } from '../../util/lists';
+import { compareText, foldCase } from '../../util/strings';
+import { regenerate } from '../edits/regenerate';
+import { roomName } from '../names';
+import type { Page, StoredPage } from '../page/page';
+import type { Section } from '../page/section';
+import { spansRooms } from '../page/state';
+import type { Wiki } from '../wiki';
+import { toListedPage } from './deleted-pages';
+import { listSection } from './derived';
+import { entries, linkTo, openListing, pagesByRoom, titleOf } from './listings';
+import { changedLately } from './log';
+
+/** With more topics than this, the index lists overviews in place of their pages. */
+const MAX_INDEXED = 150;
+const MAX_CHANGED = 10;
+
+/**
+ * The index. It is made last, so that it links only to what exists. `tasks` is given the open tasks
+ * that it has, and returns those that it should.
+ */
+export async function indexPage(
+  wiki: Wiki,
+  tasks: (old: Section | undefined) => Promise<Section | undefined>,
+): Promise<Page> {
+  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
+  const written = wiki.pagesThat('isWritten');
+  const rooms = pagesByRoom(wiki);
+  const about = wiki.ofKind('log').map((log) => `- ${linkTo(log)}: ${pageWords.logPurpose}`);
+  const sections = [
+    listSection(pageWords.subjects, subjectLines(written.filter(({ state }) => state.isSubject))),
+    ...roomSections(rooms, wiki.ofKind('overview')),
+    listSection(pageWords.changedLately, changeLines(wiki)),
+    await tasks(page.sections.find(({ heading }) => heading === pageWords.openTasks)),
+    listSection(
+      pageWords.savedAnswers,
+      wiki.ofKind('answer').map((answer) => `- ${linkTo(answer)}`),
+    ),
+    listSection(pageWords.about, about),
+  ];
+  regenerate(
+    page,
+    sections.filter((section) => section !== undefined),
+  );
+
+  const withoutOverview = [...rooms.values()].filter((pages) => pages.length < 2).flat();
+  const spanning = written.filter(({ state }) => spansRooms(state));
+  page.state.listed = [...spanning, ...withoutOverview].map(toListedPage);
+  return page;
+}
+
+/** Whether an index has yet to follow a listing that went, or an answer that came or went. */
+export function isIndexBehind(wiki: Wiki): boolean {
+  const { text = '', path = '' } = wiki.index ?? {};
+  const resolve = createResolver(wiki.filePaths);
+  const links = findLinks(text).filter(({ target }) =>
+    target.startsWith(`${wiki.paths.folder('')}/`),
+  );
+  const linked = new Set(findLinks(text).map(({ target }) => resolve(target, path)));
+  return (
+    links.some(({ target }) => !resolve(target, path)) ||
+    wiki.ofKind('answer').some((answer) => !linked.has(answer.path))
+  );
+}
+
+/** By name. Rooms may each have a page on one subject, and are then named too. */
+function subjectLines(subjects: StoredPage[]): string[] {
+  const keyOf = (page: StoredPage) => foldCase(titleOf(page));
+  const counts = countsOf(subjects.map(keyOf));
+  const link = (page: StoredPage) => {
+    const needsRoom = (counts.get(keyOf(page)) ?? 0) > 1 && !spansRooms(page.state);
+    const room = needsRoom ? ` (${plainLine(roomName(page.state.room))})` : '';
+    return wikilink(page.path, { label: titleOf(page) + room });
+  };
+  return entries(
+    subjects.toSorted((a, b) => compareText(keyOf(a), keyOf(b))),
+    link,
+  );
+}
+
+/** A section for each top folder, in which a room further down is an item with its pages below it. */
+function roomSections(rooms: Map<string, StoredPage[]>, overviews: StoredPage[]) {
+  const overviewOf = new Map(overviews.map((page) => [page.state.room, page]));
+  const isTopic = ({ state }: StoredPage) => !state.isSubject;
+  const isBrief = [...rooms.values()].flat().filter(isTopic).length > MAX_INDEXED;
+  const linesOf = (room: string): string[] => {
+    const [pages = [], overview] = [rooms.get(room), overviewOf.get(room)];
+    if (overview && isBrief && pages.length > 1)
+      return [`- ${linkTo(overview)}: ${pageWords.pageCount(pages.length)}`];
+    const topics = entries(pages.filter(isTopic));
+    const link = overview ? [linkTo(overview)] : [];
+    const below = plainLine(room.split('/').slice(1).join(' › '));
+    if (!below) return [...topics, ...link.map((each) => `- ${each}`)];
+    if (topics.length + link.length === 0) return [];
+    return [[`- **${below}**`, ...link].join(' · '), ...topics.map((line) => `  ${line}`)];
+  };
+  const names = [...new Set([...rooms.keys(), ...overviewOf.keys()])].sort();
+  return [...groupBy(names, (room) => room.split('/', 1).join())].map(([top, own]) =>
+    listSection(headingOf(top), own.flatMap(linesOf)),
+  );
+}
+
+/** Sections are known by their headings, so a folder may not take one of the index's own. */
+function headingOf(folder: string): string {
+  const { subjects, changedLately, openTasks, savedAnswers, about } = pageWords;
+  const name = plainLine(roomName(folder));
+  const isTaken = [subjects, changedLately, openTasks, savedAnswers, about].includes(name);
+  return isTaken ? pageWords.folderNamed(name) : name;
+}
+
+function changeLines(wiki: Wiki): string[] {
+  const latest = [...changedLately(wiki)].slice(0, MAX_CHANGED);
+  return [...groupBy(latest, ([, day]) => day)].map(
+    ([day, own]) => `- ${day}: ${own.map(([page]) => linkTo(page)).join(', ')}`,
+  );
+}
