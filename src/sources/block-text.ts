@@ -9,8 +9,17 @@ import {
 } from '../markdown/links';
 import { flatten, tokenEdits } from '../markdown/markdown';
 import type { Token } from '../markdown/tokens';
-import { applyEdits, type Edit, foldCase, lineStart, noteName, type Range } from '../util/strings';
+import {
+  applyEdits,
+  type Edit,
+  foldCase,
+  lineStart,
+  matchAt,
+  noteName,
+  type Range,
+} from '../util/strings';
 import type { Link } from './note';
+import type { BlockPart } from './split-blocks';
 
 /** How one note's links are resolved. */
 export interface Linker {
@@ -29,13 +38,13 @@ export interface BlockText {
 /** The text of a block, or of the part `range` of it, given the tokens in it. */
 export function blockText(
   markdown: string,
-  node: SyntaxNode,
+  { node, depth, continues }: BlockPart,
   tokens: Token[],
   linker: Linker,
-  range: Range = node,
+  range: Range,
 ): BlockText {
   if (node.name === 'CodeBlock') {
-    const text = fenced(markdown, node);
+    const text = fenced(markdown, node, depth ? columnOf(markdown, node.from) : 4);
     return { text, hashed: text, links: [] };
   }
   const links: Link[] = [];
@@ -51,13 +60,18 @@ export function blockText(
     const link = linkOf(token, label);
     return link ? withoutTarget(link, linker) : defused(markdown, token);
   });
-  const { closers, numbers } = structureEdits(markdown, node);
+  const { closers, numbers } = structureEdits(markdown, node, range);
   const blockIds = flatten(tokens).flatMap((token) =>
     token.kind === 'block-id' ? blockIdEdit(markdown, token, range) : [],
   );
-  const indent = indentOf(markdown, node);
-  const finish = (edits: Edit[]) =>
-    dedent(applyEdits(markdown, [...edits, ...closers, ...blockIds], range), indent);
+  const indent = depth ? columnOf(markdown, node.from) : indentOf(markdown, node);
+  const finish = (edits: Edit[]) => {
+    const text = dedent(applyEdits(markdown, [...edits, ...closers, ...blockIds], range), indent);
+    if (!continues) return text;
+    return node.name === 'Blockquote'
+      ? text.replace(/^(?!>)/, '> ')
+      : text.replace(/^[ \t]+/gm, '');
+  };
   const hashed = finish([...untargeted, ...numbers]);
   return {
     text: finish(shown),
@@ -111,10 +125,11 @@ function blockIdEdit(markdown: string, { from, to }: Range, block: Range): Edit 
 }
 
 /** Edits that close open fences, and edits that level the numbers of list items. */
-function structureEdits(markdown: string, block: SyntaxNode) {
+function structureEdits(markdown: string, block: SyntaxNode, range: Range) {
   const closers: Edit[] = [];
   const numbers: Edit[] = [];
   block.cursor().iterate(({ name, from, to, node }) => {
+    if (from >= range.to || to <= range.from) return false;
     if (name === 'ListMark' && to - from > 1) numbers.push({ from, to, text: '1.' });
     if (name !== 'FencedCode') return true;
     const [open, close] = node.getChildren('CodeMark');
@@ -134,8 +149,26 @@ function indentOf(markdown: string, node: SyntaxNode): number {
   return /^ */.exec(markdown.slice(start, start + 3))?.[0].length ?? 0;
 }
 
+/** The column at which the text from this position on starts, with tab stops of four. */
+function columnOf(markdown: string, from: number): number {
+  const space = matchAt(/[ \t]*/y, markdown, from)?.[0] ?? '';
+  return widthOf(markdown.slice(lineStart(markdown, from), from) + space);
+}
+
+function widthOf(text: string): number {
+  return [...text].reduce((width, char) => width + (char === '\t' ? 4 - (width % 4) : 1), 0);
+}
+
 function dedent(text: string, indent: number): string {
-  return (indent ? text.replace(new RegExp(`\\n {1,${indent}}`, 'g'), '\n') : text).trim();
+  return (indent ? withoutMargin(text, indent) : text).trim();
+}
+
+function withoutMargin(text: string, indent: number): string {
+  return text.replace(/^[ \t]+/gm, (space) => {
+    let end = Math.min(indent, space.length);
+    while (widthOf(space.slice(0, end)) > indent) end--;
+    return space.slice(end);
+  });
 }
 
 function leastIndent(text: string): number {
@@ -143,10 +176,8 @@ function leastIndent(text: string): number {
   return widths.reduce((least, width) => Math.min(least, width), widths[0] ?? 0);
 }
 
-function fenced(markdown: string, node: SyntaxNode): string {
-  const code = markdown
-    .slice(lineStart(markdown, node.from), node.to)
-    .replace(/(^|\n)(?: {0,3}\t| {1,4})/g, '$1');
+function fenced(markdown: string, node: SyntaxNode, indent: number): string {
+  const code = withoutMargin(markdown.slice(lineStart(markdown, node.from), node.to), indent);
   let fence = '```';
   for (const [run] of code.matchAll(/`{3,}/g)) if (run.length >= fence.length) fence = `${run}\``;
   return `${fence}\n${code}\n${fence}`;

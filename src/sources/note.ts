@@ -42,6 +42,8 @@ export interface Passage {
   links: Link[];
   /** In a PDF, its page, counted from 1. */
   page?: number;
+  /** How many list items enclose it, where an item was split at its children. */
+  depth?: number;
 }
 
 export interface Link {
@@ -62,6 +64,14 @@ const EXHIBIT_KINDS = new Set<PassageKind>(['code', 'table', 'math', 'embed', 'h
 /** Exhibits are placed by id and never retyped. */
 export function isExhibit(passage: Passage): boolean {
   return EXHIBIT_KINDS.has(passage.kind);
+}
+
+export const CALLOUT = /^> *\[![\w-]+\]/;
+
+/** Whether a retelling cannot stand for it: an exhibit, a callout, or a quote with code in it. */
+export function mustBePlaced(passage: Passage): boolean {
+  const { kind, text } = passage;
+  return isExhibit(passage) || (kind === 'quote' && (CALLOUT.test(text) || /```|~~~/.test(text)));
 }
 
 export function sourcesOf(note: Note): Source[] {

@@ -7,6 +7,7 @@ import { hash } from '../util/hash';
 import { applyEdits, oneLine, type Range } from '../util/strings';
 import { blockText, type BlockText, type Linker } from './block-text';
 import type { Passage, PassageKind } from './note';
+import { type BlockPart, partsOf } from './split-blocks';
 
 export interface Body {
   /** The sole opening `#` heading: as a reader sees it, and as it is hashed. */
@@ -21,6 +22,7 @@ interface Block extends BlockText {
   level: number;
   range: Range;
   tokens: Token[];
+  depth?: number;
 }
 
 const BELOW_HEADINGS = 7;
@@ -62,24 +64,26 @@ export function readBody(body: string, linker: Linker): Body {
 function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Linker): Block[] {
   let next = 0;
   return childrenOf(top)
-    .flatMap((node) => (node.name.endsWith('List') ? node.getChildren('ListItem') : node))
-    .flatMap((node) => {
+    .flatMap((node) => partsOf(markdown, node, tokens))
+    .flatMap((part) => {
+      const { node, depth } = part;
       const first = next;
-      while ((tokens[next]?.from ?? Infinity) < node.to) next++;
+      while ((tokens[next]?.from ?? Infinity) < part.to) next++;
       if (node.name === 'HorizontalRule') return [];
       const own = tokens.slice(first, next);
-      const { range, level } = outline(markdown, node);
-      const { text, hashed, links } = blockText(markdown, node, own, linker, range);
+      const { range, level } = outline(markdown, part);
+      const { text, hashed, links } = blockText(markdown, part, own, linker, range);
       if (text === '' || BARE_MARKER.test(text)) return [];
-      const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, node, own);
-      return { text, hashed, links, kind, level, range, tokens: own };
+      const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, part, own);
+      return { text, hashed, links, kind, level, range, tokens: own, depth };
     });
 }
 
 /** A block's level, and its text without any `#` signs. */
-function outline(markdown: string, node: SyntaxNode): { range: Range; level: number } {
+function outline(markdown: string, part: BlockPart): { range: Range; level: number } {
+  const { node, depth } = part;
   const level = Number(/Heading(\d)$/.exec(node.name)?.[1]);
-  if (!level) return { range: { from: node.from, to: node.to }, level: BELOW_HEADINGS };
+  if (!level || depth) return { range: part, level: BELOW_HEADINGS };
   const [first, second] = node.getChildren('HeaderMark');
   const range = node.name.startsWith('ATX')
     ? { from: first?.to ?? node.from, to: second?.from ?? node.to }
@@ -90,14 +94,15 @@ function outline(markdown: string, node: SyntaxNode): { range: Range; level: num
   return { range, level: isHeading ? level : BELOW_HEADINGS };
 }
 
-function kindOf(markdown: string, node: SyntaxNode, tokens: Token[]): PassageKind {
-  const kind = KINDS[node.name];
+function kindOf(markdown: string, part: BlockPart, tokens: Token[]): PassageKind {
+  const kind = KINDS[part.node.name];
+  if (kind === 'item' && part.continues) return 'paragraph';
   if (kind) return kind;
   if (!tokens.some((token) => isImage(markdown, token))) return 'paragraph';
   const removals = tokens
     .filter((token) => isImage(markdown, token) || token.kind === 'block-id')
     .map(({ from, to }) => ({ from, to, text: '' }));
-  return applyEdits(markdown, removals, node).trim() === '' ? 'embed' : 'paragraph';
+  return applyEdits(markdown, removals, part).trim() === '' ? 'embed' : 'paragraph';
 }
 
 /** An image or embed, or a link around one. */
@@ -128,11 +133,18 @@ function passagesOf(blocks: Block[]): Passage[] {
   };
   moveUnder([]);
   blocks.forEach((block, index) => {
-    const { kind, text, links, level, hashed } = block;
+    const { kind, text, links, level, hashed, depth } = block;
     if (level < BELOW_HEADINGS) moveUnder(above.filter((heading) => heading.level < level));
     if ((blocks[index + 1]?.level ?? 0) > level) return moveUnder([...above, block]);
     const headings = above.map((heading) => heading.text);
-    passages.push({ kind, text, headings, hash: uniqueHash(`${place}\n${hashed}`), links });
+    passages.push({
+      kind,
+      text,
+      headings,
+      hash: uniqueHash(`${place}\n${hashed}`),
+      links,
+      ...(depth && { depth }),
+    });
   });
   return passages;
 }

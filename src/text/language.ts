@@ -36,6 +36,20 @@ const SETTINGS: Record<string, RegExp> = {
   Hebrew: /hebrew|עברית/i,
   Thai: /thai|ไทย/i,
 };
+/** What sets the best-known language of a script apart from the others that use it. */
+const NAMED_BY_LETTERS = [
+  { name: 'Chinese', script: 'Han', sign: /[的了是在]/ },
+  { name: 'Korean', script: 'Hangul', sign: /./ },
+  { name: 'Russian', script: 'Cyrillic', sign: /что|это|ый |ые / },
+  { name: 'Arabic', script: 'Arabic', sign: /ة/ },
+  { name: 'Hindi', script: 'Devanagari', sign: /है/ },
+  { name: 'Persian', script: 'Persian', sign: /است/ },
+  ...['Japanese', 'Ukrainian', 'Greek', 'Hebrew', 'Thai'].map((name) => ({
+    name,
+    script: name,
+    sign: /./,
+  })),
+];
 const SAMPLE = 4000;
 
 /**
@@ -66,6 +80,23 @@ export function translatedAmong<T extends { prose: string }>(
     return written !== 'Latin' || (setting !== '' && !hasWordsOf(language, reply));
   });
   return new Map(differing.map(({ note, language }) => [note, language]));
+}
+
+/** The name of a text's language, only if it is beyond doubt: a wrong one would get it translated. */
+export function languageName(text: string): string | undefined {
+  const found = languageOf(text) ?? '';
+  const common = COMMON_WORDS.find(({ name }) => name === found)?.words;
+  if (!common)
+    return NAMED_BY_LETTERS.find(({ script, sign }) => script === found && sign.test(text))?.name;
+  // Related languages, such as Danish and German, share a few of these words, but not many.
+  const all = sampleWords(text);
+  const used = all.filter((word) => common.has(word));
+  return new Set(used).size >= 3 && used.length >= all.length / 9 ? found : undefined;
+}
+
+/** Roughly the text without its code, links and citations: enough to tell its language by. */
+export function proseOf(text: string): string {
+  return text.replace(/`[^`]*`|\[[^[\]]*\]+|\{\{[^{}]*\}\}|\bhttps?:\S+/g, ' ');
 }
 
 /** Whether a text is clearly in a language that `translatedAmong` gave. */

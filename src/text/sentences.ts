@@ -1,3 +1,5 @@
+import { matchesOf, type Range } from '../util/strings';
+
 /** Where sentences end. The rules differ by what a wrong cut would cost, but share these signs. */
 const FULL_STOPS = '.!?';
 /** The Arabic question mark and the Devanagari full stop. */
@@ -26,11 +28,6 @@ const FINAL_STOP = new RegExp(`[${COMMON_STOPS}${OTHER_STOPS}…]${CLOSERS}$`);
 const STOP_NEAR_END = new RegExp(`[${COMMON_STOPS}؟]\\W{0,3}$`);
 const WIDE_FINAL_STOP = new RegExp(`[${WIDE_STOPS}]$`);
 const WIDE_FINAL_PUNCTUATION = new RegExp(`[${WIDE_STOPS}、，；：]$`);
-const BETWEEN_SENTENCES = new RegExp(
-  `[${FULL_STOPS}${OTHER_STOPS}]["”’)*_]{0,3}\\s+(?!\\p{Ll})|[${WIDE_STOPS}]|\\n\\s*\\n`,
-  'u',
-);
-const ENDS = new RegExp(POSSIBLE_END, 'g');
 const ABBREVIATION =
   /(?:^|[\s(.])(?:\p{L}|\d{1,2}|vs|cf|approx|ca|dr|mr|mrs|ms|prof|st|no|nr|fig|bzw|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\.$/iu;
 /** A bracket or quote that stays open for longer is taken never to close. */
@@ -70,20 +67,26 @@ export function joinSentences(first: string, second: string): string {
   return first + (WIDE_FINAL_STOP.test(first) ? '' : ' ') + second;
 }
 
-/** A text's sentences without their stops. It may also cut at an abbreviation. */
-export function splitSentences(text: string): string[] {
-  return text.split(BETWEEN_SENTENCES);
-}
-
 /** The sentences of a line, with their stops. */
 export function sentencesOf(line: string): string[] {
-  const sentences: string[] = [];
+  return sentenceRanges(line).map(({ from, to }) => line.slice(from, to).trim());
+}
+
+const SENTENCE_OR_ENTRY = new RegExp(
+  `${POSSIBLE_END.replace('(?= )', '(?=\\s)')}|\\n(?=[ \\t>]*(?:\\n|[-*+] |\\d+[.)] ))`,
+  'g',
+);
+
+/** The sentences and list entries of a text whose code and links are masked. They leave no gaps. */
+export function sentenceRanges(masked: string): Range[] {
+  const ranges: Range[] = [];
   let from = 0;
-  for (const { 0: stop, index } of line.matchAll(ENDS)) {
-    const end = index + stop.length;
-    if (!endsSentence(line, from, end)) continue;
-    sentences.push(line.slice(from, end).trim());
-    from = end;
+  for (const { 0: found, index } of matchesOf(SENTENCE_OR_ENTRY, masked)) {
+    const to = index + found.length;
+    if (!/[^\s>]/.test(masked.slice(from, to))) continue;
+    if (found !== '\n' && !endsSentence(masked, from, to)) continue;
+    ranges.push({ from, to });
+    from = to;
   }
-  return [...sentences, line.slice(from).trim()].filter(Boolean);
+  return masked.slice(from).trim() ? [...ranges, { from, to: masked.length }] : ranges;
 }

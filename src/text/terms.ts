@@ -81,3 +81,8 @@ export function termsOf(text: string): string[] {
   }
   return all;
 }
+
+/** Terms leave out the words that turn an English sentence into its opposite. */
+export function isNegated(text: string): boolean {
+  return /\b(?:no|not|never|cannot|without)\b|n['’]t\b/i.test(text);
+}

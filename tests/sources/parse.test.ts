@@ -38,7 +38,7 @@ describe('blocks', () => {
     ['an indented fence', '  ```\n  a\n    b\n  ```', ['```\na\n  b\n```']],
     ['an unclosed fence', '~~~~js\na\n', ['~~~~js\na\n~~~~']],
     ['an unclosed fence in a quote', '> ```\n> a\n\nb', ['> ```\n> a\n> ```', 'b']],
-    ['an unclosed fence in an item', '- ```\n  a\n- b', ['- ```\n  a\n  ```', '- b']],
+    ['an unclosed fence in an item', '- ```\n  a\n- b', ['```\na\n```', '- b']],
     ['rules', 'a\n\n---\n\n***\nb', ['a', 'b']],
     ['lines above a rule', 'a\nb\n---\nc', ['a\nb', 'c']],
     ['empty bullets and quotes', '- \n- [ ] \n- a\n\n>', ['- a']],
@@ -50,13 +50,45 @@ describe('blocks', () => {
 
   test('nesting past the limit keeps its text', () => {
     const deep = `${'> '.repeat(5000)}bottom`;
-    expect(texts(deep)).toEqual([deep]);
+    expect(texts(deep).at(-1)).toMatch(/^(?:> )+bottom$/);
+  });
+
+  test('code in a list item is a passage of its own, with its lines as they were', () => {
+    const { passages } = parse(
+      '- Deploy\n\t- ```py\n\t  if up:\n\t  \tgo()\n\t  ```\n\t- Then wait',
+    );
+    expect(passages.map(({ kind, text, depth }) => [kind, text, depth])).toEqual([
+      ['item', '- Deploy', undefined],
+      ['code', '```py\nif up:\n\tgo()\n```', 2],
+      ['item', '- Then wait', 1],
+    ]);
+  });
+
+  test.each([
+    [
+      'a paragraph at its sentences',
+      'See [one. Two](https://example.com) for `a. B` here. ',
+      /^See .*here\.$/,
+    ],
+    ['a transcript at its words', 'and so on ', /^\w.*\w$/],
+    ['Chinese at its sentences', '面团在冰箱里过夜。', /^面.*。$/],
+  ])('what is long is split: %s', (_, unit, shape) => {
+    const pieces = texts(unit.repeat(300));
+    expect(pieces.join('').replaceAll(' ', '')).toBe(unit.repeat(300).replaceAll(' ', ''));
+    for (const piece of pieces)
+      expect([piece, piece.length <= 1000]).toEqual([expect.stringMatching(shape), true]);
+  });
+
+  test('a long outline is split at its children', () => {
+    const { passages } = parse(`- Trip\n${'  - Pack the tent\n    - and pegs\n'.repeat(80)}`);
+    expect(passages).toHaveLength(81);
+    expect(passages[1]).toMatchObject({ text: '- Pack the tent\n  - and pegs', depth: 1 });
   });
 
   test('a note of 2 MB is read whole', () => {
-    const paragraph = 'word '.repeat(400).trim();
+    const paragraph = 'word '.repeat(200).trim();
     const image = `![](data:image/png;base64,${'QUJD'.repeat(500_000)})`;
-    expect(texts(`${paragraph}\n\n`.repeat(1000))).toEqual(Array(1000).fill(paragraph));
+    expect(texts(`${paragraph}\n\n`.repeat(2000))).toEqual(Array(2000).fill(paragraph));
     expect(parse(image).passages).toMatchObject([{ kind: 'embed', text: image }]);
   });
 });

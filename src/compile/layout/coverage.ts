@@ -1,67 +1,105 @@
-import { findUrls, mask, maskLiterals } from '../../markdown/mask';
-import { isExhibit, type Passage, type Source } from '../../sources/note';
-import { type FactSet, holds } from '../../text/facts/facts';
+import { findUrls, mask, maskAtoms, maskLiterals } from '../../markdown/mask';
+import { introductionOf, positionOf } from '../../sources/neighbours';
+import { mustBePlaced, type Passage, type Source } from '../../sources/note';
+import { type Fact, type FactSet, factsOf, holds } from '../../text/facts/facts';
 import { weightedLength } from '../../text/language';
-import { splitSentences } from '../../text/sentences';
-import { termsOf } from '../../text/terms';
+import { sentenceRanges } from '../../text/sentences';
+import { isNegated, termsOf } from '../../text/terms';
 import { append, countsOf, sum } from '../../util/lists';
 import { once } from '../../util/once';
-import { type Block, type Draft, type Statement, statementsOf } from '../../wiki/render/draft';
-import { factsIn, inlineFacts, linksIn, termsIn } from '../analysis';
+import {
+  type Block,
+  type Draft,
+  placedIn,
+  type Statement,
+  statementsOf,
+} from '../../wiki/render/draft';
+import { factsIn, inlineFacts, linksIn, termsIn, tokensIn } from '../analysis';
 
-/** The share of a passage's words that the statements citing it must keep. */
+/** The share of a passage's words, and of each of its sentences', that a retelling must keep. */
 const MIN_KEPT = 0.2;
-/** With fewer content words, a faithful retelling may well share none. */
-const MIN_ENTRY_TERMS = 4;
 /** A sentence with fewer words of its own is an aside, or only goes on about the same. */
-const MIN_SENTENCE_TERMS = 3;
-/** For a translation: the share of a passage's length that they must have. */
+const MIN_TERMS = 3;
+/** A statement with this share of a sentence's words tells it, whatever it cites. */
+const SAME_WORDS = 0.75;
+/** A statement cannot be split, so this bounds what its section is written from. */
+const MAX_CITES = 6;
+/** For a translation: the share of a passage's length that the statements must have. */
 const MIN_LENGTH = 0.4;
 
-const ENTRY_START = /\n[ \t>]*(?:[-*+]|\d+[.)]) /;
-
-/** The passages, other than exhibits, that these drafts do not cover. */
-export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
-  const covering = coverageOf(drafts);
-  return sources.filter(({ passage }) => !isExhibit(passage) && covering(passage).length === 0);
+/** A sentence or list entry of a passage. */
+interface Point {
+  text: string;
+  terms: string[];
+  /** Those that the rest of the passage lacks. */
+  ownTerms: string[];
+  facts: Fact[];
 }
 
-/**
- * Finds the sections that cover a passage: one that does so alone, the body before the lead, or
- * else all that cite it, if together they do.
- */
-export function coverageOf<T extends Draft>(sections: T[]): (passage: Passage) => T[] {
-  const citing = new Map<Passage, Map<T, Statement[]>>();
-  const bodyFirst = [...sections].sort(
-    (a, b) => Number(a.heading === '') - Number(b.heading === ''),
+/** How far a page's statements tell a passage. */
+export interface Coverage<T> {
+  /** The sections that tell all of it or, if it has `missing` parts, the rest. */
+  sections: T[];
+  statements: Statement[];
+  /** The sentences that the page lacks. Empty if the passage is covered. */
+  missing: string[];
+  /** The page has some of those sentences' words, so that showing them would say a thing twice. */
+  overlaps: boolean;
+}
+
+/** The passages that these drafts neither cover nor place, other than those that code would place. */
+export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
+  const coverage = coverageOf(drafts);
+  const placed = new Set(drafts.flatMap(placedIn).map(({ passage }) => passage));
+  return sources.filter(
+    (source) =>
+      !mustBePlaced(source.passage) &&
+      !placed.has(source.passage) &&
+      coverage(source).missing.length > 0,
   );
-  for (const section of bodyFirst) {
+}
+
+/** A passage is covered by one section alone, the body before the lead, or else by all together. */
+export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => Coverage<T> {
+  const sectionOf = new Map<Statement, T>();
+  const citing = new Map<Passage, Statement[]>();
+  for (const section of [...sections].sort((a, b) => Number(!a.heading) - Number(!b.heading))) {
     for (const statement of section.blocks.flatMap(statementsOf)) {
-      for (const source of statement.cites) {
-        if (statement.partlyDropped?.includes(source)) continue;
-        const bySection = citing.get(source.passage) ?? new Map<T, Statement[]>();
-        append(bySection, section, statement);
-        citing.set(source.passage, bySection);
-      }
+      sectionOf.set(statement, section);
+      for (const { passage } of statement.cites) append(citing, passage, statement);
     }
   }
   const factsShown = once(({ blocks }: T) => blocks.flatMap(factsOfBlock));
+  const sectionsOf = (all: Statement[]) => [...new Set(all.flatMap((s) => sectionOf.get(s) ?? []))];
+  const coverageBy = (statements: Statement[], source: Source): Coverage<T> => {
+    const group = sectionsOf(statements);
+    // The statements nearly always have a fact, which saves analysing the exhibits.
+    const isShown = (fact: Fact) =>
+      statements.some(({ facts }) => holds(facts, fact)) ||
+      group.some((section) => factsShown(section).some((facts) => holds(facts, fact)));
+    return { sections: group, statements, ...gapsIn(source, statements, isShown) };
+  };
 
-  return (passage) => {
-    const bySection = citing.get(passage);
-    if (!bySection) return [];
-    const all = [...bySection.keys()];
-    const body = all.filter(({ heading }) => heading !== '');
-    const covers = (group: T[]) => {
-      const statements = group.flatMap((section) => bySection.get(section) ?? []);
-      const keepsFacts = factsIn(passage).facts.every((fact) => {
-        // The citing statements nearly always have it, which saves analysing the exhibits.
-        if (statements.some(({ facts }) => holds(facts, fact))) return true;
-        return group.flatMap(factsShown).some((facts) => holds(facts, fact));
-      });
-      return group.length > 0 && keepsFacts && retells(statements, passage);
-    };
-    return [...all.map((section) => [section]), body, all].find(covers) ?? [];
+  return (source) => {
+    const own = citing.get(source.passage) ?? [];
+    const groups = sectionsOf(own).map((section) =>
+      own.filter((s) => sectionOf.get(s) === section),
+    );
+    if (groups.length > 1)
+      groups.push(
+        own.filter((s) => sectionOf.get(s)?.heading),
+        own,
+      );
+    for (const group of groups) {
+      const coverage = coverageBy(group, source);
+      if (coverage.missing.length === 0) return coverage;
+    }
+    const all = [...sectionOf.keys()];
+    const lacking = coverageBy(own, source).missing.join('\n');
+    const others = pointsOf(source.passage).flatMap((point) =>
+      lacking.includes(point.text) ? (all.find((statement) => tells(statement, point)) ?? []) : [],
+    );
+    return coverageBy([...new Set([...own, ...others])], source);
   };
 }
 
@@ -71,50 +109,89 @@ function factsOfBlock(block: Block): FactSet[] {
   return [...(block.header ?? []).map(inlineFacts), ...statementsOf(block).map((s) => s.facts)];
 }
 
-/** Whether these statements say enough of a passage for a citation to mean something. */
-function retells(statements: Statement[], passage: Passage): boolean {
-  const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
-  if ([...termsIn(passage)].every(isTold)) return true;
-  const { points, termCount, length } = pointsOf(passage);
-  if (points.every(({ terms, needed }) => terms.filter(isTold).length >= needed)) return true;
-  // A passage such as `[source](…)` has said all with its link.
-  const { facts } = factsIn(passage);
-  if (termCount <= 2 && facts.some(({ kind }) => kind === 'url')) return true;
-
-  const shares = new Map(statements.map((each) => [each.text, translatedLength(each, passage)]));
-  return sum(shares.values(), (share) => share) >= length * MIN_LENGTH;
+function tells({ text, terms, facts, cites }: Statement, point: Point): boolean {
+  if (cites.length >= MAX_CITES) return false;
+  const shared = point.terms.filter((term) => terms.has(term)).length;
+  return (
+    shared >= Math.max(MIN_TERMS, point.terms.length * SAME_WORDS) &&
+    point.facts.every((fact) => holds(facts, fact)) &&
+    isNegated(text) === isNegated(point.text)
+  );
 }
 
-/** What a retelling must keep: some words of the whole, of each list entry and of each sentence. */
-const pointsOf = once((passage: Passage) => {
-  const text = mask(passage.text, [...linksIn(passage), ...findUrls(passage.text)]);
-  const all = distinctTerms(text);
+function gapsIn(
+  source: Source,
+  statements: Statement[],
+  isShown: (fact: Fact) => boolean,
+): Pick<Coverage<never>, 'missing' | 'overlaps'> {
+  const { passage } = source;
+  const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
+  const whole = { missing: [passage.text], overlaps: statements.length > 0 };
+  const covered = { missing: [], overlaps: false };
+  if (statements.length === 0) return whole;
+  const keepsFacts = factsIn(passage).facts.every(isShown);
+  if (keepsFacts && [...termsIn(passage)].every(isTold)) return covered;
+
+  const points = pointsOf(passage);
+  const terms = [...new Set(points.flatMap((point) => point.terms))];
+  const lost = statements.flatMap(({ lostWith }) => lostWith?.get(passage) ?? []);
+  if (statements.some(({ translated }) => translated)) {
+    // What a translation lost cannot be told by its words.
+    const isIntact = keepsFacts && !statements.some(({ lostWith }) => lostWith?.has(passage));
+    const shares = new Map(statements.map((each) => [each.text, translatedLength(each, passage)]));
+    const length = weightedLength(unlinked(passage));
+    if (isIntact && sum(shares.values(), (share) => share) >= length * MIN_LENGTH) return covered;
+  }
+  // All that "For example:" or `[source](…)` has to say is said by what it leads to.
+  const leadsOn = factsIn(passage).facts.some(({ kind }) => kind === 'url') || introduces(source);
+  if (keepsFacts && leadsOn && terms.length <= MIN_TERMS) return covered;
   // A single word may be no more than the subject of the whole page.
   const needed = Math.max(
-    Math.floor(all.length * MIN_KEPT),
-    Math.min(Math.ceil(all.length / 4), 2),
+    Math.floor(terms.length * MIN_KEPT),
+    Math.min(Math.ceil(terms.length / 4), 2),
   );
-  const points = [{ terms: all, needed }];
+  if (terms.filter(isTold).length < needed) return whole;
 
-  // Code has to be kept anyway, and so says nothing of the words around it.
-  const sentences = splitSentences(maskLiterals(text)).map(distinctTerms);
-  const uses = countsOf(sentences.flat());
-  const entries = ENTRY_START.test(text)
-    ? text.split(ENTRY_START).map((entry) => distinctTerms(maskLiterals(entry)))
-    : [[...uses.keys()]];
-  for (const terms of entries)
-    if (terms.length >= MIN_ENTRY_TERMS) points.push({ terms, needed: 1 });
-  for (const sentence of sentences) {
-    const terms = sentence.filter((term) => uses.get(term) === 1);
-    if (terms.length >= MIN_SENTENCE_TERMS)
-      points.push({ terms, needed: Math.max(1, Math.floor(terms.length * MIN_KEPT)) });
-  }
-  return { points, termCount: all.length, length: weightedLength(text) };
-});
-
-function distinctTerms(text: string): string[] {
-  return [...new Set(termsOf(text))];
+  const isRetold = ({ ownTerms }: Point) =>
+    ownTerms.filter(isTold).length >= Math.max(1, Math.floor(ownTerms.length * MIN_KEPT));
+  const missing = points.filter(
+    (point) =>
+      !point.facts.every(isShown) ||
+      (point.ownTerms.length >= MIN_TERMS && !isRetold(point)) ||
+      // One word may be chance. Two that went with a dropped sentence were part of what it told.
+      point.terms.filter((term) => lost.includes(term) && !isTold(term)).length > 1,
+  );
+  if (missing.length === points.length || (!keepsFacts && missing.length === 0)) return whole;
+  return { missing: missing.map(({ text }) => text), overlaps: missing.some(isRetold) };
 }
+
+function introduces(source: Source): boolean {
+  const next = source.note.passages[positionOf(source) + 1];
+  return next !== undefined && introductionOf({ ...source, passage: next }) === source.passage;
+}
+
+/** A link's target is not the note's own words. */
+function unlinked(passage: Passage): string {
+  return mask(passage.text, [...linksIn(passage), ...findUrls(passage.text)]);
+}
+
+const pointsOf = once((passage: Passage): Point[] => {
+  const { text } = passage;
+  const words = unlinked(passage);
+  // Code has to be kept anyway, and so says nothing of the words around it.
+  const prose = maskLiterals(words, tokensIn(passage));
+  const ranges = sentenceRanges(maskAtoms(text, tokensIn(passage)));
+  const termsWithin = (of: string) =>
+    ranges.map(({ from, to }) => [...new Set(termsOf(of.slice(from, to)))]);
+  const [terms, proseTerms] = [termsWithin(words), termsWithin(prose)];
+  const uses = countsOf(proseTerms.flat());
+  return ranges.map(({ from, to }, index) => ({
+    text: text.slice(from, to).trim(),
+    terms: terms[index] ?? [],
+    ownTerms: proseTerms[index]?.filter((term) => uses.get(term) === 1) ?? [],
+    facts: (ranges.length === 1 ? factsIn(passage) : factsOf(text.slice(from, to).trim())).facts,
+  }));
+});
 
 /**
  * How much of a statement may be the translation of this passage. The passages that it cites share

@@ -1,4 +1,10 @@
-import type { Block, Draft, DraftLine, Statement } from '../../wiki/render/draft';
+import {
+  type Block,
+  citesOf,
+  type Draft,
+  type DraftLine,
+  type Statement,
+} from '../../wiki/render/draft';
 
 /** What is kept of a reply, in its order. */
 export type DraftContent =
@@ -34,6 +40,9 @@ export function assembleDrafts(content: DraftContent[]): Draft[] {
       lastList = outermost;
     } else if (item.kind !== 'heading') {
       current.blocks.push(item);
+      const [, step] = /^(\d+)[.)] /.exec(citesOf(item)[0]?.passage.text ?? '') ?? [];
+      if (step && item.kind === 'exhibit')
+        lastList = { indent: 0, ordered: true, count: Number(step) };
     } else if (item.level > Math.max(2, sectionLevel)) {
       current.blocks.push({ kind: 'subheading', text: item.text });
     } else {

@@ -1,5 +1,5 @@
 import { introductionOf, positionOf } from '../../sources/neighbours';
-import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { append } from '../../util/lists';
 import {
   type Block,
@@ -7,16 +7,19 @@ import {
   citesOf,
   type Draft,
   fallbackHeading,
+  placedIn,
+  type Quote,
   type SectionDraft,
 } from '../../wiki/render/draft';
 import { comparable } from '../analysis';
 import { coverageOf } from './coverage';
 import { Homes } from './homes';
+import { sayOnce } from './retellings';
 import { SectionSize, sourcesUsedBy, splitSection } from './split';
 
 /** A section while it is being filled. What it has no space for goes into its `overflow`. */
 interface Section extends Draft {
-  verbatim: Source[];
+  verbatim: Quote[];
   covers: Source[];
   size: SectionSize;
   overflow: Section[];
@@ -32,7 +35,7 @@ export function layOut(
   { maxNotes }: { maxNotes: number },
 ): SectionDraft[] {
   const wanted = byPassage(required);
-  const merged = mergeByHeading(drafts);
+  const merged = sayOnce(mergeByHeading(drafts), wanted);
   const unplaced = placeExhibits(merged, wanted);
   const sectionOf = (draft: Draft): Section => {
     const size = new SectionSize(maxNotes).add(usedBy(draft));
@@ -40,12 +43,12 @@ export function layOut(
   };
   const sections = merged.flatMap((draft) => splitSection(draft, maxNotes)).map(sectionOf);
 
-  const sectionsCovering = coverageOf(sections);
-  const placedIn = new Map<Passage, Section>();
+  const coverage = coverageOf(sections);
+  const placed = new Map<Passage, Section>();
   const introduces = new Map<Passage | undefined, Section>();
   for (const section of sections) {
-    for (const source of section.blocks.filter(({ kind }) => kind === 'exhibit').flatMap(citesOf)) {
-      placedIn.set(source.passage, section);
+    for (const source of placedIn(section)) {
+      placed.set(source.passage, section);
       introduces.set(introductionOf(source), section);
     }
   }
@@ -71,15 +74,18 @@ export function layOut(
 
   for (const source of wanted.values()) {
     const { passage } = source;
-    const placed = placedIn.get(passage);
-    const covering = placed ? [placed] : isExhibit(passage) ? [] : sectionsCovering(passage);
+    const place = placed.get(passage);
+    const told = place || unplaced.has(passage) ? undefined : coverage(source);
+    const isPartly = told !== undefined && told.missing[0] !== passage.text;
+    const covering = new Set(place ? [place] : isPartly ? told.sections : []);
+    if (!place && told?.missing.length !== 0) {
+      const section = introduces.get(passage) ?? spaceIn(homeOf(source), source);
+      covering.add(section);
+      if (!told) section.blocks.push({ kind: 'exhibit', sources: [source] });
+      else
+        section.verbatim.push(isPartly ? { ...source, excerpt: told.missing.join('\n') } : source);
+    }
     for (const section of covering) section.covers.push(source);
-    if (covering.length > 0) continue;
-
-    const section = introduces.get(passage) ?? spaceIn(homeOf(source), source);
-    section.covers.push(source);
-    if (unplaced.has(passage)) section.blocks.push({ kind: 'exhibit', sources: [source] });
-    else section.verbatim.push(source);
   }
   return sections
     .flatMap((section) => [section, ...section.overflow])
@@ -110,26 +116,24 @@ function atSubheading(blocks: Block[]): [Block[], Block[]] {
 }
 
 /**
- * Leaves each required exhibit in one place, and no other exhibit. A forgotten one goes next to
- * the text from its note. Returns those whose note has no text on the page.
+ * Leaves each placed passage in one place, if it is required. An exhibit that was forgotten goes
+ * next to the text from its note. Returns those whose note has no text on the page.
  */
 function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passage> {
-  const forgotten = new Map([...wanted].filter(([passage]) => isExhibit(passage)));
+  const left = new Map(wanted);
   const byText = new Map<string, Source[]>();
   for (const draft of drafts) {
     const blocks: Block[] = [];
     for (const block of draft.blocks) {
       const sources =
-        block.kind === 'exhibit'
-          ? block.sources.filter(({ passage }) => forgotten.delete(passage))
-          : [];
+        block.kind === 'exhibit' ? block.sources.filter(({ passage }) => left.delete(passage)) : [];
       const text = sources[0]?.passage.text;
       const last = blocks.at(-1);
       if (block.kind !== 'exhibit') blocks.push(block);
       else if (last?.kind === 'exhibit' && last.sources[0]?.passage.text === text)
         last.sources.push(...sources);
       else if (text !== undefined) {
-        blocks.push({ kind: 'exhibit', sources });
+        blocks.push({ ...block, sources });
         if (!byText.has(text)) byText.set(text, sources);
       }
     }
@@ -140,7 +144,7 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
   const before = new Map<Block, Block[]>();
   const after = new Map<Block, Block[]>();
   const unplaced = new Set<Passage>();
-  for (const source of forgotten.values()) {
+  for (const source of [...left.values()].filter(({ passage }) => mustBePlaced(passage))) {
     const identical = byText.get(source.passage.text);
     const place = homes.near(source);
     if (identical) {

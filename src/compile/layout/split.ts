@@ -1,4 +1,4 @@
-import type { Passage, Source } from '../../sources/note';
+import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { canBreakAfter } from '../../text/sentences';
 import { sum } from '../../util/lists';
 import {
@@ -82,8 +82,9 @@ function unitsOf(blocks: Block[], maxNotes: number): Block[][] {
     const unit = units.at(-1) ?? [];
     const before = unit.at(-1)?.kind;
     const isIntroduced =
-      before === 'text' &&
       block.kind === 'exhibit' &&
+      (before === 'text' ||
+        (before && block.sources.some(({ passage }) => mustBePlaced(passage)))) &&
       !SectionSize.exceeds([...unit, block].flatMap(sourcesUsedBy), maxNotes);
     if (before === 'subheading' || isIntroduced) unit.push(block);
     else units.push([block]);

@@ -3,15 +3,15 @@ import { matchesOf } from '../../util/strings';
 
 const ID = '\\^?[a-z]{1,2}\\d{1,5}';
 const IDS = `${ID}(?: ?[-–] ?[a-z]{0,2}\\d{1,5})?`;
-const LIST = ` ?${IDS}(?:(?:[,;，、،] ?| and | )${IDS}){0,200} ?`;
+export const ID_LIST = ` ?${IDS}(?:(?:[,;，、،] ?| and | )${IDS}){0,200} ?`;
 
 /** A citation, in the spellings that models use: `[a1, b2]`, `[a1-a3]`, `[^a1]`, `【a1】`. */
-export const CITATION = new RegExp(`[[［【]${LIST}[\\]］】]`, 'gi');
+export const CITATION = new RegExp(`[[［【]${ID_LIST}[\\]］】]`, 'gi');
 
 const SPACED_CITATION = new RegExp(` ?${CITATION.source}`, 'gi');
 
-/** Where an exhibit goes: `{{a2}}`. */
-export const PLACEMENT = new RegExp(`\\{\\{${LIST}\\}\\}`, 'gi');
+/** Where a passage goes as it is: `{{a2}}`. */
+export const PLACEMENT = new RegExp(`\\{\\{${ID_LIST}\\}\\}`, 'gi');
 
 /** No note is sent with more passages, so a longer range is not worth spelling out. */
 const LONGEST_RANGE = 2000;

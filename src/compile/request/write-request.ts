@@ -1,11 +1,13 @@
 import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
-import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
+import { languageName, proseOf } from '../../text/language';
 import { groupBy, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
 import { CITATION, PLACEMENT } from './citations';
+import { LinkIds } from './link-ids';
 import { WRITE_PROMPT } from './prompts';
 
 /** What one request asks for one page. */
@@ -30,6 +32,7 @@ export interface WriteRequest {
 
 /** The model only has to see what an exhibit is about. */
 const EXHIBIT_LENGTH = 1200;
+const LANGUAGE_SAMPLE = 3000;
 const LEAD_TOKENS = 120;
 const CITATION_TOKENS = 6;
 
@@ -38,12 +41,14 @@ export function writeRequest(
   { language, style }: { language: string; style: string },
 ): WriteRequest {
   let notes = 0;
+  const links = new LinkIds(parts.flatMap(({ sources }) => inRequestOrder(sources)));
   const formatted = parts.map((part, index) => {
-    const { text, ids } = formatNotes(part.sources, notes);
+    const { text, ids } = formatNotes(part.sources, notes, links);
+    const own = language ? undefined : languageOfNotes(part.sources);
     notes += pathsOf(part.sources).length;
     const context = [...ids].flatMap(([id, { passage }]) => (part.context?.has(passage) ? id : []));
     const lines = [
-      `<part n="${index + 1}" kind="${part.kind}" title="${asAttribute(part.title)}">`,
+      `<part n="${index + 1}" kind="${part.kind}" title="${asAttribute(part.title)}"${own ? ` language="${own}"` : ''}>`,
       part.headings.length > 0 &&
         `<headings>${part.headings.map(escapedLine).join(' | ')}</headings>`,
       context.length > 0 && `<context>${context.join(', ')}</context>`,
@@ -72,6 +77,7 @@ export function writeRequest(
 export function formatNotes(
   sources: Source[],
   skip = 0,
+  links?: LinkIds,
 ): { text: string; ids: Map<string, Source> } {
   const byNote = groupBy(sources, ({ note }) => note.path);
   const ids = new Map<string, Source>();
@@ -86,7 +92,8 @@ export function formatNotes(
       above = headings;
       const id = `${letters(skip + noteIndex)}${index + 1}`;
       ids.set(id, source);
-      lines.push(`[${id}] ${isExhibit(passage) ? 'exhibit\n' : ''}${requestText(passage)}`);
+      const mark = mustBePlaced(passage) ? 'exhibit\n' : '  '.repeat(passage.depth ?? 0);
+      lines.push(`[${id}] ${mark}${asSent(passage, links?.shorten(passage))}`);
     }
     lines.push('</note>');
   }
@@ -98,15 +105,26 @@ export function isTooLarge({ kind }: Failure): boolean {
   return kind === 'overflow' || kind === 'cut';
 }
 
-/** A passage as it is sent. */
-export const requestText = once((passage: Passage): string => {
-  const text = passage.text.replace(/(;base64,)[\w+/=]{40,}/g, '$1…');
-  if (!isExhibit(passage) || text.length <= EXHIBIT_LENGTH) return escapeForRequest(text);
+function inRequestOrder(sources: Source[]): Passage[] {
+  return [...groupBy(sources, ({ note }) => note.path).values()].flat().map((s) => s.passage);
+}
+
+function languageOfNotes(sources: Source[]): string | undefined {
+  const prose = sources.flatMap(({ passage }) => (isExhibit(passage) ? [] : passage.text));
+  return languageName(proseOf(prose.join('\n').slice(0, LANGUAGE_SAMPLE)));
+}
+
+/** A passage as it is sent, but for its links' ids. */
+export const requestText = once((passage: Passage) => asSent(passage));
+
+function asSent(passage: Passage, shortened = passage.text): string {
+  const text = shortened.replace(/(;base64,)[\w+/=]{40,}/g, '$1…');
+  if (!mustBePlaced(passage) || text.length <= EXHIBIT_LENGTH) return escapeForRequest(text);
   // The end is kept for its closing fence. Neither cut may split a surrogate pair.
   const head = text.slice(0, EXHIBIT_LENGTH * 0.75).replace(/[\uD800-\uDBFF]$/, '');
   const tail = text.slice(-EXHIBIT_LENGTH * 0.2).replace(/^[\uDC00-\uDFFF]/, '');
   return escapeForRequest(`${head}\n…\n${tail}`);
-});
+}
 
 const OUR_TAG = /<(?=\/?(?:part|headings|context|note|under|topics|earlier|question)\b)/gi;
 const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
@@ -151,7 +169,7 @@ function letters(index: number): string {
 
 function expectedTokens({ kind, sources }: Part): number {
   if (kind === 'lead') return LEAD_TOKENS;
-  const retold = sources.filter(({ passage }) => !isExhibit(passage));
+  const retold = sources.filter(({ passage }) => !mustBePlaced(passage));
   const body =
     CITATION_TOKENS * sources.length + sum(retold, ({ passage }) => estimateTokens(passage.text));
   return kind === 'page' ? LEAD_TOKENS + body : body;

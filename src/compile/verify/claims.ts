@@ -1,5 +1,5 @@
 import { replaceMasked } from '../../markdown/mask';
-import type { Source } from '../../sources/note';
+import { mustBePlaced, type Source } from '../../sources/note';
 import { escapePipes } from '../../util/strings';
 import { maskForCitations, readCitations } from '../request/citations';
 import { citedSentences, type Clause, isFragment } from './clauses';
@@ -97,8 +97,9 @@ function readBlock(
     });
   };
 
-  if (item.kind === 'placement' || (item.kind === 'paragraph' && item.text === ''))
-    return { kind: 'placement', sources: resolve(item.ids) };
+  if (item.kind === 'placement') return { kind: 'placement', sources: resolve(item.ids) };
+  if (item.kind === 'paragraph' && item.text === '')
+    return { kind: 'placement', sources: resolve(item.ids).filter((s) => mustBePlaced(s.passage)) };
   switch (item.kind) {
     case 'paragraph':
       return { kind: 'paragraph', claims: sentenceClaims(false) };
@@ -111,7 +112,11 @@ function readBlock(
       const [head, ...rows] = lines.map((line) => ({ ...line, cells: cellsOf(line.text) }));
       const header = head?.cells ?? [];
       for (const { cells } of rows) while (cells.length > header.length) header.push('');
-      const claims = rows.map((row) => claimOf([{ text: row.cells.join(' | '), ids: row.ids }]));
+      // A column of nothing but citations would be left empty.
+      if (header.length > 1 && rows.every(({ cells }) => !cells[header.length - 1])) header.pop();
+      const claims = rows.map(({ cells, ids }) =>
+        claimOf([{ text: cells.slice(0, header.length).join(' | '), ids }]),
+      );
       return { kind: 'table', text: item.written, header, claims };
     }
     case 'heading':
@@ -126,7 +131,8 @@ function idsIntroducedBy(item: ReplyItem, next: ReplyItem | undefined): string[]
   if (item.kind === 'entry' && next?.kind === 'entry')
     return next.indent > item.indent ? next.ids : [];
   const follows = next?.kind === 'placement' || next?.kind === 'entry' || next?.kind === 'table';
-  return follows && /[:：]$/.test(item.text) ? next.ids : [];
+  const isIntroduction = next?.kind === 'placement' || /[:：]$/.test(item.text);
+  return follows && isIntroduction ? next.ids : [];
 }
 
 /** The cells of a table's row, with the pipes within them escaped. */

@@ -1,6 +1,7 @@
 import type { LinkRef } from '../../markdown/links';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
 import { type Fact, holds, joinFacts } from '../../text/facts/facts';
+import { proseOf } from '../../text/language';
 import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
 import { once } from '../../util/once';
@@ -111,9 +112,4 @@ export function findFactSources(
     for (const source of note.sourcesOf(fact)) found.add(source);
   }
   return [...found];
-}
-
-/** Roughly the text without its code, links and citations: enough to tell its language by. */
-export function proseOf(text: string): string {
-  return text.replace(/`[^`]*`|\[[^[\]]*\]+|\bhttps?:\S+/g, ' ');
 }

@@ -9,6 +9,7 @@ import {
   PLACEMENT,
   readCitations,
 } from '../request/citations';
+import { respeller } from './respell';
 
 type RawItem = { text: string } & (
   | { kind: 'part' | 'placement' | 'paragraph' }
@@ -36,8 +37,10 @@ const THINKING = '(?:think|thinking|thought|reasoning|scratchpad)';
 const HIDDEN_TEXT_DELIMITER = new RegExp(`</?${THINKING}>|<!--|-->|%%`, 'gi');
 const PART = /^(?:#+ *|[=*-]+ *)?(?:<\/?part\b[^<>]*>|part \d+(?: *[:.])?[ =*-]*$)/i;
 const HEADING = /^(#{1,6})[ \t]+(.*)/;
+const BOLD_LINE = /^(\*\*|__)([^*_[\]]{0,80}[^*_[\].!。:：])[:：]?\1[:：]?$/;
+const CITED_END = new RegExp(`(?:[.。 ]${CITATION.source}|^${PLACEMENT.source})[.。]?$`, 'i');
 const ENTRY = /^(?:[-*+•]|(\d{1,9})[.)])[ \t]+(.*)/;
-const FENCE = /^(`{3,}(?=[^`]*$)|~{3,}|\$\$$)[ \t]*(\S*)/;
+const FENCE = /^(`{3,}(?=[^`]*$)|~{3,}|\$\$$|\\\[$)[ \t]*(\S*)/;
 const RULE = /^(?:[-*_=] *){3,}$/;
 const DELIMITER_ROW = /^(?=.*\|)(?=.*-)[|:\- \t]+$/;
 const DEFINITION = /^\[(?:\^[^\]]*\]:|[^\]]*\]: *<?\w+:\/\/\S*$)/;
@@ -55,7 +58,7 @@ export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPar
   const flush = () => {
     for (const item of waiting.splice(0)) current?.items.push(item);
   };
-  for (const item of readItems(reply).map(withCitations)) {
+  for (const item of shareCitations(readItems(reply, respeller(ids)).map(withCitations), partOf)) {
     if (item.kind === 'part') flush();
     waiting.push(item);
     const [mostCited] = ranked(item.ids.flatMap((id) => partOf.get(id) ?? []));
@@ -65,6 +68,70 @@ export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPar
   }
   flush();
   return parts;
+}
+
+function isOnlyCitations({ kind, text }: RawItem): boolean {
+  return (
+    kind === 'paragraph' &&
+    /^[[［【]/.test(text) &&
+    !/[\p{L}\p{N}]/u.test(text.replace(CITATION, ''))
+  );
+}
+
+/**
+ * Models also cite a whole block at once: on a line after it, or at its introduction or heading.
+ * Each paragraph, entry and row without citations of its own then takes those.
+ */
+function shareCitations(items: ReplyItem[], known: Map<string, unknown>): ReplyItem[] {
+  const shared: ReplyItem[] = [];
+  /** The cited items that the next one may stand under, outermost first. */
+  let above: ReplyItem[] = [];
+  const depthOf = (item: ReplyItem) =>
+    item.kind === 'entry'
+      ? item.indent
+      : item.kind === 'table'
+        ? 0
+        : item.kind === 'heading'
+          ? -2
+          : -1;
+  for (const item of items) {
+    const ids = item.ids.filter((id) => known.has(id));
+    if (isOnlyCitations({ ...item, text: item.written })) {
+      let at = shared.length;
+      while (isListed(shared[at - 1])) at--;
+      if (at === shared.length || /[:：]$/.test(shared[at - 1]?.text ?? '')) at--;
+      const block = shared.splice(Math.max(0, at));
+      // An id that no text takes is still a placement.
+      const cited = block.map((each) => withIds(each, ids));
+      shared.push(...cited, ...(cited.some((each, i) => each !== block[i]) ? [] : [item]));
+    } else if (item.kind === 'placement' || item.kind === 'fence') {
+      shared.push(item);
+    } else {
+      above = above.filter((each) => item.kind !== 'part' && depthOf(each) < depthOf(item));
+      const mayInherit = item.ids.length === 0 || item.kind === 'table';
+      shared.push(mayInherit ? withIds(item, above.at(-1)?.ids ?? []) : item);
+      if (ids.length > 0) above.push(item);
+    }
+  }
+  return shared;
+}
+
+function isListed(item: ReplyItem | undefined): boolean {
+  return item?.kind === 'entry' || item?.kind === 'table';
+}
+
+/** Adds a citation to the end of a paragraph, an entry or each row, unless one stands there. */
+function withIds(item: ReplyItem, ids: string[]): ReplyItem {
+  if (ids.length === 0 || (item.kind !== 'paragraph' && !isListed(item))) return item;
+  const lines = item.written.split('\n').map((line, row) => {
+    const isCited =
+      item.kind === 'table'
+        ? row === 0 || readCitations(line).ids.length > 0
+        : CITED_END.test(line);
+    return isCited ? line : `${line} [${ids.join(', ')}]`;
+  });
+  const written = lines.join('\n');
+  return written === item.written ? item : { ...item, ...readCitations(written) };
 }
 
 function withCitations(item: RawItem): ReplyItem {
@@ -78,10 +145,11 @@ function withCitations(item: RawItem): ReplyItem {
  * Reads a reply line by line. A Markdown parser would let one stray fence or tag swallow all the
  * rest, and the reply need not be well formed.
  */
-function readItems(reply: string): RawItem[] {
+function readItems(reply: string, respell: (line: string) => string): RawItem[] {
   const lines = cleanReply(reply).split('\n');
   const items: RawItem[] = [];
   const unclosed = new Set<string>();
+  const boldLevel = lines.some((line) => line.startsWith('## ')) ? 3 : 2;
   /** The item that the next line continues. */
   let open: RawItem | undefined;
 
@@ -91,10 +159,10 @@ function readItems(reply: string): RawItem[] {
     const [, fence, info = ''] = FENCE.exec(line) ?? [];
     if (fence) {
       open = undefined;
-      // A fence around the reply itself is only wrapping.
-      if (/^(?:markdown|md)$/i.test(info) || (at === 0 && !info) || unclosed.has(fence)) continue;
+      if (unclosed.has(fence) || isWrapping(lines, at, info, respell)) continue;
+      const closer = fence === '\\[' ? '\\]' : fence;
       let end = at + 1;
-      while (end < lines.length && bare(lines[end] ?? '') !== fence) end++;
+      while (end < lines.length && bare(lines[end] ?? '') !== closer) end++;
       if (end === lines.length) {
         unclosed.add(fence);
       } else {
@@ -107,10 +175,14 @@ function readItems(reply: string): RawItem[] {
       items.push((open = { kind: 'table', text: line }));
       at++;
     } else if (open?.kind === 'table' && line.includes('|')) {
-      open.text += `\n${line}`;
+      open.text += `\n${respell(line)}`;
     } else {
-      for (const item of itemsOfLine(line, indentOf(raw))) {
-        if (item.kind === 'paragraph' && (open?.kind === 'paragraph' || open?.kind === 'entry')) {
+      for (const item of itemsOfLine(line, indentOf(raw), boldLevel, respell)) {
+        if (
+          item.kind === 'paragraph' &&
+          !isOnlyCitations(item) &&
+          (open?.kind === 'paragraph' || open?.kind === 'entry')
+        ) {
           open.text += ` ${item.text}`;
         } else {
           items.push((open = item));
@@ -121,21 +193,49 @@ function readItems(reply: string): RawItem[] {
   return items;
 }
 
-function itemsOfLine(line: string, indent: number): RawItem[] {
+/** Whether a fence only wraps the reply or a part of it: what follows is no code. */
+function isWrapping(
+  lines: string[],
+  at: number,
+  info: string,
+  respell: (line: string) => string,
+): boolean {
+  if (/^(?:markdown|md)$/i.test(info)) return true;
+  let isEmpty = true;
+  for (let next = at + 1; next < lines.length && !FENCE.test(bare(lines[next] ?? '')); next++) {
+    const line = bare(lines[next] ?? '');
+    if (PART.test(line) || CITED_END.test(respell(line))) return true;
+    isEmpty &&= line === '';
+  }
+  return isEmpty && !info;
+}
+
+function itemsOfLine(
+  line: string,
+  indent: number,
+  boldLevel: number,
+  respell: (line: string) => string,
+): RawItem[] {
   const [part] = PART.exec(line) ?? [];
   if (part) {
     const rest = line.slice(part.length).trim();
-    return [{ kind: 'part', text: part }, ...(rest ? withPlacements(rest) : [])];
+    return [{ kind: 'part', text: part }, ...(rest ? withPlacements(respell(rest)) : [])];
   }
   const [, hashes, title = ''] = HEADING.exec(line) ?? [];
   if (hashes)
     return [
-      { kind: 'heading', level: hashes.length, text: title.replace(/^\d\d?[.)] | #+$/g, '') },
+      {
+        kind: 'heading',
+        level: hashes.length,
+        text: respell(title).replace(/^\d\d?[.)] | #+$/g, ''),
+      },
     ];
+  const [, , bold] = BOLD_LINE.exec(line) ?? [];
+  if (bold && respell(line) === line) return [{ kind: 'heading', level: boldLevel, text: bold }];
   if (DEFINITION.test(line)) return [{ kind: 'definition', text: line }];
 
   const entry = ENTRY.exec(line);
-  const [first, ...others] = withPlacements(entry ? (entry[2] ?? '') : line);
+  const [first, ...others] = withPlacements(respell(entry ? (entry[2] ?? '') : line));
   if (!first) return [];
   if (!entry || first.kind !== 'paragraph') return [first, ...others];
   return [
@@ -145,8 +245,7 @@ function itemsOfLine(line: string, indent: number): RawItem[] {
 }
 
 /** A placement belongs on a line of its own, but is also taken from within one. */
-function withPlacements(line: string): RawItem[] {
-  const text = line.replace(/^`(\{\{\w+\}\})`$/, '$1');
+function withPlacements(text: string): RawItem[] {
   const placements: RawItem[] = [];
   const rest = text.includes('{{')
     ? replaceMasked(text, maskForCitations(text), PLACEMENT, (placement) => {

@@ -4,7 +4,7 @@ import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import type { Statement } from '../../wiki/render/draft';
-import { comparable, termsIn } from '../analysis';
+import { comparable } from '../analysis';
 import type { DraftContent } from '../layout/drafts';
 import type { Dropped, DropReason, Verdict } from './checks';
 import type { Claim, ClaimBlock, ReplyPart } from './claims';
@@ -12,12 +12,8 @@ import type { Evidence } from './evidence';
 import { checkHeading } from './headings';
 import { Repeats } from './repeats';
 
-/** One word may be chance. Two that went with a dropped sentence were part of what it told. */
-const MIN_LOST_TERMS = 2;
 /** A lead-in or a nested entry with fewer words, such as "For example:", may come up again. */
 const MIN_REPEAT_TERMS = 4;
-
-type CitingText = Pick<Statement, 'text' | 'cites'>;
 
 /** Goes through a part in order, and keeps what passed its checks and was not said before. */
 export function selectContent(
@@ -26,7 +22,12 @@ export function selectContent(
   evidence: Evidence,
 ): { content: DraftContent[]; dropped: Dropped[] } {
   const dropped: Dropped[] = [];
-  const failed: CitingText[] = [];
+  // A sentence that is dropped for one wrong fact may have carried true ones.
+  const lostWith = new Map<Passage, string[]>();
+  const lose = (text: string, cites: Source[]) => {
+    for (const { passage } of cites)
+      lostWith.set(passage, [...(lostWith.get(passage) ?? []), ...termsOf(text)]);
+  };
   const kept: Statement[][] = [];
   const placed = new Set<Passage>();
   const repeats = new Repeats();
@@ -44,7 +45,10 @@ export function selectContent(
       return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
     }
     if (result === 'remark') repeats.addRemark(text);
-    failed.push({ text, cites: clauses.flatMap(({ cites }) => cites) });
+    lose(
+      text,
+      clauses.flatMap(({ cites }) => cites),
+    );
     return text ? drop(text, result) : [];
   };
   const keepLine = (claims: Claim[]): Statement[] => {
@@ -53,7 +57,7 @@ export function selectContent(
     return statements;
   };
   const place = (wanted: Source[]): DraftContent[] => {
-    const fresh = wanted.filter(({ passage }) => isExhibit(passage) && !placed.has(passage));
+    const fresh = wanted.filter(({ passage }) => !placed.has(passage));
     for (const { passage } of fresh) placed.add(passage);
     return fresh.map((source) => ({ kind: 'exhibit', sources: [source] }));
   };
@@ -97,7 +101,7 @@ export function selectContent(
         const factSources = checkHeading(block.header.join(' | '), evidence(cites));
         // Rows mean nothing without their header.
         if (typeof factSources === 'string') {
-          failed.push({ text: block.text, cites });
+          lose(block.text, cites);
           return drop(block.text, factSources);
         }
         kept.push(rows);
@@ -107,13 +111,14 @@ export function selectContent(
     }
   };
   const content = blocks.flatMap(select);
-  flagPartlyDropped(kept.flat(), failed);
+  for (const statement of kept.flat()) statement.lostWith = lostWith;
   return { content, dropped };
 }
 
 /** An exhibit that was retyped exactly stands for its placement. */
 function findRetyped(code: string, sources: Source[]): Source | undefined {
-  const inside = ({ text }: Passage) => comparable(text.split('\n').slice(1, -1).join('\n'));
+  const inside = ({ text }: Passage) =>
+    comparable(text.replace(/^(?:\$\$|[`~]{3}.*)|(?:\$\$|[`~]{3,})$/g, ''));
   const typed = comparable(code);
   return sources.find(({ passage }) => isExhibit(passage) && typed && inside(passage) === typed);
 }
@@ -140,31 +145,4 @@ function joinStatements(run: Statement[]): Statement {
     factSources: run.flatMap(({ factSources = [] }) => factSources),
     translated: run.some(({ translated }) => translated),
   };
-}
-
-/**
- * A sentence that is dropped for one wrong fact may have carried true ones. This flags the kept
- * statements that, for that reason, tell only a part of a passage.
- */
-function flagPartlyDropped(kept: Statement[], failed: CitingText[]): void {
-  const lost = new Map<Passage, Set<string>>();
-  for (const { text, cites } of failed) {
-    for (const { passage } of cites) {
-      const terms = termsOf(text).filter((term) => termsIn(passage).has(term));
-      lost.set(passage, new Set([...(lost.get(passage) ?? []), ...terms]));
-    }
-  }
-  for (const { terms, cites } of kept) {
-    for (const { passage } of cites) {
-      const missing = lost.get(passage);
-      if (missing) for (const term of terms) missing.delete(term);
-    }
-  }
-  for (const statement of kept) {
-    // What a translation lost cannot be told by its words.
-    const least = statement.translated ? 0 : MIN_LOST_TERMS;
-    statement.partlyDropped = statement.cites.filter(
-      ({ passage }) => (lost.get(passage)?.size ?? -1) >= least,
-    );
-  }
 }

@@ -1,9 +1,9 @@
-import { isInLanguage, translatedAmong } from '../../text/language';
+import { isInLanguage, proseOf, translatedAmong } from '../../text/language';
 import { termsOf } from '../../text/terms';
 import { termsIn } from '../analysis';
 import { readCitations } from '../request/citations';
 import { citedSentences } from './clauses';
-import { type NoteEvidence, proseOf } from './evidence';
+import type { NoteEvidence } from './evidence';
 
 /** A statement with this share of its words in one passage retells that passage. */
 const RETOLD_SHARE = 0.75;

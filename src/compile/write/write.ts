@@ -3,11 +3,12 @@ import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { message } from '../../messages/message';
 import type { Settings } from '../../settings';
-import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { groupBy, halves, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { uncovered } from '../layout/coverage';
+import { withoutRetellings } from '../layout/retellings';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
 import { type ClaimCheck, claimChecker, type Dropped, type Verdict } from '../verify/checks';
 import { readClaims } from '../verify/claims';
@@ -162,7 +163,7 @@ async function requestDrafts(
     settings,
   );
   const sources = asked.flatMap(({ part }) => part.sources);
-  const onlyExhibits = sources.every(({ passage }) => isExhibit(passage));
+  const onlyExhibits = sources.every(({ passage }) => mustBePlaced(passage));
 
   let last: Awaited<ReturnType<typeof verifyInSlices>> | undefined;
   const verify = async (text: string) =>
@@ -175,7 +176,11 @@ async function requestDrafts(
     priority: prompt.expectedTokens,
     usable: async (text) => {
       const blocks = (await verify(text)).drafts.flat().flatMap((draft) => draft.blocks);
-      return blocks.some(({ kind }) => kind === 'text' || (onlyExhibits && kind === 'exhibit'));
+      return blocks.some((block) =>
+        onlyExhibits
+          ? block.kind !== 'subheading'
+          : block.kind === 'text' || citesOf(block).some(({ passage }) => !mustBePlaced(passage)),
+      );
     },
   });
   if (!reply.ok) {
@@ -186,8 +191,18 @@ async function requestDrafts(
   const byCode = await verify(reply.text);
   const verified = check ? applyVerdicts(byCode.parts, await check(byCode.verdicts)) : byCode;
   const drafts = new Map(earlier.drafts);
-  for (const [index, { assignment, before, part }] of asked.entries())
-    drafts.set(assignment, [...before, ...withHeadings(verified.drafts[index] ?? [], part)]);
+  for (const [index, { assignment, before, part }] of asked.entries()) {
+    const written = withHeadings(verified.drafts[index] ?? [], part);
+    // A second attempt replaces what the first made of the same passages.
+    const retold = new Set(
+      written.flatMap(({ blocks }) => blocks.flatMap(citesOf)).map((s) => s.passage),
+    );
+    const hasBody = before.some(({ heading }) => heading);
+    const kept = before.flatMap((draft) =>
+      hasBody && !draft.heading ? draft : withoutRetellings([draft], retold),
+    );
+    drafts.set(assignment, [...kept, ...written]);
+  }
   return { drafts, dropped: earlier.dropped.concat(verified.dropped) };
 }
 
@@ -243,7 +258,7 @@ async function mostlyMissing(batch: Batch, drafts: Drafts, clock: Clock) {
 }
 
 function requiredIn({ part, sources }: Unit<Assignment>): Source[] {
-  return sources.filter(({ passage }) => part.required.has(passage) && !isExhibit(passage));
+  return sources.filter(({ passage }) => part.required.has(passage) && !mustBePlaced(passage));
 }
 
 /** Halves a batch down to one note, and further only if that note is too large for the model. */

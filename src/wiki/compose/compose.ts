@@ -19,7 +19,7 @@ import {
   orderOf,
   passageHashOf,
 } from '../page/state';
-import type { SectionDraft, Span } from '../render/draft';
+import { countVerbatim, type SectionDraft, type Span } from '../render/draft';
 import { renderSection } from '../render/render';
 
 /** What a page records of a note, apart from its key. */
@@ -72,7 +72,7 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
     { text: draft.heading && headed ? `## ${draft.heading}\n\n` : '', notes: [] },
     ...body.map(({ text, notes }) => ({ text, notes: notes.flatMap((p) => keys.get(p) ?? []) })),
   ];
-  const verbatim = draft.verbatim.length || undefined;
+  const verbatim = countVerbatim(draft) || undefined;
   return createSection(spans, { heading: draft.heading, covers, alsoUses, verbatim });
 }
 

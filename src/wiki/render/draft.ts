@@ -14,7 +14,7 @@ export interface Draft {
 /** A verified section. Neighbours with one heading are parts of a section that was split. */
 export interface SectionDraft extends Pick<Draft, 'heading' | 'blocks'> {
   /** Passages for the folded "Also in the notes" callout. */
-  verbatim: Source[];
+  verbatim: Quote[];
   /** The passages that this section is responsible for: woven in, placed or verbatim. */
   covers: Source[];
   /** Other passages that its text cites or takes a hard fact from. */
@@ -25,8 +25,11 @@ export type Block =
   /** A paragraph, a list, or a table: then it has a `header`, and each line is a row. */
   | { kind: 'text'; lines: DraftLine[]; header?: string[]; factSources?: Source[] }
   | { kind: 'subheading'; text: string; factSources?: Source[] }
-  /** Identical exhibits are placed once. */
-  | { kind: 'exhibit'; sources: Source[] };
+  /** A passage as it is, once for all that are identical. It `standsIn` for a retelling that failed. */
+  | { kind: 'exhibit'; sources: Source[]; standsIn?: boolean };
+
+/** A passage, or only the `excerpt` of it that the page would otherwise lack. */
+export type Quote = Source & { excerpt?: string };
 
 export interface DraftLine {
   /** What opens the line, such as a bullet with its indent. */
@@ -41,8 +44,8 @@ export interface Statement {
   cites: Source[];
   /** Passages of the cited notes that it takes a hard fact from, without citing them. */
   factSources?: Source[];
-  /** Cited passages that it cannot cover, because a sentence with more of them was dropped. */
-  partlyDropped?: Source[];
+  /** For each passage that a dropped sentence of its reply cited, that sentence's terms. */
+  lostWith?: ReadonlyMap<Passage, string[]>;
   /** It is in another language than its notes, and so cannot be expected to share their words. */
   translated?: boolean;
 }
@@ -59,7 +62,7 @@ export function fallbackHeading(note: Note | undefined): string {
 }
 
 /** Each passage once, in order. Two sources of one passage need not be the same object. */
-export function byPassage(sources: Source[]): Map<Passage, Source> {
+export function byPassage<T extends Source>(sources: T[]): Map<Passage, T> {
   return new Map(sources.map((source) => [source.passage, source]));
 }
 
@@ -77,4 +80,14 @@ export function citesOf(block: Block): Source[] {
   return block.kind === 'exhibit'
     ? block.sources
     : statementsOf(block).flatMap(({ cites }) => cites);
+}
+
+export function placedIn({ blocks }: Pick<Draft, 'blocks'>): Source[] {
+  return blocks.flatMap((block) => (block.kind === 'exhibit' ? block.sources : []));
+}
+
+/** How many passages stand as they are, wholly or in part, though the model did not place them. */
+export function countVerbatim({ blocks, verbatim }: SectionDraft): number {
+  const standIns = blocks.filter((block) => block.kind === 'exhibit' && block.standsIn);
+  return verbatim.length + placedIn({ blocks: standIns }).length;
 }

@@ -1,7 +1,7 @@
 import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { defuseCode, plainLine, sanitize } from '../../markdown/sanitize';
 import { introductionOf } from '../../sources/neighbours';
-import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
 import { gapAfter } from '../../text/sentences';
 import {
   type Block,
@@ -9,9 +9,11 @@ import {
   citesOf,
   type DraftLine,
   pathsOf,
+  type Quote,
   type SectionDraft,
   type Span,
 } from './draft';
+import { Flow } from './flow';
 
 type Footnote = (source: Source) => string;
 
@@ -21,45 +23,52 @@ const CALLOUT = '> [!quote]- Also in the notes';
 /** A section's text, without its heading and its footnotes' definitions. */
 export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
   const verbatim = byPassage(draft.verbatim);
-  const paragraphs: Span[][] = [];
+  const flow = new Flow();
   /** The notes that the text just above leads to. */
   let attributed: string[] = [];
 
   for (const [index, block] of draft.blocks.entries()) {
     if (block.kind === 'subheading') {
-      const notes = notesUnder(draft.blocks, index);
-      paragraphs.push([{ text: `### ${plainLine(block.text)}`, notes }]);
+      flow.add([{ text: `### ${plainLine(block.text)}`, notes: notesUnder(draft.blocks, index) }]);
       attributed = [];
     } else if (block.kind === 'text') {
-      paragraphs.push(renderText(block, draft.blocks[index + 1], footnote));
-      attributed = pathsOf(block.lines.at(-1)?.statements.at(-1)?.cites ?? []);
+      const last = block.lines.at(-1);
+      flow.add(renderText(block, draft.blocks[index + 1], footnote), last?.prefix);
+      attributed = pathsOf(last?.statements.at(-1)?.cites ?? []);
     } else {
-      for (const source of block.sources) {
+      const { sources } = block;
+      const [first] = sources;
+      if (!first) continue;
+      if (!mustBePlaced(first.passage)) {
+        flow.addPassage(first.passage, spanOf(quotePassage(first, footnote, sources), sources));
+        attributed = pathsOf(sources);
+        continue;
+      }
+      for (const source of sources) {
         const passage = introductionOf(source);
         const introduction = passage && verbatim.get(passage);
         if (!introduction) continue;
         verbatim.delete(passage);
-        paragraphs.push([spanOf(quotePassage(introduction, footnote), [introduction])]);
+        flow.addPassage(passage, spanOf(quotePassage(introduction, footnote), [introduction]));
         attributed = [source.note.path];
       }
-      const unattributed = block.sources.filter(({ note }) => !attributed.includes(note.path));
-      paragraphs.push([spanOf(sanitize(block.sources[0]?.passage.text ?? ''), block.sources)]);
+      const unattributed = sources.filter(({ note }) => !attributed.includes(note.path));
+      flow.addPassage(first.passage, spanOf(sanitize(first.passage.text), sources));
       if (unattributed.length > 0) {
-        paragraphs.push(sourceLine(unattributed, footnote));
+        flow.add(sourceLine(unattributed, footnote));
         attributed = pathsOf(unattributed);
       }
     }
   }
-  if (verbatim.size > 0) paragraphs.push(renderCallout([...verbatim.values()], footnote));
-  return joined(paragraphs, '\n\n');
+  if (verbatim.size > 0) flow.add(renderCallout([...verbatim.values()], footnote));
+  return flow.spans;
 }
 
 /** These passages of a note in order, under their headings, which start at the third level. */
 export function renderCopy(note: Note, passages: Passage[]): string {
   const wanted = new Set(passages);
-  let text = '';
+  const flow = new Flow();
   let above: string[] = [];
-  let previous: Passage | undefined;
   for (const passage of note.passages.filter((each) => wanted.has(each))) {
     const isHeading = passage.kind === 'heading';
     const path = isHeading ? [...passage.headings, passage.text] : passage.headings;
@@ -72,14 +81,11 @@ export function renderCopy(note: Note, passages: Passage[]): string {
         sanitize(`${'#'.repeat(Math.min(3 + depth, 6))} ${heading.replace(/\s+/g, ' ')}`),
       )
       .slice(Math.max(from, 0));
-    const continuesList =
-      blocks.length === 0 && passage.kind === 'item' && previous?.kind === 'item';
-    if (!isHeading) blocks.push(sanitize(passage.text));
-    text += (previous ? (continuesList ? '\n' : '\n\n') : '') + blocks.join('\n\n');
+    for (const text of blocks) flow.add([{ text, notes: [] }]);
+    if (!isHeading) flow.addPassage(passage, { text: sanitize(passage.text), notes: [] });
     above = path;
-    previous = passage;
   }
-  return text;
+  return flow.spans.map(({ text }) => text).join('');
 }
 
 /** Whether its code is altered on a page, so that it cannot run. */
@@ -150,12 +156,12 @@ function withFootnotes(text: string, sources: Source[], footnote: Footnote): str
 }
 
 /** A passage as it stands in its note, with its footnote. */
-function quotePassage(source: Source, footnote: Footnote): string {
-  const { passage } = source;
-  const text = sanitize(passage.kind === 'heading' ? `**${passage.text}**` : passage.text);
+function quotePassage(source: Quote, footnote: Footnote, cites: Source[] = [source]): string {
+  const { passage, excerpt = passage.text } = source;
+  const text = sanitize(passage.kind === 'heading' ? `**${excerpt}**` : excerpt);
   const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
   const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
-  if (!isExhibit(passage) && !endsInBlock) return withFootnotes(text, [source], footnote);
+  if (!isExhibit(passage) && !endsInBlock) return withFootnotes(text, cites, footnote);
   return `${text}\n\n— ${titleOf(source, footnote)}`;
 }
 
@@ -170,7 +176,7 @@ function titleOf(source: Source, footnote: Footnote): string {
   return withFootnotes(plainLine(source.note.title), [source], footnote);
 }
 
-function renderCallout(sources: Source[], footnote: Footnote): Span[] {
+function renderCallout(sources: Quote[], footnote: Footnote): Span[] {
   const quotes = sources.map((source) => {
     const lines = quotePassage(source, footnote).split('\n');
     return [spanOf(lines.map((line) => (line ? `> ${line}` : '>')).join('\n'), [source])];

@@ -17,11 +17,12 @@ describe('coverage', () => {
   const isCovered = (reply) =>
     !textsOf(uncovered(draftsOf(sources, reply), sources)).includes(FLAG);
 
-  test('needs a citation, shared words and every hard fact', () => {
+  test('needs shared words and every hard fact', () => {
     expect(isCovered('`-n` previews twenty files. [a4]')).toBe(true);
     expect(isCovered('`-n` previews twenty files. [a1]')).toBe(false);
     expect(isCovered('`-n` previews files. [a4]')).toBe(false);
-    expect(isCovered('Remove them. [a4] `-n` previews 20 files. [a1]')).toBe(false);
+    expect(isCovered('The flag `-n` previews 20 files. [a1]')).toBe(true);
+    expect(isCovered('The flag `-n` never previews 20 files. [a1]')).toBe(false);
   });
 
   test('is lost along with a sentence that told part of the passage', () => {
@@ -132,9 +133,9 @@ describe('a section is split', () => {
 
   test('by length, also when its passages are verbatim', () => {
     const page = pageFor(
-      many('Bread needs time. '.repeat(170)),
-      '## Bread\nBread needs time. [a1]',
+      { ...many(`${'Rye is slow. '.repeat(80)}\n\n`.repeat(3)), z: 'Bread needs time.' },
+      '## Rye\nBread needs time. [f1]',
     );
-    expect(sizes(page)).toEqual(['Bread 2', 'Bread 2', 'Bread 1']);
+    expect(sizes(page)).toEqual(['Rye 7', 'Rye 6', 'Rye 3']);
   });
 });

@@ -41,7 +41,14 @@ export function pageFor(
     text,
     sections,
     reasons: dropped.map(({ reason }) => reason),
-    verbatim: textsOf(sections.flatMap((section) => section.verbatim)),
+    verbatim: textsOf(
+      sections.flatMap(({ blocks, verbatim }) => [
+        ...blocks.flatMap((block) =>
+          block.kind === 'exhibit' && block.standsIn ? block.sources : [],
+        ),
+        ...verbatim,
+      ]),
+    ),
   };
 }
 

@@ -214,7 +214,8 @@ describe('structure', () => {
   test('an introduction is cited by what it introduces, and is closed if that goes', () => {
     const list = (entry) => pageFor({ feed: FEED }, `Feed the starter:\n\n- ${entry} [a1]`).text;
     expect(list('Every 12 hours')).toBe('Feed the starter:[^feed]\n\n- Every 12 hours[^feed]');
-    expect(body(list('Every 13 hours'))).toBe('Feed the starter.[^feed]');
+    const twice = `${FEED} [a1] Feed the starter:\n\n- Every 13 hours [a1]`;
+    expect(pageFor({ feed: FEED }, twice).text).toBe(`${FEED}[^feed] Feed the starter.[^feed]`);
   });
 
   test('an untrue heading gives way to the title of the note', () => {
@@ -407,6 +408,8 @@ describe.each([
 
   test.each([1, 2, 4])('is not covered by %i of its five', (count) => {
     expect(verbatimWith(count)).toEqual([a]);
+    const { text } = pageFor({ a }, `${sentences.slice(0, count).join(gap)} [a1]`);
+    for (const sentence of sentences) expect(text.split(sentence)).toHaveLength(2);
   });
 
   test('may lose an aside', () => {

@@ -161,7 +161,7 @@ function notesIn(text: string): SentNote[] {
       .split(/^(?=\[[a-z]+\d+\] )/m)
       .map((sent) => {
         const [, id, exhibit, text] = /^\[(\w+)\] (exhibit\n(?=.))?([^]*)/.exec(sent)!;
-        return { id, exhibit: Boolean(exhibit), text: text.trimEnd() };
+        return { id, exhibit: Boolean(exhibit), text: exhibit ? text.trimEnd() : text.trim() };
       }),
   }));
 }

@@ -44,14 +44,13 @@ test.each([
 });
 
 test('code in the callout stays exact', () => {
-  const quote = sourcesIn('b', '- Run it:\n  ```\n  \t# x\n\n  y\n  ```');
+  const quote = sourcesIn('b', '```\n\t# x\n\ny\n```');
   expect(textOf(render([], quote)).split('\n').slice(1)).toEqual([
-    '> - Run it:',
-    '>   ```',
-    '>   \t# x',
+    '> ```',
+    '> \t# x',
     '>',
-    '>   y',
-    '>   ```',
+    '> y',
+    '> ```',
     '>',
     '> — b[^b]',
   ]);
@@ -66,6 +65,12 @@ test('a copy keeps order and headings, below the second level', () => {
   expect(renderCopy(note, passages)).toBe(
     'Intro.\n\n### A\n\n- ☐ one\n- two\n\n#### B\n\nDeep.\n\n### Empty',
   );
+});
+
+test('a copy sets the pieces of a list item under it again', () => {
+  const text = '1. Run it:\n\n   ```\n   go\n   ```\n\n   - Then wait\n2. Stop';
+  const note = parseNote('a.md', text);
+  expect(renderCopy(note, note.passages)).toBe(text);
 });
 
 test('only altered code counts as defused', () => {
