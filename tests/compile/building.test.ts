@@ -76,7 +76,7 @@ describe('a build', () => {
     expect(new Map(slow.pages('topic', 'index'))).toEqual(new Map(quick.pages('topic', 'index')));
   });
 
-  test('splits a note that is too large for a request, and keeps a passage that is', async () => {
+  test('splits a note that is too large for a request, and a passage that is', async () => {
     const paragraphs = (from) =>
       Array.from({ length: 40 }, (_, i) => `A ${word(from + i)} is ${'very '.repeat(40)}large.`);
     const text = [
@@ -89,7 +89,7 @@ describe('a build', () => {
     const files = { 'Shed/Long.md': text.join('\n\n') };
     const shop = workshop(files, { contextWindow: 4096 });
     const { total } = await shop.build();
-    expect(total.passages).toEqual({ woven: 80, verbatim: 1, merged: 0 });
+    expect(total.passages).toEqual({ woven: 120, verbatim: 0, merged: 0 });
     expect(Math.max(...shop.calls.map(({ system, user }) => (system + user).length))).toBeLessThan(
       2048 * 4,
     );

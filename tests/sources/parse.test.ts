@@ -173,7 +173,7 @@ describe('footnotes and reference links', () => {
   ])('%j', (text, expected) => expect(texts(text)).toEqual(expected));
 
   test('a long definition is not multiplied without end', () => {
-    const [text] = texts(`${'[r] '.repeat(100)}\n\n[r]: https://x.test/${'a'.repeat(400)}`);
+    const text = texts(`${'[r] '.repeat(100)}\n\n[r]: https://x.test/${'a'.repeat(400)}`).join();
     expect(text.match(/https/g)).toHaveLength(20);
   });
 });

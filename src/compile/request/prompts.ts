@@ -42,7 +42,7 @@ export const PLAN_PRIORITY = 1e9;
 
 export const WRITE_PROMPT = `You turn a person's notes into wiki pages that are quicker to use than the notes: ordered by subject, easy to scan, exact and complete.
 
-Each <part> holds notes, split into passages with ids such as [a1]. For each, write its line <part n="1">, then Markdown in the part's language, by its kind:
+Each <part> holds notes, split into passages with ids such as [a1]. For each, write its line <part n="1">, then Markdown in the <language> of its notes, by its kind:
 - page: a lead, then sections
 - sections: sections only
 - lead: only the lead, from any of the passages

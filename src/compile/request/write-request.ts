@@ -48,7 +48,8 @@ export function writeRequest(
     notes += pathsOf(part.sources).length;
     const context = [...ids].flatMap(([id, { passage }]) => (part.context?.has(passage) ? id : []));
     const lines = [
-      `<part n="${index + 1}" kind="${part.kind}" title="${asAttribute(part.title)}"${own ? ` language="${own}"` : ''}>`,
+      `<part n="${index + 1}" kind="${part.kind}" title="${asAttribute(part.title)}">`,
+      own && `<language>${own}</language>`,
       part.headings.length > 0 &&
         `<headings>${part.headings.map(escapedLine).join(' | ')}</headings>`,
       context.length > 0 && `<context>${context.join(', ')}</context>`,
@@ -126,7 +127,7 @@ function asSent(passage: Passage, shortened = passage.text): string {
   return escapeForRequest(`${head}\n…\n${tail}`);
 }
 
-const OUR_TAG = /<(?=\/?(?:part|headings|context|note|under|topics|earlier|question)\b)/gi;
+const OUR_TAG = /<(?=\/?(?:part|language|headings|context|note|under|topics|earlier|question)\b)/gi;
 const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
 
 /** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
