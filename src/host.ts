@@ -112,6 +112,11 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body?: string | Uint8Array;
   signal: AbortSignal;
+  /**
+   * Streaming, which a host may ignore. One that can read a reply as it arrives calls this with ''
+   * as it sends the request, and then with each piece of the body, if the status is a success.
+   */
+  onText?: (text: string) => void;
 }
 
 export interface HttpResponse {

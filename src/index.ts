@@ -9,17 +9,16 @@ import { outline } from './compile/outline';
 import { preview } from './compile/preview';
 import type { Run } from './compile/run';
 import type { Host } from './host';
-import { listModels, testConnection } from './llm/connection';
+import { listModels, lookUpPrice, testConnection } from './llm/connection';
 import { hasPendingJobs } from './llm/jobs/record';
+import type { Credentials } from './llm/providers';
 import type { BuildReport, Outline, Preview, UndoReport, WikiStatus } from './reports';
 import { parseSettings, type Settings } from './settings';
 
 /** A setting that is left out has its default. */
-export interface WikiSettings extends Partial<Settings> {
-  apiKey?: string;
-}
+export interface WikiSettings extends Partial<Settings>, Credentials {}
 
-export type BuildOptions = Omit<Run, 'settings' | 'apiKey'>;
+export type BuildOptions = Omit<Run, 'settings' | keyof Credentials>;
 export type ScopeOptions = Pick<Run, 'scope' | 'including'>;
 
 export type AskOptions = ScopeOptions & Asking;
@@ -46,9 +45,10 @@ export interface RoomWiki {
 }
 
 /** Reads nothing yet. Throws a `RoomWikiError` if a setting is invalid or unknown. */
-export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
+export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings = {}) {
   const settings = parseSettings(given);
-  const run = (options?: BuildOptions): Run => ({ ...options, settings, apiKey });
+  const credentials = { apiKey, headers };
+  const run = (options?: BuildOptions): Run => ({ ...options, settings, ...credentials });
   const asker = (options?: BuildOptions): Promise<Asker> => openAsker(host, run(options));
 
   const published: RoomWiki = {
@@ -74,8 +74,9 @@ export function openWiki(host: Host, { apiKey, ...given }: WikiSettings = {}) {
     pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
     proposeFolder: () => manage.proposeWikiFolder(host, settings),
     hasPendingJobs: () => hasPendingJobs(host.store),
-    listModels: (signal: AbortSignal) => listModels(host, settings, apiKey, signal),
-    testConnection: (signal: AbortSignal) => testConnection(host, settings, apiKey, signal),
+    listModels: (signal: AbortSignal) => listModels(host, settings, credentials, signal),
+    lookUpPrice: (signal?: AbortSignal) => lookUpPrice(host, settings, credentials, signal),
+    testConnection: (signal: AbortSignal) => testConnection(host, settings, credentials, signal),
   };
 }
 
@@ -90,15 +91,24 @@ export type * from './host';
 export type * from './reports';
 
 // For editing the settings.
-export { endpointOf, keyWarning, PROVIDER_IDS, PROVIDERS } from './llm/providers';
+export type { ModelChoice } from './llm/model-list';
+export { endpointOf, keyWarning, parseHeaders, PROVIDER_IDS, PROVIDERS } from './llm/providers';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 
 // For showing results and pages.
 export { asPlainText, withCitations } from './ask/answer';
-export { dollars, duration, formatNumber, plural, shortList } from './messages/amounts';
+export {
+  dollars,
+  duration,
+  formatNumber,
+  parseDollars,
+  plural,
+  shortList,
+} from './messages/amounts';
 export { inWords } from './messages/message';
 export { countOfKind, summarize, unreadLine } from './messages/report';
+export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
 export { STATE_LINE } from './wiki/page/state-line';
 

@@ -25,7 +25,7 @@ export default class RoomWikiPlugin extends Plugin {
 
     const host = obsidianHost(app);
     const wiki = (overrides?: WikiSettings) =>
-      openWiki(host, { ...preferences.settings, apiKey: preferences.apiKey, ...overrides });
+      openWiki(host, { ...preferences.settings, ...preferences.credentials, ...overrides });
     const builder = new Builder(unloaded);
     const context = { app, host, wiki, preferences, builder, unloaded };
 

@@ -116,6 +116,7 @@ export interface Estimate {
   changedNotes: number;
   requests: number;
   inputTokens: number;
+  /** Thinking included. */
   outputTokens: number;
   seconds: number;
   /** In US dollars, where the price is known. */

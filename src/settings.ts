@@ -87,6 +87,8 @@ export const settingsSchema = z.object({
   batchSize: whole(1, 25).default(25),
   /** Seconds for one whole reply. Unset, it grows from 120 with the expected output. */
   timeout: amount(0.01, 86_400).optional(),
+  /** Seconds that a streamed reply may bring no text. Unset, it is 120 or 240. */
+  idleTimeout: amount(0.01, 86_400).optional(),
   /** Milliseconds between the starts of two requests. */
   delay: whole(0, 600_000).default(0),
   concurrency: whole(1, 64).default(4),

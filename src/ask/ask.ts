@@ -73,7 +73,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
 
   async function ask(question: string, options: Asking = {}): Promise<Answer> {
     if (question.trim() === '') throw new RoomWikiError('usage', message('question-empty'));
-    const { settings, apiKey } = run;
+    const { settings, apiKey, headers } = run;
     const { earlier = [], signal = run.signal } = options;
     const today = dayToCountFrom(options, clock);
     const questions = [...earlier.map((turn) => turn.question), question];
@@ -82,7 +82,13 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
 
     let result: Result = { outcome: 'no-model' };
     if (settings.model) {
-      const model = await openSession(host, settings, { apiKey, signal, gate, direct: true });
+      const model = await openSession(host, settings, {
+        apiKey,
+        headers,
+        signal,
+        gate,
+        direct: true,
+      });
       const answer = async () => {
         if (entries.size > SMALL_VAULT) {
           await model.prepare();

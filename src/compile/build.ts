@@ -64,12 +64,12 @@ interface Round extends BuildSoFar {
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
-  const { settings, apiKey, signal, rebuild: fresh, maxRequests } = run;
+  const { settings, apiKey, headers, signal, rebuild: fresh, maxRequests } = run;
   const gate = new NoteGate(host);
   const send = (notes: string[]) => gate.pass(notes).then(run.onRequest);
   // Opened first, so that a device without the key writes nothing at all.
   const session = settings.model
-    ? await openSession(host, settings, { apiKey, signal, fresh, maxRequests, gate: send })
+    ? await openSession(host, settings, { apiKey, headers, signal, fresh, maxRequests, gate: send })
     : undefined;
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
   const report = await withLock(host, () =>

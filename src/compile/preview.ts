@@ -1,7 +1,7 @@
 import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
-import { BATCH_SHARE, costOf, priceOf } from '../llm/prices';
+import { BATCH_SHARE, costOf, type Price } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { inWords, message } from '../messages/message';
@@ -34,15 +34,13 @@ interface Size {
 export async function preview(host: Host, run: Run): Promise<Preview> {
   const snapshot = await takeSnapshot(host, run);
   const [{ settings }, { rebuild }] = [snapshot, run];
-  const dry = settings.model
-    ? await offlineModel(host.store, settings, { fresh: rebuild })
-    : undefined;
+  const dry = settings.model ? await offlineModel(host, settings, { fresh: rebuild }) : undefined;
   const sizes = new Map<string | undefined, Size[]>();
   const ask: Model['ask'] = async (request) => {
     const text = await dry?.cached(request);
     if (text !== undefined) return { ok: true, text };
     const [path = ''] = notesIn(request);
-    append(sizes, snapshot.files.get(path)?.room, sizeOf(request));
+    append(sizes, snapshot.files.get(path)?.room, sizeOf(request, dry?.thoughtPerToken));
     if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
     throw new Postponed('dry-run');
   };
@@ -56,7 +54,12 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   });
   const rooms = await mapInSlices(snapshot.rooms, clock, (room): RoomPreview => ({
     ...roomStatus(room, snapshot),
-    ...estimate(sizes.get(room.name) ?? [], changedNotes(room, snapshot, run), settings),
+    ...estimate(
+      sizes.get(room.name) ?? [],
+      changedNotes(room, snapshot, run),
+      settings,
+      dry?.price,
+    ),
   }));
 
   const vanished = run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot);
@@ -68,6 +71,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       [...sizes.values()].flat(),
       sum(rooms, (room) => room.changedNotes),
       settings,
+      dry?.price,
     ),
     roomDepth: settings.roomDepth,
     vanished,
@@ -84,11 +88,13 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   };
 }
 
-function sizeOf({ system, user, expectedTokens }: Request): Size {
-  return { input: estimateTokens(system + user), output: expectedTokens };
+/** Thoughts are billed as output, and take as long. */
+function sizeOf({ system, user, expectedTokens }: Request, thoughtPerToken = 0): Size {
+  const output = Math.round(expectedTokens * (1 + thoughtPerToken));
+  return { input: estimateTokens(system + user), output };
 }
 
-function estimate(sizes: Size[], changed: number, settings: Settings): Estimate {
+function estimate(sizes: Size[], changed: number, settings: Settings, price?: Price): Estimate {
   const tokens = {
     inputTokens: sum(sizes, (size) => size.input),
     outputTokens: sum(sizes, (size) => size.output),
@@ -100,7 +106,6 @@ function estimate(sizes: Size[], changed: number, settings: Settings): Estimate 
     (sizes.length * settings.delay) / 1000,
     (sizes.length * 60) / (settings.requestsPerMinute || Infinity),
   );
-  const price = settings.model ? priceOf(settings) : undefined;
   const cost = price && costOf(price, tokens);
   return {
     changedNotes: changed,

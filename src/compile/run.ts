@@ -1,11 +1,11 @@
-import type { JobProgress } from '../llm/model';
+import type { Activity, JobProgress } from '../llm/model';
+import type { Credentials } from '../llm/providers';
 import type { Withheld } from '../reports';
 import type { Settings } from '../settings';
 
 /** What a host asks of one build or preview. */
-export interface Run {
+export interface Run extends Credentials {
   settings: Settings;
-  apiKey?: string;
   /** Limits this run, and removes nothing. `sources` takes the place of the saved source folders. */
   scope?: { sources?: string[]; exclude?: string[]; rooms?: string[] };
   /** Plans and writes the rooms in scope afresh, bypassing the cache. */
@@ -35,7 +35,10 @@ export interface Progress {
   rooms: { room: string; state: 'building' | 'done' }[];
   /** The share of the work that is done, from 0 to 1. */
   done: number;
+  /** Requests sent, and output tokens received, those of unfinished replies included. */
   requests: number;
+  tokens: number;
+  activity?: Activity;
   secondsLeft?: number;
   job?: JobProgress;
 }

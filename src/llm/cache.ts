@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod';
-import type { Store } from '../host';
+import type { Host, Store } from '../host';
 import { readStored, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
 import { notesIn, type Request } from './model';
@@ -32,12 +32,19 @@ export async function cacheReply(store: Store, key: string, request: Request, te
 }
 
 /** What a preview may know of the model. It uses no network and no key, and writes nothing. */
-export async function offlineModel(store: Store, settings: LlmSettings, { fresh = false } = {}) {
+export async function offlineModel(
+  host: Pick<Host, 'store' | 'clock'>,
+  settings: LlmSettings,
+  { fresh = false } = {},
+) {
+  const { budget, price, thoughtPerToken } = await ModelProfile.load(host, settings);
   return {
     name: settings.model,
-    budget: (await ModelProfile.load(store, settings)).budget,
+    budget,
+    price,
+    thoughtPerToken,
     cached: async (request: Request) =>
-      fresh ? undefined : cachedReply(store, cacheKey(settings, request), request),
+      fresh ? undefined : cachedReply(host.store, cacheKey(settings, request), request),
   };
 }
 

@@ -7,16 +7,36 @@ export const dialectSchema = z.object({
   cap: z.enum(['max_tokens', 'max_completion_tokens']),
   temperature: z.boolean(),
   effort: z.boolean(),
+  stream: z.boolean(),
+  /** Whether a stream is asked to end with the count of its tokens. */
+  streamUsage: z.boolean(),
+  /** Whether the instructions go in a message of their own. */
+  system: z.boolean(),
+  cacheOptions: z.boolean(),
 });
 export type Dialect = z.infer<typeof dialectSchema>;
+
+export const USUAL_DIALECT: Dialect = {
+  format: 'json_schema',
+  cap: 'max_tokens',
+  temperature: true,
+  effort: true,
+  stream: true,
+  streamUsage: true,
+  system: true,
+  cacheOptions: true,
+};
 
 const tokensSchema = z.object({
   /** Cached tokens included. */
   inputTokens: z.number(),
   cachedTokens: z.number(),
+  cacheWriteTokens: z.number().optional(),
   /** Reasoning included. */
   outputTokens: z.number(),
   reasoningTokens: z.number(),
+  /** In US dollars, where the server tells it. */
+  cost: z.number().optional(),
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
@@ -28,8 +48,13 @@ const faultSchema = z.object({
   retryAfter: z.number().optional(),
   /** The parameters that the error names. */
   names: z.array(dialectSchema.keyof()).optional(),
-  /** The limit that the request exceeded. Its size is absent if the error does not tell. */
-  limit: z.object({ of: z.enum(['window', 'output']), size: z.number().optional() }).optional(),
+  /**
+   * The limit that the request exceeded, and its size if the error tells. `request` is the input
+   * that can be answered before a gateway stops waiting.
+   */
+  limit: z
+    .object({ of: z.enum(['window', 'output', 'request']), size: z.number().optional() })
+    .optional(),
 });
 /** Why one call failed. */
 export type Fault = z.infer<typeof faultSchema>;
@@ -55,24 +80,40 @@ export interface Attempt {
   /** A change of parameters to try, which is kept if the call succeeds. */
   probe?: Partial<Dialect>;
   capFactor: number;
-  /** Milliseconds to wait first, and the most that the call may take. */
+  /** Milliseconds to wait first, the most that the call may take, and its longest silence. */
   backoff: number;
   timeout: number;
+  idleTimeout: number;
 }
 
-export const sentSchema = z.object({ dialect: dialectSchema, cap: z.number() });
+export const sentSchema = z.object({
+  // A job from an earlier version has recorded fewer parameters.
+  dialect: dialectSchema.partial().transform((sent): Dialect => ({ ...USUAL_DIALECT, ...sent })),
+  cap: z.number(),
+});
 /** A call's parameters as sent. Parallel calls adapt the dialect, so an error is judged against this. */
 export type SentParams = z.infer<typeof sentSchema>;
 
 /** One call, before it is put in an API's format. */
 export interface Call extends SentParams {
   model: string;
+  /** Empty if the model takes no system message. The first message then opens with it. */
   system: string;
   messages: { role: 'user' | 'assistant'; content: string }[];
   schema?: Record<string, unknown>;
   effort?: string;
+  /** The effort is `none`, which this provider takes as a switch of its own. */
+  thinkingOff: boolean;
+  /** The model would charge extra for caching each request, though none is sent twice. */
+  cacheOff: boolean;
+  stream: boolean;
   temperature?: number;
   window: number;
   /** By our estimate. */
   inputTokens: number;
+}
+
+/** For the APIs that take the system message among the others. */
+export function messagesOf({ system, messages }: Call) {
+  return system ? [{ role: 'system', content: system }, ...messages] : messages;
 }

@@ -4,7 +4,9 @@ import { inWords, message } from '../messages/message';
 import { apiOf } from './apis';
 import { ProviderError } from './faults';
 import { Postponed, type Failure } from './model';
-import { endpointOf, keyWarning, type LlmSettings } from './providers';
+import { type ModelChoice, modelChoices } from './model-list';
+import { ModelProfile } from './profile';
+import { type Credentials, endpointOf, keyWarning, type LlmSettings, PROVIDERS } from './providers';
 import { assertReady, openSession } from './session';
 import { transportTo } from './transport';
 
@@ -23,20 +25,33 @@ const NO_STORE: Store = {
 
 type Network = Pick<Host, 'http' | 'clock'>;
 
-/** The endpoint's models, sorted. Throws a `RoomWikiError` that names the cause of a failure. */
+/** The endpoint's chat models. Throws a `RoomWikiError` that names the cause of a failure. */
 export async function listModels(
   host: Network,
   settings: LlmSettings,
-  apiKey?: string,
+  credentials: Credentials = {},
   signal?: AbortSignal,
-): Promise<string[]> {
-  assertReady(settings, apiKey);
+): Promise<ModelChoice[]> {
+  assertReady(settings, credentials.apiKey);
   try {
-    const transport = transportTo(host, settings, apiKey)(LIST_TIMEOUT, signal);
-    return [...new Set(await apiOf(settings).models(transport))].sort();
+    const transport = transportTo(host, settings, credentials)(LIST_TIMEOUT, signal);
+    return modelChoices(await apiOf(settings).models(transport), settings);
   } catch (error) {
     throw error instanceof ProviderError ? new RoomWikiError('provider', error.message) : error;
   }
+}
+
+/** Has a server that tells its prices tell them, for previews to show. No note is sent. */
+export async function lookUpPrice(
+  host: Network & Pick<Host, 'store'>,
+  settings: LlmSettings,
+  credentials: Credentials,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (!PROVIDERS[settings.provider].tellsPrices || settings.model === '') return;
+  const profile = await ModelProfile.load(host, settings);
+  await profile.fetchLimits(transportTo(host, settings, credentials)(LIST_TIMEOUT, signal));
+  await profile.save();
 }
 
 export interface ConnectionResult {
@@ -49,14 +64,14 @@ export interface ConnectionResult {
 export async function testConnection(
   { http, clock }: Network,
   settings: LlmSettings,
-  apiKey?: string,
+  credentials: Credentials = {},
   signal?: AbortSignal,
 ): Promise<ConnectionResult> {
   const { model } = settings;
   if (model === '') return failed(message('no-model'), 'model');
   const { timeout = TEST_TIMEOUT_SECONDS } = settings;
   const testSettings = { ...settings, timeout, spendingCap: 0 };
-  const options = { apiKey, signal, direct: true, noRetries: true };
+  const options = { ...credentials, signal, direct: true, noRetries: true };
   let session;
   try {
     session = await openSession({ http, clock, store: NO_STORE }, testSettings, options);
@@ -74,7 +89,7 @@ export async function testConnection(
       return failed(reply.failure.message, reply.failure.kind);
     }
     const { host } = endpointOf(settings);
-    const warning = keyWarning(settings, apiKey);
+    const warning = keyWarning(settings, credentials.apiKey);
     return inWords({ ok: true, message: message('test-passed', { model, host, warning }) });
   } catch (error) {
     if (error instanceof Postponed) return failed(message('test-cancelled'));

@@ -1,5 +1,6 @@
 import { message } from '../messages/message';
 import { apiOf } from './apis';
+import { ReplyReader } from './apis/reply-reader';
 import type { Attempt, Call, Fault, Outcome } from './call';
 import { ProviderError } from './faults';
 import { notesIn, Postponed } from './model';
@@ -55,7 +56,9 @@ export class DirectSender implements Sender {
 
   async send(attempt: Attempt): Promise<CallResult> {
     if (attempt.backoff > 0 && !this.stopReason()) {
-      await abortable(this.sleepers, (signal) => this.context.clock.sleep(attempt.backoff, signal));
+      const { clock, monitor } = this.context;
+      monitor.pauseUntil('retrying', clock.now() + attempt.backoff);
+      await abortable(this.sleepers, (signal) => clock.sleep(attempt.backoff, signal));
     }
     const stopReason = this.stopReason();
     if (stopReason) throw stopReason;
@@ -113,7 +116,7 @@ export class DirectSender implements Sender {
   }
 
   private startWaiting(): void {
-    const { clock, profile, meter, breaker } = this.context;
+    const { clock, profile, meter, breaker, monitor } = this.context;
     const limit = Math.min(this.concurrency, breaker.healthy ? Infinity : CAUTIOUS_CONCURRENCY);
     this.rejectIfStopped();
     for (let next; (next = this.waiting.at(-1)); this.waiting.pop()) {
@@ -126,6 +129,7 @@ export class DirectSender implements Sender {
       const call = callFor(next.attempt, profile);
       const tokens = call.inputTokens + request.expectedTokens;
       const wait = this.limiter.nextStart(tokens) - clock.now();
+      if (wait > profile.settings.delay) monitor.pauseUntil('rate-limited', clock.now() + wait);
       if (wait > 0) return this.schedule(wait);
       const reserved = meter.admit(call, request.expectedTokens, 1, this.running === 0);
       if (reserved === undefined) {
@@ -140,11 +144,9 @@ export class DirectSender implements Sender {
   }
 
   private async call(attempt: Attempt, call: Call, reserved: number): Promise<CallResult> {
-    const { clock, meter, profile } = this.context;
+    const { clock, meter, gate } = this.context;
     const { step, notes } = attempt.request;
     const { slowDowns } = this;
-    const api = apiOf(profile.settings);
-    const started = clock.now();
     const release = (health: Health) => {
       // Too large a request is no fault of the provider's. Finding even a small one too large is.
       const tooLarge =
@@ -152,27 +154,50 @@ export class DirectSender implements Sender {
       this.release(tooLarge ? 'neutral' : health, notes, slowDowns);
     };
     this.running++;
-    let outcome: Outcome;
+    const started = clock.now();
     try {
-      outcome = await abortable(this.calls, async (signal) => {
-        await this.context.gate(notesIn(attempt.request));
+      const reply = await abortable(this.calls, async (signal) => {
+        await gate(notesIn(attempt.request));
         meter.countCall(step, attempt.purpose);
-        const transport = this.context.openTransport(attempt.timeout, signal);
-        return api.read(await api.chat(transport, api.body(call)), transport);
+        return this.exchange(attempt, call, signal);
       });
+      return { ...reply, sent: call, milliseconds: clock.now() - started, release };
     } catch (error) {
-      if (!(error instanceof ProviderError)) {
-        release('neutral');
-        throw error;
-      }
-      outcome = { text: '', fault: error.fault };
+      release('neutral');
+      throw error;
     } finally {
       meter.reserve(-reserved);
       meter.add(step, { seconds: (clock.now() - started) / 1000 });
     }
-    outcome.tokens = tokensUsed(outcome, call.inputTokens);
-    if (outcome.tokens) meter.charge(step, outcome.tokens, 1);
-    return { sent: call, outcome, milliseconds: clock.now() - started, release };
+  }
+
+  /** Sends a call and reads its reply. What has arrived is kept and charged, however it ends. */
+  private async exchange(attempt: Attempt, call: Call, signal: AbortSignal) {
+    const { profile, meter, monitor, breaker, openTransport } = this.context;
+    const api = apiOf(profile.settings);
+    const watched = monitor.begin(attempt);
+    const transport = openTransport((ended) => monitor.expire(watched, ended), signal);
+    const reader = new ReplyReader(api, transport);
+    // A stream is asked for also where the host cannot read it early, as it keeps gateways waiting.
+    const onText = () => (watched.isStreamed = call.stream);
+    let outcome: Outcome | undefined;
+    try {
+      for await (const event of api.chat(transport, api.body(call), onText)) {
+        monitor.receive(watched, reader.add(event));
+      }
+      monitor.answersWhole = reader.isWhole;
+      outcome = reader.outcome();
+    } catch (error) {
+      outcome = reader.outcome(error instanceof ProviderError ? error.fault : undefined);
+      if (!(error instanceof ProviderError)) throw error;
+    } finally {
+      const tokens = outcome && tokensUsed(outcome, call.inputTokens);
+      if (tokens) meter.charge(attempt.request.step, tokens, 1);
+      monitor.end(watched, outcome?.fault);
+    }
+    const { neverAnswered } = monitor;
+    if (neverAnswered) breaker.open(neverAnswered);
+    return { outcome, isStreamed: watched.isStreamed };
   }
 
   private release(health: Health, notes: string[], slowDowns: number): void {
@@ -220,5 +245,6 @@ async function abortable<T>(
     return await work(controller.signal);
   } finally {
     group.delete(controller);
+    controller.abort();
   }
 }

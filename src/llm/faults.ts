@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { HttpResponse } from '../host';
 import { inWords, message, type Message } from '../messages/message';
 import { parseJson } from '../util/json';
-import type { Dialect, Fault, Outcome } from './call';
+import type { Dialect, Fault } from './call';
 
 export class ProviderError extends Error {
   constructor(
@@ -20,11 +20,12 @@ export function isFatal({ kind }: Fault): boolean {
 
 export const REFUSAL: Fault = { kind: 'refusal', message: message('reply-refused') };
 
-/** Where a response came from, and the key to redact from its errors. */
+/** Where a response came from, and the secrets to redact from its errors. */
 export interface ResponseOrigin {
   host: string;
   model: string;
   apiKey?: string;
+  secrets: string[];
 }
 
 /** How much of an error is searched. A body may quote the whole request. */
@@ -51,7 +52,25 @@ const PARAMETERS: [keyof Dialect, RegExp][] = [
   ['cap', CAP],
   ['temperature', /temperature/i],
   ['effort', /reasoning.effort|\beffort\b|\bthink(ing)?\b/i],
+  ['streamUsage', /stream_options|include_usage/i],
+  ['stream', /\bstream(ing|ed)?\b/i],
+  [
+    'system',
+    /(system|developer).{1,2}(instruction|message|prompt|role)|role.{0,40}\bsystem\b|roles must alternate/i,
+  ],
+  ['cacheOptions', /prompt_cache_options/i],
 ];
+/** Anthropic's errors in a stream or a batch job have a type in place of a status. */
+const STATUS_OF_TYPE: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+};
+const GATEWAY_TIMEOUTS = [504, 524];
 
 const detailSchema = z.union([
   z.object({ error: z.object({ message: z.string() }) }).transform((it) => it.error.message),
@@ -60,29 +79,42 @@ const detailSchema = z.union([
   z.object({ detail: z.string() }).transform((it) => it.detail),
 ]);
 
-/** Classifies an error response. Vendors agree on little, so both text and status count. */
-export function classifyError(response: HttpResponse, origin: ResponseOrigin, now: number): Fault {
+export function responseError(response: HttpResponse, origin: ResponseOrigin, now: number) {
+  return new ProviderError(classifyError(response, origin, now), response.status);
+}
+
+/** Classifies an error that came inside a reply or a job's results, and so has no headers. */
+export function classifyInnerError(body: string, origin: ResponseOrigin, status = 200): Fault {
+  return classifyError({ status, headers: {}, body }, origin, 0);
+}
+
+/** Vendors agree on little, so both text and status count. */
+function classifyError(response: HttpResponse, origin: ResponseOrigin, now: number): Fault {
   const { host, model } = origin;
   const body = response.body.slice(0, SEARCH_LENGTH);
   const detail = detailOf(response.body).slice(0, SEARCH_LENGTH);
-  // An error inside HTTP 200 may carry the status that it would have had.
-  const inner = Number(/"code":\s*"?([45]\d\d)\b/.exec(body)?.[1] ?? 500);
-  const status = response.status < 300 ? inner : response.status;
+  const status = response.status < 300 ? statusIn(body) : response.status;
   // A server's own error may hold any words, so they decide only where the request was declined.
   const declined = status < 500 || response.status < 300;
   const fault = (kind: Fault['kind'], summary: Message, more?: Partial<Fault>): Fault => {
-    const shown = redact(detail, origin.apiKey).replace(/\s+/g, ' ').slice(0, 240);
+    const shown = redact(detail, origin).replace(/\s+/g, ' ').slice(0, 240);
     const params = { summary, status: response.status < 300 ? undefined : status, detail: shown };
     return { kind, message: message('http-error', params), ...more };
   };
 
+  const retryAfter = retryAfterOf(response, now);
+  // OpenRouter sets aside what each request under way can cost, up to its output cap.
+  if (status === 402 && /in.flight/i.test(body)) {
+    return fault('rate-limit', message('rate-limited', { host }), { retryAfter });
+  }
   if (status === 402 || (declined && NO_CREDIT.test(body))) {
-    return fault('credit', message('no-credit', { host }));
+    const size = Number(/can only afford (\d+)/i.exec(detail)?.[1]);
+    const limit = size >= 0 ? ({ of: 'output', size } as const) : undefined;
+    return fault('credit', message('no-credit', { host }), { limit });
   }
   if (status === 413 || (status === 429 && /request too large/i.test(body))) {
-    return fault('overflow', message('request-too-large', { host }));
+    return fault('overflow', message('request-too-large', { host }), { limit: quotaIn(detail) });
   }
-  const retryAfter = retryAfterOf(response, now);
   if (status === 429) {
     return fault('rate-limit', message('rate-limited', { host }), { retryAfter });
   }
@@ -114,21 +146,37 @@ export function classifyError(response: HttpResponse, origin: ResponseOrigin, no
   if (names.length === 0 && (status === 404 || status === 405)) {
     return fault('model', message('unknown-path', { host }));
   }
-  if (status === 408 || (status >= 500 && !(names.length > 0 && /support|invalid/i.test(words)))) {
+  if (GATEWAY_TIMEOUTS.includes(response.status)) {
+    return fault('server', message('gateway-timeout', { host }), { limit: { of: 'request' } });
+  }
+  if (
+    status === 408 ||
+    (status >= 500 && !(names.length > 0 && /support|invalid|must/i.test(words)))
+  ) {
     return fault('server', message('server-error', { host }), { retryAfter });
   }
   return fault('rejected', message('request-rejected', { host }), { names, limit: outputLimit });
 }
 
-/** The outcome of an error that came inside a reply or a job's results, and so has no headers. */
-export function failedOutcome(status: number, body: string, origin: ResponseOrigin): Outcome {
-  return { text: '', fault: classifyError({ status, headers: {}, body }, origin, 0) };
+/** An error inside HTTP 200 may carry the status that it would have had. */
+function statusIn(body: string): number {
+  const code = /"code":\s*"?([45]\d\d)\b/.exec(body)?.[1];
+  const type = /"type":\s*"(\w+_\w+)"/.exec(body)?.[1];
+  return Number(code ?? STATUS_OF_TYPE[type ?? ''] ?? 500);
 }
 
-export function redact(text: string, apiKey: string | undefined): string {
+export function redact(text: string, { secrets }: ResponseOrigin): string {
   // Vendors also quote keys in part. A very short key is a placeholder, and part of many words.
-  const hidden = apiKey && apiKey.length > 3 ? text.replaceAll(apiKey, '[key]') : text;
-  return hidden.replace(/\b(sk-|AIza)[\w*.-]{4,}/g, '[key]');
+  return secrets
+    .filter((secret) => secret.length > 3)
+    .reduce((shown, secret) => shown.replaceAll(secret, '[key]'), text)
+    .replace(/\b(sk-|AIza|gsk_)[\w*.-]{4,}/g, '[key]');
+}
+
+/** Groq and OpenAI count input and output cap against the tokens of a minute, as a window does. */
+function quotaIn(detail: string): Fault['limit'] {
+  const [, ofOutput, size] = /(output )?tokens per min.{0,20}Limit (\d+)/i.exec(detail) ?? [];
+  return size ? { of: ofOutput ? 'output' : 'window', size: Number(size) } : undefined;
 }
 
 function detailOf(body: string): string {

@@ -93,3 +93,10 @@ export interface JobProgress {
   done: number;
   total: number;
 }
+
+/** What the requests to the model are doing. */
+export interface Activity {
+  state: 'waiting' | 'receiving' | 'retrying' | 'rate-limited';
+  /** By the host's clock: the last sign of life, or, if it lies ahead, the end of a pause. */
+  time: number;
+}

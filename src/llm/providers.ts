@@ -6,6 +6,7 @@ export interface LlmSettings {
   baseUrl: string;
   model: string;
   timeout?: number;
+  idleTimeout?: number;
   delay: number;
   concurrency: number;
   contextWindow?: number;
@@ -19,10 +20,20 @@ export interface LlmSettings {
   spendingCap: number;
 }
 
+/** What a host keeps secret, and gives only to the endpoint that it was saved for. */
+export interface Credentials {
+  apiKey?: string;
+  /** Sent with every request, as a gateway or an Anthropic workspace may need. */
+  headers?: Record<string, string>;
+}
+
 export interface Provider {
-  /** The vendor's name and address. Both are empty for a custom endpoint. */
+  /** Empty for a custom endpoint. */
   name: string;
+  /** Empty if the user has to give it. */
   baseUrl: string;
+  /** The vendor's hosts, where each customer has an address of their own. */
+  hosts?: RegExp;
   api: 'openai' | 'anthropic' | 'ollama';
   /** The vendor's usual environment variable for its key. Unset if it needs no key. */
   keyVariable?: string;
@@ -30,10 +41,19 @@ export interface Provider {
   batch?: 'openai' | 'anthropic';
   /** The API that reports a model's context window. */
   window?: 'models' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
+  /** That API also reports prices. */
+  tellsPrices?: true;
+  /** It has a `thinking` switch in place of the effort `none`. */
+  thinkingSwitch?: true;
   /** It runs on the user's own hardware, where replies are slow and the window can change. */
   local?: true;
   /** Parameters that it is known to need, which saves finding them out. */
-  dialect?: { format?: 'json_object'; cap?: 'max_completion_tokens'; temperature?: false };
+  dialect?: {
+    format?: 'json_object';
+    cap?: 'max_completion_tokens';
+    temperature?: false;
+    streamUsage?: false;
+  };
 }
 
 const PRESETS = {
@@ -52,6 +72,7 @@ const PRESETS = {
     keyVariable: 'ANTHROPIC_API_KEY',
     batch: 'anthropic',
     window: 'anthropic',
+    thinkingSwitch: true,
     dialect: { temperature: false },
   },
   gemini: {
@@ -67,12 +88,14 @@ const PRESETS = {
     api: 'openai',
     keyVariable: 'OPENROUTER_API_KEY',
     window: 'models',
+    tellsPrices: true,
   },
   deepseek: {
     name: 'DeepSeek',
     baseUrl: 'https://api.deepseek.com/v1',
     api: 'openai',
     keyVariable: 'DEEPSEEK_API_KEY',
+    thinkingSwitch: true,
     dialect: { format: 'json_object' },
   },
   zai: {
@@ -80,7 +103,32 @@ const PRESETS = {
     baseUrl: 'https://api.z.ai/api/paas/v4',
     api: 'openai',
     keyVariable: 'ZAI_API_KEY',
+    thinkingSwitch: true,
     dialect: { format: 'json_object' },
+  },
+  azure: {
+    name: 'Azure OpenAI',
+    baseUrl: '',
+    hosts: /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
+    api: 'openai',
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+    dialect: { cap: 'max_completion_tokens', temperature: false },
+  },
+  groq: {
+    name: 'Groq',
+    baseUrl: 'https://api.groq.com/openai/v1',
+    api: 'openai',
+    keyVariable: 'GROQ_API_KEY',
+    window: 'models',
+    dialect: { cap: 'max_completion_tokens' },
+  },
+  mistral: {
+    name: 'Mistral',
+    baseUrl: 'https://api.mistral.ai/v1',
+    api: 'openai',
+    keyVariable: 'MISTRAL_API_KEY',
+    window: 'models',
+    dialect: { streamUsage: false },
   },
   ollama: {
     name: 'Ollama',
@@ -111,8 +159,10 @@ export const PROVIDERS: Record<ProviderId, Provider> = PRESETS;
 export const PROVIDER_IDS = Object.keys(PRESETS) as ProviderId[];
 
 export interface Endpoint {
-  /** Without a final slash. Empty for a custom endpoint that has no address yet. */
+  /** Without a final slash or a query. Empty while the user has yet to give an address. */
   baseUrl: string;
+  /** The address's query, such as Azure's `api-version=…`. It goes after each route. */
+  query: string;
   /** With its port. Keys are kept by it. */
   host: string;
   needsKey: boolean;
@@ -126,15 +176,19 @@ type Address = Pick<LlmSettings, 'provider' | 'baseUrl'>;
 
 export function endpointOf(settings: Address): Endpoint {
   const provider = PROVIDERS[settings.provider];
+  const [address = '', query = ''] = (settings.baseUrl || provider.baseUrl).split(/\?(.*)/);
   // People often paste the address of the call, not of the API.
-  const baseUrl = (settings.baseUrl || provider.baseUrl).replace(
-    /(\/chat\/completions|\/messages|\/api\/chat)?\/{0,9}$/,
-    '',
-  );
+  const baseUrl = address.replace(/(\/chat\/completions|\/messages|\/api\/chat)?\/{0,9}$/, '');
   const url = parseUrl(baseUrl);
-  const ownAddress = url !== undefined && url.origin === parseUrl(provider.baseUrl)?.origin;
+  const ownAddress =
+    url !== undefined &&
+    (url.origin === parseUrl(provider.baseUrl)?.origin ||
+      (url.protocol === 'https:' && provider.hosts?.test(url.host) === true));
+  // Azure's portal shows the address of the resource, without the API's path.
+  const path = settings.provider === 'azure' && url?.pathname === '/' ? '/openai/v1' : '';
   return {
-    baseUrl,
+    baseUrl: baseUrl + path,
+    query,
     host: url?.host ?? '',
     needsKey: provider.keyVariable !== undefined && ownAddress,
     batch: provider.batch !== undefined,
@@ -147,6 +201,17 @@ export function keyWarning(settings: Address, apiKey: string | undefined): Messa
   const url = parseUrl(endpointOf(settings).baseUrl);
   if (!apiKey || url?.protocol !== 'http:' || isThisComputer(url.href)) return undefined;
   return message('unencrypted-key', { host: url.host });
+}
+
+/** Reads lines of the form `Name: value`. Undefined if a line has another form. */
+export function parseHeaders(text: string): Record<string, string> | undefined {
+  const headers: Record<string, string> = {};
+  for (const line of text.split('\n').filter((it) => it.trim())) {
+    const [, name, value] = /^([\w-]+):\s*([ -~]+)$/.exec(line.trim()) ?? [];
+    if (!name || !value) return undefined;
+    headers[name] = value;
+  }
+  return headers;
 }
 
 export function isThisComputer(address: string): boolean {

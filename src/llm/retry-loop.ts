@@ -7,10 +7,16 @@ import type { ModelProfile } from './profile';
 import { jitter } from './rate-limiter';
 import { joinContinuation, jsonIn, isRefusal, textToContinue, withoutThinking } from './reply-text';
 import type { CallResult, Health, Sender } from './sender';
-import { timeoutFor } from './sizing';
+import { idleTimeoutFor, inputTokensOf, timeoutFor } from './sizing';
 import { estimateTokens } from './tokens';
 
 const MAX_CONTINUATIONS = 8;
+/** How often a stream that broke is continued. */
+const MAX_RESUMPTIONS = 2;
+/** Less of a broken stream than this many characters is not worth continuing. */
+const MIN_KEPT = 20;
+/** A request with fewer tokens of notes is not what made a gateway wait too long. */
+const SMALL_REQUEST = 400;
 const MAX_ADAPTATIONS = 8;
 /** The deadline over all attempts at one reply, in timeouts. */
 const DEADLINE = 2.5;
@@ -19,10 +25,24 @@ const BACKOFF = 500;
 /** A reply this many times its expected length is stuck in a loop. */
 const MAX_OVERRUN = 3;
 
+const ADAPTABLE: Fault['kind'][] = ['rejected', 'overflow', 'credit'];
+
 export type RequestResult = { text: string } | { fault: Fault };
 
+/** The result, or what changes for another attempt. */
+type Next = RequestResult | Partial<Attempt>;
+
 /** The reasons for another call, each with a bound of its own. */
-type RetryReason = 'continue' | 'adapt' | 'wait' | 'timeout' | 'raise-cap' | 'empty' | 'retry';
+type RetryReason =
+  | 'continue'
+  | 'resume'
+  | 'gateway'
+  | 'adapt'
+  | 'wait'
+  | 'timeout'
+  | 'raise-cap'
+  | 'empty'
+  | 'retry';
 
 /** All the calls that one request takes: retries, adapted parameters and continuations. */
 export class RetryLoop {
@@ -44,6 +64,7 @@ export class RetryLoop {
     this.attempt = {
       request,
       timeout,
+      idleTimeout: idleTimeoutFor(profile),
       index: 0,
       partial: '',
       purpose: 'first',
@@ -57,17 +78,9 @@ export class RetryLoop {
       const call = await this.sender.send(this.attempt);
       this.timeLeft -= call.milliseconds;
       let health: Health = 'neutral';
-      let next: RequestResult | Partial<Attempt>;
+      let next: Next;
       try {
-        const result = call.outcome.fault ? { fault: call.outcome.fault } : await this.read(call);
-        const fault = 'fault' in result ? result.fault : undefined;
-        next = fault ? (this.nextAttempt(fault, call) ?? (await this.giveUp(fault))) : result;
-        this.countTokens(call, fault !== undefined, 'fault' in next);
-        // A rejection that other parameters may cure says nothing about the provider's health.
-        const adaptable = fault?.kind === 'rejected' || fault?.kind === 'overflow';
-        // Nor does bad JSON: a model that cannot plan may still write.
-        const badJson = fault?.kind === 'unusable' && this.request.schema !== undefined;
-        if ((!adaptable || 'fault' in next) && !badJson) health = fault ?? 'success';
+        ({ next, health } = await this.judge(call));
       } finally {
         call.release(health);
       }
@@ -78,13 +91,75 @@ export class RetryLoop {
     }
   }
 
+  /** What to do after a call, and what it says about the provider. */
+  private async judge(call: CallResult): Promise<{ next: Next; health: Health }> {
+    const { fault: callFault } = call.outcome;
+    const resumed = callFault && (await this.resume(callFault, call));
+    if (resumed) return resumed;
+    const result = callFault ? { fault: callFault } : await this.read(call);
+    if (!('fault' in result)) {
+      this.countTokens(call, false, false);
+      return { next: result, health: 'success' };
+    }
+    const { fault } = result;
+    const afterGateway = this.afterGatewayTimeout(fault, call);
+    if (afterGateway) return { next: afterGateway, health: 'neutral' };
+    const next = this.nextAttempt(fault, call) ?? (await this.giveUp(fault));
+    this.countTokens(call, true, 'fault' in next);
+    // A rejection that other parameters may cure says nothing about the provider's health.
+    const adapted = ADAPTABLE.includes(fault.kind) && !('fault' in next);
+    // Nor does bad JSON: a model that cannot plan may still write.
+    const badJson = fault.kind === 'unusable' && this.request.schema !== undefined;
+    return { next, health: adapted || badJson ? 'neutral' : fault };
+  }
+
+  /** Goes on from the text of a stream that broke. Undefined if there is none worth keeping. */
+  private async resume(fault: Fault, call: CallResult) {
+    const { request, attempt } = this;
+    const piece = withoutThinking(call.outcome.text);
+    const broke = (fault.kind === 'server' || fault.kind === 'timeout') && piece.length >= MIN_KEPT;
+    if (!broke) return undefined;
+    // A model that was still writing is slow, not dead, and fewer notes will take it less long.
+    const isSlow = fault.kind === 'timeout' && request.notes.length > 1;
+    let next: Next = { fault };
+    if (request.schema) {
+      if (!isSlow) return undefined;
+    } else {
+      const text = attempt.partial ? joinContinuation(attempt.partial, piece) : piece;
+      const partial = textToContinue(text, attempt.partial);
+      next =
+        this.timeLeft > 0 && this.mayRetry('resume', MAX_RESUMPTIONS)
+          ? { purpose: 'continuation', partial }
+          : ((await this.salvage(text)) ?? next);
+    }
+    const failed = 'fault' in next;
+    this.countTokens(call, failed, failed);
+    const health: Health = failed && !isSlow ? fault : 'text' in next ? 'success' : 'neutral';
+    return { next, health };
+  }
+
+  /** Undefined unless a gateway stopped waiting for a request that could be smaller. */
+  private afterGatewayTimeout(fault: Fault, { isStreamed }: CallResult): Next | undefined {
+    const { request, profile } = this;
+    if (fault.limit?.of !== 'request' || isStreamed === undefined) return undefined;
+    const noteTokens = estimateTokens(request.user);
+    if (noteTokens <= SMALL_REQUEST) return undefined;
+    // A stream keeps a gateway waiting, so there one time-out may be chance.
+    if (isStreamed && this.timeLeft > 0 && this.mayRetry('gateway', 1)) return {};
+    profile.lowerLimit('request', inputTokensOf(request) - noteTokens / 2);
+    return { fault: { ...fault, kind: 'overflow' } };
+  }
+
   /** Judges a reply that the provider considers a success. */
-  private async read({ outcome }: CallResult): Promise<RequestResult | Partial<Attempt>> {
+  private async read({ outcome }: CallResult): Promise<Next> {
     const { request, profile, attempt } = this;
     if (attempt.probe) profile.changeDialect(attempt.probe);
     profile.acceptedKinds.add(request.schema ? 'json' : 'text');
     const piece = withoutThinking(outcome.text);
-    if (piece !== outcome.text || outcome.tokens?.reasoningTokens) profile.sawReasoning();
+    profile.countThoughts(
+      outcome.tokens ?? {},
+      estimateTokens(outcome.text) - estimateTokens(piece),
+    );
 
     if (piece.trim() === '' && (outcome.cut || !attempt.partial)) {
       return failed('empty', message('reply-empty'));
@@ -130,13 +205,16 @@ export class RetryLoop {
     if (this.timeLeft <= 0) return undefined;
     const largerCap = { capFactor: attempt.capFactor * 2 };
     switch (fault.kind) {
+      case 'credit':
       case 'overflow':
       case 'rejected':
         return this.withOtherParameters(fault, sent);
       case 'rate-limit':
         return this.mayRetry('wait', sender.maxRateLimitRetries) ? {} : undefined;
       case 'timeout':
-        return this.mayRetry('timeout', Math.min(1, sender.maxRetries)) ? {} : undefined;
+        if (!this.mayRetry('timeout', Math.min(1, sender.maxRetries))) return undefined;
+        // A model that thinks unseen may need longer than we thought.
+        return { idleTimeout: attempt.idleTimeout * 2 };
       case 'cut':
         return request.schema && this.mayRetry('raise-cap', 1) ? largerCap : undefined;
       case 'empty':
@@ -160,7 +238,7 @@ export class RetryLoop {
     // A continuation is longer than any request, so it says little about the window.
     if (fault.kind === 'overflow' && attempt.partial && !fault.limit?.size) return undefined;
     if (learnFromError(fault, sent, attempt, profile)) return again();
-    if (fault.kind === 'overflow') return undefined;
+    if (fault.kind !== 'rejected') return undefined;
     if (profile.acceptedKinds.has(request.schema ? 'json' : 'text')) {
       const outdated = JSON.stringify(sent.dialect) !== JSON.stringify(profile.dialect);
       return outdated ? again() : undefined;

@@ -1,5 +1,6 @@
 import type { Clock } from '../host';
 import type { Attempt, Fault, Outcome, SentParams } from './call';
+import type { CallMonitor } from './call-monitor';
 import type { CircuitBreaker } from './circuit-breaker';
 import type { ModelProfile } from './profile';
 import type { OpenTransport } from './transport';
@@ -28,6 +29,7 @@ export interface SenderContext {
   profile: ModelProfile;
   meter: UsageMeter;
   breaker: CircuitBreaker;
+  monitor: CallMonitor;
   signal?: AbortSignal;
 }
 
@@ -35,6 +37,8 @@ export interface CallResult {
   sent: SentParams;
   outcome: Outcome;
   milliseconds: number;
+  /** Whether the reply could be read as it arrived. Undefined for a line of a batch job. */
+  isStreamed?: boolean;
   /** An earlier round of batch jobs has counted its tokens. */
   alreadyCounted?: boolean;
   /** Frees the call's place in the queue, and tells the circuit breaker how it went. */

@@ -4,15 +4,24 @@ import { message, type Message } from '../messages/message';
 import { maskCredentials } from '../text/credentials';
 import { cachedReply, cacheKey, cacheReply, trimCache } from './cache';
 import type { Fault } from './call';
+import { CallMonitor } from './call-monitor';
 import { CircuitBreaker } from './circuit-breaker';
 import { DirectSender } from './direct-sender';
 import { isFatal, ProviderError } from './faults';
 import { BatchJobs } from './jobs/jobs';
-import { type JobProgress, type Model, Postponed, type Reply, type Request } from './model';
+import {
+  type Activity,
+  type JobProgress,
+  type Model,
+  Postponed,
+  type Reply,
+  type Request,
+} from './model';
 import { ModelProfile } from './profile';
-import { endpointOf, keyWarning, type LlmSettings, PROVIDERS } from './providers';
+import { type Credentials, endpointOf, keyWarning, type LlmSettings, PROVIDERS } from './providers';
 import { type RequestResult, RetryLoop } from './retry-loop';
 import type { Gate, Sender, SenderContext } from './sender';
+import { patienceFor } from './sizing';
 import { transportTo } from './transport';
 import { type UsageByStep, UsageMeter } from './usage';
 
@@ -21,10 +30,9 @@ const LOOK_UP_TIMEOUT = 5000;
 /** Failures that have nothing to do with a request's size or content. */
 const OUTAGES: Fault['kind'][] = ['unreachable', 'rate-limit'];
 
-export interface SessionOptions {
+export interface SessionOptions extends Credentials {
   /** Without one, only a request that carries no note is sent. */
   gate?: Gate;
-  apiKey?: string;
   signal?: AbortSignal;
   /** Bypasses the cache. */
   fresh?: boolean;
@@ -40,9 +48,9 @@ const noNotes: Gate = (notes) =>
 
 export function assertReady(settings: LlmSettings, apiKey: string | undefined): void {
   const { host, needsKey } = endpointOf(settings);
-  if (host === '') throw new RoomWikiError('usage', message('no-address'));
+  const { name } = PROVIDERS[settings.provider];
+  if (host === '') throw new RoomWikiError('usage', message('no-address', { name }));
   if (needsKey && !apiKey?.trim()) {
-    const { name } = PROVIDERS[settings.provider];
     throw new RoomWikiError('missing-key', message('no-key', { name }));
   }
 }
@@ -54,20 +62,19 @@ export async function openSession(
   options: SessionOptions = {},
 ): Promise<Session> {
   assertReady(settings, options.apiKey);
+  const profile = await ModelProfile.load(host, settings);
   const context: SenderContext = {
     clock: host.clock,
     gate: options.gate ?? noNotes,
-    openTransport: transportTo(host, settings, options.apiKey),
-    profile: await ModelProfile.load(host.store, settings),
-    meter: new UsageMeter(settings, options.maxRequests),
+    openTransport: transportTo(host, settings, options),
+    profile,
+    meter: new UsageMeter(profile, options.maxRequests),
     breaker: new CircuitBreaker(),
+    monitor: new CallMonitor(host.clock, endpointOf(settings).host, patienceFor(settings)),
     signal: options.signal,
   };
   const warning = keyWarning(settings, options.apiKey);
   const notices = warning ? [warning] : [];
-  if (settings.spendingCap > 0 && !context.meter.price) {
-    notices.push(message('cap-without-price', { model: settings.model }));
-  }
   const jobs = options.direct ? undefined : await BatchJobs.open(host.store, context, notices);
   return new Session(host.store, context, options, jobs, notices);
 }
@@ -91,13 +98,19 @@ export class Session implements Model {
     private readonly context: SenderContext,
     private readonly options: SessionOptions,
     private readonly jobs: BatchJobs | undefined,
-    readonly notices: Message[],
+    private readonly remarks: Message[],
   ) {
     this.direct = new DirectSender(context, options.noRetries);
   }
 
   get name(): string {
     return this.context.profile.settings.model;
+  }
+
+  get notices(): Message[] {
+    const { model, spendingCap } = this.context.profile.settings;
+    const isUncapped = spendingCap > 0 && this.cost() === undefined;
+    return [...this.remarks, ...(isUncapped ? [message('cap-without-price', { model })] : [])];
   }
 
   get budget(): number {
@@ -192,8 +205,20 @@ export class Session implements Model {
 
   /** In US dollars, where the price is known. */
   cost(): number | undefined {
-    const { price, spent } = this.context.meter;
-    return price && spent;
+    const { profile, meter } = this.context;
+    return profile.price || meter.spent > 0 ? meter.spent : undefined;
+  }
+
+  /** The requests sent, the tokens received, and what is going on now. */
+  traffic(): { requests: number; tokens: number; activity?: Activity } {
+    const { meter, monitor } = this.context;
+    const { requests, outputTokens } = meter.usage.total;
+    return { requests, tokens: outputTokens + monitor.tokensUnderWay, activity: monitor.activity };
+  }
+
+  /** Calls `listener` when the traffic has changed. */
+  onTraffic(listener: () => void): void {
+    this.context.monitor.onChange = listener;
   }
 
   /** Takes in the results of the jobs that have ended. */
@@ -218,6 +243,7 @@ export class Session implements Model {
     this.direct.end();
     await this.jobs?.cancelIfAborted();
     const finished = !this.unfinished && !signal?.aborted && !breaker.cause;
+    if (breaker.cause) profile.forgetPassingLimits();
     if (finished && this.usedForBuild) profile.unpinBudget();
     await profile.save();
     if (this.cacheGrew) await trimCache(this.store);

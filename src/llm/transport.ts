@@ -1,61 +1,84 @@
 import { messageOf } from '../errors';
 import type { Host, HttpRequest, HttpResponse } from '../host';
 import { message } from '../messages/message';
-import { classifyError, ProviderError, redact, type ResponseOrigin } from './faults';
+import type { Fault } from './call';
+import { ProviderError, redact, responseError, type ResponseOrigin } from './faults';
 import { Postponed } from './model';
-import { endpointOf, type LlmSettings } from './providers';
+import { type Credentials, endpointOf, type LlmSettings } from './providers';
 
-/** HTTP to one endpoint, with its key, a time limit and a signal to cancel by. */
+export type Outgoing = Omit<HttpRequest, 'signal'>;
+
+/** HTTP to one endpoint, with its credentials, a time limit and a signal to cancel by. */
 export interface Transport extends ResponseOrigin {
   baseUrl: string;
-  /** The body of a successful reply. Rejects only with `ProviderError` or `Postponed`. */
-  send(request: Omit<HttpRequest, 'signal'>): Promise<string>;
+  /** The header that carries the key, where the API takes it as OpenAI's does. */
+  authorization: Record<string, string>;
+  /** The response, whatever its status. Rejects only with `ProviderError` or `Postponed`. */
+  exchange(request: Outgoing): Promise<HttpResponse>;
+  errorOf(response: HttpResponse): ProviderError;
 }
 
-export type OpenTransport = (timeout: number, signal?: AbortSignal) => Transport;
+/** Resolves with the fault when a call has taken too long, or at once when `signal` aborts. */
+export type TimeLimit = (signal: AbortSignal) => Promise<Fault>;
+
+/** A limit may be a number of milliseconds. */
+export type OpenTransport = (limit: TimeLimit | number, signal?: AbortSignal) => Transport;
 
 export function transportTo(
   { http, clock }: Pick<Host, 'http' | 'clock'>,
   settings: Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>,
-  key: string | undefined,
+  { apiKey: key, headers: extraHeaders = {} }: Credentials,
 ): OpenTransport {
-  const { baseUrl, host } = endpointOf(settings);
+  const { baseUrl, query, host } = endpointOf(settings);
   const apiKey = key?.trim() || undefined;
-  const origin = { host, model: settings.model, apiKey };
+  const extra = Object.entries(extraHeaders).map(([name, it]) => [name.toLowerCase(), it] as const);
+  const secrets = [apiKey ?? '', ...extra.map(([, value]) => value)];
+  const origin = { host, model: settings.model, apiKey, secrets };
+  const isAzure = settings.provider === 'azure' || query.includes('api-version=');
+  const authorization: Record<string, string> = apiKey
+    ? { authorization: `Bearer ${apiKey}`, ...(isAzure && { 'api-key': apiKey }) }
+    : {};
 
-  return (timeout, signal) => ({
+  const after =
+    (timeout: number): TimeLimit =>
+    async (signal) => {
+      await clock.sleep(timeout, signal);
+      return { kind: 'timeout', message: message('no-answer', { host, seconds: timeout / 1000 }) };
+    };
+
+  return (limit, signal) => ({
     ...origin,
     baseUrl,
-    async send(request) {
+    authorization,
+    errorOf: (response) => responseError(response, origin, clock.now()),
+    async exchange(request) {
       if (signal?.aborted) throw new Postponed('cancelled');
-      if (apiKey && /[^ -~]/.test(apiKey)) {
+      if (secrets.some((secret) => /[^ -~]/.test(secret))) {
         throw new ProviderError({ kind: 'key', message: message('malformed-key') });
       }
+      const url = query
+        ? `${request.url}${request.url.includes('?') ? '&' : '?'}${query}`
+        : request.url;
+      const headers = { ...request.headers, ...Object.fromEntries(extra) };
       const controller = new AbortController();
       const end = () => controller.abort();
       signal?.addEventListener('abort', end);
-      let response: HttpResponse | void;
+      let result: HttpResponse | Fault;
       try {
         // Obsidian cannot abort a request, so the clock is raced against it.
-        response = await Promise.race([
-          http({ ...request, signal: controller.signal }),
-          clock.sleep(timeout, controller.signal),
+        result = await Promise.race([
+          http({ ...request, url, headers, signal: controller.signal }),
+          (typeof limit === 'number' ? after(limit) : limit)(controller.signal),
         ]);
       } catch (error) {
-        if (signal?.aborted) throw new Postponed('cancelled');
-        const params = { host, cause: redact(causeOf(error), apiKey) };
-        throw new ProviderError({ kind: 'unreachable', message: message('unreachable', params) });
+        const cause = redact(causeOf(error), origin);
+        result = { kind: 'unreachable', message: message('unreachable', { host, cause }) };
       } finally {
         signal?.removeEventListener('abort', end);
         end();
       }
-      if (!response) {
-        if (signal?.aborted) throw new Postponed('cancelled');
-        const params = { host, seconds: Math.round(timeout / 10) / 100 };
-        throw new ProviderError({ kind: 'timeout', message: message('timed-out', params) });
-      }
-      if (response.status >= 200 && response.status < 300) return response.body;
-      throw new ProviderError(classifyError(response, origin, clock.now()), response.status);
+      if ('status' in result) return result;
+      throw signal?.aborted ? new Postponed('cancelled') : new ProviderError(result);
     },
   });
 }
@@ -66,18 +89,59 @@ function causeOf(error: unknown): string {
   return messageOf(Array.isArray(errors) ? errors[0] : error);
 }
 
-export function bearer({ apiKey }: Transport): Record<string, string> {
-  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+export function isSuccess({ status }: HttpResponse): boolean {
+  return status >= 200 && status < 300;
 }
 
-export function sendJson(
-  transport: Transport,
+export function jsonRequest(
   method: string,
   url: string,
   headers: Record<string, string>,
   body?: object,
-): Promise<string> {
-  if (!body) return transport.send({ url, method, headers });
+): Outgoing {
+  if (!body) return { url, method, headers };
   const json = { ...headers, 'content-type': 'application/json' };
-  return transport.send({ url, method, headers: json, body: JSON.stringify(body) });
+  return { url, method, headers: json, body: JSON.stringify(body) };
+}
+
+/** The body of a successful response. */
+export async function send(transport: Transport, request: Outgoing): Promise<string> {
+  const response = await transport.exchange(request);
+  if (isSuccess(response)) return response.body;
+  throw transport.errorOf(response);
+}
+
+/**
+ * The lines of a successful body: as they arrive if the host streams, and else at the end. Returns
+ * the whole response. If the connection breaks, the lines so far come before the error.
+ */
+export async function* streamLines(
+  transport: Transport,
+  request: Outgoing,
+): AsyncGenerator<string, HttpResponse> {
+  let unread = '';
+  let received = 0;
+  let hasEnded = false;
+  let wake = () => {};
+  const onText = (text: string) => {
+    request.onText?.(text);
+    unread += text;
+    received += text.length;
+    wake();
+  };
+  const exchange = transport.exchange({ ...request, onText });
+  const end = (response?: HttpResponse) => {
+    if (response && isSuccess(response)) unread += `${response.body.slice(received)}\n`;
+    hasEnded = true;
+    wake();
+  };
+  exchange.then(end, () => end());
+
+  for (;;) {
+    const lines = unread.split('\n');
+    unread = lines.pop() ?? '';
+    if (lines.length > 0) yield* lines;
+    else if (hasEnded) return exchange;
+    else await new Promise<void>((resolve) => (wake = resolve));
+  }
 }

@@ -1,8 +1,7 @@
 import type { Call, Outcome, Tokens, Attempt } from './call';
 import { type Step, type Usage, ZERO_USAGE } from './model';
-import { costOf, priceOf, type Price } from './prices';
-import type { LlmSettings } from './providers';
-import { estimateTokens } from './tokens';
+import { costOf } from './prices';
+import type { ModelProfile } from './profile';
 
 export type UsageByStep = Record<Step | 'total', Usage>;
 
@@ -15,7 +14,6 @@ export function noUsage(): UsageByStep {
 export class UsageMeter {
   /** Replaced on every change, so a value that was read stays as it is. */
   usage = noUsage();
-  readonly price: Price | undefined;
   /** US dollars: in this session, and in earlier runs of the same build. */
   spent = 0;
   carried: number | undefined;
@@ -24,11 +22,9 @@ export class UsageMeter {
   private admitted = 0;
 
   constructor(
-    private readonly settings: LlmSettings,
+    private readonly profile: ModelProfile,
     private readonly maxRequests = Infinity,
-  ) {
-    this.price = priceOf(settings);
-  }
+  ) {}
 
   /**
    * Sets aside the most that a call can cost, and returns that amount, or undefined if it does
@@ -41,10 +37,13 @@ export class UsageMeter {
     mayLowerCap: boolean,
   ): number | undefined {
     if (this.admitted >= this.maxRequests) return undefined;
-    const { price } = this;
+    const { price, settings } = this.profile;
+    const left =
+      (settings.spendingCap || Infinity) - (this.carried ?? 0) - this.spent - this.reserved;
+    // Without a price, the cap still holds against what the server says that replies have cost.
+    if (!price && left <= 0) return undefined;
     let worst = 0;
-    if (price && this.settings.spendingCap > 0) {
-      const left = this.settings.spendingCap - (this.carried ?? 0) - this.spent - this.reserved;
+    if (price && settings.spendingCap > 0) {
       const cost = (outputTokens: number) =>
         costOf(price, { inputTokens: call.inputTokens, outputTokens }) * priceFactor;
       if (cost(call.cap) > left) {
@@ -70,8 +69,10 @@ export class UsageMeter {
 
   /** Returns what the tokens cost. */
   charge(step: Step, tokens: Tokens, priceFactor: number): number {
-    const cost = this.price ? costOf(this.price, tokens) * priceFactor : 0;
-    this.add(step, tokens);
+    const { price } = this.profile;
+    const cost = tokens.cost ?? (price ? costOf(price, tokens) * priceFactor : 0);
+    const { inputTokens, cachedTokens, outputTokens, reasoningTokens } = tokens;
+    this.add(step, { inputTokens, cachedTokens, outputTokens, reasoningTokens });
     this.spent += cost;
     return cost;
   }
@@ -87,7 +88,6 @@ export class UsageMeter {
 }
 
 /** The provider's own count, or our estimate where a server reports none. */
-export function tokensUsed({ tokens, text }: Outcome, inputTokens: number): Tokens | undefined {
-  if (text === '' || (tokens && tokens.inputTokens + tokens.outputTokens > 0)) return tokens;
-  return { inputTokens, cachedTokens: 0, outputTokens: estimateTokens(text), reasoningTokens: 0 };
+export function tokensUsed({ tokens }: Outcome, inputTokens: number): Tokens | undefined {
+  return tokens && { ...tokens, inputTokens: tokens.inputTokens || inputTokens };
 }

@@ -25,3 +25,8 @@ export function duration(seconds: number): string {
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.01 ? '< $0.01' : `$${amount.toFixed(2)}`;
 }
+
+/** An amount as people type it: `0.5`, `0,50` or `$0.50`. NaN for anything else. */
+export function parseDollars(typed: string): number {
+  return Number(typed.replace('$', '').replace(',', '.').trim() || NaN);
+}

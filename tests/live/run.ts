@@ -101,7 +101,7 @@ async function run(provider: (typeof SERVERS)[number]) {
     sourceFolders: flags.source,
     timeout: flags.timeout && Number(flags.timeout),
   });
-  const model = flags.model ?? (await listModels(host, server))[0];
+  const model = flags.model ?? (await listModels(host, server))[0]?.id;
   assert.ok(model, 'The server has no model.');
   console.log(`\n${PROVIDERS[provider].name}, ${model}, in ${vault}`);
   await checkProtocol(host, { ...server, model });

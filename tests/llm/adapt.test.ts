@@ -69,7 +69,7 @@ describe('parameters', () => {
     const kept = ['max_tokens', 'temperature', 'reasoning_effort'].filter((it) => it !== name);
     if (name === 'max_tokens') kept.push('max_completion_tokens');
     expect(calls.map(({ body }) => Object.keys(body).sort())).toEqual([
-      ['messages', 'model', ...kept].sort(),
+      ['messages', 'model', 'stream', 'stream_options', ...kept].sort(),
     ]);
   });
 
@@ -165,7 +165,7 @@ describe('the budget', () => {
     expect(session.budget).toBe(4096);
     await session.close();
     expect(server.requests).toHaveLength(1);
-    expect((await offlineModel(host.store, settings)).budget).toBe(4096);
+    expect((await offlineModel(host, settings)).budget).toBe(4096);
   });
 
   test('falls back when the look-up fails', async () => {

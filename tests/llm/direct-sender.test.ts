@@ -146,14 +146,14 @@ describe('a dead provider', () => {
       ['timeout', { hang: true as const }],
     ])('opens the breaker after failures of kind %s', async (kind, quirk) => {
       const { open, calls, sleeps, timers } = await setUp(
-        { concurrency, timeout: 100 },
+        { concurrency, timeout: 30 },
         () => quirk,
       );
       const session = await open();
       await Promise.all(notes(20, 'room').map((room) => askHalving(session, notes(25, room))));
       expect(calls.length).toBeGreaterThanOrEqual(8);
       expect(calls.length).toBeLessThanOrEqual(14);
-      expect(sleeps.filter((ms) => ms < 50_000).reduce((sum, ms) => sum + ms)).toBeLessThan(30_000);
+      expect(sleeps.filter((ms) => ms < 25_000).reduce((sum, ms) => sum + ms)).toBeLessThan(30_000);
       expect(inWords(await session.ask(request()))).toMatchObject({
         failure: { kind, halve: false, message: expect.stringContaining('8 failures in a row') },
       });
@@ -210,9 +210,15 @@ describe('the timeout', () => {
 
   test('grows from 120 s with the expected output and with reasoning', async () => {
     const timeout = async (expectedTokens, settings = {}) => {
-      const { open, sleeps } = await setUp(settings);
+      const { open, host } = await setUp({ idleTimeout: 86_400, ...settings });
+      const took: number[] = [];
+      host.http = ({ signal }) => {
+        const start = host.clock.now();
+        signal.addEventListener('abort', () => took.push(host.clock.now() - start));
+        return new Promise(() => {});
+      };
       await (await open()).ask(request('notes', { expectedTokens }));
-      return Math.max(...sleeps);
+      return took[0];
     };
     expect(await timeout(0)).toBe(120_000);
     expect(await timeout(6000)).toBeGreaterThan(300_000);

@@ -11,8 +11,8 @@ describe('requests', () => {
   test.each(PROVIDER_IDS)('%s answers, lists its models and passes the test', async (provider) => {
     const { open, host, settings } = await setUp({ provider });
     expect(await (await open()).ask(request())).toEqual(OK);
-    expect(await listModels(host, settings, KEY)).toEqual(['stand-in']);
-    expect(await testConnection(host, settings, KEY)).toMatchObject({ ok: true });
+    expect(await listModels(host, settings, { apiKey: KEY })).toMatchObject([{ id: 'stand-in' }]);
+    expect(await testConnection(host, settings, { apiKey: KEY })).toMatchObject({ ok: true });
   });
 
   test('OpenAI gets its own parameters, and no header that describes this machine', async () => {
@@ -27,6 +27,8 @@ describe('requests', () => {
       ],
       max_completion_tokens: 16_790,
       reasoning_effort: 'low',
+      stream: true,
+      stream_options: { include_usage: true },
     });
     expect(Object.keys(calls[0].headers).sort().join(' ')).toBe(
       'accept authorization connection content-length content-type host',
@@ -48,7 +50,7 @@ describe('requests', () => {
     const { open, calls } = await setUp({ provider: 'ollama', contextWindow: 8192 });
     await (await open({ apiKey: undefined })).ask(planRequest());
     expect(calls[0].body).toMatchObject({
-      stream: false,
+      stream: true,
       truncate: false,
       format: SCHEMA,
       options: { num_ctx: 8192 },
@@ -124,7 +126,10 @@ describe('the connection test', () => {
     ['timeout', { hang: true as const }],
   ])('names the cause %s after one call', async (cause, quirk) => {
     const { host, settings, calls } = await setUp({}, () => quirk);
-    expect(await testConnection(host, settings, KEY)).toMatchObject({ ok: false, cause });
+    expect(await testConnection(host, settings, { apiKey: KEY })).toMatchObject({
+      ok: false,
+      cause,
+    });
     expect([calls.length, host.stored.size]).toEqual([1, 0]);
   });
 

@@ -16,7 +16,9 @@ export class ProgressTracker {
     private readonly clock: Clock,
     private readonly session: Session | undefined,
     private readonly listener?: (progress: Progress) => void,
-  ) {}
+  ) {
+    session?.onTraffic(() => this.report());
+  }
 
   enter(phase: Progress['phase'], job?: JobProgress): void {
     this.phase = phase;
@@ -60,7 +62,7 @@ export class ProgressTracker {
         state: own.done ? 'done' : 'building',
       })),
       done,
-      requests: this.session?.usage().total.requests ?? 0,
+      ...(this.session?.traffic() ?? { requests: 0, tokens: 0 }),
       secondsLeft:
         this.phase === 'building' && done > 0 ? (elapsed * (1 - done)) / done : undefined,
       job,

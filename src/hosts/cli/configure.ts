@@ -6,6 +6,7 @@ import {
   endpointOf,
   inWords,
   keyWarning,
+  parseHeaders,
   PROVIDERS,
   readSettings,
   RoomWikiError,
@@ -18,19 +19,20 @@ import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
 
+const PRICES: (keyof Settings)[] = ['inputPrice', 'outputPrice'];
 /** These describe one provider's model, and mean nothing for another's. */
-const OF_ONE_PROVIDER: (keyof Settings)[] = [
+const OF_ONE_PROVIDER = [
   'baseUrl',
   'model',
   'contextWindow',
   'reasoningEffort',
-  'inputPrice',
-  'outputPrice',
-];
+  ...PRICES,
+] as const;
 
 export interface Configuration {
   settings: Settings;
   apiKey?: string;
+  headers: Record<string, string>;
   scope: BuildOptions['scope'];
   /** What a person should read before anything is sent. */
   notices: string[];
@@ -41,16 +43,18 @@ export interface Configuration {
 /** Flag, then variable, then the plugin's saved settings. The wiki itself remembers some of the rest. */
 export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
   const saved = savedSettings(vault);
-  const ofOneProvider = OF_ONE_PROVIDER.map((setting) => variableOf(FLAGS[setting].name));
-  const overrides = differ(flags.provider, io.env[variableOf('provider')]);
-  const variables = without(io.env, overrides ? ofOneProvider : []);
+  const ofVariables = (setting: keyof Settings) => io.env[variableOf(FLAGS[setting].name)];
+  const variables = without(
+    io.env,
+    outdatedBy(flags, ofVariables).map((setting) => variableOf(FLAGS[setting].name)),
+  );
   const { sourceFolders, exclusions, ...given } = givenSettings(flags, variables, {
     wikiFolder: vault.inside,
     sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
     exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
   });
 
-  const stale = differ(given.provider, saved.settings.provider) ? OF_ONE_PROVIDER : [];
+  const stale = outdatedBy(given, (setting) => saved.settings[setting]);
   const settings = settingsSchema.parse({
     ...without({ ...saved.settings }, stale),
     ...(given.baseUrl ? { provider: 'custom' } : {}),
@@ -68,6 +72,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
   return {
     settings,
     apiKey,
+    headers: headersIn(io.env),
     scope: {
       sources: sourceFolders?.includes('.') ? [] : sourceFolders,
       exclude: exclusions,
@@ -77,7 +82,10 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
     assertMaySend() {
       if (settings.model === '') return;
       if (endpointOf(settings).baseUrl === '') {
-        throw new RoomWikiError('usage', 'A custom provider needs --base-url.');
+        throw new RoomWikiError(
+          'usage',
+          `${PROVIDERS[settings.provider].name || 'A custom provider'} needs --base-url.`,
+        );
       }
       if (saved.limitsLost && !flags.yes) {
         const message = `Nothing was sent, because the saved exclusions are unknown: repair or delete ${saved.path}, or pass --yes to go on without them.`;
@@ -87,11 +95,18 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
   };
 }
 
-function differ(provider: unknown, other: unknown): boolean {
-  return Boolean(provider && other) && provider !== other;
+/** The settings of a lower rank that were meant for another provider or model than `chosen`. */
+function outdatedBy(
+  chosen: Record<string, unknown>,
+  lower: (setting: keyof Settings) => unknown,
+): readonly (keyof Settings)[] {
+  const differs = (name: keyof Settings) =>
+    chosen[name] && lower(name) && chosen[name] !== lower(name);
+  if (differs('provider')) return OF_ONE_PROVIDER;
+  return differs('model') || differs('baseUrl') ? PRICES : [];
 }
 
-function without<T>(values: Record<string, T>, names: string[]): Record<string, T> {
+function without<T>(values: Record<string, T>, names: readonly string[]): Record<string, T> {
   return Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
 }
 
@@ -100,6 +115,12 @@ function keyFor(settings: Settings, env: Io['env']): string | undefined {
   const { keyVariable } = PROVIDERS[settings.provider];
   const vendors = keyVariable && endpointOf(settings).ownAddress ? env[keyVariable] : undefined;
   return env.ROOM_WIKI_API_KEY?.trim() || vendors?.trim() || undefined;
+}
+
+function headersIn(env: Io['env']): Record<string, string> {
+  const headers = parseHeaders(env.ROOM_WIKI_HEADERS ?? '');
+  if (headers) return headers;
+  throw new RoomWikiError('usage', 'ROOM_WIKI_HEADERS must hold lines of the form "Name: value".');
 }
 
 function existingFolder(vault: VaultFolder, given: string, origin: string): string {

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import {
   KINDS,
+  parseDollars,
   PROVIDER_IDS,
   REMEMBERED_DEFAULTS,
   RoomWikiError,
@@ -11,7 +12,7 @@ import type { Io } from './terminal';
 
 interface Flag {
   name: string;
-  kind: 'text' | 'number' | 'list' | 'switch';
+  kind: 'text' | 'number' | 'dollars' | 'list' | 'switch';
   /** What the help calls its value. */
   value: string;
   help: string;
@@ -22,6 +23,7 @@ const flag = (kind: Flag['kind']) => (usage: string, help: string) => {
   return { name, kind, value, help };
 };
 const [text, number, list, toggle] = [flag('text'), flag('number'), flag('list'), flag('switch')];
+const dollars = flag('dollars');
 
 /** Each setting's flag. Its variable has the same name: `--batch-size` is ROOM_WIKI_BATCH_SIZE. */
 export const FLAGS: Record<keyof Settings, Flag> = {
@@ -38,6 +40,7 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   model: text('model NAME', 'without one, notes are merged and nothing is sent'),
   batchSize: number('batch-size N', 'the most notes in one request, from 1 to 25'),
   timeout: number('timeout SECONDS', 'for one whole reply; unset, it grows from 120'),
+  idleTimeout: number('idle-timeout SECONDS', 'for a reply that brings no text; unset, 120 or 240'),
   delay: number('delay MS', 'between the starts of two requests'),
   concurrency: number('concurrency N', 'requests at once'),
   contextWindow: number('context-window TOKENS', "the model's; unset, the server is asked"),
@@ -46,9 +49,9 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   tokensPerMinute: number('tokens-per-minute N', '0 for no limit'),
   batchApi: toggle('batch-api', "use the provider's half-price batch jobs"),
   batchFallback: toggle('batch-fallback', 'send what a batch job failed to answer at full price'),
-  inputPrice: number('input-price USD', 'per million input tokens'),
-  outputPrice: number('output-price USD', 'per million output tokens'),
-  spendingCap: number('spending-cap USD', 'per build; 0 for no limit'),
+  inputPrice: dollars('input-price USD', 'per million input tokens'),
+  outputPrice: dollars('output-price USD', 'per million output tokens'),
+  spendingCap: dollars('spending-cap USD', 'per build; 0 for no limit'),
   previewAbove: number('preview-above N', 'on a terminal, show the estimate above N requests'),
   dailyRequests: number('daily-requests N', 'the most requests that watch makes in a day'),
 
@@ -138,6 +141,8 @@ function convert(given: Given, kind: Flag['kind'], prepare: (text: string) => st
       return prepare(given);
     case 'number':
       return given.trim() === '' ? NaN : Number(given);
+    case 'dollars':
+      return parseDollars(given);
     case 'switch':
       if (/^(1|true|yes|on)$/i.test(given)) return true;
       return /^(0|false|no|off)$/i.test(given) ? false : given;

@@ -18,6 +18,15 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+// The `openai` client loads Node's fetch, whose parser then fails to start under `ulimit -v`.
+// Our requests go through node:http, so the build can go on.
+process.on('unhandledRejection', (error) => {
+  if (!(error instanceof RangeError && /WebAssembly/.test(error.message))) throw error as Error;
+  process.stderr.write(
+    "room-wiki: Node's fetch cannot start with so little memory (see ulimit -v). Going on without it.\n",
+  );
+});
+
 void runCli(process.argv.slice(2), {
   env: process.env,
   cwd: process.cwd(),

@@ -59,7 +59,8 @@ function explain(error: unknown, terminal: Terminal, signal: AbortSignal): numbe
 const FOOTER = `
 Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then
 its variable, then the plugin's saved settings in the vault. The wiki remembers its grouping, its
-room depth and what it reads, so those need to be given only once. The key is ROOM_WIKI_API_KEY.
+room depth and what it reads, so those need to be given only once. The key is ROOM_WIKI_API_KEY,
+and extra request headers are ROOM_WIKI_HEADERS, one "Name: value" to a line.
 
 Exit codes: 0 done, 1 could not run or check found problems, 2 bad usage, 3 the provider failed,
 130 cancelled.`;

@@ -1,5 +1,6 @@
-import { request as plainRequest } from 'node:http';
+import { type Agent, request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
+import { getProxyForUrl } from 'proxy-from-env';
 import type { Http, HttpRequest, HttpResponse } from '../../index';
 
 const MOST_REDIRECTS = 5;
@@ -12,8 +13,9 @@ const LARGEST_BODY = 400 * 1024 * 1024;
  */
 export const nodeHttp: Http = async (request) => {
   let url = new URL(request.url);
+  request.onText?.('');
   for (let redirects = 0; ; redirects++) {
-    const response = await exchange(url, request);
+    const response = await exchange(url, request, await proxyFor(url, request.signal));
     const { location } = response.headers;
     const redirected = [301, 302, 307, 308].includes(response.status) && location !== undefined;
     if (!redirected || redirects === MOST_REDIRECTS) return response;
@@ -23,29 +25,38 @@ export const nodeHttp: Http = async (request) => {
   }
 };
 
-function exchange(url: URL, { method, headers, body, signal }: HttpRequest): Promise<HttpResponse> {
+/** A tunnel through `HTTPS_PROXY`, unless `NO_PROXY` names the host. */
+async function proxyFor(url: URL, signal: AbortSignal): Promise<Agent | undefined> {
+  const proxy = url.protocol === 'https:' ? getProxyForUrl(url.href) : '';
+  // ALL_PROXY may name a SOCKS proxy, which is meant for other programs.
+  if (!proxy.startsWith('http')) return undefined;
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  // As for curl, an address without a scheme means plain HTTP.
+  const hasScheme = Object.values(process.env).includes(proxy);
+  return new HttpsProxyAgent(hasScheme ? proxy : proxy.replace(/^https/, 'http'), { signal });
+}
+
+function exchange(url: URL, request: HttpRequest, agent?: Agent): Promise<HttpResponse> {
+  const { method, headers, signal, onText } = request;
   const send = url.protocol === 'https:' ? secureRequest : plainRequest;
   return new Promise((resolve, reject) => {
-    const outgoing = send(url, { method, headers, signal }, (incoming) => {
-      const chunks: Buffer[] = [];
-      let size = 0;
-      incoming.on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > LARGEST_BODY) incoming.destroy(new Error('The reply is too large.'));
-        else chunks.push(chunk);
+    const outgoing = send(url, { method, headers, signal, agent }, (incoming) => {
+      const status = incoming.statusCode ?? 0;
+      let body = '';
+      incoming.setEncoding('utf8').on('data', (text: string) => {
+        body += text;
+        if (body.length > LARGEST_BODY) incoming.destroy(new Error('The reply is too large.'));
+        else if (status < 300) onText?.(text);
       });
       incoming.on('error', reject);
-      incoming.on('end', () =>
-        resolve({
-          status: incoming.statusCode ?? 0,
-          headers: Object.fromEntries(
-            Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
-          ),
-          body: Buffer.concat(chunks).toString('utf8'),
-        }),
-      );
+      incoming.on('end', () => {
+        const fields = Object.entries(incoming.headers).map(
+          ([name, it]) => [name, String(it)] as const,
+        );
+        resolve({ status, headers: Object.fromEntries(fields), body });
+      });
     });
     outgoing.on('error', reject);
-    outgoing.end(body);
+    outgoing.end(request.body);
   });
 }

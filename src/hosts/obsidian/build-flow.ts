@@ -45,6 +45,7 @@ async function agreeOnOptions(
   signal: AbortSignal,
 ): Promise<BuildOptions | undefined> {
   const { app, wiki, preferences } = context;
+  await wiki().lookUpPrice(signal);
   const preview = await wiki().preview({ rebuild, signal });
   if (signal.aborted) return undefined;
   const rooms = preview.rooms.filter(({ room }) => isWanted?.(room, preview.roomDepth) ?? true);

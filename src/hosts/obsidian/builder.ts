@@ -58,11 +58,17 @@ export class Builder extends Events {
       this.progress = progress;
       this.trigger('change');
     };
-    onProgress({ phase: 'reading', rooms: [], done: 0, requests: 0 });
+    onProgress({ phase: 'reading', rooms: [], done: 0, requests: 0, tokens: 0 });
+    // A wait is shown in seconds, which pass without any news.
+    const ticker = window.setInterval(
+      () => this.progress?.activity && this.trigger('change'),
+      1000,
+    );
     try {
       this.report = await wiki.build({ ...options, onProgress });
       return this.report;
     } finally {
+      window.clearInterval(ticker);
       onProgress(undefined);
     }
   }

@@ -5,10 +5,12 @@ import {
   hash,
   inWords,
   keyWarning,
+  parseHeaders,
   readSettings,
   REMEMBERED_DEFAULTS,
   type Settings,
 } from '../../index';
+import { asideSchema, switchConnection } from './connections';
 import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
@@ -18,6 +20,7 @@ const choicesSchema = z.object({
   isDepthChosen: z.boolean().optional().catch(undefined),
   /** Rooms that were unticked in the preview. Only a build that asks for them sends them. */
   untickedRooms: z.array(z.string()).catch([]),
+  ...asideSchema.shape,
 });
 
 type Choices = z.infer<typeof choicesSchema>;
@@ -57,7 +60,11 @@ export class Preferences extends Events {
   /** The values must be valid: see `problemWith`. */
   async update(values: Partial<Settings & Choices>): Promise<void> {
     const depth = 'roomDepth' in values && { isDepthChosen: true };
-    this.apply({ ...this.saved, ...this.settings, ...values, ...depth });
+    this.apply({
+      ...this.saved,
+      ...switchConnection(this.settings, values, this.choices),
+      ...depth,
+    });
     await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
   }
 
@@ -84,6 +91,20 @@ export class Preferences extends Events {
     this.trigger('change');
   }
 
+  /** Extra request headers for that host, as typed. They often hold a key, so they are kept as one. */
+  get headers(): string {
+    return this.plugin.app.secretStorage.getSecret(this.headersId) ?? '';
+  }
+
+  set headers(lines: string) {
+    this.plugin.app.secretStorage.setSecret(this.headersId, lines.trim());
+    this.trigger('change');
+  }
+
+  get credentials() {
+    return { apiKey: this.apiKey, headers: parseHeaders(this.headers) };
+  }
+
   get lacksKey(): boolean {
     return this.settings.model !== '' && endpointOf(this.settings).needsKey && !this.apiKey;
   }
@@ -106,6 +127,10 @@ export class Preferences extends Events {
   private get secretId(): string {
     const { host } = endpointOf(this.settings);
     return `room-wiki-${host.replace(/[^a-z0-9]+/g, '-').slice(0, 40)}-${hash(host)}`;
+  }
+
+  private get headersId(): string {
+    return `room-wiki-headers-${hash(endpointOf(this.settings).host)}`;
   }
 
   private apply(saved: Record<string, unknown>): string[] {

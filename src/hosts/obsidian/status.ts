@@ -20,6 +20,7 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext
 /** Follows the coming build in a notice, as phones have no status bar. Returns a function to stop. */
 export function showProgress({ app, builder }: PluginContext): () => void {
   let notice: Notice | undefined;
+  const line = createFragment().createDiv();
   const hide = () => {
     notice?.hide();
     notice = undefined;
@@ -28,9 +29,12 @@ export function showProgress({ app, builder }: PluginContext): () => void {
     const { progress } = builder;
     // A batch job takes hours, and the panel shows the same.
     if (!progress || progress.job || isPanelShown(app)) return hide();
-    const text = `${strings.name}\n${strings.progress(progress)}`;
-    if (notice) notice.setMessage(text);
-    else notice = new Notice(text, UNTIL_DISMISSED);
+    line.setText(`${strings.name}\n${strings.progress(progress)}`);
+    if (notice) return;
+    const content = createFragment();
+    content.append(line);
+    link(content.createDiv(), strings.commands.cancel, () => builder.cancel());
+    notice = new Notice(content, UNTIL_DISMISSED);
   };
   const change = builder.on('change', draw);
   const layout = app.workspace.on('layout-change', draw);

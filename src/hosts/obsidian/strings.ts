@@ -2,18 +2,23 @@ import {
   dollars,
   duration,
   formatNumber,
+  type ModelChoice,
   plural,
   type Progress,
   PROVIDER_IDS,
   PROVIDERS,
   type Settings,
   shortList,
+  trafficInWords,
 } from '../../index';
 import type { BuildReport } from '../..';
 
 const percent = (share: number) => `${Math.floor(share * 100)}%`;
 
-function progress({ phase, done, requests, secondsLeft, job }: Progress): string {
+const perMillion = (price: number) => (price < 0.1 ? `$${price}` : dollars(price));
+
+function progress(running: Progress): string {
+  const { phase, done, secondsLeft, job } = running;
   if (phase === 'reading') return 'Reading notes…';
   if (phase === 'linking') return 'Linking pages…';
   if (phase === 'waiting' && job) {
@@ -21,7 +26,7 @@ function progress({ phase, done, requests, secondsLeft, job }: Progress): string
     return `Batch job in progress (${formatNumber(job.done)} of ${formatNumber(job.total)})`;
   }
   const left = secondsLeft === undefined ? '' : ` · about ${duration(secondsLeft)} left`;
-  return `Building ${percent(done)} · ${plural(requests, 'request')}${left}`;
+  return `Building ${percent(done)} · ${trafficInWords(running, Date.now()).join(' · ')}${left}`;
 }
 
 const OUTCOMES: Record<BuildReport['outcome'], string> = {
@@ -86,6 +91,10 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
     'Timeout',
     'Seconds for one whole reply. If empty, it grows from 120 with the length of the reply.',
   ],
+  idleTimeout: [
+    'Idle timeout',
+    'Seconds that a reply may bring no text. If empty, 120, or 240 for a reasoning or local model.',
+  ],
   concurrency: ['Parallel requests', 'How many run at once.'],
   delay: ['Delay', 'Milliseconds between two requests.'],
   requestsPerMinute: ['Requests per minute', '0 for no limit.'],
@@ -98,6 +107,7 @@ const PLACEHOLDERS: Partial<Record<keyof Settings, string>> = {
   model: 'Choose or type a name',
   language: 'As the notes',
   timeout: 'Automatic',
+  idleTimeout: 'Automatic',
   contextWindow: 'Automatic',
   inputPrice: 'List price',
   outputPrice: 'List price',
@@ -168,6 +178,21 @@ export const strings = {
     name: 'Connection',
     customAddress: 'The address of an OpenAI-compatible API.',
     description: 'Tries the address, key and model. Sends no note.',
+    azureAddress: 'The endpoint of your Azure resource. The model is the name of your deployment.',
+    modelNote: ({ price, isProposed }: ModelChoice) =>
+      [
+        isProposed && 'Suggested',
+        price &&
+          `${perMillion(price.input)} in, ${perMillion(price.output)} out per million tokens`,
+      ]
+        .filter(Boolean)
+        .join(' · '),
+    headers: {
+      name: 'Extra headers',
+      description: (host: string) =>
+        `One “Name: value” to a line. Kept in this device’s keychain, and sent only to ${host}.`,
+      invalid: 'Each line must have the form “Name: value”.',
+    },
     test: 'Test connection',
     testing: 'Testing…',
   },

@@ -1,26 +1,55 @@
 import * as z from 'zod';
 import { message } from '../../messages/message';
 import { parseJson } from '../../util/json';
-import type { Call, Fault, Outcome, Tokens } from '../call';
-import { failedOutcome, ProviderError, REFUSAL, type ResponseOrigin } from '../faults';
+import type { Call, Fault, Tokens } from '../call';
+import { ProviderError, type ResponseOrigin } from '../faults';
+import type { Price } from '../prices';
 import type { Transport } from '../transport';
 
 /** One vendor's chat protocol. Batch jobs use `body` and `read` too. */
 export interface Api {
   body(call: Call): object;
-  chat(transport: Transport, body: object): Promise<string>;
-  /** Reads the body of a successful reply, which may still hold an error. */
-  read(body: string, origin: ResponseOrigin): Outcome;
-  models(transport: Transport): Promise<string[]>;
+  /** The events of the reply. `onText` is that of `HttpRequest`. */
+  chat(transport: Transport, body: object, onText: (text: string) => void): AsyncIterable<unknown>;
+  /** Reads an event of a stream, or a whole reply. Undefined if it is neither. */
+  read(event: unknown): Delta | undefined;
+  models(transport: Transport): Promise<OfferedModel[]>;
 }
 
-/** Fields that servers leave out or fill with anything. They then read as '' and 0. */
+/** What one event adds to a reply. */
+export interface Delta {
+  text?: string;
+  thoughts?: string;
+  /** Why the reply ended, in the vendor's spelling. */
+  finish?: string;
+  /** The reply came in one piece. */
+  isWhole?: boolean;
+  /** The counts so far, not an increase. */
+  tokens?: Partial<Tokens>;
+}
+
+/** The event for `data: [DONE]`, which some servers send in place of a finish reason. */
+export const END_OF_STREAM = Symbol('end of stream');
+
+/** What a server tells of a model. Sizes are in tokens. */
+export interface ModelFacts {
+  window?: number;
+  output?: number;
+  price?: Price;
+}
+
+export interface OfferedModel extends ModelFacts {
+  id: string;
+  /** Undefined if the server does not say. */
+  isChat?: boolean;
+}
+
+/** Fields that servers leave out or fill with anything. They then read as '', 0 or undefined. */
 export const anyText = z.string().catch('');
 export const anyCount = z.number().nonnegative().catch(0);
-
-export const modelList = z
-  .object({ data: z.array(z.object({ id: z.string() })) })
-  .transform(({ data }) => data.map(({ id }) => id));
+export const anySize = z.int().min(256).optional().catch(undefined);
+export const anyObject = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.object(shape).nullish().catch(undefined);
 
 export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: ResponseOrigin): T {
   const parsed = schema.safeParse(parseJson(body));
@@ -28,26 +57,6 @@ export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: Respo
   throw new ProviderError(notAnApi(origin));
 }
 
-/** The outcome of a successful reply that holds no message. */
-export function noReply(body: string, origin: ResponseOrigin): Outcome {
-  if (/"(error|code)":\s*[{"\d]/.test(body)) return failedOutcome(200, body, origin);
-  return { text: '', fault: notAnApi(origin) };
-}
-
-/** Reads a finish reason in any vendor's spelling. */
-export function outcomeOf(text: string, reason: string, tokens: Tokens | undefined): Outcome {
-  if (/length|max.*token|token.*limit|^limit$|context.window|truncat/i.test(reason)) {
-    return { text, tokens, cut: true };
-  }
-  if (/filter|refus|safety|sensitive|recitation|prohibited|block/i.test(reason)) {
-    return { text, tokens, fault: REFUSAL };
-  }
-  if (/error|abort|insufficient/i.test(reason)) {
-    return { text, tokens, fault: { kind: 'server', message: message('reply-aborted') } };
-  }
-  return { text, tokens };
-}
-
-function notAnApi({ host }: ResponseOrigin): Fault {
+export function notAnApi({ host }: ResponseOrigin): Fault {
   return { kind: 'server', message: message('not-an-api', { host }) };
 }

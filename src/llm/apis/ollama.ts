@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { parseJson } from '../../util/json';
-import type { Call } from '../call';
-import { estimateTokens } from '../tokens';
-import { bearer, sendJson, type Transport } from '../transport';
-import { anyCount, anyText, expectShape, outcomeOf, noReply, type Api } from './api';
+import { type Call, messagesOf } from '../call';
+import { isSuccess, jsonRequest, send, streamLines, type Transport } from '../transport';
+import { anyCount, anyText, type Api, expectShape } from './api';
 
 const chat = z.object({
   message: z.object({ content: anyText, thinking: anyText }),
@@ -17,8 +16,8 @@ const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
 export const ollamaApi: Api = {
   body: (call) => ({
     model: call.model,
-    messages: [{ role: 'system', content: call.system }, ...call.messages],
-    stream: false,
+    messages: messagesOf(call),
+    stream: call.stream,
     // Without these, Ollama silently drops the part of a prompt that does not fit.
     truncate: false,
     shift: false,
@@ -27,29 +26,40 @@ export const ollamaApi: Api = {
     options: { num_ctx: call.window, num_predict: call.cap, temperature: call.temperature },
   }),
 
-  chat: (transport, body) => callLocalServer(transport, '/api/chat', body),
-
-  read(body, origin) {
-    const reply = chat.safeParse(parseJson(body)).data;
-    if (!reply) return noReply(body, origin);
-    return outcomeOf(reply.message.content, reply.done === false ? 'aborted' : reply.done_reason, {
-      inputTokens: reply.prompt_eval_count,
-      cachedTokens: 0,
-      outputTokens: reply.eval_count,
-      reasoningTokens: Math.min(estimateTokens(reply.message.thinking), reply.eval_count),
-    });
+  /** A stream is one JSON object to a line. */
+  async *chat(transport, body, onText) {
+    const lines = streamLines(transport, { ...localRequest(transport, '/api/chat', body), onText });
+    let line;
+    while (!(line = await lines.next()).done) yield parseJson(line.value);
+    if (!isSuccess(line.value)) throw transport.errorOf(line.value);
   },
 
-  models: async (transport) =>
-    expectShape(tags, await callLocalServer(transport, '/api/tags'), transport).models.map(
-      ({ name }) => name,
-    ),
+  read(event) {
+    const reply = chat.safeParse(event).data;
+    return (
+      reply && {
+        text: reply.message.content,
+        thoughts: reply.message.thinking,
+        finish: reply.done === false ? undefined : reply.done_reason || 'stop',
+        tokens: { inputTokens: reply.prompt_eval_count, outputTokens: reply.eval_count },
+      }
+    );
+  },
+
+  async models(transport) {
+    const { models } = expectShape(tags, await callLocalServer(transport, '/api/tags'), transport);
+    return models.map(({ name }) => ({ id: name }));
+  },
 };
 
 /** Calls a local server's own API, which lies beside its `/v1`. */
 export function callLocalServer(transport: Transport, path: string, body?: object) {
-  const url = transport.baseUrl.replace(/\/(v1|api)$/, '') + path;
-  return sendJson(transport, body ? 'POST' : 'GET', url, bearer(transport), body);
+  return send(transport, localRequest(transport, path, body));
+}
+
+function localRequest({ baseUrl, authorization }: Transport, path: string, body?: object) {
+  const url = baseUrl.replace(/\/(v1|api)$/, '') + path;
+  return jsonRequest(body ? 'POST' : 'GET', url, authorization, body);
 }
 
 function formatOf({ schema, dialect }: Call) {

@@ -1,82 +1,126 @@
-import OpenAI, { type APIPromise } from 'openai';
-import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from 'openai/resources/chat/completions';
+import type { ChatCompletionCreateParams as ChatBody } from 'openai/resources/chat/completions';
 import * as z from 'zod';
-import { parseJson } from '../../util/json';
-import type { Call } from '../call';
-import { estimateTokens } from '../tokens';
-import { bearer, type Transport } from '../transport';
-import { anyCount, anyText, expectShape, outcomeOf, modelList, noReply, type Api } from './api';
+import { type Call, messagesOf, type Tokens } from '../call';
+import {
+  anyCount,
+  anyObject,
+  anySize,
+  anyText,
+  type Api,
+  expectShape,
+  type OfferedModel,
+} from './api';
+import { postForEvents, viaClient } from './client';
 
-const parts = z
-  .array(z.object({ type: anyText, text: anyText }))
-  .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));
+/** Mistral's models give their thoughts as a part of the content. */
+const parts = z.array(z.object({ type: anyText, text: anyText, thinking: z.unknown().optional() }));
 
+const said = z.object({
+  content: z.string().or(parts).nullish().catch(undefined),
+  refusal: z.string().nullish(),
+  reasoning: z.string().nullish().catch(undefined),
+  reasoning_content: z.string().nullish(),
+});
+
+const usageSchema = anyObject({
+  prompt_tokens: anyCount,
+  completion_tokens: anyCount,
+  total_tokens: anyCount,
+  prompt_cache_hit_tokens: anyCount,
+  prompt_tokens_details: anyObject({ cached_tokens: anyCount, cache_write_tokens: anyCount }),
+  completion_tokens_details: anyObject({ reasoning_tokens: anyCount }),
+  cost: z.number().nonnegative().optional().catch(undefined),
+});
+
+/** A completion, or a chunk of one. A reply that Gemini blocked has only its finish reason. */
 const completion = z.object({
   error: z.null().optional(),
-  choices: z.array(
-    z.object({
-      error: z.null().optional(),
-      finish_reason: anyText,
-      message: z.object({
-        content: parts.or(anyText),
-        refusal: anyText,
-        reasoning: anyText,
-        reasoning_content: anyText,
+  choices: z
+    .array(
+      z.object({
+        error: z.null().optional(),
+        finish_reason: z.string().nullish().catch(undefined),
+        delta: said.nullish(),
+        message: said.nullish(),
       }),
-    }),
-  ),
-  usage: z
-    .object({
-      prompt_tokens: anyCount,
-      completion_tokens: anyCount,
-      total_tokens: anyCount,
-      prompt_cache_hit_tokens: anyCount,
-      prompt_tokens_details: z.object({ cached_tokens: anyCount }).nullish(),
-      completion_tokens_details: z.object({ reasoning_tokens: anyCount }).nullish(),
-    })
-    .optional()
-    .catch(undefined),
+    )
+    .nullish(),
+  usage: usageSchema,
+  x_groq: anyObject({ usage: usageSchema }),
 });
+
+/** OpenRouter gives dollars per token as text, and -1 where they vary. */
+const perMillion = z.coerce
+  .number()
+  .nonnegative()
+  .transform((dollars) => Number((dollars * 1e6).toPrecision(6)));
+
+const listedModel = z.object({
+  id: z.string(),
+  context_length: anySize,
+  context_window: anySize,
+  max_context_length: anySize,
+  max_model_len: anySize,
+  max_completion_tokens: anySize,
+  meta: anyObject({ n_ctx: anySize }),
+  top_provider: anyObject({ max_completion_tokens: anySize }),
+  pricing: anyObject({
+    prompt: perMillion,
+    completion: perMillion,
+    input_cache_read: perMillion.optional().catch(undefined),
+  }),
+  architecture: anyObject({ output_modalities: z.array(z.string()) }),
+  capabilities: anyObject({
+    completion_chat: z.boolean().optional(),
+    chat_completion: z.boolean().optional(),
+  }),
+});
+const modelList = z.object({ data: z.array(listedModel) });
 
 export const openAiApi: Api = {
   body: (call) => ({
     model: call.model,
-    messages: [{ role: 'system', content: call.system }, ...call.messages],
+    messages: messagesOf(call),
     [call.dialect.cap]: call.cap,
     temperature: call.temperature,
-    reasoning_effort: call.effort,
+    ...(call.thinkingOff ? { thinking: { type: 'disabled' } } : { reasoning_effort: call.effort }),
     response_format: responseFormat(call),
+    prompt_cache_options: call.cacheOff ? { mode: 'explicit' } : undefined,
+    ...(call.stream && {
+      stream: true,
+      stream_options: call.dialect.streamUsage ? { include_usage: true } : undefined,
+    }),
   }),
 
-  // By path, since `client.chat` brings its streaming and tool runners into the bundle.
-  chat: (transport, body) =>
-    viaClient(transport, (client) => client.post('/chat/completions', { body })),
+  chat: (transport, body, onText) =>
+    postForEvents(transport, '/chat/completions', body, {
+      headers: transport.authorization,
+      onText,
+    }),
 
-  read(body, origin) {
-    const reply = completion.safeParse(parseJson(body)).data;
-    const choice = reply?.choices[0];
-    if (!reply || !choice) return noReply(body, origin);
-    const { content, refusal, reasoning, reasoning_content } = choice.message;
-    const thoughts = reasoning_content || reasoning;
-    const { usage } = reply;
-    // Gemini counts its thinking only in the total.
-    const hidden = usage ? usage.total_tokens - usage.prompt_tokens - usage.completion_tokens : 0;
-    const tokens = usage && {
-      inputTokens: usage.prompt_tokens,
-      cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
-      outputTokens: usage.completion_tokens + Math.max(0, hidden),
-      reasoningTokens:
-        usage.completion_tokens_details?.reasoning_tokens ||
-        Math.max(hidden, Math.min(estimateTokens(thoughts), usage.completion_tokens)),
+  read(event) {
+    const reply = completion.safeParse(event).data;
+    const usage = reply?.usage ?? reply?.x_groq?.usage;
+    const choice = reply?.choices?.[0];
+    if (!choice && !usage) return undefined;
+    const { content, refusal, reasoning, reasoning_content } =
+      choice?.delta ?? choice?.message ?? {};
+    const all = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+    const thinking = all.flatMap(
+      (part) => ('thinking' in part && parts.safeParse(part.thinking).data) || [],
+    );
+    return {
+      text: textOf(all),
+      thoughts: reasoning_content || reasoning || textOf(thinking),
+      finish: refusal ? 'refusal' : (choice?.finish_reason ?? undefined),
+      isWhole: Boolean(choice?.message && !choice.delta),
+      tokens: usage ? tokensOf(usage) : undefined,
     };
-    // LM Studio can put constrained JSON where the reasoning belongs.
-    const answer = content === '' && parseJson(thoughts) instanceof Object ? thoughts : content;
-    return outcomeOf(answer, refusal ? 'refusal' : choice.finish_reason, tokens);
   },
 
   async models(transport) {
     const body = await viaClient(transport, (client) => client.get('/models'));
-    return expectShape(modelList, body, transport).map((id) => id.replace(/^models\//, ''));
+    return expectShape(modelList, body, transport).data.map(offeredModel);
   },
 };
 
@@ -86,50 +130,40 @@ function responseFormat({ schema, dialect }: Call): ChatBody['response_format'] 
   return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } };
 }
 
-export type ClientCall = (client: OpenAI) => Pick<APIPromise<unknown>, 'asResponse'>;
-
-/**
- * Makes one call with the official client, through our transport. Returns the raw body, because
- * the client discards error bodies that are not in OpenAI's form.
- */
-export async function viaClient(transport: Transport, call: ClientCall): Promise<string> {
-  let response: Promise<string> | undefined;
-  const send = async (url: string | URL | Request, init: RequestInit = {}) => {
-    const { type, body } = await encode(init.body);
-    response = transport.send({
-      url: url instanceof Request ? url.url : url.toString(),
-      method: init.method ?? 'GET',
-      // The client's other headers describe this machine, and Gemini rejects them.
-      headers: {
-        accept: 'application/json',
-        ...bearer(transport),
-        ...(type && { 'content-type': type }),
-      },
-      body,
-    });
-    return new Response(await response);
-  };
-  const client = new OpenAI({
-    baseURL: transport.baseUrl,
-    apiKey: 'set by the transport',
-    // With its own `Response`, the client does not test the transport before an upload.
-    fetch: Object.assign(send, { Response }),
-    maxRetries: 0,
-    timeout: 2 ** 31 - 1,
-    logLevel: 'off',
-    dangerouslyAllowBrowser: true,
-  });
-  try {
-    await call(client).asResponse();
-  } catch (error) {
-    if (!response) throw error;
-  }
-  return response ?? '';
+function textOf(content: { type: string; text: string }[]): string {
+  return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 
-async function encode(body: RequestInit['body']) {
-  if (!body) return {};
-  if (typeof body === 'string') return { type: 'application/json', body };
-  const form = new Response(body);
-  return { type: form.headers.get('content-type'), body: new Uint8Array(await form.arrayBuffer()) };
+function tokensOf(usage: NonNullable<z.infer<typeof usageSchema>>): Partial<Tokens> {
+  // Gemini counts its thinking only in the total.
+  const hidden = Math.max(0, usage.total_tokens - usage.prompt_tokens - usage.completion_tokens);
+  return {
+    inputTokens: usage.prompt_tokens,
+    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+    cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens,
+    outputTokens: usage.completion_tokens + hidden,
+    reasoningTokens: usage.completion_tokens_details?.reasoning_tokens || hidden,
+    cost: usage.cost,
+  };
+}
+
+function offeredModel(model: z.infer<typeof listedModel>): OfferedModel {
+  const { pricing, architecture, capabilities } = model;
+  return {
+    id: model.id.replace(/^models\//, ''),
+    window:
+      model.context_length ??
+      model.context_window ??
+      model.max_context_length ??
+      model.max_model_len ??
+      model.meta?.n_ctx,
+    output: model.top_provider?.max_completion_tokens ?? model.max_completion_tokens,
+    price: pricing
+      ? { input: pricing.prompt, output: pricing.completion, cached: pricing.input_cache_read }
+      : undefined,
+    isChat:
+      architecture?.output_modalities.every((modality) => modality === 'text') ??
+      capabilities?.completion_chat ??
+      capabilities?.chat_completion,
+  };
 }

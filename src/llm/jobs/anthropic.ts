@@ -2,21 +2,13 @@ import * as z from 'zod';
 import { sum } from '../../util/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
 import { anyCount, expectShape } from '../apis/api';
+import { readWholeReply } from '../apis/reply-reader';
 import type { Outcome } from '../call';
-import { failedOutcome } from '../faults';
+import { classifyInnerError } from '../faults';
 import type { Transport } from '../transport';
 import { CLOCK_SKEW_MS, DEFAULT_ERROR, EXPIRED, linesOf, type BatchProtocol } from './protocol';
 
 const BATCHES = '/messages/batches';
-const STATUS_OF: Record<string, number> = {
-  invalid_request_error: 400,
-  authentication_error: 401,
-  billing_error: 402,
-  permission_error: 403,
-  not_found_error: 404,
-  request_too_large: 413,
-  rate_limit_error: 429,
-};
 
 const batchSchema = z.object({
   id: z.string(),
@@ -30,10 +22,7 @@ const resultLine = z.object({
   result: z.object({
     type: z.string(),
     message: z.unknown().optional(),
-    error: z
-      .object({ error: z.looseObject({ type: z.string() }) })
-      .optional()
-      .catch(undefined),
+    error: z.unknown().optional(),
   }),
 });
 
@@ -110,10 +99,7 @@ async function resultLines(transport: Transport, id: string) {
 
 function read({ result }: z.infer<typeof resultLine>, transport: Transport): Outcome {
   if (result.type === 'expired') return EXPIRED;
-  if (result.type === 'succeeded') {
-    return anthropicApi.read(JSON.stringify(result.message ?? {}), transport);
-  }
-  const status = STATUS_OF[result.error?.error.type ?? ''] ?? 500;
+  if (result.type === 'succeeded') return readWholeReply(anthropicApi, result.message, transport);
   const body = JSON.stringify(result.error ?? DEFAULT_ERROR);
-  return failedOutcome(status, body, transport);
+  return { text: '', fault: classifyInnerError(body, transport) };
 }

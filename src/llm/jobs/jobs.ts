@@ -168,7 +168,7 @@ export class BatchJobs {
     if (stopReason) throw new ProviderError(stopReason);
     const { step, expectedTokens } = attempt.request;
     const notes = notesIn(attempt.request);
-    const call = callFor(attempt, profile);
+    const call = { ...callFor(attempt, profile), stream: false };
     const alone = this.queued.size === 0 && this.poller.pending.length === 0;
     const { inputTokens } = call;
     const { queueLimit = Infinity } = this.client.record;

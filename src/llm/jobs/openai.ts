@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import { anyCount, expectShape } from '../apis/api';
-import { type ClientCall, openAiApi, viaClient } from '../apis/openai';
+import { type ClientCall, viaClient } from '../apis/client';
+import { openAiApi } from '../apis/openai';
+import { readWholeReply } from '../apis/reply-reader';
 import type { Outcome } from '../call';
-import { failedOutcome } from '../faults';
+import { classifyInnerError } from '../faults';
 import type { Transport } from '../transport';
 import {
   CLOCK_SKEW_MS,
@@ -127,13 +129,13 @@ function retrieve(transport: Transport, id: string) {
 
 function read({ response, error }: z.infer<typeof resultLine>, transport: Transport): Outcome {
   if (!response) return error?.code === 'batch_expired' ? EXPIRED : failed(error ?? {}, transport);
-  const body = JSON.stringify(response.body ?? {});
-  if (response.status_code < 300) return openAiApi.read(body, transport);
-  return failedOutcome(response.status_code, body, transport);
+  const { status_code: status, body = {} } = response;
+  if (status < 300) return readWholeReply(openAiApi, body, transport);
+  return { text: '', fault: classifyInnerError(JSON.stringify(body), transport, status) };
 }
 
 /** These errors have no status of their own. */
 function failed(error: object, transport: Transport): Outcome {
   const body = JSON.stringify({ error: { ...DEFAULT_ERROR, ...error } });
-  return failedOutcome(200, body, transport);
+  return { text: '', fault: classifyInnerError(body, transport) };
 }

@@ -13,7 +13,7 @@ export const CLOCK_SKEW_MS = 3_600_000;
 /** Room for what a vendor's format puts around the lines. */
 const ENVELOPE_BYTES = 100;
 
-/** One vendor's batch protocol. Every call rejects as `Transport.send` does. */
+/** One vendor's batch protocol. Every call rejects as `Transport.exchange` does. */
 export interface BatchProtocol {
   maxLines: number;
   maxBytes: number;

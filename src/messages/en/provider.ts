@@ -1,12 +1,16 @@
 type At = { host: string };
 type Cause = { cause: string };
+type Wait = At & { seconds: number };
+
+const within = (seconds: number) => `${Math.round(seconds * 100) / 100} s`;
 
 export const providerMessages = {
   // Set-up
-  'no-address': () => 'A custom endpoint needs an address.',
+  'no-address': ({ name }: { name: string }) => `${name || 'A custom endpoint'} needs an address.`,
   'no-key': ({ name }: { name: string }) => `${name} needs an API key, and none is set.`,
   'no-model': () => 'Choose a model first.',
-  'malformed-key': () => 'The API key holds a line break or another character that no key has.',
+  'malformed-key': () =>
+    'The API key or an extra header holds a line break or another character that no key has.',
   'unencrypted-key': ({ host }: At) =>
     `Your API key goes to ${host} over plain HTTP, where others on the network can read it. Use an https:// address.`,
   'cap-without-price': ({ model }: { model: string }) =>
@@ -33,13 +37,19 @@ export const providerMessages = {
   'unknown-path': ({ host }: At) =>
     `${host} knows no such model or path, so check the model and the address`,
   'server-error': ({ host }: At) => `${host} reported an error`,
+  'gateway-timeout': ({ host }: At) => `A gateway at ${host} stopped waiting for the model`,
   'request-rejected': ({ host }: At) => `${host} rejected the request`,
 
   // Other failures of a request
   unreachable: ({ host, cause }: At & Cause) =>
     `No answer came from ${host}, so check that the server is running (${cause}).`,
-  'timed-out': ({ host, seconds }: At & { seconds: number }) =>
-    `${host} did not answer within ${seconds} s.`,
+  'no-answer': ({ host, seconds }: Wait) => `${host} did not answer within ${within(seconds)}.`,
+  'timed-out': ({ host, seconds }: Wait) =>
+    `${host} did not answer within ${within(seconds)}. To wait longer, raise the timeout setting (--timeout).`,
+  'fell-silent': ({ host, seconds }: Wait) =>
+    `${host} sent no text for ${within(seconds)}. To wait longer, raise the idle timeout setting (--idle-timeout).`,
+  'never-answered': ({ host, seconds }: Wait) =>
+    `${host} answered no request within ${within(seconds)}, so Room Wiki stopped asking. To wait longer, raise the timeout setting (--timeout).`,
   'not-an-api': ({ host }: At) =>
     `${host} did not answer in the form of its API, so check the address.`,
   'would-exceed-window': () => "The request would not fit the model's context window.",

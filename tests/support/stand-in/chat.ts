@@ -1,5 +1,6 @@
 import { answer } from './answer';
 import type { Outgoing } from './listen';
+import { piecesOf, STREAMS } from './streams';
 
 export type Vendor = 'openai' | 'anthropic' | 'ollama';
 
@@ -20,6 +21,10 @@ export interface Misbehaviour extends Outgoing {
   text?: string;
   finish?: string;
   refusal?: string;
+  /** A stream breaks off after the text: it ends, drops or hangs. */
+  unfinished?: true;
+  /** Answers in one piece, although a stream was asked for. */
+  whole?: true;
 }
 
 export function callOf(body, headers, batched = false): Call {
@@ -44,7 +49,7 @@ export function answerTo({ system, user, soFar }: Call): string {
 
 /** A reply in the vendor's documented form. */
 export function replyTo(vendor: Vendor, call: Call, quirk: Misbehaviour = {}): Outgoing {
-  if (quirk.body !== undefined || quirk.hang) return quirk;
+  if (quirk.body !== undefined || quirk.stream || (quirk.hang && !quirk.unfinished)) return quirk;
   if ((quirk.status ?? 200) >= 300) {
     return { ...quirk, body: { error: { message: `The stand-in answers ${quirk.status}.` } } };
   }
@@ -85,5 +90,10 @@ export function replyTo(vendor: Vendor, call: Call, quirk: Misbehaviour = {}): O
       eval_count: output,
     },
   };
-  return { ...quirk, body: bodies[vendor] };
+  const body = bodies[vendor];
+  if (!call.body.stream || quirk.whole) return { ...quirk, body };
+  const { start, text: pieces, end } = STREAMS[vendor](body, piecesOf(text), call.body);
+  const events = [...start, ...pieces, ...(quirk.unfinished || quirk.drop ? [] : end)];
+  const headers = vendor === 'ollama' ? { 'content-type': 'application/x-ndjson' } : undefined;
+  return { headers, ...quirk, stream: [events.join('')] };
 }

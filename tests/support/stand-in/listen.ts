@@ -16,9 +16,11 @@ export interface Outgoing {
   headers?: Record<string, string>;
   /** A string goes out as it is, and anything else as JSON. */
   body?: unknown;
-  /** Never answers. */
+  /** The pieces of a stream, in place of the body. A promise among them is waited for. */
+  stream?: (string | Promise<unknown>)[];
+  /** Never answers, or with a stream, never ends it. */
   hang?: true;
-  /** Drops the connection halfway through the body. */
+  /** Drops the connection halfway through the body, or at the end of a stream. */
   drop?: true;
   delay?: number;
 }
@@ -43,7 +45,18 @@ export async function listen(
       } catch (error) {
         reply = { status: 500, body: { error: { message: String(error) } } };
       }
+      const sendStream = async (pieces) => {
+        outgoing.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
+        for (const piece of pieces) {
+          await (typeof piece === 'string'
+            ? new Promise((sent) => outgoing.write(piece, sent))
+            : piece);
+        }
+        if (reply.drop) outgoing.destroy();
+        else if (!reply.hang) outgoing.end();
+      };
       const send = () => {
+        if (reply.stream) return void sendStream(reply.stream);
         const body = typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body ?? {});
         outgoing.writeHead(reply.status ?? 200, {
           'content-type': 'application/json',
@@ -52,7 +65,7 @@ export async function listen(
         if (reply.drop) outgoing.write(body.slice(0, body.length / 2), () => outgoing.destroy());
         else outgoing.end(body);
       };
-      if (reply.hang) return;
+      if (reply.hang && !reply.stream) return;
       if (!reply.delay) return send();
       const timer = setTimeout(send, reply.delay);
       outgoing.on('close', () => clearTimeout(timer));

@@ -5,6 +5,7 @@ import {
   type Progress,
   roomName,
   summarize,
+  trafficInWords,
 } from '../../../index';
 import type { BuildReport, Preview } from '../../..';
 import { estimateLines, howToRead, previewLines } from '../preview';
@@ -53,6 +54,7 @@ export async function showEstimate(
 ): Promise<void> {
   if (settings.model === '') return;
   if (!terminal.isLive && !(settings.grouping && (await wiki.shape()).regroupsBy)) return;
+  await wiki.lookUpPrice(options.signal);
   const planned = await wiki.preview(options);
   if (planned.regroupsBy || planned.total.requests > settings.previewAbove) {
     terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
@@ -65,10 +67,16 @@ export async function buildAndReport(
   options: BuildOptions,
 ): Promise<BuildReport> {
   const { vault, terminal } = context;
-  const report = await configured.wiki.build({
-    ...options,
-    onProgress: terminal.isLive ? (progress) => terminal.status(progressLine(progress)) : undefined,
-  });
+  let latest: Progress | undefined;
+  const show = (progress = latest) => {
+    latest = progress;
+    if (progress) terminal.status(progressLine(progress));
+  };
+  // A wait is shown in seconds, which pass without any news.
+  const ticker = setInterval(show, 1000);
+  const report = await configured.wiki
+    .build({ ...options, onProgress: terminal.isLive ? show : undefined })
+    .finally(() => clearInterval(ticker));
   const start = report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : [];
   print(context, configured, report, (result) => [
     ...summarize(result, { howToRead: howToRead(result) }),
@@ -110,7 +118,7 @@ export function progressLine(progress: Progress): string {
   const building = progress.rooms.filter(({ state }) => state === 'building');
   return [
     `${bar} ${Math.floor(done * 100)}%`,
-    plural(progress.requests, 'request'),
+    ...trafficInWords(progress, Date.now()),
     progress.secondsLeft ? `about ${duration(progress.secondsLeft)} left` : '',
     building.map(({ room }) => roomName(room)).join(', '),
   ]

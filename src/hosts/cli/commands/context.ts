@@ -23,7 +23,7 @@ export interface ConfiguredWiki extends Configuration {
 export function openConfigured(context: CommandContext): ConfiguredWiki {
   const { vault, host, flags, io, terminal } = context;
   const configuration = configure(vault, flags, io);
-  const { settings, apiKey, notices } = configuration;
+  const { settings, apiKey, headers, notices } = configuration;
   for (const notice of notices) terminal.remark(notice);
-  return { ...configuration, wiki: openWiki(host, { ...settings, apiKey }) };
+  return { ...configuration, wiki: openWiki(host, { ...settings, apiKey, headers }) };
 }

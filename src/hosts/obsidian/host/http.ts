@@ -5,31 +5,40 @@ const VENDORS = Object.values(PROVIDERS)
   .filter(({ baseUrl }) => baseUrl.startsWith('https:'))
   .map(({ baseUrl }) => `${new URL(baseUrl).origin}/`);
 
+/** Anthropic allows CORS only to requests that carry this header. */
+const ANTHROPIC_CORS = { 'anthropic-dangerous-direct-browser-access': 'true' };
+
 /**
- * Obsidian has two transports, and neither is enough. `fetch` can abort and can refuse a redirect,
- * but needs CORS. `requestUrl` ignores CORS and sees every header, but follows redirects and runs
- * to its end.
+ * Obsidian has two transports, and neither is enough. `fetch` can stream, abort and refuse a
+ * redirect, but needs CORS. `requestUrl` ignores CORS and sees every header, but follows redirects,
+ * runs to its end, and only then hands over the reply.
  *
- * The vendors' own APIs get `requestUrl`, for their rate-limit headers. Any other address gets
- * `fetch` if a free probe shows that it works. The choice comes before sending, because a `fetch`
- * that CORS rejects may still have been served and billed.
+ * An address gets `fetch` if a free probe shows that it works. The choice comes before sending,
+ * because a `fetch` that CORS rejects may still have been served and billed. The vendors' own APIs
+ * redirect nowhere, so they need `fetch` only for streams.
  */
 export function obsidianHttp(): Http {
   const transports = new Map<string, Http>();
 
   return async (request) => {
     const { url } = request;
-    if (VENDORS.some((vendor) => url.startsWith(vendor))) return throughObsidian(request);
+    const isVendor = VENDORS.some((vendor) => url.startsWith(vendor));
+    if (isVendor && !request.onText) return throughObsidian(request);
 
     const send = transports.get(url) ?? (await probe(request));
     try {
       const response = await send(request);
       // CORS hides Retry-After by default. An address that answered itself is no redirect.
       const waitIsHidden = response.status === 429 && !response.headers['retry-after'];
-      transports.set(url, waitIsHidden ? throughObsidian : send);
-      return response;
+      // An Anthropic account can forbid requests from browsers.
+      const isForbidden =
+        send === throughFetch && response.status === 401 && /\bCORS\b/.test(response.body);
+      transports.set(url, waitIsHidden || isForbidden ? throughObsidian : send);
+      return isForbidden ? await throughObsidian(request) : response;
     } catch (error) {
-      transports.delete(url);
+      // Some vendors leave the CORS headers off their errors, which `fetch` then cannot show.
+      if (isVendor && !request.signal.aborted) transports.set(url, throughObsidian);
+      else transports.delete(url);
       throw error;
     }
   };
@@ -46,15 +55,36 @@ async function probe({ url, headers, signal }: HttpRequest): Promise<Http> {
   }
 }
 
-async function throughFetch({ url, body, ...init }: HttpRequest): Promise<HttpResponse> {
-  const response = await window.fetch(url, { ...init, body: payload(body), redirect: 'manual' });
+async function throughFetch({ url, body, onText, ...init }: HttpRequest): Promise<HttpResponse> {
+  const headers = { ...init.headers, ...('anthropic-version' in init.headers && ANTHROPIC_CORS) };
+  onText?.('');
+  const response = await window.fetch(url, {
+    ...init,
+    headers,
+    body: payload(body),
+    redirect: 'manual',
+  });
   // The browser keeps the status and the target of a redirect to itself.
   if (response.type === 'opaqueredirect') return { status: 307, headers: {}, body: '' };
   return {
     status: response.status,
     headers: Object.fromEntries(response.headers),
-    body: await response.text(),
+    body: await (onText && response.ok && response.body
+      ? readInPieces(response.body, onText)
+      : response.text()),
   };
+}
+
+async function readInPieces(body: ReadableStream<Uint8Array>, onText: (text: string) => void) {
+  const reader = body.getReader();
+  const decoder = new TextDecoder();
+  let whole = '';
+  for (let piece; !(piece = await reader.read()).done;) {
+    const text = decoder.decode(piece.value, { stream: true });
+    whole += text;
+    onText(text);
+  }
+  return whole;
 }
 
 async function throughObsidian(request: HttpRequest): Promise<HttpResponse> {

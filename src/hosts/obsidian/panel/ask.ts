@@ -95,10 +95,10 @@ export class AskTab extends Component {
   private async answerTo(question: string, signal: AbortSignal): Promise<Answer | undefined> {
     const { host, wiki, preferences } = this.context;
     if (!(await ensureKey(this.context, signal))) return undefined;
-    const { settings, apiKey, keyWarning } = preferences;
+    const { settings, credentials, keyWarning } = preferences;
     if (settings.model && keyWarning) notify(keyWarning);
 
-    const key = JSON.stringify([settings, apiKey, await host.files.excludedByObsidian()]);
+    const key = JSON.stringify([settings, credentials, await host.files.excludedByObsidian()]);
     if (this.index?.key !== key) {
       this.index = { asker: wiki().openAsker(), key };
       this.index.asker.catch(() => (this.index = undefined));

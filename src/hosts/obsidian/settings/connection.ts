@@ -1,29 +1,39 @@
 import { Setting } from 'obsidian';
-import { endpointOf, PROVIDERS } from '../../../index';
+import { endpointOf, parseHeaders, PROVIDERS } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { button, runAction } from '../ui';
-import { labelControl, settingField, Suggest } from './fields';
+import { button } from '../ui';
+import { labelControl, settingField, Suggest, type Suggestion } from './fields';
 
 /** Provider, address, key, model and the test: what the settings tab and the first run share. */
-export function connectionFields(context: PluginContext, parent: HTMLElement): void {
+export function connectionFields(
+  context: PluginContext,
+  parent: HTMLElement,
+  onChanged = () => {},
+): void {
   const { preferences } = context;
   settingField(context, parent, 'provider', () => {
-    // One provider's address and model mean nothing to another.
-    runAction(() => preferences.update({ baseUrl: '', model: '' }));
     drawProvider();
+    onChanged();
   });
   const rest = parent.createDiv({ cls: 'room-wiki-rows' });
   drawProvider();
 
   function drawProvider(): void {
     rest.empty();
-    const address = settingField(context, rest, 'baseUrl', () => showKey());
-    const { baseUrl } = PROVIDERS[preferences.settings.provider];
+    const address = settingField(context, rest, 'baseUrl', () => {
+      showKey();
+      onChanged();
+    });
+    const { provider } = preferences.settings;
+    const { baseUrl } = PROVIDERS[provider];
     if (baseUrl) address.controlEl.querySelector('input')?.setAttribute('placeholder', baseUrl);
-    else address.setDesc(strings.connection.customAddress);
+    else
+      address.setDesc(
+        provider === 'azure' ? strings.connection.azureAddress : strings.connection.customAddress,
+      );
     const showKey = keyField(context, rest);
-    modelField(context, rest);
+    modelField(context, rest, onChanged);
     testField(context, rest);
   }
 }
@@ -59,19 +69,36 @@ export function keyField(
   return show;
 }
 
-function modelField(context: PluginContext, parent: HTMLElement): void {
+export function headersField({ preferences }: PluginContext, parent: HTMLElement): void {
+  const words = strings.connection.headers;
+  const { host } = endpointOf(preferences.settings);
+  if (!host) return;
+  const row = new Setting(parent).setName(words.name).setDesc(words.description(host));
+  const error = row.infoEl.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+  row.addTextArea((area) =>
+    area.setValue(preferences.headers).onChange((typed) => {
+      const isValid = parseHeaders(typed) !== undefined;
+      error.setText(isValid ? '' : words.invalid);
+      if (isValid) preferences.headers = typed;
+    }),
+  );
+  labelControl(row, words.name);
+}
+
+function modelField(context: PluginContext, parent: HTMLElement, onSaved: () => void): void {
   const { app, wiki, preferences, unloaded } = context;
-  const input = settingField(context, parent, 'model').controlEl.querySelector('input');
+  const input = settingField(context, parent, 'model', onSaved).controlEl.querySelector('input');
   if (!input) return;
 
   // Asked for once per visit to the field. The test is the place that explains a failure.
-  let models: Promise<string[]> | undefined;
+  let models: Promise<Suggestion[]> | undefined;
   input.addEventListener('blur', () => (models = undefined));
   new Suggest(app, input, () => {
     const { settings, apiKey } = preferences;
     if (endpointOf(settings).needsKey && !apiKey) return [];
     return (models ??= wiki()
       .listModels(unloaded)
+      .then((all) => all.map((it) => ({ name: it.id, note: strings.connection.modelNote(it) })))
       .catch(() => []));
   });
 }

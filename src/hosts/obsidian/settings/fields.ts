@@ -1,5 +1,5 @@
 import { AbstractInputSuggest, type App, Setting, type TextComponent } from 'obsidian';
-import { type Kind, KINDS, type Settings } from '../../../index';
+import { type Kind, KINDS, parseDollars, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { button, runAction } from '../ui';
@@ -66,10 +66,12 @@ const folder = text(
   ({ inputEl }, { app }) => suggestFolders(app, inputEl),
 );
 
-const number = text(
-  (typed) => (typed.trim() === '' ? undefined : Number(typed)),
-  ({ inputEl }) => inputEl.setAttribute('inputmode', 'decimal'),
-);
+const amount = (parse: (typed: string) => number) =>
+  text(
+    (typed) => (typed.trim() === '' ? undefined : parse(typed)),
+    ({ inputEl }) => inputEl.setAttribute('inputmode', 'decimal'),
+  );
+const [number, dollars] = [amount(Number), amount(parseDollars)];
 
 const paragraph: Control = ({ context, row, name, save }) =>
   row.addTextArea((area) =>
@@ -151,6 +153,7 @@ const CONTROLS: Record<keyof Settings, Control> = {
   model: line,
   batchSize: number,
   timeout: number,
+  idleTimeout: number,
   delay: number,
   concurrency: number,
   contextWindow: number,
@@ -159,9 +162,9 @@ const CONTROLS: Record<keyof Settings, Control> = {
   tokensPerMinute: number,
   batchApi: toggle,
   batchFallback: toggle,
-  inputPrice: number,
-  outputPrice: number,
-  spendingCap: number,
+  inputPrice: dollars,
+  outputPrice: dollars,
+  spendingCap: dollars,
   sourceFolders: list(suggestFolders),
   exclusions: list(suggestFolders),
   wikiFolder: folder,
@@ -179,26 +182,32 @@ const CONTROLS: Record<keyof Settings, Control> = {
   dailyRequests: number,
 };
 
+export interface Suggestion {
+  name: string;
+  note?: string;
+}
+
 /** Offers completions under a text field. A choice arrives as if it had been typed. */
-export class Suggest extends AbstractInputSuggest<string> {
+export class Suggest extends AbstractInputSuggest<Suggestion> {
   constructor(
     app: App,
     private readonly input: HTMLInputElement,
-    private readonly candidates: () => string[] | Promise<string[]>,
+    private readonly candidates: () => Suggestion[] | Promise<Suggestion[]>,
   ) {
     super(app, input);
   }
 
-  protected async getSuggestions(query: string): Promise<string[]> {
+  protected async getSuggestions(query: string): Promise<Suggestion[]> {
     const wanted = query.trim().toLowerCase();
-    return (await this.candidates()).filter((name) => name.toLowerCase().includes(wanted));
+    return (await this.candidates()).filter(({ name }) => name.toLowerCase().includes(wanted));
   }
 
-  renderSuggestion(name: string, element: HTMLElement): void {
-    element.setText(name);
+  renderSuggestion({ name, note }: Suggestion, element: HTMLElement): void {
+    element.createDiv({ text: name });
+    if (note) element.createEl('small', { text: note, cls: 'room-wiki-muted' });
   }
 
-  override selectSuggestion(name: string): void {
+  override selectSuggestion({ name }: Suggestion): void {
     this.setValue(name);
     this.input.dispatchEvent(new Event('input'));
     this.close();
@@ -210,6 +219,7 @@ function suggestFolders(app: App, input: HTMLInputElement): void {
     app.vault
       .getAllFolders()
       .map(({ path }) => path)
-      .sort(),
+      .sort()
+      .map((name) => ({ name })),
   );
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { runAction } from '../ui';
-import { connectionFields } from './connection';
+import { connectionFields, headersField } from './connection';
 import { labelControl, settingField } from './fields';
 
 export class SettingsTab extends PluginSettingTab {
@@ -32,8 +32,21 @@ export class SettingsTab extends PluginSettingTab {
       for (const name of names) settingField(context, containerEl, name);
     };
 
+    // These rows belong to the provider or the model, and are drawn again when that changes.
+    const redraws: (() => void)[] = [];
+    const ofConnection = (names: (keyof Settings)[], more?: typeof headersField) => {
+      const rows = containerEl.createDiv({ cls: 'room-wiki-rows' });
+      const draw = () => {
+        rows.empty();
+        for (const name of names) settingField(context, rows, name);
+        more?.(context, rows);
+      };
+      redraws.push(draw);
+      draw();
+    };
+
     containerEl.empty();
-    connectionFields(context, containerEl);
+    connectionFields(context, containerEl, () => redraws.forEach((draw) => draw()));
     fields('batchSize');
 
     heading(headings.advanced);
@@ -52,10 +65,13 @@ export class SettingsTab extends PluginSettingTab {
     this.automaticField();
     fields('dailyRequests');
     heading(headings.cost);
-    fields('previewAbove', 'spendingCap', 'inputPrice', 'outputPrice', 'batchApi', 'batchFallback');
+    fields('previewAbove', 'spendingCap');
+    ofConnection(['inputPrice', 'outputPrice']);
+    fields('batchApi', 'batchFallback');
     heading(headings.requests);
-    fields('timeout', 'concurrency', 'delay', 'requestsPerMinute', 'tokensPerMinute');
-    fields('contextWindow', 'reasoningEffort');
+    fields('timeout', 'idleTimeout', 'concurrency', 'delay');
+    fields('requestsPerMinute', 'tokensPerMinute');
+    ofConnection(['contextWindow', 'reasoningEffort'], headersField);
   }
 
   private automaticField(): void {
