@@ -70,6 +70,7 @@ export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings
     peekRemembered: () => peekRemembered(host, settings),
     remove: () => manage.removeWiki(host, settings),
     lastChanges: () => manage.lastChanges(host),
+    sentRooms: () => manage.sentRooms(host, settings),
     findIndex: () => manage.findIndex(host, settings),
     pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
     proposeFolder: () => manage.proposeWikiFolder(host, settings),
@@ -95,6 +96,8 @@ export type { ModelChoice } from './llm/model-list';
 export { endpointOf, keyWarning, parseHeaders, PROVIDER_IDS, PROVIDERS } from './llm/providers';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
+export { pathMatcher } from './sources/globs';
+export { roomOfFolder } from './sources/read';
 
 // For showing results and pages.
 export { asPlainText, withCitations } from './ask/answer';
@@ -107,6 +110,7 @@ export {
   shortList,
 } from './messages/amounts';
 export { inWords } from './messages/message';
+export { withheldNotices } from './compile/withheld';
 export { countOfKind, summarize, unreadLine } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
@@ -116,4 +120,4 @@ export { STATE_LINE } from './wiki/page/state-line';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
-export { clip, folderOf, foldersAbove, isBinary, withoutBom } from './util/strings';
+export { clip, compareText, folderOf, foldersAbove, isBinary, withoutBom } from './util/strings';

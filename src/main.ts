@@ -2,6 +2,7 @@ import { Plugin } from 'obsidian';
 import { updateAutomatically } from './hosts/obsidian/auto-update';
 import { Builder } from './hosts/obsidian/builder';
 import { addCommands } from './hosts/obsidian/commands';
+import { consentOf, followMoves } from './hosts/obsidian/consent';
 import { obsidianHost } from './hosts/obsidian/host/host';
 import { Panel } from './hosts/obsidian/panel/view';
 import { Preferences } from './hosts/obsidian/preferences';
@@ -25,10 +26,14 @@ export default class RoomWikiPlugin extends Plugin {
 
     const host = obsidianHost(app);
     const wiki = (overrides?: WikiSettings) =>
-      openWiki(host, { ...preferences.settings, ...preferences.credentials, ...overrides });
+      openWiki(
+        { ...host, consent: consentOf(preferences) },
+        { ...preferences.settings, ...preferences.credentials, ...overrides },
+      );
     const builder = new Builder(unloaded);
     const context = { app, host, wiki, preferences, builder, unloaded };
 
+    followMoves(this, context);
     addCommands(this, context);
     addStatusBarItem(this, context);
     this.addSettingTab(new SettingsTab(this, context));

@@ -7,6 +7,7 @@ import type { Clock, Host } from '../host';
 import { type Model, Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { inWords, message, type Message } from '../messages/message';
+import type { Withheld } from '../reports';
 import { readLibrary } from '../search/entries';
 import { questionReader } from '../search/lookup';
 import { retrieve, type Retrieved } from '../search/retrieve';
@@ -23,6 +24,8 @@ import { rewriteQuestion } from './rewrite';
 export type { Answer, Hit };
 
 export interface Asker {
+  /** What it leaves out by the user's choices. */
+  withheld: Withheld[];
   /** The five best notes. It needs no model. */
   search(question: string, options?: Pick<Asking, 'today' | 'signal'>): Promise<Hit[]>;
   /** A provider's failure is an outcome. */
@@ -118,6 +121,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
 
   return {
     ask,
+    withheld: snapshot.withheld,
     search: async (question, options = {}) =>
       hitsOf(retrieve(readQuestions([question], dayToCountFrom(options, clock)), library, search)),
   };

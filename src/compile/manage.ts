@@ -1,6 +1,8 @@
 import type { Host } from '../host';
+import { pendingNotes } from '../llm/jobs/record';
 import type { UndoReport, WikiStatus } from '../reports';
 import type { Settings } from '../settings';
+import { roomOfPath } from '../sources/read';
 import { mapInSlices } from '../util/scheduler';
 import type { Change } from '../wiki/commit/changes';
 import { Committer } from '../wiki/commit/commit';
@@ -8,6 +10,7 @@ import { lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { stageChanges } from '../wiki/commit/stage';
 import { isPageEdited, openPage } from '../wiki/page/page';
+import { spansRooms } from '../wiki/page/state';
 import { removeOptedOut } from './opt-out';
 import { roomStatus } from './report/status';
 import type { Run } from './run';
@@ -68,6 +71,15 @@ export async function pagesUsing(
     .pagesThat('citesNotes')
     .filter((page) => page.state.notes.some((note) => snapshot.pathNow(note.path) === notePath))
     .map((page) => page.path);
+}
+
+/** The rooms that a model has seen, by their names at that time: it wrote pages, or is to in a job. */
+export async function sentRooms(host: Host, given: Settings) {
+  const { wiki, settings } = await openVault(host, given);
+  const inJobs = (await pendingNotes(host.store)).map((it) => roomOfPath(it, settings.roomDepth));
+  const pages = wiki.pagesThat('isWritten').filter(({ state }) => !spansRooms(state));
+  const rooms = [...new Set([...pages.map(({ state }) => state.room), ...inJobs])];
+  return { rooms, roomDepth: settings.roomDepth };
 }
 
 export async function findIndex(host: Host, settings: Settings): Promise<string | undefined> {

@@ -32,10 +32,8 @@ export async function findWithheld(
   const states = wiki.pagesThat('coversNotes').map((page) => page.state);
   let recorded: RecordedCoverage | undefined;
   let inUse: Set<string> | undefined;
-  const unused = () =>
-    vault.notes.flatMap((file) =>
-      (recorded ??= new RecordedCoverage(states)).isCurrent(file) ? [] : file.path,
-    );
+  const coverage = () => (recorded ??= new RecordedCoverage(states));
+  const unused = () => vault.notes.flatMap((file) => (coverage().isCurrent(file) ? [] : file.path));
   const isInUse = (folder: string) =>
     (inUse ??= new Set(
       states.flatMap(({ notes }) => notes.flatMap(({ path }) => foldersAbove(path))),
@@ -46,7 +44,9 @@ export async function findWithheld(
   for (const { path } of moved.size > 0 || host.consent ? vault.notes : []) {
     const places = [path, ...foldersAbove(path)];
     const isConfirmed = confirmMoved === true || places.some((it) => confirmMoved.includes(it));
-    const movedTo = isConfirmed ? undefined : places.findLast((place) => moved.has(place));
+    // A part of a folder that moved may have been confirmed, and built, at an earlier time.
+    const holds = (place: string) => moved.has(place) && (place === path || !coverage().has(path));
+    const movedTo = isConfirmed ? undefined : places.findLast(holds);
     const chosen = host.consent?.withholds(path);
     if (movedTo && chosen?.reason !== 'unticked') why.set(path, { reason: 'moved', path: movedTo });
     else if (chosen) why.set(path, chosen);

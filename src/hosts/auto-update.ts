@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { type BuildReport, type Clock, messageOf, parseJson, RoomWikiError } from '../index';
+import {
+  type BuildOptions,
+  type BuildReport,
+  type Clock,
+  messageOf,
+  parseJson,
+  RoomWikiError,
+} from '../index';
 
 /** How long a build that nobody watches waits before it tries the lock again. */
 export const LOCKED_RETRY_MS = 15_000;
@@ -9,8 +16,15 @@ export interface AutoUpdateOptions {
   dailyRequests: () => number;
   /** Keeps the day's count of requests across restarts. */
   ledger: { load(): Promise<string | undefined>; save(text: string): Promise<void> };
-  /** `maxRequests` may be 0: renames and opt-outs cost nothing, and still take effect. */
-  build: (maxRequests: number) => Promise<BuildReport>;
+  /**
+   * `maxRequests` may be 0: renames and opt-outs cost nothing, and still take effect. There is no
+   * report if the build was called off.
+   */
+  build: (
+    limit: Pick<BuildOptions, 'maxRequests' | 'onRequest'>,
+  ) => Promise<BuildReport | undefined>;
+  /** What else a report should tell the user, once. */
+  noticeOf?: (report: BuildReport) => string | undefined;
   onNotice: (text: string) => void;
   /** How long the vault must be quiet before a build. */
   debounceMs?: number;
@@ -53,11 +67,14 @@ export function autoUpdater(options: AutoUpdateOptions) {
   async function update(): Promise<void> {
     const left = await budget.left();
     if (stopped) return;
-    const report = await options.build(left);
+    const report = await options.build({ maxRequests: left, onRequest: budget.spendOne });
+    if (!report) return;
     written = new Set(report.changes.map((change) => change.path));
     for (const path of written) pending.delete(path);
-    await budget.spend(report.usage.total.requests);
-    if (report.outcome !== 'capped' || (await budget.left()) > 0) return notifyOnce(undefined);
+    await budget.saved();
+    if (report.outcome !== 'capped' || (await budget.left()) > 0) {
+      return notifyOnce(options.noticeOf?.(report));
+    }
     scheduledAt = new Date(clock.now()).setHours(24, 0, 0, 0);
     notifyOnce(
       `Automatic updates have used the day's ${options.dailyRequests()} requests. The rest follows tomorrow, or with a build that you start.`,
@@ -113,19 +130,23 @@ export function autoUpdater(options: AutoUpdateOptions) {
 function dailyBudget({ clock, ledger, dailyRequests }: AutoUpdateOptions) {
   const today = () => new Date(clock.now()).toDateString();
   let known = { day: '', requests: 0 };
-
-  async function used(): Promise<number> {
-    const saved = entrySchema.safeParse(parseJson((await ledger.load()) ?? '')).data;
-    const entries = [known, saved];
-    return Math.max(...entries.map((entry) => (entry?.day === today() ? entry.requests : 0)));
-  }
+  const usedBy = (entry?: typeof known) => (entry?.day === today() ? entry.requests : 0);
+  let saving = Promise.resolve();
 
   return {
-    left: async () => Math.max(0, dailyRequests() - (await used())),
-    async spend(requests: number): Promise<void> {
-      if (requests === 0) return;
-      known = { day: today(), requests: (await used()) + requests };
-      await ledger.save(JSON.stringify(known));
+    async left(): Promise<number> {
+      const saved = entrySchema.safeParse(parseJson((await ledger.load()) ?? '')).data;
+      known = { day: today(), requests: Math.max(usedBy(known), usedBy(saved)) };
+      return Math.max(0, dailyRequests() - known.requests);
     },
+    /** Saved before the request leaves, so that it counts however the build ends. */
+    spendOne: (): Promise<void> => {
+      known = { day: today(), requests: usedBy(known) + 1 };
+      const save = () => ledger.save(JSON.stringify(known));
+      saving = saving.then(save, save);
+      return saving.catch(() => undefined);
+    },
+    /** Rejects if the last count could not be saved. */
+    saved: () => saving,
   };
 }

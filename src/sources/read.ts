@@ -188,7 +188,10 @@ function extractedFile(path: string, { hash, parts }: Extract, options: FileOpti
 }
 
 export function roomOfPath(path: string, depth: number): string {
-  const folder = folderOf(path);
+  return roomOfFolder(folderOf(path), depth);
+}
+
+export function roomOfFolder(folder: string, depth: number): string {
   return depth > 0 ? folder.split('/', depth).join('/') : folder;
 }
 

@@ -17,15 +17,15 @@ function start(stored: { text?: string } = {}, save = async (text) => void (stor
     clock: realClock,
     dailyRequests: () => 10,
     ledger: { load: async () => stored.text, save },
-    async build(maxRequests): Promise<any> {
+    async build({ maxRequests = 0, onRequest }): Promise<any> {
       builds.push(maxRequests);
+      for (let i = 0; i < Math.min(work.requests, maxRequests); i++) await onRequest!();
       await realClock.sleep(1000);
       if (work.error) throw work.error;
       updater.changed('Moved/Page.md');
       return {
         outcome: work.requests > maxRequests ? 'capped' : 'done',
         changes: [{ path: 'Moved/Page.md', kind: 'updated' }],
-        usage: { total: { requests: Math.min(work.requests, maxRequests) } },
       };
     },
     onNotice: (text) => notices.push(text),
@@ -100,6 +100,17 @@ test('the cap holds with a ledger that is damaged and cannot be written', async 
   await edit();
   expect(builds).toEqual([10, 9]);
   expect(notices).toEqual(['The automatic update failed. Full.']);
+});
+
+test('requests count as they are sent, also in a build that throws', async () => {
+  const stored = {};
+  const first = start(stored);
+  Object.assign(first.work, { requests: 4, error: new Error('The disk is full.') });
+  await first.edit();
+  first.updater.stop();
+  const second = start(stored);
+  await second.edit();
+  expect(second.builds).toEqual([6]);
 });
 
 test("another build's lock is waited for without a notice", async () => {

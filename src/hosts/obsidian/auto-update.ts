@@ -1,6 +1,7 @@
 import type { Plugin } from 'obsidian';
-import type { BuildOptions } from '../../index';
+import { inWords, withheldNotices } from '../../index';
 import { autoUpdater, type AutoUpdater } from '../auto-update';
+import { prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { buildResumably } from './resume';
 import { notify, onVaultChange } from './ui';
@@ -27,25 +28,19 @@ export function updateAutomatically(plugin: Plugin, context: PluginContext): voi
         load: () => Promise.resolve(preferences.onDevice('ledger')),
         save: (text) => Promise.resolve(preferences.saveOnDevice('ledger', text)),
       },
-      build: (maxRequests) =>
-        builder.runWhenIdle(async (signal) =>
-          buildResumably(context, {
-            scope: await usualScope(context),
-            maxRequests,
-            keepsGrouping: true,
-            signal,
-          }),
-        ),
+      build: (limit) =>
+        builder.runWhenIdle(async (signal) => {
+          // It may have waited for its turn behind "Remove wiki".
+          if (!isOn()) return undefined;
+          await prepareConsent(context);
+          return buildResumably(context, { ...limit, keepsGrouping: true, signal });
+        }),
+      noticeOf: ({ withheld }) => {
+        const waiting = withheld.filter(({ reason }) => reason !== 'unticked');
+        return inWords(withheldNotices(waiting)).join('\n') || undefined;
+      },
       onNotice: notify,
     });
     updater.changed(path);
   });
-}
-
-/** The scope that leaves out the rooms that the user unticked. */
-async function usualScope({ wiki, preferences }: PluginContext): Promise<BuildOptions['scope']> {
-  const { untickedRooms } = preferences.choices;
-  if (untickedRooms.length === 0) return undefined;
-  const { rooms } = await wiki().status();
-  return { rooms: rooms.map(({ room }) => room).filter((room) => !untickedRooms.includes(room)) };
 }

@@ -1,7 +1,9 @@
-import { type BuildOptions, type Preview, type RoomPreview, sum } from '../../index';
+import { type BuildOptions, sum } from '../../index';
+import { isWithin } from '../room-choices';
+import { chooseRooms, rowsOf, tickedRooms } from './choose-rooms';
+import { EVERY_REASON, prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { askToConfirm } from './dialogs/dialog';
-import { chooseRooms } from './dialogs/preview';
 import { ensureKey, firstRun } from './dialogs/setup';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
@@ -9,7 +11,7 @@ import { strings } from './strings';
 import { notify, openFile } from './ui';
 
 export interface BuildRequest {
-  /** Only these rooms, whether ticked before or not. */
+  /** Only these rooms. If none of them is ticked, the preview offers them. */
   rooms?: (room: string, roomDepth: number) => boolean;
   rebuild?: boolean;
   /** Shows the preview however small the build is. */
@@ -24,10 +26,10 @@ export function buildWiki(context: PluginContext, request: BuildRequest = {}): P
     if (isFirst && !(await firstRun(context, signal))) return;
     if (!(await ensureKey(context, signal))) return;
 
-    const alwaysAsk = request.alwaysAsk || (isFirst && preferences.settings.model !== '');
+    await prepareConsent(context);
     const hideProgress = showProgress(context);
     try {
-      const options = await agreeOnOptions(context, { ...request, alwaysAsk }, signal);
+      const options = await agreeOnOptions(context, request, signal);
       if (!options) return;
       const report = await buildResumably(context, { ...options, signal });
       if (context.unloaded.aborted) return;
@@ -46,42 +48,37 @@ async function agreeOnOptions(
 ): Promise<BuildOptions | undefined> {
   const { app, wiki, preferences } = context;
   await wiki().lookUpPrice(signal);
-  const preview = await wiki().preview({ rebuild, signal });
+  const preview = await wiki().preview({ rebuild, including: EVERY_REASON, signal });
   if (signal.aborted) return undefined;
-  const rooms = preview.rooms.filter(({ room }) => isWanted?.(room, preview.roomDepth) ?? true);
-  if (isWanted && rooms.length === 0) return void notify(strings.build.noRoom);
+  const offered = rowsOf(
+    preview,
+    preferences.rooms,
+    (it) => isWanted?.(it, preview.roomDepth) ?? true,
+  );
+  if (isWanted && offered.length === 0) return void notify(strings.build.noRoom);
 
-  const { untickedRooms } = preferences.choices;
-  const ticked = isWanted ? rooms : rooms.filter(({ room }) => !untickedRooms.includes(room));
+  const ticked = tickedRooms(offered);
   const requests = sum(ticked, (room) => room.requests);
-  const asks =
-    rooms.length > 0 &&
-    (alwaysAsk || rebuild || !!preview.regroupsBy || requests > preferences.settings.previewAbove);
+  const needsChoice = offered.some((row) => row.flag) || (isWanted && ticked.length === 0);
+  const isLarge = rebuild || preview.regroupsBy || requests > preferences.settings.previewAbove;
+  const asks = offered.length > 0 && (alwaysAsk || needsChoice || isLarge);
   // A rebuild pays again for finished pages, so there the user ticks what they want.
-  const choices = { preview, rooms, rebuild, ticked: rebuild && !isWanted ? [] : ticked };
-  const chosen = asks ? await chooseRooms(context, choices, signal) : ticked;
-  if (!chosen) return undefined;
+  const shown = offered.map((row) => ({ ...row, isTicked: row.isTicked && !rebuild }));
+  const purpose = rebuild ? 'rebuild' : 'build';
+  const rows = asks ? await chooseRooms(context, preview, shown, purpose, signal) : offered;
+  if (!rows) return undefined;
 
   const confirmRemoval = preview.vanished > 0;
   const question = strings.build.vanished(preview.vanished);
   if (confirmRemoval && !(await askToConfirm(app, question, signal))) return undefined;
-
-  if (asks && !rebuild && !isWanted) {
-    const notOffered = untickedRooms.filter((name) => !namesOf(rooms).includes(name));
-    const declined = namesOf(rooms.filter((room) => !chosen.includes(room)));
-    await preferences.update({ untickedRooms: [...notOffered, ...declined] });
-  }
   if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
-  if (!asks && ticked.length < rooms.length) {
-    notify(strings.build.leftOut(rooms.length - ticked.length));
-  }
-  return { scope: scopeOf(chosen, preview), rebuild, confirmRemoval };
-}
 
-function scopeOf(chosen: RoomPreview[], preview: Preview): BuildOptions['scope'] {
-  return chosen.length === preview.rooms.length ? undefined : { rooms: namesOf(chosen) };
-}
-
-function namesOf(rooms: RoomPreview[]): string[] {
-  return rooms.map(({ room }) => room);
+  const chosen = rebuild ? tickedRooms(rows) : rows.flatMap((row) => row.room ?? []);
+  const scope = chosen.length < preview.rooms.length && { rooms: chosen.map(({ room }) => room) };
+  // Only a tick that the user set for what was held back confirms it.
+  const heldBack = preview.withheld.filter(({ reason }) => reason !== 'not-agreed');
+  const confirmMoved = rows
+    .filter((row) => row.isTicked && heldBack.some(({ path }) => isWithin(row.path, path)))
+    .map(({ path }) => path);
+  return { scope: scope || undefined, rebuild, confirmRemoval, confirmMoved };
 }

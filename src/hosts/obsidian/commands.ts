@@ -1,5 +1,5 @@
 import type { Plugin } from 'obsidian';
-import { folderOf } from '../../index';
+import { folderOf, roomOfFolder } from '../../index';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
@@ -36,13 +36,8 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
     return file?.extension === 'md' ? file.path : undefined;
   };
 
-  /** The room that a folder's notes belong to. */
-  const roomOf = (folder: string, depth: number) =>
-    folder
-      .split('/')
-      .filter(Boolean)
-      .slice(0, depth || undefined)
-      .join('/');
+  /** The vault's own folder is called `/`. */
+  const roomOf = (folder: string, depth: number) => roomOfFolder(folder.replace(/^\//, ''), depth);
 
   plugin.addRibbonIcon(ICON, names.build, () => runAction(() => buildWiki(context)));
   command('build', names.build, () => buildWiki(context));

@@ -5,11 +5,13 @@ import {
   hash,
   inWords,
   keyWarning,
+  messageOf,
   parseHeaders,
   readSettings,
   REMEMBERED_DEFAULTS,
   type Settings,
 } from '../../index';
+import { RoomChoices, roomChoicesSchema } from '../room-choices';
 import { asideSchema, switchConnection } from './connections';
 import { strings } from './strings';
 
@@ -18,8 +20,9 @@ const choicesSchema = z.object({
   firstRunDone: z.boolean().catch(false),
   /** Tells a room depth of 0 from the default that the first release saved. */
   isDepthChosen: z.boolean().optional().catch(undefined),
-  /** Rooms that were unticked in the preview. Only a build that asks for them sends them. */
-  untickedRooms: z.array(z.string()).catch([]),
+  ...roomChoicesSchema.shape,
+  /** The host in the first release's settings, until its rooms are marked as agreed. */
+  firstReleaseHost: z.string().optional().catch(undefined),
   ...asideSchema.shape,
 });
 
@@ -40,6 +43,8 @@ const LIMITS_ON_SENDING: (keyof Settings)[] = [
 export class Preferences extends Events {
   settings = readSettings({}).settings;
   choices = choicesSchema.parse({});
+  /** Changed through `changeRooms`. */
+  rooms = new RoomChoices(this.choices);
   /** What the wiki remembered when it was last asked. It stands for the settings that are unset. */
   remembered = REMEMBERED_DEFAULTS;
   /** Kept whole, so that fields of a newer version survive. */
@@ -51,10 +56,33 @@ export class Preferences extends Events {
 
   /** Returns a sentence for each thing that was damaged. */
   async load(): Promise<string[]> {
-    const data: unknown = await this.plugin.loadData().catch(() => false);
-    const saved = z.record(z.string(), z.unknown()).safeParse(data ?? {});
-    const problems = this.apply(saved.data ?? {});
-    return saved.success ? problems : [strings.settings.unreadable];
+    // Obsidian gives null for no file, and undefined for one that it cannot parse.
+    const data: unknown = await this.plugin.loadData();
+    const saved = z.record(z.string(), z.unknown()).safeParse(data === null ? {} : data).data;
+    const { settings, problems } = readSettings(saved);
+    const limitsLost =
+      !saved ||
+      !z.array(z.string()).optional().safeParse(saved.untickedRooms).success ||
+      problems.some(({ name }) => name === 'exclusions' || name === 'sourceFolders');
+    const isFirstRelease = settings.model !== '' && !saved?.agreedRooms;
+    const damage = this.apply({
+      ...saved,
+      ...(isFirstRelease && { firstReleaseHost: endpointOf(settings).host }),
+      ...(limitsLost && { limitsLost, agreedRooms: {}, firstReleaseHost: undefined }),
+    });
+    if (!saved) damage.push(strings.settings.unreadable);
+    if (limitsLost) damage.push(await this.keepCopy().then(strings.settings.copied, messageOf));
+    return damage;
+  }
+
+  /** The next change overwrites the file. The same damage gives the same name. */
+  private async keepCopy(): Promise<string> {
+    const { app, manifest } = this.plugin;
+    const folder = manifest.dir ?? `${app.vault.configDir}/plugins/${manifest.id}`;
+    const text = await app.vault.adapter.read(`${folder}/data.json`);
+    const copy = `${folder}/data.damaged-${hash(text, 6)}.json`;
+    await app.vault.adapter.write(copy, text);
+    return copy;
   }
 
   /** The values must be valid: see `problemWith`. */
@@ -62,10 +90,25 @@ export class Preferences extends Events {
     const depth = 'roomDepth' in values && { isDepthChosen: true };
     this.apply({
       ...this.saved,
+      ...this.choices,
       ...switchConnection(this.settings, values, this.choices),
       ...depth,
     });
     await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
+  }
+
+  /** Takes effect at once, and saves only if something changed. */
+  async changeRooms(change: (rooms: RoomChoices) => void, more: Partial<Settings & Choices> = {}) {
+    const before = { ...this.settings, ...this.choices, ...this.rooms.toSave() };
+    change(this.rooms);
+    const values = { ...more, ...this.rooms.toSave() };
+    if (JSON.stringify({ ...before, ...values }) !== JSON.stringify(before))
+      await this.update(values);
+  }
+
+  /** The host that notes go to, if any. Agreements are kept by it. */
+  get destination(): string | undefined {
+    return this.settings.model ? endpointOf(this.settings).host : undefined;
   }
 
   /** A setting as it applies now. */
@@ -143,6 +186,7 @@ export class Preferences extends Events {
     this.saved = saved;
     this.settings = settings;
     this.choices = choicesSchema.parse(saved);
+    this.rooms = new RoomChoices(this.choices);
     this.trigger('change');
     return damage;
   }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type BuildOptions, type BuildReport, parseJson, RoomWikiError } from '../../index';
 import { LOCKED_RETRY_MS } from '../auto-update';
+import { prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { ensureKey } from './dialogs/setup';
 import { showSummary } from './status';
@@ -49,6 +50,7 @@ async function resume(context: PluginContext, signal: AbortSignal): Promise<void
     parseJson(preferences.onDevice('last-build') ?? ''),
   ).data;
   if (!options || !(await ensureKey(context, signal))) return;
+  await prepareConsent(context);
   // Whatever the setting says now, nobody has agreed to the full price.
   const wiki = context.wiki({ batchApi: true });
   const report = await buildResumably(context, { ...options, signal }, wiki);

@@ -75,7 +75,10 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
     'The percentage of its sources that must need rewriting. Below it, only sections are rewritten.',
   ],
   dailyRequests: ['Requests per day', 'Automatic updates pause after this many.'],
-  previewAbove: ['Preview above', 'A build of at most this many requests starts without asking.'],
+  previewAbove: [
+    'Preview above',
+    'A build of at most this many requests starts without asking, unless a room is new.',
+  ],
   spendingCap: ['Spending cap', 'US dollars per build, where the price is known. 0 for no cap.'],
   inputPrice: ['Input price', 'US dollars per million tokens.'],
   outputPrice: ['Output price', 'US dollars per million tokens.'],
@@ -158,6 +161,7 @@ export const strings = {
     subjectsRecommended:
       'By subject is recommended here, since your notes are dated or link across folders.',
     needsAddress: 'Enter the base URL first.',
+    needsRepair: 'Correct the field that is marked first.',
     needsModel: 'Choose a model, or merge without one.',
     needsKey: 'This provider needs an API key.',
     merge: 'Merge without a model',
@@ -198,8 +202,13 @@ export const strings = {
   },
 
   preview: {
-    title: 'Before building',
-    rebuildTitle: 'Rebuild rooms',
+    titles: { build: 'Before building', rebuild: 'Rebuild rooms', ask: 'Before asking' },
+    verbs: { build: 'Build', rebuild: 'Rebuild', ask: 'Ask' },
+    flags: { new: 'New', moved: 'Was kept out' },
+    tickNote: 'A tick also holds for the folders that you later create beneath it.',
+    movedNote: 'What was kept out before it was moved or renamed stays out, unless you tick it.',
+    limitsLost:
+      'Your exclusions and ticks were lost with the damaged settings. Tick only what may be used.',
     rebuildNote: 'They are planned and written afresh, with the current model, language and style.',
     regroupNote: (grouping: string) =>
       `Grouping by ${grouping} plans and writes the pages anew. Your edits stay, and “Undo last build” goes back.`,
@@ -221,15 +230,11 @@ export const strings = {
     batchJobs: (on: boolean) =>
       `Batch jobs are ${on ? 'on' : 'off'} in the settings. Each round of them can take 24 hours.`,
     cap: (cap: number) => `The build stops at your spending cap of ${dollars(cap)}.`,
-    build: 'Build',
-    rebuild: 'Rebuild',
   },
 
   build: {
     alreadyRunning: 'A build is already running. Wait for it, or use “Cancel build”.',
     noRoom: 'There are no notes to build from here. Check the source folders and exclusions.',
-    leftOut: (rooms: number) =>
-      `Leaving out ${plural(rooms, 'room')} that you unticked. “Preview build and choose rooms” changes that.`,
     details: 'Show changes',
     vanished: (notes: number) => ({
       title: 'Many notes are gone',
@@ -264,12 +269,17 @@ export const strings = {
       done: 'Built',
       merged: 'Merged',
       failed: 'Failed',
+      unticked: 'Left out',
+      'not-agreed': 'Waiting',
+      moved: 'Was kept out',
     },
     woven: (share: number) => `${percent(share)} woven into topic pages`,
     figures: (notes: number, pages: number, share: number) =>
       `${plural(notes, 'note')} · ${plural(pages, 'page')} · ${percent(share)} woven`,
     build: 'Build',
     retry: 'Retry',
+    choose: 'Choose',
+    notes: (notes: number) => plural(notes, 'note'),
   },
 
   changes: {
@@ -287,6 +297,7 @@ export const strings = {
     running: 'Checking…',
     verdict: (problems: number, remarks: number) =>
       `${problems > 0 ? plural(problems, 'problem') : 'No problems'}${remarks > 0 ? `, ${plural(remarks, 'remark')}` : ''}.`,
+    leftOut: (rooms: string[]) => `Left out: ${shortList(rooms, 20)}.`,
     merged: (rooms: string[]) => `Still merged: ${shortList(rooms, 20)}.`,
   },
 
@@ -332,14 +343,17 @@ export const strings = {
     planning: { all: 'Every note', sample: 'A sample of each room' },
     automatic: [
       'Update automatically',
-      'Build after notes change, without a preview. Applies to this device only.',
+      'Build the rooms that you agreed to after notes change, without a preview. Applies to this device only.',
     ] as const,
     add: 'Add',
     remove: (entry: string) => `Remove ${entry}`,
+    matches: (notes: number) => (notes > 0 ? plural(notes, 'note') : 'matches no note'),
     invalid: (label: string, problem: string) => `${label} ${problem}.`,
     damaged: (name: keyof Settings, problem: string) =>
       `The saved setting “${FIELDS[name][0]}” ${problem}, so its default is used.`,
     modelCleared: 'Nothing is sent until you check the settings and choose the model again.',
-    unreadable: 'The saved settings could not be read, so the defaults are used.',
+    unreadable:
+      'The saved settings could not be read. Nothing is sent until you set up and choose rooms again.',
+    copied: (path: string) => `The damaged file is kept as ${path}.`,
   },
 };

@@ -116,3 +116,9 @@ export function prefixOfKey(key: string): string {
 export function prefixOfLine(id: string): string {
   return id.slice(0, id.lastIndexOf('-'));
 }
+
+/** Paths of the notes in the jobs that have yet to be collected. */
+export async function pendingNotes(store: Store): Promise<string[]> {
+  const pending = (await readRecord(store)).jobs.filter((job) => !job.collected);
+  return pending.flatMap((job) => Object.values(job.lines).flatMap((line) => line.notes));
+}

@@ -67,7 +67,7 @@ export function building(stage: Stage) {
   });
 
   test('a switch to subjects is suggested, shows its cost first, and stays undone', async () => {
-    const user = await stage.launch({ previewAbove: 1000 });
+    const user = await stage.launchAgreed({ previewAbove: 1000 });
     await user.command('Build wiki');
     expect(await user.finished()).toContain('Set Grouping to “By subject”');
     const before = await user.pages('topic');
@@ -110,12 +110,12 @@ export function building(stage: Stage) {
     await user.click('Cycling');
     await user.click('Build');
     await user.finished();
-    expect((await user.settings()).untickedRooms).toEqual(['Garden', 'Cycling']);
+    expect((await user.settings()).untickedRooms).toEqual(['Cycling', 'Garden']);
   });
 
   test('the progress notice gives way to the panel', async () => {
     stage.model.behave = () => ({ hang: true });
-    const user = await stage.launch({ previewAbove: 100 });
+    const user = await stage.launchAgreed({ previewAbove: 100 });
     await user.command('Build wiki');
     await eventually(() => expect(stage.model.calls).toHaveLength(ROOMS.length));
     await user.see('Building', '.notice');
@@ -161,7 +161,7 @@ export function building(stage: Stage) {
   });
 
   test("one room is built from its note or from its folder's menu", async () => {
-    const user = await stage.launch({ previewAbove: 100 }, { 'Inbox/picture.svg': '<svg/>' });
+    const user = await stage.launchAgreed({ previewAbove: 100 }, { 'Inbox/picture.svg': '<svg/>' });
     expect(await user.call('commands')).not.toContain("Build this note's room");
     await user.call('open', 'Garden/Compost.md');
     await user.command("Build this note's room");
@@ -180,7 +180,7 @@ export function building(stage: Stage) {
 
   test('loading reads no note, and unloading in mid-build leaves nothing behind', async () => {
     stage.model.behave = () => ({ hang: true });
-    const user = await stage.launch({ previewAbove: 100 });
+    const user = await stage.launchAgreed({ previewAbove: 100 });
     await user.call('openSettings');
     await user.click('Update automatically');
     await user.click('Close');

@@ -19,7 +19,6 @@ export function settings(stage: Stage) {
     await user.select('Planning', 'sample');
     await user.fill('Source folders', 'gard');
     await user.click('Garden');
-    await user.press('Source folders', 'Enter');
     for (const pattern of ['a, b/**', 'Private']) {
       await user.fill('Exclusions', pattern);
       await user.press('Exclusions', 'Enter');
@@ -77,6 +76,8 @@ export function settings(stage: Stage) {
     async (damage) => {
       const user = await stage.launch({ ...damage, firstRunDone: true, previewAbove: 100 });
       await user.command('Build wiki');
+      // With the limits lost, not even merged pages are made unasked.
+      if (!damage.provider) await user.click('Build');
       expect(await user.finished()).toContain('choose the model again');
       expect(stage.model.requests).toEqual([]);
 

@@ -79,7 +79,7 @@ export function updating(stage: Stage) {
   test('a batch job outlives the app, and the next start finishes only that build', async () => {
     const { batches } = stage.model;
     batches.pollsNeeded = Infinity;
-    const user = await stage.launch({ batchApi: true, previewAbove: 100 });
+    const user = await stage.launchAgreed({ batchApi: true, previewAbove: 100 });
     await user.call('open', TYRES);
     await user.command("Build this note's room");
     await user.see(/Batch job (submitted|in progress)/, '.status-bar');
@@ -105,7 +105,7 @@ export function updating(stage: Stage) {
   test('a batch job that this device did not submit starts no build', async () => {
     const { batches } = stage.model;
     batches.pollsNeeded = Infinity;
-    const user = await stage.launch({ batchApi: true, previewAbove: 100 });
+    const user = await stage.launchAgreed({ batchApi: true, previewAbove: 100 });
     await user.command('Build wiki');
     await user.see(/Batch job (submitted|in progress)/, '.status-bar');
     const { [JOBS]: pending } = await user.call('files');
@@ -126,7 +126,7 @@ export function updating(stage: Stage) {
   });
 
   test('a full disk is named, and the next build works', async () => {
-    const user = await stage.launch({ previewAbove: 100 });
+    const user = await stage.launchAgreed({ previewAbove: 100 });
     await user.call('failWrites', 'Wiki/');
     await user.command('Build wiki');
     expect(await user.finished()).toContain('no space left');

@@ -98,7 +98,7 @@ export function using(stage: Stage) {
 
   test('a question that is cancelled or fails stays in the field', async () => {
     stage.model.behave = () => ({ hang: true });
-    const user = await stage.launch();
+    const user = await stage.launchAgreed();
     await user.command('Ask your notes');
     await user.fill('Question', 'Which tyre pressure?');
     await user.click('Send');

@@ -13,12 +13,12 @@ export class Adapter {
     return this.entries.get(path.toLowerCase());
   }
 
-  put(path, text?) {
+  put(path, text?, mtime = Date.now()) {
     const parent = parentOf(path);
     if (parent && !this.entry(parent)) throw new Error(`ENOENT: no such directory, ${parent}`);
     if (this.failing && path.includes(this.failing)) throw new Error('ENOSPC: no space left');
     const kept = this.entry(path)?.path ?? path;
-    this.entries.set(path.toLowerCase(), { path: kept, text, mtime: Date.now() });
+    this.entries.set(path.toLowerCase(), { path: kept, text, mtime });
     this.onChange(kept);
   }
 
@@ -56,10 +56,22 @@ export class Adapter {
     this.delete(path);
   }
 
+  async rmdir(folder, recursive) {
+    const inside = [...this.entries.values()].filter(({ path }) => path.startsWith(`${folder}/`));
+    if (inside.length > 0 && !recursive) throw new Error(`ENOTEMPTY: ${folder}`);
+    for (const { path } of inside) this.delete(path);
+    this.delete(folder);
+  }
+
   async rename(from, to) {
     if (this.entry(to)) throw new Error('Destination file already exists!');
-    this.put(to, this.entry(from)!.text);
-    this.delete(from);
+    const moving = [...this.entries.values()].filter(({ path }) =>
+      `${path}/`.startsWith(`${from}/`),
+    );
+    if (moving.length === 0) throw new Error(`ENOENT: no such file, ${from}`);
+    moving.sort((a, b) => a.path.length - b.path.length);
+    for (const { path, text, mtime } of moving) this.put(to + path.slice(from.length), text, mtime);
+    for (const { path } of moving) this.delete(path);
   }
 
   async list(folder) {

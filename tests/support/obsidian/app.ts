@@ -23,6 +23,26 @@ export class App {
   };
 
   fileManager = {
+    /** Unlike the vault's own `rename`, it rewrites the links in other files. */
+    renameFile: async (file, to) => {
+      const [old, now] = [file.path, to].map((path) => path.replace(/\.md$/, ''));
+      const [oldName, name] = [old, now].map((path) => path.split('/').pop());
+      const follow = (target) => {
+        if (file.stat) return target === old ? now : target === oldName ? name : target;
+        return target.startsWith(`${old}/`) ? now + target.slice(old.length) : target;
+      };
+      await this.vault.rename(file, to);
+      for (const { path } of this.vault.getMarkdownFiles()) {
+        const { text } = this.vault.adapter.entry(path)!;
+        if (typeof text !== 'string') continue;
+        // A link in a comment, such as a page's state line, is none to Obsidian.
+        const relinked = text.replace(/%%.*?%%|\[\[([^[\]|#\\]+)/gs, (all, target) =>
+          target ? `[[${follow(target)}` : all,
+        );
+        if (relinked !== text) this.vault.put(path, relinked);
+      }
+    },
+    /** As with the setting "Permanently delete", nothing of the file is left. */
     trashFile: async (file) => {
       this.trashed.push(file.path);
       this.vault.adapter.delete(file.path);

@@ -27,6 +27,9 @@ export function extendDom() {
     addClass(...names) {
       this.classList.add(...names);
     },
+    setCssProps(properties) {
+      for (const entry of Object.entries(properties)) this.style.setProperty(...entry);
+    },
     isShown() {
       return this.isConnected && !this.closest('[hidden]');
     },

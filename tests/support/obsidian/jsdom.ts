@@ -63,7 +63,9 @@ function driverOf(window, testHost, errors): Driver {
         );
       }
       element.value = value;
-      element.dispatchEvent(new window.Event(action === 'fill' ? 'input' : 'change'));
+      element.dispatchEvent(
+        new window.Event(action === 'fill' ? 'input' : 'change', { bubbles: true }),
+      );
     },
     async close() {
       testHost.close();

@@ -12,13 +12,19 @@ export class Plugin extends Component {
     return `.obsidian/plugins/${this.manifest.id}/data.json`;
   }
 
+  /** Neither call rejects: damaged JSON gives undefined, and a failed write is only logged. */
   async loadData() {
     const text = this.app.vault.adapter.entry(this.dataPath)?.text;
-    return text === undefined ? null : JSON.parse(text);
+    try {
+      return text === undefined ? null : JSON.parse(text);
+    } catch {
+      return undefined;
+    }
   }
 
   async saveData(data) {
-    this.app.vault.put(this.dataPath, JSON.stringify(data, null, 2));
+    const text = JSON.stringify(data, null, 2);
+    await (async () => this.app.vault.put(this.dataPath, text))().catch(() => undefined);
   }
 
   addCommand(command) {

@@ -86,6 +86,10 @@ export class PluginSettingTab {
   containerEl = document.createElement('div');
 
   constructor(public app) {}
+
+  hide() {
+    this.containerEl.empty();
+  }
 }
 
 export abstract class AbstractInputSuggest {

@@ -25,9 +25,16 @@ export function useStage<D extends Driver>(open: () => Promise<D>) {
       return userOf(stage.driver);
     },
 
+    /** The same, with every room of the example agreed to. */
+    launchAgreed(settings = {}, files = {}) {
+      const folders = [...new Set(Object.keys(NOTES).map((path) => path.split('/')[0]))];
+      const agreedRooms = { [new URL(stage.model.url).host]: { folders, except: [] } };
+      return stage.launch({ agreedRooms, ...settings }, files);
+    },
+
     /** The same, with a wiki built and no preview in the way. */
     async launchBuilt(settings = {}) {
-      const user = await stage.launch({ previewAbove: 1000, ...settings });
+      const user = await stage.launchAgreed({ previewAbove: 1000, ...settings });
       await user.command('Build wiki');
       await user.finished();
       stage.model.calls.length = 0;

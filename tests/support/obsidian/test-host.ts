@@ -1,4 +1,5 @@
 import manifest from '../../../manifest.json';
+import { parentOf } from './adapter';
 import { App } from './app';
 import { extendDom } from './dom';
 import { Menu, Modal } from './overlays';
@@ -33,7 +34,13 @@ export class TestHost {
   }
 
   remove = (paths) => paths.forEach((path) => this.app.vault.adapter.delete(path));
-  rename = (from, to) => this.app.vault.rename(this.app.vault.getFileByPath(from), to);
+  /** Of a note or a folder, as in the file explorer. It makes the folders on the way. */
+  rename(from, to) {
+    const { vault, fileManager } = this.app;
+    if (parentOf(to) && !vault.adapter.entry(parentOf(to))) vault.put(parentOf(to));
+    return fileManager.renameFile(vault.getAbstractFileByPath(from), to);
+  }
+
   failWrites = (part) => void (this.app.vault.adapter.failing = part);
 
   /** Every file on the disk, hidden ones too. */
@@ -72,6 +79,7 @@ export class TestHost {
     const modal = new Modal().setTitle(manifest.name);
     modal.modalEl.addClass('mod-settings');
     modal.contentEl.append(tab.containerEl);
+    modal.onClose = () => tab.hide();
     tab.display();
     modal.open();
   }
@@ -80,6 +88,7 @@ export class TestHost {
     this.app.workspace.trigger('file-menu', new Menu(), this.app.vault.getFolderByPath(folder));
   }
 
+  restorePanel = () => this.app.workspace.restoreLeaf(manifest.id);
   dismissNotices = () => document.querySelector('.notice-container')!.empty();
 
   /** The last usable control of that name. An open dialog covers everything but popovers. */
@@ -95,6 +104,7 @@ export class TestHost {
   }
 
   value = (name) => this.find(name).value;
+  isChecked = (name) => this.find(name).checked;
 
   /** The text that shows within the elements that match. */
   text(selector = 'body') {

@@ -14,7 +14,10 @@ export interface Driver {
 export const DATA = '.obsidian/plugins/room-wiki/data.json';
 
 /** Retries until `check` stops throwing. */
-export async function eventually<T>(check: () => T | Promise<T>, patience = 40_000): Promise<T> {
+export async function eventually<T>(
+  check: () => T | Promise<T>,
+  patience = Number(process.env.PATIENCE ?? 40_000),
+): Promise<T> {
   const deadline = performance.now() + patience;
   for (;;) {
     try {

@@ -25,6 +25,8 @@ export class Vault extends Events {
   }
 
   getFiles = () => [...this.index.values()].filter((file) => file.stat);
+  getMarkdownFiles = () => this.getFiles().filter((file) => file.extension === 'md');
+  getAbstractFileByPath = (path) => this.index.get(path) ?? null;
   getAllFolders = () => [...this.index.values()].filter((file) => !file.stat);
   getFileByPath = (path) => (this.index.get(path)?.stat ? this.index.get(path) : null);
   getFolderByPath = (path) => (this.index.get(path)?.children ? this.index.get(path) : null);
@@ -61,6 +63,7 @@ export class Vault extends Events {
     return after;
   }
 
+  /** A folder's event comes first, and then one for everything in it. */
   async rename(file, to) {
     this.claim(to, 'Destination file already exists!');
     const from = file.path;
@@ -68,7 +71,10 @@ export class Vault extends Events {
     const moved = this.adapter.rename(from, to);
     this.renaming = false;
     await moved;
-    this.trigger('rename', this.getFileByPath(to), from);
+    const paths = [...this.index.keys()].filter((path) => `${path}/`.startsWith(`${to}/`));
+    for (const path of paths.sort()) {
+      this.trigger('rename', this.index.get(path), from + path.slice(to.length));
+    }
   }
 
   private claim(path, taken) {

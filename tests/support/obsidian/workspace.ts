@@ -52,7 +52,21 @@ export class Workspace extends Events {
   getLeavesOfType = (type) => this.leaves.filter(({ view }) => view.getViewType() === type);
   getLeaf = () => ({ openFile: async (file) => this.show(file) });
 
-  async revealLeaf() {
+  /** A view that is restored out of sight is deferred: it is not the plugin's until revealed. */
+  restoreLeaf(type) {
+    const leaf = this.getRightLeaf();
+    const containerEl = document.createElement('div');
+    leaf.view = { getViewType: () => type, containerEl, unload() {} };
+    leaf.isDeferred = true;
+    this.leaves.push(leaf);
+  }
+
+  async revealLeaf(leaf) {
+    if (leaf.isDeferred) {
+      leaf.isDeferred = false;
+      this.leaves.splice(this.leaves.indexOf(leaf), 1);
+      await leaf.setViewState({ type: leaf.view.getViewType() });
+    }
     this.sidebar.hidden = false;
     this.trigger('layout-change');
   }

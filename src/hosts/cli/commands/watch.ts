@@ -1,4 +1,4 @@
-import { type Clock, kindOf, RoomWikiError } from '../../../index';
+import { type BuildOptions, type Clock, kindOf, RoomWikiError } from '../../../index';
 import { autoUpdater } from '../../auto-update';
 import { fileOperation } from '../../node/errors';
 import { walk } from '../../node/walk';
@@ -20,12 +20,18 @@ export async function watchCommand(context: CommandContext): Promise<number> {
   let building: Promise<unknown> = Promise.resolve();
   let hasBuilt = false;
 
-  async function update(maxRequests: number) {
+  async function update(limit: BuildOptions) {
     // An exclusion that was saved meanwhile must hold for the very next build.
     const configured = openConfigured(context);
     settings = configured.settings;
     configured.assertMaySend();
-    const options = { scope: configured.scope, maxRequests, confirmRemoval: flags.yes, signal };
+    const options = {
+      scope: configured.scope,
+      ...limit,
+      confirmRemoval: flags.yes,
+      confirmMoved: (flags.yes && !hasBuilt) || undefined,
+      signal,
+    };
     if (!hasBuilt) await showEstimate(context, configured, options);
     const report = await buildAndReport(context, configured, {
       ...options,
@@ -39,8 +45,8 @@ export async function watchCommand(context: CommandContext): Promise<number> {
     clock: host.clock,
     dailyRequests: () => settings.dailyRequests,
     ledger: { load: () => host.store.read(LEDGER), save: (text) => host.store.write(LEDGER, text) },
-    build(maxRequests) {
-      const report = update(maxRequests);
+    build(limit) {
+      const report = update(limit);
       building = report.catch((error: unknown) => {
         // What stops the first build, such as a missing key, would stop every later one.
         if (hasBuilt || (error instanceof RoomWikiError && error.code === 'locked')) return;

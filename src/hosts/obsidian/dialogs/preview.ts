@@ -1,46 +1,56 @@
-import type { Estimate, Preview, RoomPreview, Settings } from '../../../index';
+import type { Estimate, Preview, Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
-import { type RoomChoices, roomTable } from './room-table';
+import { roomTable, type Row } from './room-table';
 
 const words = strings.preview;
 
-/** Shows what a build would send and cost. Resolves with the rooms that stay ticked. */
-export function chooseRooms(
-  { app, preferences }: PluginContext,
-  choices: RoomChoices & { rebuild: boolean },
-  signal: AbortSignal,
-): Promise<RoomPreview[] | undefined> {
-  const { settings } = preferences;
-  const { preview, rebuild } = choices;
-  const warning = preview.model && preferences.keyWarning;
+export type Purpose = 'build' | 'rebuild' | 'ask';
 
-  return showDialog(app, rebuild ? words.rebuildTitle : words.title, signal, (dialog) => {
+/** Shows what would be sent, and what a build would cost. Resolves with the rows as they are left. */
+export function showPreview(
+  { app, preferences }: PluginContext,
+  preview: Preview,
+  rows: Row[],
+  purpose: Purpose,
+  signal: AbortSignal,
+): Promise<Row[] | undefined> {
+  const { settings } = preferences;
+  const warning = preview.model && preferences.keyWarning;
+  const isBuild = purpose !== 'ask';
+  const ticking = [
+    rows.some((row) => row.flag === 'moved') && words.movedNote,
+    purpose !== 'rebuild' && words.tickNote,
+  ];
+
+  return showDialog(app, words.titles[purpose], signal, (dialog) => {
     const { body, buttons, finish } = dialog;
     const destination = body.createEl('p');
-    if (rebuild) body.createEl('p', { text: words.rebuildNote });
-    if (preview.regroupsBy) body.createEl('p', { text: words.regroupNote(preview.regroupsBy) });
+    if (purpose === 'rebuild') body.createEl('p', { text: words.rebuildNote });
+    if (preferences.rooms.limitsLost) {
+      body.createEl('p', { text: words.limitsLost, cls: 'room-wiki-warning' });
+    }
+    if (isBuild && preview.regroupsBy)
+      body.createEl('p', { text: words.regroupNote(preview.regroupsBy) });
     const estimates = body.createDiv({ cls: 'room-wiki-estimates' });
     const remarks = body.createDiv({ cls: 'room-wiki-muted' });
     if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
 
-    let choice: RoomPreview[];
-    const verb = rebuild ? words.rebuild : words.build;
-    const start = button(buttons, verb, () => finish(choice), 'mod-cta');
+    const start = button(buttons, words.verbs[purpose], () => finish(rows), 'mod-cta');
     button(buttons, strings.cancel, () => finish());
 
-    roomTable(estimates, choices, settings.batchApi, (chosen, total) => {
-      choice = chosen;
-      start.disabled = chosen.length === 0;
+    const figures = !isBuild ? 'none' : settings.batchApi ? 'batch' : 'direct';
+    roomTable(estimates, preview, rows, figures, (chosen, total) => {
+      start.disabled = purpose === 'rebuild' && chosen.length === 0;
       destination.setText(
         preview.model && preview.destination
           ? words.destination(chosen.length, preview.destination, preview.model)
           : words.nothingSent,
       );
       remarks.empty();
-      for (const text of remarksOn(preview, total, settings)) {
+      for (const text of [...ticking, ...(isBuild ? remarksOn(preview, total, settings) : [])]) {
         if (text && text !== warning) remarks.createEl('p', { text });
       }
     });

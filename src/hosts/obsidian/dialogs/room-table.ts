@@ -2,67 +2,89 @@ import {
   dollars,
   duration,
   type Estimate,
+  foldersAbove,
   formatNumber,
   type Preview,
   roomName,
   type RoomPreview,
   sum,
 } from '../../../index';
+import { isWithin, type Tick } from '../../room-choices';
 import { strings } from '../strings';
 
 const words = strings.preview;
 
-export interface RoomChoices {
-  preview: Preview;
-  /** The rooms to choose from. */
-  rooms: RoomPreview[];
-  /** Those that are ticked at first. */
-  ticked: RoomPreview[];
+/** A folder or a note in the tree. */
+export interface Row extends Tick {
+  /** Unset for a folder that only holds other rooms, and for a part of a room. */
+  room?: RoomPreview;
+  /** `new`: it has not been agreed to for this host. `moved`: it was kept out under another path. */
+  flag?: 'new' | 'moved';
 }
 
-/** A row of estimates and a checkbox for each room. `onChoice` is also called once at the start. */
+/**
+ * The rooms as a tree of checkboxes, with estimates. It keeps the rows' `isTicked` up to date, and
+ * calls `onChoice` after each change and once at the start.
+ */
 export function roomTable(
   parent: HTMLElement,
-  { preview, rooms, ticked }: RoomChoices,
-  batchApi: boolean,
+  preview: Preview,
+  rows: Row[],
+  figures: 'direct' | 'batch' | 'none',
   onChoice: (chosen: RoomPreview[], total: Estimate) => void,
 ): void {
-  const columns = columnsOf(preview, batchApi && preview.total.batchCost !== undefined);
-  const drawFigures = (row: HTMLElement, estimate: Estimate) => {
+  const inBatches = figures === 'batch' && preview.total.batchCost !== undefined;
+  const columns = figures === 'none' ? [] : columnsOf(preview, inBatches);
+  const drawFigures = (line: HTMLElement, estimate?: Estimate) => {
     for (const { name, of } of columns) {
-      row.createEl('td', { text: of(estimate), attr: { 'data-label': name } });
+      line.createEl('td', estimate && { text: of(estimate), attr: { 'data-label': name } });
     }
   };
 
   const table = parent.createEl('table');
   const head = table.createEl('thead').createEl('tr');
   const all = checkbox(head, words.allRooms);
+  all.addEventListener('change', () => tick(rows, all.checked));
   for (const { name } of columns) head.createEl('th', { text: name });
 
   const body = table.createEl('tbody');
-  const rows = rooms.map((room) => {
-    const row = body.createEl('tr');
-    const box = checkbox(row, roomName(room.room));
-    box.checked = ticked.includes(room);
-    drawFigures(row, room);
-    return { room, box };
+  const paths = new Set(rows.map(({ path }) => path));
+  // In a first preview every room is new, which says nothing.
+  const showsNew = rows.some((row) => row.room && row.isTicked && !row.flag);
+  const boxes = rows.map((row) => {
+    const { path, flag } = row;
+    const above = foldersAbove(path).filter((folder) => paths.has(folder));
+    const line = body.createEl('tr');
+    line.setCssProps({ '--room-wiki-depth': String(above.length) });
+    const box = checkbox(line, roomName(path.slice(above[0] ? above[0].length + 1 : 0)));
+    box.setAttribute('aria-label', roomName(path));
+    if (flag === 'moved' || (flag && showsNew)) {
+      const attr = { 'data-state': flag };
+      box.parentElement?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
+    }
+    drawFigures(line, row.room);
+    const beneath = () => rows.filter((it) => isWithin(it.path, path));
+    box.addEventListener('change', () => tick(beneath(), box.checked, flag === 'moved'));
+    return { row, box };
   });
-
   const foot = table.createEl('tfoot').createEl('tr');
-  const update = () => {
-    const chosen = rows.filter(({ box }) => box.checked).map(({ room }) => room);
+  foot.hidden = columns.length === 0;
+
+  /** What was kept out is only ticked by its own box. */
+  function tick(changed: Row[], isTicked: boolean, mayTickMoved = false): void {
+    for (const row of changed) {
+      if (!isTicked || mayTickMoved || row.flag !== 'moved') row.isTicked = isTicked;
+    }
+    for (const { row, box } of boxes) box.checked = row.isTicked;
+    all.checked = rows.every((row) => row.isTicked || row.flag === 'moved');
+    const chosen = rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
     const total = totalOf(chosen, preview);
-    all.checked = chosen.length === rooms.length;
     foot.empty();
     foot.createEl('th', { text: words.total });
     drawFigures(foot, total);
     onChoice(chosen, total);
-  };
-  table.addEventListener('change', ({ target }) => {
-    if (target === all) for (const { box } of rows) box.checked = all.checked;
-    update();
-  });
-  update();
+  }
+  tick([], false);
 }
 
 function columnsOf(preview: Preview, inBatches: boolean) {
@@ -96,7 +118,7 @@ function totalOf(rooms: RoomPreview[], { total, rooms: every }: Preview): Estima
 
 function checkbox(row: HTMLElement, text: string): HTMLInputElement {
   const label = row.createEl('th').createEl('label');
-  const box = label.createEl('input', { type: 'checkbox' });
+  const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': text } });
   label.createSpan({ text });
   return box;
 }

@@ -28,7 +28,9 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
 
     const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
     const proceed = () => {
-      if (!endpointOf(preferences.settings).host) problem.setText(words.needsAddress);
+      // What is typed in such a field is not in force, so the notes could go to another host.
+      if (dialog.body.querySelector('[aria-invalid=true]')) problem.setText(words.needsRepair);
+      else if (!endpointOf(preferences.settings).host) problem.setText(words.needsAddress);
       else if (!preferences.settings.model) problem.setText(words.needsModel);
       else if (preferences.lacksKey) problem.setText(words.needsKey);
       else dialog.finish('model');

@@ -1,5 +1,7 @@
 import { Component } from 'obsidian';
 import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
+import { chooseRooms, rowsOf } from '../choose-rooms';
+import { EVERY_REASON, prepareConsent } from '../consent';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
 import { strings } from '../strings';
@@ -93,18 +95,34 @@ export class AskTab extends Component {
 
   /** Undefined if the user gave up. */
   private async answerTo(question: string, signal: AbortSignal): Promise<Answer | undefined> {
-    const { host, wiki, preferences } = this.context;
-    if (!(await ensureKey(this.context, signal))) return undefined;
-    const { settings, credentials, keyWarning } = preferences;
+    const { context } = this;
+    const { wiki, preferences } = context;
+    if (!(await ensureKey(context, signal))) return undefined;
+    await prepareConsent(context);
+    const { settings, keyWarning } = preferences;
     if (settings.model && keyWarning) notify(keyWarning);
 
-    const key = JSON.stringify([settings, credentials, await host.files.excludedByObsidian()]);
+    const { withheld } = await this.currentAsker();
+    if (withheld.some(({ reason }) => reason === 'not-agreed')) {
+      const preview = await wiki().preview({ including: EVERY_REASON, signal });
+      const rows = rowsOf(preview, preferences.rooms);
+      if (!(await chooseRooms(context, preview, rows, 'ask', signal))) return undefined;
+    }
+    const asker = await this.currentAsker();
+    const answer = await asker.ask(question, { earlier: this.earlier, signal });
+    return signal.aborted ? undefined : answer;
+  }
+
+  private async currentAsker(): Promise<Asker> {
+    const { host, wiki, preferences } = this.context;
+    const { settings, choices, destination, credentials } = preferences;
+    const excluded = await host.files.excludedByObsidian();
+    const key = JSON.stringify([settings, choices, destination, credentials, excluded]);
     if (this.index?.key !== key) {
       this.index = { asker: wiki().openAsker(), key };
       this.index.asker.catch(() => (this.index = undefined));
     }
-    const answer = await (await this.index.asker).ask(question, { earlier: this.earlier, signal });
-    return signal.aborted ? undefined : answer;
+    return this.index.asker;
   }
 
   private async draw(body: HTMLElement, answer: Answer): Promise<void> {

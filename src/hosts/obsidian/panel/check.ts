@@ -44,15 +44,16 @@ export class CheckTab extends Component {
     }
   }
 
-  private draw({ findings, mergedRooms }: CheckReport): void {
+  private draw({ findings, mergedRooms, leftOut }: CheckReport): void {
     const { app } = this.context;
     const problems = findings.filter(({ severity }) => severity === 'problem').length;
     this.verdict.setText(words.verdict(problems, findings.length - problems));
-    if (mergedRooms.length > 0) {
-      this.findings.createEl('p', {
-        text: words.merged(mergedRooms.map(roomName)),
-        cls: 'room-wiki-muted',
-      });
+    for (const [rooms, word] of [
+      [leftOut, words.leftOut],
+      [mergedRooms, words.merged],
+    ] as const) {
+      if (rooms.length === 0) continue;
+      this.findings.createEl('p', { text: word(rooms.map(roomName)), cls: 'room-wiki-muted' });
     }
 
     pagedList(this.findings, findings, (row, finding) => {

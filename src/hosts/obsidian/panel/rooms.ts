@@ -1,5 +1,11 @@
 import { Component } from 'obsidian';
-import { messageOf, roomName, type RoomStatus } from '../../../index';
+import {
+  messageOf,
+  roomName,
+  type RoomStatus,
+  type WikiStatus,
+  type Withheld,
+} from '../../../index';
 import { openIndex } from '../actions';
 import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
@@ -76,32 +82,53 @@ export class RoomsTab extends Component {
     }
     if (signal.aborted) return;
     try {
-      const { rooms } = await wiki().status();
+      const status = await wiki().status({ including: ['not-agreed'] });
       const changes = await wiki().lastChanges();
       if (signal.aborted) return;
-      this.drawRooms(rooms);
+      this.drawRooms(status);
       drawChanges(this.context, this.changes, changes);
     } catch (error) {
       if (signal.aborted) return;
-      this.drawRooms([]);
+      this.drawRooms({ rooms: [], withheld: [] });
       this.list.setText(messageOf(error));
     }
   }
 
-  private drawRooms(rooms: RoomStatus[]): void {
+  private drawRooms({ rooms, withheld }: WikiStatus): void {
     this.rowUpdates = [];
     this.list.empty();
-    if (rooms.length === 0) return this.list.setText(words.none);
-    const byName = [...rooms].sort((a, b) => a.room.localeCompare(b.room));
-    pagedList(this.list, byName, (row, room) => this.drawRoom(row, room));
+    const waiting = new Set(withheld.flatMap((it) => (it.reason === 'not-agreed' ? it.rooms : [])));
+    const entries = [...rooms, ...withheld.filter(({ reason }) => reason !== 'not-agreed')];
+    if (entries.length === 0) return this.list.setText(words.none);
+    const nameOf = (entry: RoomStatus | Withheld) => ('room' in entry ? entry.room : entry.path);
+    entries.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
+    pagedList(this.list, entries, (row, entry) => {
+      row.addClass('room-wiki-room');
+      row.createSpan({ text: roomName(nameOf(entry)), cls: 'room-wiki-room-name' });
+      if ('room' in entry) this.drawRoom(row, entry, waiting.has(entry.room));
+      else this.drawWithheld(row, entry);
+    });
   }
 
-  private drawRoom(row: HTMLElement, { room, state, notes, pages, passages }: RoomStatus): void {
+  private drawWithheld(row: HTMLElement, { reason, path, notes, rooms }: Withheld): void {
+    const attr = { 'data-state': reason };
+    row.createSpan({ text: words.states[reason], cls: 'room-wiki-badge', attr });
+    row.createSpan({ text: words.notes(notes), cls: 'room-wiki-muted' });
+    const action = button(row, words.choose, () =>
+      buildWiki(this.context, {
+        rooms: (it) => it === path || rooms.includes(it),
+        alwaysAsk: true,
+      }),
+    );
+    action.setAttribute('aria-label', `${words.choose} ${roomName(path)}`);
+  }
+
+  private drawRoom(row: HTMLElement, status: RoomStatus, isWaiting: boolean): void {
+    const { room, notes, pages, passages } = status;
+    const state = isWaiting && status.state !== 'current' ? 'not-agreed' : status.state;
     const { builder } = this.context;
     const name = roomName(room);
     const share = passages.woven / (passages.woven + passages.verbatim + passages.merged || 1);
-    row.addClass('room-wiki-room');
-    row.createSpan({ text: name, cls: 'room-wiki-room-name' });
     const badge = row.createSpan({ cls: 'room-wiki-badge' });
     row.createEl('progress', { attr: { value: share, 'aria-label': words.woven(share) } });
     row.createSpan({ text: words.figures(notes, pages.length, share), cls: 'room-wiki-muted' });

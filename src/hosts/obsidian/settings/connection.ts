@@ -32,9 +32,14 @@ export function connectionFields(
       address.setDesc(
         provider === 'azure' ? strings.connection.azureAddress : strings.connection.customAddress,
       );
-    const showKey = keyField(context, rest);
-    modelField(context, rest, onChanged);
-    testField(context, rest);
+    const atAddress = rest.createDiv({ cls: 'room-wiki-rows' });
+    // Until the address is valid the earlier one is in force, and must not get this one's key.
+    address.controlEl.addEventListener('input', () => {
+      atAddress.hidden = address.controlEl.querySelector('[aria-invalid=true]') !== null;
+    });
+    const showKey = keyField(context, atAddress);
+    modelField(context, atAddress, onChanged);
+    testField(context, atAddress);
   }
 }
 

@@ -1,5 +1,5 @@
 import { AbstractInputSuggest, type App, Setting, type TextComponent } from 'obsidian';
-import { type Kind, KINDS, parseDollars, type Settings } from '../../../index';
+import { type Kind, kindOf, KINDS, parseDollars, pathMatcher, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { button, runAction } from '../ui';
@@ -23,6 +23,7 @@ export function settingField(
   const save = (value: unknown) => {
     const problem = preferences.problemWith(name, value);
     error.setText(problem ? strings.settings.invalid(label, problem) : '');
+    row.controlEl.querySelector('input')?.setAttribute('aria-invalid', String(Boolean(problem)));
     runAction(() => preferences.update({ [name]: problem ? beforeTyping : value }));
     onSaved?.();
     return !problem;
@@ -91,9 +92,9 @@ const choice =
         .onChange(save),
     );
 
-/** Entries stand under the description, each with a button that removes it. */
+/** Entries stand under the description, each as a button that removes it. */
 const list =
-  (suggest?: typeof suggestFolders): Control =>
+  (of: 'paths' | 'names'): Control =>
   ({ context, row, name, save }) => {
     const entries = () => context.preferences.inForce(name) as string[];
     const shown = row.infoEl.createDiv({ cls: 'room-wiki-entries' });
@@ -102,6 +103,7 @@ const list =
       for (const entry of entries()) {
         const remove = button(shown, entry, () => change(entries().filter((it) => it !== entry)));
         remove.setAttribute('aria-label', strings.settings.remove(entry));
+        if (of === 'paths') drawMatches(context.app, remove, entry);
       }
     };
     const change = (changed: string[]) => save([...new Set(changed)]) && draw();
@@ -115,8 +117,8 @@ const list =
       input.inputEl.addEventListener('keydown', (event) => {
         if (event.key === 'Enter' && !event.isComposing && !event.defaultPrevented) add();
       });
-      suggest?.(context.app, input.inputEl);
-      button(row.controlEl, strings.settings.add, add);
+      if (of === 'paths') suggestFolders(context.app, input.inputEl, add);
+      button(row.controlEl, strings.settings.add, add).addClass(ADDS_ENTRY);
     });
   };
 
@@ -146,6 +148,20 @@ export function kindBoxes(
   });
 }
 
+const ADDS_ENTRY = 'room-wiki-adds-entry';
+
+/** Adds what is typed in the lists' fields, since an exclusion that is lost would send notes. */
+export function addTypedEntries(parent: HTMLElement): void {
+  parent.querySelectorAll<HTMLElement>(`.${ADDS_ENTRY}`).forEach((add) => add.click());
+}
+
+function drawMatches({ vault }: App, parent: HTMLElement, entry: string): void {
+  const matches = pathMatcher([entry]);
+  const count = vault.getFiles().filter(({ path }) => kindOf(path) && matches(path)).length;
+  const cls = count > 0 ? 'room-wiki-muted' : 'room-wiki-warning';
+  parent.createSpan({ text: strings.settings.matches(count), cls });
+}
+
 /** Typed so that a new setting cannot be left without a control. */
 const CONTROLS: Record<keyof Settings, Control> = {
   provider: choice(strings.settings.providers),
@@ -165,13 +181,13 @@ const CONTROLS: Record<keyof Settings, Control> = {
   inputPrice: dollars,
   outputPrice: dollars,
   spendingCap: dollars,
-  sourceFolders: list(suggestFolders),
-  exclusions: list(suggestFolders),
+  sourceFolders: list('paths'),
+  exclusions: list('paths'),
   wikiFolder: folder,
   roomDepth: number,
-  contextProperties: list(),
+  contextProperties: list('names'),
   read: kinds,
-  ignoredProperties: list(),
+  ignoredProperties: list('names'),
   language: line,
   style: paragraph,
   grouping: choice(strings.settings.grouping),
@@ -193,6 +209,7 @@ export class Suggest extends AbstractInputSuggest<Suggestion> {
     app: App,
     private readonly input: HTMLInputElement,
     private readonly candidates: () => Suggestion[] | Promise<Suggestion[]>,
+    private readonly onChosen?: () => void,
   ) {
     super(app, input);
   }
@@ -210,16 +227,17 @@ export class Suggest extends AbstractInputSuggest<Suggestion> {
   override selectSuggestion({ name }: Suggestion): void {
     this.setValue(name);
     this.input.dispatchEvent(new Event('input'));
+    this.onChosen?.();
     this.close();
   }
 }
 
-function suggestFolders(app: App, input: HTMLInputElement): void {
-  new Suggest(app, input, () =>
+function suggestFolders(app: App, input: HTMLInputElement, onChosen?: () => void): void {
+  const folders = () =>
     app.vault
       .getAllFolders()
       .map(({ path }) => path)
       .sort()
-      .map((name) => ({ name })),
-  );
+      .map((name) => ({ name }));
+  new Suggest(app, input, folders, onChosen);
 }

@@ -4,7 +4,7 @@ import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { runAction } from '../ui';
 import { connectionFields, headersField } from './connection';
-import { labelControl, settingField } from './fields';
+import { addTypedEntries, labelControl, settingField } from './fields';
 
 export class SettingsTab extends PluginSettingTab {
   constructor(
@@ -72,6 +72,11 @@ export class SettingsTab extends PluginSettingTab {
     fields('timeout', 'idleTimeout', 'concurrency', 'delay');
     fields('requestsPerMinute', 'tokensPerMinute');
     ofConnection(['contextWindow', 'reasoningEffort'], headersField);
+  }
+
+  override hide(): void {
+    addTypedEntries(this.containerEl);
+    super.hide();
   }
 
   private automaticField(): void {

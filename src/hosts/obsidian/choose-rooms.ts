@@ -1,0 +1,81 @@
+import { compareText, foldersAbove, type Preview, type RoomPreview } from '../../index';
+import { isWithin, type RoomChoices } from '../room-choices';
+import { otherFolders } from './consent';
+import type { PluginContext } from './context';
+import { type Purpose, showPreview } from './dialogs/preview';
+import type { Row } from './dialogs/room-table';
+
+const FILE = /\.\w+$/;
+
+/**
+ * The preview's tree: the wanted rooms, the folders above them, and what is held back within them.
+ * The preview must include every room.
+ */
+export function rowsOf(
+  preview: Preview,
+  choices: RoomChoices,
+  isWanted: (path: string) => boolean = () => true,
+): Row[] {
+  const wanted = preview.rooms.filter(({ room }) => isWanted(room));
+  const rooms = new Map(wanted.map((room) => [room.room, room]));
+  const withheld = preview.withheld.filter((it) => it.rooms.some((room) => rooms.has(room)));
+  const moved = withheld.filter(({ reason }) => reason === 'moved');
+  const notAgreed = new Set(withheld.flatMap((it) => (it.reason === 'not-agreed' ? it.rooms : [])));
+  const folders = new Set([...rooms.keys()].flatMap((room) => [room, ...foldersAbove(room)]));
+  const within = withheld.filter((it) => it.reason !== 'not-agreed' && !folders.has(it.path));
+
+  const paths = new Set([...[...folders].filter(isWanted), ...within.map(({ path }) => path)]);
+  const inTreeOrder = (a: string, b: string) =>
+    compareText(a.toLowerCase().replaceAll('/', '\0'), b.toLowerCase().replaceAll('/', '\0'));
+  return [...paths].sort(inTreeOrder).map((path) => {
+    const isNote = !folders.has(path) && FILE.test(path);
+    const hasMoved = moved.some((it) => isWithin(path, it.path));
+    return {
+      path,
+      isNote,
+      room: rooms.get(path),
+      isTicked: choices.isTicked(path, isNote) && !hasMoved && !choices.limitsLost,
+      flag: hasMoved ? 'moved' : notAgreed.has(path) ? 'new' : undefined,
+    };
+  });
+}
+
+export function tickedRooms(rows: Row[]): RoomPreview[] {
+  return rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
+}
+
+/** Shows the preview and saves the ticks. Returns the rows as the user left them. */
+export async function chooseRooms(
+  context: PluginContext,
+  preview: Preview,
+  offered: Row[],
+  purpose: Purpose,
+  signal: AbortSignal,
+): Promise<Row[] | undefined> {
+  const rows = await showPreview(context, preview, offered, purpose, signal);
+  if (!rows) return undefined;
+  // Not to rebuild a room is not to leave it out.
+  const decided = [...rows, ...partsOf(rows, preview)].filter(
+    (row) => row.isTicked || purpose !== 'rebuild',
+  );
+  const paths = new Set(decided.map(({ path }) => path));
+  const unseen = {
+    rooms: preview.rooms.map(({ room }) => room).filter((room) => !paths.has(room)),
+    folders: otherFolders(context, decided, preview.roomDepth),
+  };
+  await context.preferences.changeRooms((choices) => {
+    choices.choose(decided, unseen, preview.destination);
+    choices.limitsLost &&= unseen.rooms.length > 0;
+  });
+  return rows;
+}
+
+/** What is not agreed to within a room that is shown goes by the nearest row above it. */
+function partsOf(rows: Row[], { withheld }: Preview): Row[] {
+  const byPath = new Map(rows.map((row) => [row.path, row]));
+  return withheld.flatMap(({ path, rooms }) => {
+    if (byPath.has(path) || !rooms.every((room) => byPath.has(room))) return [];
+    const [row] = [...foldersAbove(path), ...rooms].flatMap((it) => byPath.get(it) ?? []);
+    return row ? { path, isTicked: row.isTicked, isNote: FILE.test(path) } : [];
+  });
+}
