@@ -7,6 +7,7 @@ import type { Settings } from '../settings';
 import { createResolver } from '../sources/resolve';
 import { mapInSlices } from '../util/scheduler';
 import { COLLISION } from '../wiki/edits/merge';
+import { SET_ASIDE } from '../wiki/edits/set-aside';
 import { openPage, type Page } from '../wiki/page/page';
 import { keysIn } from '../wiki/page/section';
 import { deadLinks } from './dead-links';
@@ -47,6 +48,9 @@ export async function check(
     return [
       ...staleFindings(stored, roomOf.get(stored.id), snapshot),
       ...collisions(page, snapshot),
+      ...(stored.text.includes(`\n${SET_ASIDE}`)
+        ? [finding('collision', page.path, [], message('found-set-aside'))]
+        : []),
       ...deadLinks(page, snapshot, resolve),
       ...(roomOf.has(stored.id) ? await losses(page, snapshot, resolve, clock) : []),
     ];
@@ -66,8 +70,12 @@ export async function check(
   };
 }
 
-function fileFindings({ wiki, skipped }: Snapshot): Finding[] {
+function fileFindings({ wiki, onDisk, skipped }: Snapshot): Finding[] {
   return [
+    ...[...onDisk.pages.values()].flatMap(({ path, damage }) => {
+      const what = message(damage?.isMerged ? 'found-merged' : 'found-damaged-state');
+      return damage ? finding('damaged-state', path, [], what) : [];
+    }),
     ...wiki.damaged.map(({ path }) =>
       finding('damaged-state', path, [], message('found-damaged-state')),
     ),

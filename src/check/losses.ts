@@ -74,6 +74,7 @@ export async function losses(
 function lossFinder(pageText: PageText, key: string, sections: Section[]) {
   const { excerpts, edited, shortened } = pageText.forNote(key, sections);
   return (passage: Passage): Loss[] => {
+    if (isExhibit(passage) && pageText.hasPieces(sanitize(passage.text))) return [];
     const sentences = edited && !isExhibit(passage) ? splitPieces(passage.text) : [];
     const deleted = shortened && sentences.find(({ text }) => !isPresent(text, excerpts));
     if (deleted) return [{ kind: 'lost-text', text: deleted.text }];

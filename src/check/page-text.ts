@@ -9,7 +9,7 @@ import { unlinkMentions } from '../wiki/links/mentions';
 import { attribute, type Attributed } from '../wiki/page/attribution';
 import { footnotesInUse } from '../wiki/page/footnotes';
 import type { Page } from '../wiki/page/page';
-import { blankOut, joinPieces } from '../wiki/page/pieces';
+import { blankOut, joinPieces, splitPieces } from '../wiki/page/pieces';
 import type { Section } from '../wiki/page/section';
 import { fingerprintHash, fingerprintKeys } from '../wiki/page/state';
 
@@ -74,6 +74,12 @@ export class PageText {
     const definitions = footnotesInUse(texts.join('\n'), page.footnotes).values();
     const links = [...texts, ...definitions].flatMap(findLinks);
     this.linked = new Set(links.flatMap(({ target }) => resolve(target, page.path) ?? []));
+  }
+
+  /** Whether all of a text stands on the page, however a formatter has laid it out. */
+  hasPieces(text: string): boolean {
+    const pieces = splitPieces(text);
+    return findLinks(text).length === 0 && pieces.every((piece) => this.hashes.has(piece.hash));
   }
 
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */

@@ -13,7 +13,7 @@ import { mapInSlices } from '../util/scheduler';
 import { Committer, type Stage } from '../wiki/commit/commit';
 import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
-import { type Staged, stagePages } from '../wiki/commit/stage';
+import { stageChanges, type Staged, stagePages } from '../wiki/commit/stage';
 import { asPostponed, compile, type Compiled, roomGroups } from './compile';
 import { NoteGate } from './gate';
 import { groupingAdvice } from './grouping';
@@ -21,7 +21,7 @@ import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
 import { forgetPlan } from './plan/saved-plan';
 import { countKinds } from './report/kinds';
-import { linkingNotice, restoredNotices } from './report/notices';
+import { linkingNotice, repairNotices, restoredNotices } from './report/notices';
 import { ProgressTracker } from './report/progress';
 import {
   buildReport,
@@ -138,7 +138,10 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
   await saveExtracts(host.store, read.vault.extracts);
-  const committer = new Committer(host, read.wiki, earlier?.committer);
+  const committer = new Committer(host, read.onDisk, earlier?.committer);
+  await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
+    departed: vanishedNotes(read),
+  });
   const optOutNotices = await removeOptedOut(host, read, committer);
 
   const before = withWiki(read, committer.committed.wiki);
@@ -169,7 +172,12 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
     masked: [...new Set(results.flatMap((result) => result.masked))].sort(),
     kinds: await countKinds(snapshot),
     postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
-    notices: [...(earlier?.notices ?? []), ...optOutNotices, ...restoredNotices(snapshot)],
+    notices: [
+      ...(earlier?.notices ?? []),
+      ...repairNotices(read),
+      ...optOutNotices,
+      ...restoredNotices(snapshot),
+    ],
   };
 }
 

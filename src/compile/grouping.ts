@@ -46,9 +46,9 @@ export async function peekRemembered(
   { files }: Host,
   { wikiFolder }: Settings,
 ): Promise<Required<Remembered>> {
-  const text = await files.read(`${wikiFolder}/${pageWords.index}.md`).catch(() => undefined);
-  const state = readState(text ?? '');
-  return { ...REMEMBERED_DEFAULTS, ...(typeof state === 'object' && state.settings) };
+  const path = `${wikiFolder}/${pageWords.index}.md`;
+  const stored = readState({ path, text: (await files.read(path).catch(() => undefined)) ?? '' });
+  return { ...REMEMBERED_DEFAULTS, ...(typeof stored === 'object' && stored.state.settings) };
 }
 
 function crossesRooms({ rooms, files, vault }: Snapshot): boolean {

@@ -28,7 +28,10 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
     const report = await undoLastBuild(host);
     if (report.restored.length > 0) {
       const snapshot = await takeSnapshot(host, { settings });
-      await removeOptedOut(host, snapshot, new Committer(host, snapshot.wiki));
+      const committer = new Committer(host, snapshot.onDisk);
+      const repairs = snapshot.vault.optedOut.size > 0 ? snapshot.repairs : [];
+      await committer.commit((staged) => stageChanges(staged, repairs, host.clock), 'skip');
+      await removeOptedOut(host, snapshot, committer);
     }
     return report;
   });

@@ -1,13 +1,15 @@
 import type { Clock, Host } from '../host';
 import { findLinks } from '../markdown/links';
 import { type Message, message } from '../messages/message';
+import type { Note } from '../sources/note';
 import { mapInSlices } from '../util/scheduler';
 import { noteName } from '../util/strings';
 import type { Change } from '../wiki/commit/changes';
 import type { Committer } from '../wiki/commit/commit';
 import { departedNotes } from '../wiki/commit/journal';
 import { stageChanges, stagePages } from '../wiki/commit/stage';
-import { redactEdits } from '../wiki/edits/redact';
+import { leftoverSearch, redactEdits } from '../wiki/edits/redact';
+import { scrubSetAside, SET_ASIDE } from '../wiki/edits/set-aside';
 import { hasTrait } from '../wiki/kinds';
 import { openPage, type Page, type StoredPage } from '../wiki/page/page';
 import { BARE_LINK, blankOut, joinPieces, splitPieces } from '../wiki/page/pieces';
@@ -59,29 +61,41 @@ async function scrubAll(
     text.includes('![') &&
     state.notes.flatMap(linkedPaths).some((path) => vault.optedOut.has(snapshot.pathNow(path)));
 
-  await mapInSlices([...wiki.pages.values(), ...wiki.copies], clock, async (stored) => {
+  const listings = wiki.copies.filter(({ state }) => state.listed);
+  const all = [...wiki.pages.values(), ...wiki.copies.filter((copy) => !listings.includes(copy))];
+  const departing = all.flatMap(({ state }) => state.notes.filter(snapshot.isOptedOut));
+  const departed = new Map<string, Note | undefined>();
+  for (const path of new Set(departing.map((record) => snapshot.pathNow(record.path))))
+    departed.set(path, await vault.peek(path));
+  const search = leftoverSearch([...departed.values()].flatMap((note) => note ?? []));
+
+  await mapInSlices(all, clock, (stored) => {
     const leaving = stored.state.notes.filter((record) => snapshot.isOptedOut(record));
-    if (leaving.length === 0 && !embeds(stored)) return;
+    if (departed.size === 0 && !embeds(stored) && !stored.text.includes(SET_ASIDE)) return;
     const gone = new Set(leaving.map((record) => record.key));
     const page = openPage(stored);
     for (const { key, path } of leaving) {
-      const note = await vault.peek(snapshot.pathNow(path));
+      const note = departed.get(snapshot.pathNow(path));
       if (note) redactEdits(page, key, note);
     }
     const affected = page.sections.filter((s) => drawsOn(s, gone));
-    if (affected.some(hasOwnWords)) kept.push(page.path);
+    const hadOwnWords = affected.some(hasOwnWords);
     removeNotes(page, gone, snapshot);
     relink(page, snapshot);
-    if (hasTrait(page.state, 'isWritten') && page.sections.some((s) => s.stale))
+    scrubSetAside(page, ({ target }) => vault.optedOut.has(vault.resolve(target, page.path) ?? ''));
+    if (search(page) || hadOwnWords) kept.push(page.path);
+    if (gone.size > 0 && hasTrait(page.state, 'isWritten') && page.sections.some((s) => s.stale))
       page.state.stale = true;
     pages.push(page);
   });
 
   const changes: Change[] = [];
-  const listings = wiki.copies.filter(({ state }) => state.listed);
   for (const file of [...wiki.damaged, ...listings]) {
     const { path, text } = file;
-    const rest = withoutSummaries(text, pages);
+    const rest = withoutSummaries(
+      text,
+      pages.filter((page) => page.origin?.stored.state.notes.some(snapshot.isOptedOut)),
+    );
     const after = 'state' in file ? rest : await scrubDamaged(path, rest, snapshot);
     if (after !== text) changes.push({ path, before: text, after });
   }

@@ -9,6 +9,7 @@ import type { NoteFile, Skipped, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { folderOf } from '../util/strings';
+import type { Change } from '../wiki/commit/changes';
 import { deletedPages } from '../wiki/compose/deleted-pages';
 import { hasTrait } from '../wiki/kinds';
 import type { StoredPage } from '../wiki/page/page';
@@ -17,6 +18,7 @@ import { type ListedPage, type NoteRecord, spansRooms } from '../wiki/page/state
 import { rememberedBy } from '../wiki/remembered';
 import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
+import { stageRepairs } from './repair/repair';
 import type { Run } from './run';
 import { type PageShare, sharesByRoom } from './shares';
 import { countWithheld, findWithheld } from './withheld';
@@ -48,6 +50,9 @@ interface OpenVault {
 
 /** The notes and the wiki at one moment. */
 export interface Snapshot extends OpenVault, NoteFinder {
+  /** The wiki as it was read, and the changes that repair it and so give `wiki`. */
+  readonly onDisk: Wiki;
+  readonly repairs: Change[];
   /** The rooms in scope, the largest first. */
   readonly rooms: Room[];
   readonly skipped: Skipped[];
@@ -110,8 +115,9 @@ export async function openVault(
 
 export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapshot> {
   const opened = await openVault(host, run.settings, run);
-  const { vault, wiki, settings } = opened;
-  const renames = await findRenames(vault, wiki, host.clock);
+  const { vault, settings } = opened;
+  const renames = await findRenames(vault, opened.wiki, host.clock);
+  const { wiki, changes: repairs } = await stageRepairs({ ...opened, renames }, host.clock);
   const isWanted = scopeTest(settings, run.scope);
   const withheld = await findWithheld(host, run, vault, wiki);
   const inScope = (path: string, room: string) => {
@@ -139,6 +145,9 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
   return {
     ...finder,
     ...opened,
+    wiki,
+    onDisk: opened.wiki,
+    repairs,
     rooms: roomsOf(scoped.filter(hasText), pages, finder),
     skipped: [
       ...vault.skipped,

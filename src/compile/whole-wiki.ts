@@ -10,7 +10,6 @@ import { addEntry, pageLines, withoutDeadLinks } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
 import { linkParts } from '../wiki/links/parts';
 import type { Page, StoredPage } from '../wiki/page/page';
-import { isFormat1 } from '../wiki/page/state-line';
 import { diffPages, isOutdated } from './diff/diff';
 import { deriveLists } from './lists/lists';
 import { type Snapshot, withWiki } from './snapshot';
@@ -48,8 +47,8 @@ export async function stageWholeWiki(
 
   // A page of the first release stays as it is until it is written for another reason.
   const changed = new Set(staged.changes.map(({ path }) => path));
-  const mayChange = ({ path, text, state }: StoredPage) =>
-    changed.has(path) || state.isSubject === true || !isFormat1(text);
+  const mayChange = ({ path, state, isFormat1 }: StoredPage) =>
+    changed.has(path) || state.isSubject === true || !isFormat1;
   const lists = await deriveLists(withWiki(snapshot, staged.wiki, []), mayChange, options);
   staged = await stagePages(staged, lists.pages, options);
   staged = await stagePages(staged, overviews(staged.wiki), options);

@@ -1,3 +1,8 @@
+// Pages record these hashes for every note and passage, so they are no longer than they need be.
+export const NOTE_HASH_LENGTH = 8;
+export const CONTEXT_LENGTH = 4;
+export const PASSAGE_HASH_LENGTH = 5;
+
 /** A parsed note. */
 export interface Note {
   /** Vault path, with its extension. */
@@ -36,7 +41,7 @@ export interface Passage {
   text: string;
   /** The headings above it, outermost first, without the title heading. */
   headings: string[];
-  /** 8 characters over text and headings, ignoring link targets. Unique within the note. */
+  /** Over text and headings, ignoring link targets. Unique within the note. */
   hash: string;
   /** Its links and embeds within the vault, in order. */
   links: Link[];

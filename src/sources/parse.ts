@@ -9,7 +9,7 @@ import { factsAmong, factsTable } from './extract/facts';
 import type { Part } from './extract/part';
 import { partReader } from './extract/passages';
 import { fileTitle } from './kinds';
-import type { Note, Passage } from './note';
+import { CONTEXT_LENGTH, type Note, NOTE_HASH_LENGTH, type Passage } from './note';
 import { dateOf } from './note-date';
 import { readBody } from './passages';
 import { propertyTags, readProperties } from './properties';
@@ -66,7 +66,7 @@ export function parseNote(path: string, source: string, options: ParseOptions = 
     }),
     tags: distinctTags([...propertyTags(all), ...tags]),
     hash: noteHash(path, text, options),
-    context: hash(JSON.stringify([date, chosen, title?.hashed]), 8),
+    context: hash(JSON.stringify([date, chosen, title?.hashed]), CONTEXT_LENGTH),
     passages: [
       ...factsTable([...shown]).flatMap(read),
       ...withTranscripts(passages, pictures, read),
@@ -86,7 +86,7 @@ export function extractedNote(
     ...{ path, room, title: titleOf(path), properties: {}, tags: [], passages },
     ...(date !== undefined && { date }),
     hash: fileHash,
-    context: hash(JSON.stringify([date]), 8),
+    context: hash(JSON.stringify([date]), CONTEXT_LENGTH),
   };
 }
 
@@ -144,7 +144,10 @@ export function noteHash(path: string, text: string, options: ParseOptions): str
       : '',
     ...pictures.map((picture) => picture.hash + picture.text),
   ].join('');
-  return hash(`${contextProperties.join()}\n${hidden.join()}\n${hash(text.trimEnd())}${further}`);
+  return hash(
+    `${contextProperties.join()}\n${hidden.join()}\n${hash(text.trimEnd())}${further}`,
+    NOTE_HASH_LENGTH,
+  );
 }
 
 /** Obsidian ignores a tag's case, and a number alone is no tag. */

@@ -6,7 +6,7 @@ import type { Token } from '../markdown/tokens';
 import { hash } from '../util/hash';
 import { applyEdits, oneLine, type Range } from '../util/strings';
 import { blockText, type BlockText, type Linker } from './block-text';
-import type { Passage, PassageKind } from './note';
+import { type Passage, PASSAGE_HASH_LENGTH, type PassageKind } from './note';
 import { type BlockPart, partsOf } from './split-blocks';
 
 export interface Body {
@@ -152,12 +152,14 @@ function passagesOf(blocks: Block[]): Passage[] {
 /** Passages that hash alike are told apart by their order. */
 export function uniqueHasher(): (text: string) => string {
   const repeats = new Map<string, number>();
+  const taken = new Set<string>();
   return (text) => {
     const base = hash(text.normalize('NFC'), 8);
-    let result = base;
+    let result = base.slice(0, PASSAGE_HASH_LENGTH);
     let count = repeats.get(base) ?? 0;
-    while (repeats.has(result)) result = hash(`${base} ${++count}`, 8);
-    repeats.set(result, 0).set(base, count);
+    while (taken.has(result)) result = hash(`${base} ${++count}`, PASSAGE_HASH_LENGTH);
+    repeats.set(base, count);
+    taken.add(result);
     return result;
   };
 }

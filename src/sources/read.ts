@@ -15,7 +15,7 @@ import { partReader } from './extract/passages';
 import { obsidianMatcher, pathMatcher } from './globs';
 import { kindOf } from './kinds';
 import { withoutCredentials } from './mask-note';
-import type { Note } from './note';
+import { type Note, NOTE_HASH_LENGTH } from './note';
 import {
   extractedNote,
   linkerFor,
@@ -173,7 +173,9 @@ function noteFile(path: string, text: string, options: FileOptions): NoteFile {
   };
 }
 
-function extractedFile(path: string, { hash, parts }: Extract, options: FileOptions): NoteFile {
+function extractedFile(path: string, extract: Extract, options: FileOptions): NoteFile {
+  const { parts } = extract;
+  const hash = extract.hash.slice(0, NOTE_HASH_LENGTH);
   const read = partReader(linkerFor(path, options));
   let note: Note | undefined;
   return {

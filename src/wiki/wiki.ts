@@ -9,12 +9,13 @@ import { foldCase, folderOf } from '../util/strings';
 import { type Change, sourcePath } from './commit/changes';
 import { hasTrait, type PageKind, type Trait } from './kinds';
 import { PagePaths, SUBJECTS_FOLDER } from './names';
+import { type FindPath, pathFinder } from './page/note-paths';
 import { newPage, openPage, type Page, type PageIdentity, type StoredPage } from './page/page';
-import { listOf, pageId, splitPage } from './page/properties';
+import { pageId } from './page/properties';
 import { type PageState, spansRooms } from './page/state';
 import { readState } from './page/state-line';
 
-/** One of our files whose state line is missing or altered. */
+/** One of our files of which neither the state nor the properties say what it is. */
 export interface DamagedFile {
   id: string;
   path: string;
@@ -23,16 +24,19 @@ export interface DamagedFile {
 
 type WikiFile = StoredPage | DamagedFile;
 
-/** Reads our files in a vault, as far as their state lines. */
+/** Reads our files in a vault, as far as their state. */
 export async function readWiki(
   vault: Pick<Vault, 'pages' | 'paths'>,
   wikiFolder: string,
   clock: Clock,
 ): Promise<Wiki> {
-  const files = await mapInSlices(vault.pages, clock, ({ path, text }) => toWikiFile(path, text));
+  const inVault = pathFinder(() => vault.paths);
+  const files = await mapInSlices(vault.pages, clock, (file) => toWikiFile(file, inVault));
   const ours = new Set(files.map((file) => file.path));
   const theirs = [...vault.paths].filter((path) => !ours.has(path));
-  return new Wiki(files, new PagePaths(wikiFolder, theirs));
+  // A change is applied twice, when it is staged and when it is written, but read only once.
+  const read = once(({ path, after = '' }: Change) => toWikiFile({ path, text: after }, inVault));
+  return new Wiki(files, new PagePaths(wikiFolder, theirs), read);
 }
 
 /** Our files in a vault. It never changes: `after` returns the wiki that changes would leave. */
@@ -47,8 +51,7 @@ export class Wiki {
   constructor(
     private readonly files: WikiFile[],
     readonly paths: PagePaths,
-    /** Paths of damaged files that were taken over again since the vault was read. */
-    readonly reclaimed: readonly string[] = [],
+    private readonly fileAfter: (change: Change) => WikiFile,
   ) {
     const readable = files.filter((file) => 'state' in file);
     const pages = new Map<string, StoredPage>();
@@ -69,12 +72,9 @@ export class Wiki {
     const files = new Map(this.files.map((file) => [file.path, file]));
     await mapInSlices(changes, clock, (change) => {
       files.delete(sourcePath(change));
-      if (change.after !== undefined) files.set(change.path, fileAfter(change));
+      if (change.after !== undefined) files.set(change.path, this.fileAfter(change));
     });
-    const reclaimed = this.damaged
-      .map(({ path }) => path)
-      .filter((path) => 'state' in (files.get(path) ?? {}));
-    return new Wiki([...files.values()], this.paths, [...this.reclaimed, ...reclaimed]);
+    return new Wiki([...files.values()], this.paths, this.fileAfter);
   }
 
   /** Sorted by path. */
@@ -107,20 +107,8 @@ export class Wiki {
     return newPage(`w${id}`, this.paths.propose(folder, identity.title), identity);
   }
 
-  /**
-   * A page that code alone writes, of which there is one for each kind and room. If its state line
-   * is damaged, it is taken over with all its text counted as the user's; see `Page.reclaimed`.
-   */
   openOrCreate(existing: StoredPage | undefined, identity: PageIdentity): Page {
-    if (existing) return openPage(existing);
-    const file = this.damaged.find(({ text }) => {
-      const { front } = splitPage(text);
-      const [kind, room] = ['kind', 'room'].map((name) => listOf(front, name).join());
-      return kind === identity.kind && room === identity.room;
-    });
-    if (!file) return this.create(identity);
-    const { state } = newPage(file.id, file.path, identity);
-    return { ...openPage({ ...file, state }), reclaimed: true };
+    return existing ? openPage(existing) : this.create(identity);
   }
 
   /** A page follows its room and the wiki folder, unless the user has put it somewhere. */
@@ -138,21 +126,20 @@ export class Wiki {
   }
 }
 
-/** A change is applied twice, when it is staged and when it is written, but read only once. */
-const fileAfter = once(({ path, after = '' }: Change) => toWikiFile(path, after));
 /** The page's folder within the wiki folder, if it belongs to `room`. */
 export function folderFor(page: PageIdentity, room = page.room): string {
   return spansRooms(page) ? SUBJECTS_FOLDER : room;
 }
 
-function toWikiFile(path: string, text: string): WikiFile {
-  const state = readState(text);
-  if (state === 'newer') throw new RoomWikiError('newer-format', message('newer-format', { path }));
-  const file = { id: pageId(text), path, text };
-  return state === 'damaged' ? file : { ...file, state };
+function toWikiFile(file: { path: string; text: string }, inVault: FindPath): WikiFile {
+  const { path, text } = file;
+  const stored = readState(file, inVault);
+  if (stored === 'newer')
+    throw new RoomWikiError('newer-format', message('newer-format', { path }));
+  return { id: pageId(text), path, text, ...(stored !== 'unknown' && stored) };
 }
 
 /** A conflict copy's name is the original's with something added. */
-function copyLikeness(page: StoredPage): number {
-  return page.path === page.state.assignedPath ? 0 : page.path.length;
+function copyLikeness({ path, state, damage }: StoredPage): number {
+  return path === state.assignedPath && !damage ? 0 : path.length;
 }

@@ -1,5 +1,7 @@
 import { check } from '../../src/check/check';
-import { printState, readState, STATE_LINE } from '../../src/wiki/page/state-line';
+import { openVault } from '../../src/compile/snapshot';
+import { openPage, printPage } from '../../src/wiki/page/page';
+import { rewordSection } from '../../src/wiki/page/section';
 import { EXAMPLES, readFolder, workshop } from '../support/building';
 import { madeUpVault } from '../support/made-up-notes';
 
@@ -139,11 +141,11 @@ test('a wiki with links between its pages passes', async () => {
 test('altered text is found even if the state line matches it', async () => {
   const { shop, findings } = await built();
   const page = shop.pageWith(CODE);
-  const state: any = readState(shop.vault.get(page));
-  const other = await built({ ...NOTES, [BOILER]: NOTES[BOILER].replace('--bleed', '--drain') });
-  const forged: any = readState(other.shop.vault.get(page));
-  state.sections.forEach((section, i) => (section.fingerprints = forged.sections[i].fingerprints));
-  shop.vault.set(page, other.shop.vault.get(page).replace(STATE_LINE, printState(state)));
+  const { wiki } = await openVault(shop, shop.settings());
+  const forged = openPage(wiki.ofKind('topic').find(({ path }) => path === page)!);
+  for (const section of forged.sections)
+    rewordSection(section, section.text.replace('--bleed', '--drain'));
+  shop.vault.set(page, printPage(forged, { today: '2026-03-01', tags: true }));
   expect(await findings()).toEqual([{ kind: 'lost-exhibit', page, notes: [BOILER] }]);
 });
 
@@ -214,7 +216,9 @@ test('a collision is found until its callout is deleted', async () => {
 });
 
 test.each([
-  ['removed', STATE_LINE, ''],
+  ['removed', /^%% room-wiki.*/m, ''],
+  ['removed from a section', /^%%wiki.*/m, ''],
+  ['altered in a section', /%%$/m, 'A%%'],
   ['altered', / %%$/m, 'A %%'],
 ])('a state line that was %s is damaged', async (_, from, to) => {
   const { shop, findings } = await built();

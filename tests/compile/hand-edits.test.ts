@@ -179,9 +179,9 @@ test('an edited merged page keeps only the edit once its notes are woven', async
 });
 
 describe('damage', () => {
-  test('to a state line leaves the page alone, covers its notes anew, and is explained', async () => {
+  test('to the properties as well as the state leaves the page alone, and is explained', async () => {
     const { shop, path, change, page } = open();
-    shop.edit(path, /.{9} %%\n$/, ' %%\n');
+    shop.edit(path, /^(%%|kind:).*\n/gm, '');
     const damaged = page();
     const { notices } = await change();
     expect(page()).toBe(damaged);
@@ -191,6 +191,7 @@ describe('damage', () => {
 
   test("to the index's state line is repaired in place", async () => {
     const { shop } = open();
+    shop.edit('Wiki/Index.md', /^%%wiki.*\n\n/gm, '');
     shop.edit('Wiki/Index.md', /^%% room-wiki.*/m, 'Mine.');
     const { notices } = await shop.build();
     expect(shop.text('index').trim()).toBe(`${workshop(files).text('index').trim()}\n\nMine.`);
@@ -209,7 +210,7 @@ describe('damage', () => {
 
   test('a newer format is refused', async () => {
     const { shop, path, change } = open();
-    shop.edit(path, '%% room-wiki 1 ', '%% room-wiki 3 ');
+    shop.edit(path, '%% room-wiki 2 ', '%% room-wiki 3 ');
     await expect(change()).rejects.toMatchObject({ code: 'newer-format' });
     expect(shop.writes).toEqual([]);
   });

@@ -12,7 +12,7 @@ beforeAll(async () => {
 
 /** The built vault as a second device has it: without the dot folders. */
 const synced = (settings = {}) => workshop(Object.fromEntries(built.vault), settings);
-const bodyOf = (text) => text.replace(/^---\n[^]*?\n---\n|^%% room-wiki .*$/gm, '');
+const bodyOf = (text) => text.replace(/^---\n[^]*?\n---\n|^%%.*%%$/gm, '');
 
 async function expectSettled(shop) {
   await shop.build();

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from '../../src/compile/build';
 import { settingsSchema } from '../../src/settings';
+import { withoutState } from '../../src/wiki/page/state-line';
 import { memoryHost, realClock } from './memory-host';
 import { answer } from './stand-in/answer';
 
@@ -85,7 +86,7 @@ export function workshop(files, defaults = {}) {
     text: (...kinds) =>
       shop
         .pages(...kinds)
-        .map(([, text]) => text.replace(/^%% room-wiki .*$/m, ''))
+        .map(([, text]) => withoutState(text))
         .join('\n'),
     pageWith: (words) => shop.pages('topic', 'merged').find(([, text]) => text.includes(words))![0],
     edit(path, from, to) {

@@ -4,7 +4,9 @@ import type { Vault } from '../../sources/vault';
 import { append, ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { noteName } from '../../util/strings';
+import { pathId } from '../../wiki/page/note-paths';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
+import { linkedPaths } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 
 const RENAMED_SHARE = 1 / 2;
@@ -21,12 +23,11 @@ export async function findRenames(
   clock: Clock,
 ): Promise<Map<string, string>> {
   const states = [...wiki.pages.values(), ...wiki.copies].map((page) => page.state);
-  const lost = new Map(
-    states
-      .flatMap((state) => state.notes)
-      .filter((record) => !vault.paths.has(record.path))
-      .map((record) => [record.path, record]),
-  );
+  const records = states.flatMap((state) => state.notes);
+  const missing = records.filter((record) => !vault.paths.has(record.path));
+  // A page whose links Obsidian rewrote knows the old path only by its id.
+  const byId = new Map(missing.map((record) => [pathId(record.path), record]));
+  const lost = new Map([...byId.values()].map((record) => [record.path, record]));
   const renames = new Map<string, string>();
   if (lost.size === 0) return renames;
 
@@ -63,5 +64,9 @@ export async function findRenames(
   await mapInSlices(vault.optedOut, clock, async (path) => {
     if (lost.size > 0) match(formerPath(await vault.peek(path), OPTED_OUT_SHARE), path);
   });
+  for (const path of [...missing.map((record) => record.path), ...records.flatMap(linkedPaths)]) {
+    const now = renames.get(byId.get(pathId(path))?.path ?? '');
+    if (now !== undefined) renames.set(path, now);
+  }
   return renames;
 }

@@ -68,7 +68,7 @@ function withoutQuotes(
     'state' in file ? openPage(file).sections.filter((s) => isQuoteList(s, file.state)) : [];
   const lists = 'state' in file ? sections.map((s) => s.text) : (text.match(LIST_BY_HEADING) ?? []);
   const added = sections
-    .flatMap(matchPieces)
+    .flatMap((section) => matchPieces(section))
     .filter(
       ({ piece, fingerprint, replaces }) =>
         !fingerprint && replaces.length === 0 && !quotesPrivate(piece.text),

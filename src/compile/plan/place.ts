@@ -6,7 +6,7 @@ import { mapInSlices } from '../../util/scheduler';
 import { formerPages } from '../../wiki/compose/deleted-pages';
 import type { StoredPage } from '../../wiki/page/page';
 import type { ListedPage } from '../../wiki/page/state';
-import { withoutStateLine } from '../../wiki/page/state-line';
+import { withoutState } from '../../wiki/page/state-line';
 import { pathsOf } from '../../wiki/render/draft';
 import type { Room, Snapshot } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
@@ -74,7 +74,7 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
       .map((room) => {
         const topics = (offersByRoom.get(room.name) ?? [])
           .filter(({ offer }) => !offer.isSubject && offer.title !== otherNotesTitle(room.name))
-          .map(({ offer, page }) => ({ offer, text: withoutStateLine(page.text) }));
+          .map(({ offer, page }) => ({ offer, text: withoutState(page.text) }));
         const subjects = shared || new KnownSubjects(subjectsIn(room.name));
         return planRoom(byRoom.get(room.name) ?? [], {
           room,

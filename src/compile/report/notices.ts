@@ -2,6 +2,7 @@ import { messageOf, RoomWikiError } from '../../errors';
 import { type Message, message } from '../../messages/message';
 import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
+import { SET_ASIDE } from '../../wiki/edits/set-aside';
 import { roomName } from '../../wiki/names';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
@@ -12,8 +13,14 @@ export function noticesAbout(wiki: Wiki): Message[] {
   return [
     ...wiki.copies.map(({ path, original }) => message('page-is-copy', { path, original })),
     ...wiki.damaged.map(({ path }) => message('page-is-damaged', { path })),
-    ...wiki.reclaimed.map((path) => message('page-was-damaged', { path })),
   ];
+}
+
+/** One for each page whose state was spoilt. */
+export function repairNotices({ onDisk }: Snapshot): Message[] {
+  return [...onDisk.pages.values()].flatMap(({ path, damage }) =>
+    damage ? message(damage.isMerged ? 'page-was-merged' : 'page-was-damaged', { path }) : [],
+  );
 }
 
 /** One for each deleted page that is back. */
@@ -30,12 +37,16 @@ export function restoredNotices({ wiki, deleted }: Snapshot): Message[] {
   });
 }
 
-/** One for each page that has gained a collision. */
+/** One for each page that has gained a callout for the user to compare. */
 export function collisionNotices(changes: Change[]): Message[] {
-  const collisions = (text = '') => text.split(COLLISION).length;
-  return changes
-    .filter(({ before, after }) => collisions(after) > collisions(before))
-    .map(({ path }) => message('edit-collides', { path }));
+  const gained = (callout: string) =>
+    changes.filter(
+      ({ before = '', after = '' }) => after.split(callout).length > before.split(callout).length,
+    );
+  return [
+    ...gained(COLLISION).map(({ path }) => message('edit-collides', { path })),
+    ...gained(SET_ASIDE).map(({ path }) => message('text-set-aside', { path })),
+  ];
 }
 
 /** The pages are written by the time that links are made, so an unforeseen fault ends nothing. */

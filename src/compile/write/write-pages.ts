@@ -11,6 +11,7 @@ import {
   showHeadingsOnce,
 } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
+import { dropRepeated } from '../../wiki/edits/set-aside';
 import { copyPage, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
 import type { PageState } from '../../wiki/page/state';
@@ -168,6 +169,7 @@ export function finishPage(work: PageWork, snapshot: Snapshot, agent: string | u
   showHeadingsOnce(page);
   pruneSmallSubjects(page);
   if (!work.isWritten) return page;
+  dropRepeated(page);
 
   // Only a page whose notes are all at hand can tell what they no longer say.
   if (!state.isPeriod && state.notes.every((record) => notes.has(record.key))) {

@@ -12,9 +12,13 @@ export const buildMessages = {
   'page-is-copy': ({ path, original }: Page & { original: string }) =>
     `${path} is a copy of ${original}, perhaps from a sync conflict. It is not updated: move any edits over, and delete it.`,
   'page-is-damaged': ({ path }: Page) =>
-    `The state line at the end of ${path} is damaged, so your edits cannot be told from generated text. The page is left as it is, and its notes go to a new one: move any edits over, and delete it.`,
+    `${path} is damaged: neither its hidden state nor its properties say what page it is. It is left as it is, and its notes go to a new one: move any edits over, and delete it.`,
   'page-was-damaged': ({ path }: Page) =>
-    `The state line at the end of ${path} was damaged. The page was written again, and the old text that differs stands at its end.`,
+    `The hidden state of ${path} was damaged or incomplete, and is repaired.`,
+  'page-was-merged': ({ path }: Page) =>
+    `${path} held two devices' versions or conflict markers from a merge, and is one page again.`,
+  'text-set-aside': ({ path }: Page) =>
+    `Some cited text in ${path} may be outdated or yours. It stands under “To compare” at the end of the page.`,
   'page-restored': ({ path, room }: Page & { room?: string }) =>
     `${path} had been deleted, and is restored. To keep ${room ? `notes of ${room}` : 'its notes'} out of the wiki, give them the property "wiki: false" or add an exclusion.`,
   'edited-during-build': ({ path }: Page) =>

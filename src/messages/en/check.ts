@@ -20,7 +20,9 @@ export const checkMessages = {
     `Links from the notes lead nowhere: ${quote(links)}.`,
   'found-collision': ({ heading }: { heading?: string }) =>
     `Your edit and the notes collide ${heading ? `under “${heading}”` : 'at the top'}.`,
-  'found-damaged-state': () => 'Its state line is missing or altered.',
+  'found-damaged-state': () => 'Its hidden state is missing or altered.',
+  'found-merged': () => 'It holds two devices’ versions or conflict markers from a merge.',
+  'found-set-aside': () => 'Text that may be outdated or yours stands under “To compare”.',
   'found-duplicate': ({ original }: { original: string }) =>
     `It is a copy of ${original}, and is never updated.`,
   'found-listed': () => 'The page has reached its greatest size, so these notes are only linked.',
@@ -34,7 +36,8 @@ export const checkMessages = {
   'fix-dead-link': () => 'Build the wiki. If a link stays dead, correct or remove it.',
   'fix-dead-link-in-note': () => 'Correct the links in the notes, or create what they lead to.',
   'fix-collision': () => 'Compare the two versions, keep what is right, and delete the callout.',
-  'fix-damaged-state': () => 'Restore its last line, or save your own words, delete it and build.',
+  'fix-damaged-state': () =>
+    'Build the wiki, which repairs it. If it stays damaged, save your own words and delete it.',
   'fix-duplicate': () => 'Move any words of your own to the original, and delete this copy.',
   'fix-listed': () => 'Build with a model, or split the room into folders.',
   'fix-unreadable': () => 'Make it readable, and check again.',

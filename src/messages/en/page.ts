@@ -42,8 +42,13 @@ export const pageWords = {
   factsHeader: ['Property', 'Value'],
   fromPicture: 'Read from a picture',
   pdfPage: (page: number) => `p. ${page}`,
+  alsoInTheNotes: 'Also in the notes',
   furtherNotes: 'Further notes',
   removedSource: 'A note that is no longer in the wiki.',
+  toCompare: 'To compare',
+  setAside: 'Set aside',
+  setAsideFrom: (links: string) =>
+    `This cited ${links} and may be outdated or yours. Delete this callout once you have compared it with the page.`,
   collision: 'Updated from the notes',
   newTextFollows:
     'You edited this part, and it was rewritten since. Your version is above and the new one follows. Delete this callout once you have compared them.',

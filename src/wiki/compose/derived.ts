@@ -4,7 +4,7 @@ import { mergeSection } from '../edits/merge';
 import type { Page } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import { DERIVED_ROLES, type DerivedRole, type PageState, type SectionRecord } from '../page/state';
-import { withoutStateLine } from '../page/state-line';
+import { withoutState } from '../page/state-line';
 
 /** A list item with the lines that it is wrapped onto. */
 export const LIST_ITEM = /^[-*+] .*(?:\n(?![ \t]*(?:[-*+] |#|$)).*)*/gm;
@@ -49,7 +49,7 @@ export function isQuoteList({ role, heading }: SectionRecord, { kind }: PageStat
 
 /** A page's text from after its properties to where its derived sections begin, without opening it. */
 export function ownTextOf({ text, state }: { text: string; state: PageState }): string {
-  const body = withoutStateLine(withPlainLineEnds(text)).replace(
+  const body = withoutState(withPlainLineEnds(text)).replace(
     /^\s*---[ \t]*\n[^]*?\n---[ \t]*\n/,
     '',
   );

@@ -11,7 +11,7 @@ import { hasTrait } from '../kinds';
 import { contentOf, type Page, type StoredPage } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import { noteKeyOf, type PageState, passageHashOf } from '../page/state';
-import { readState, withoutStateLine } from '../page/state-line';
+import { readState, withoutState } from '../page/state-line';
 import type { Wiki } from '../wiki';
 import { linkTo } from './listings';
 
@@ -75,9 +75,10 @@ export function pageLines(
   const changed = combine(changes).flatMap((change) => {
     const { before, after = '', from } = change;
     const page = byPath.get(change.path);
-    if (!from && withoutStateLine(before ?? '') === withoutStateLine(after)) return [];
-    const state = before === undefined ? undefined : readState(before);
-    const was = typeof state === 'object' ? state : undefined;
+    if (!from && withoutState(before ?? '') === withoutState(after)) return [];
+    const stored =
+      before === undefined ? undefined : readState({ path: sourcePath(change), text: before });
+    const was = typeof stored === 'object' ? stored.state : undefined;
     if (!page && !(was && hasTrait(was, 'coversNotes'))) return [];
 
     const notes = changedNotes(was, page?.state).sort((a, b) => compareText(dayOf(b), dayOf(a)));

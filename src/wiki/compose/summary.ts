@@ -14,10 +14,10 @@ const CODE_OR_MATH = /^[ \t]*(`{3,}|~{3,}|\$\$$)[^]*?^[ \t]*\1.*/gm;
 const PROSE =
   /^(?:(?:[-*+]|\d+[.)]) +|(?![#>|<—\s]|!\[|%%|\$\$|[-=*_]{3}))(.+(?:\n(?![ \t]*(?:[-*+] |\d+[.)] |[#>|]|$)).+)*)/gm;
 
-/** The first sentence of a page's lead, which is verified and follows the notes. */
+/** The first sentence of a subject's lead, which is verified and follows the notes. */
 export function summaryOf(page: Page): string | undefined {
   const [first] = contentOf(page);
-  return first?.heading === '' ? openingOf(first.text) : undefined;
+  return page.state.isSubject && first?.heading === '' ? openingOf(first.text) : undefined;
 }
 
 /** A page in one sentence, for a listing. It is read from the text, so the user's correction counts. */

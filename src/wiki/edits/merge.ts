@@ -1,7 +1,10 @@
 import { diffIndices } from 'node-diff3';
+import { findLinks } from '../../markdown/links';
 import { pageWords } from '../../messages/en/page';
 import { append, countsOf } from '../../util/lists';
-import { blankOut, hashPiece, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { formerHashes } from '../page/format-1';
+import { hashPiece } from '../page/normal-form';
+import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
 import { fingerprintHash, fingerprintKeys, withHash } from '../page/state';
 
@@ -24,9 +27,26 @@ interface Edit {
  * `moved` says that text missing from `fresh` went to another page, and so is not outdated.
  */
 export function mergeSection(edited: Section, fresh: Section, moved = false): Section {
-  if (!isEdited(edited)) return fresh;
+  const merged = isEdited(edited) ? withEdits(edited, fresh, moved) : fresh;
+  // Otherwise every build would undo what a formatter did to a listing.
+  const isSame =
+    moved && edited.covers.join() === fresh.covers.join() && readsAlike(edited.text, merged.text);
+  return isSame ? { ...merged, text: edited.text } : merged;
+}
+
+function readsAlike(a: string, b: string): boolean {
+  const form = (text: string) => {
+    const links = findLinks(text).map(
+      ({ target, subpath, label = '' }) => target + subpath + label,
+    );
+    return [...splitPieces(text).map((piece) => piece.hash), ...links].join();
+  };
+  return a === b || form(a) === form(b);
+}
+
+function withEdits(edited: Section, fresh: Section, moved: boolean): Section {
   const theirs = splitPieces(fresh.text);
-  const old = withoutMentions(edited, theirs);
+  const old = withTodaysHashes(withoutMentions(edited, theirs), theirs);
   const base = old.fingerprints.map(fingerprintHash);
   const places = placesIn(theirs, base);
   const inBase = new Set(base);
@@ -97,11 +117,30 @@ function withoutMentions(section: Section, theirs: Piece[]): Section {
   return { ...section, text: joinPieces(pieces), fingerprints };
 }
 
+/** What the user changed on a page of the first release is known only by that release's hash. */
+function withTodaysHashes(section: Section, theirs: Piece[]): Section {
+  const known = new Set(
+    splitPieces(section.text)
+      .concat(theirs)
+      .map((piece) => piece.hash),
+  );
+  const now = new Map(
+    formerHashes(theirs).flatMap((all, i) => all.map((was) => [was, theirs[i]?.hash])),
+  );
+  const fingerprints = section.fingerprints.map((fingerprint) => {
+    const hash = fingerprintHash(fingerprint);
+    return known.has(hash) ? fingerprint : withHash(fingerprint, now.get(hash));
+  });
+  return { ...section, fingerprints };
+}
+
 function editsOf(old: Section, theirs: Piece[]): Edit[] {
   const base = old.fingerprints.map(fingerprintHash);
   const mine = setSurplusApart(splitPieces(old.text), base, theirs);
   const outdated = new Set(base);
   for (const { hash } of theirs) outdated.delete(hash);
+  const inBase = new Set(base);
+  const novel = new Set(theirs.flatMap(({ hash, text }) => (inBase.has(hash) ? [] : text)));
   const hashes = mine.map((piece) => piece.hash);
   return diffIndices(base, hashes).map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
     start,
@@ -109,6 +148,8 @@ function editsOf(old: Section, theirs: Piece[]): Edit[] {
     words: mine.slice(from, from + added).map((piece, i) => {
       // Our own text that the user only moved is not theirs to keep once it is outdated.
       if (outdated.has(piece.hash)) return blankOut(piece);
+      // Another device wrote the same, and a merge kept its text without its state.
+      if (novel.has(piece.text)) return blankOut(piece);
       return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
     }),
     following: mine[from + added],

@@ -1,12 +1,17 @@
+import { sanitize } from '../../markdown/sanitize';
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
+import { marksIn } from '../page/footnotes';
+import { MARKS } from '../page/normal-form';
 import type { Page } from '../page/page';
-import { joinPieces, type Piece } from '../page/pieces';
-import { matchPieces } from '../page/section';
+import { BARE_LINK, blankOut, isCode, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { hasOwnWords, matchPieces } from '../page/section';
 import { fingerprintKeys } from '../page/state';
 
 /** A changed piece is still the note's while this share of its words are. */
 const STILL_THE_NOTES = 0.5;
+const MUCH_ALIKE = 0.75;
+const DISTINCTIVE_LENGTH = 20;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 /**
@@ -19,17 +24,50 @@ export function redactEdits(page: Page, key: string, note: Note): void {
   const lines = new Set(text.split('\n').map((line) => line.trim()));
   for (const section of page.sections) {
     const standing = matchPieces(section);
-    const pieces = standing.map(({ piece, replaces }): Piece => {
-      if (!replaces.some((fingerprint) => fingerprintKeys(fingerprint).includes(key))) return piece;
-      const isCode = piece.whole && piece.text.includes('\n');
+    const pieces = standing.map(({ piece, fingerprint, replaces }): Piece => {
+      const citesIt = !fingerprint && marksIn(piece.text).some((id) => id.startsWith(key));
+      if (!citesIt && !replaces.flatMap(fingerprintKeys).includes(key)) return piece;
       return {
         ...piece,
-        text: isCode ? withoutLines(piece.text, lines) : withoutTerms(piece.text, terms),
+        text: isCode(piece) ? withoutLines(piece.text, lines) : withoutTerms(piece.text, terms),
       };
     });
     if (pieces.some((piece, i) => piece.text !== standing[i]?.piece.text))
       section.text = joinPieces(pieces);
   }
+}
+
+/**
+ * Returns a search for the text of these notes among what no fingerprint claims. It takes exact
+ * copies off a page, and tells whether something much like a passage is left.
+ */
+export function leftoverSearch(notes: Note[]): (page: Page) => boolean {
+  const passages = notes.flatMap((note) => note.passages);
+  const pieces = passages.flatMap(({ text }) => splitPieces(sanitize(text)));
+  const copies = new Set(pieces.filter(isDistinctive).map((piece) => piece.hash));
+  const vocabularies = passages.map(({ text }) => new Set(termsOf(text)));
+  const isAlike = (piece: Piece) => {
+    const terms = isDistinctive(piece) ? termsOf(piece.text.replace(MARKS, '')) : [];
+    const enough = Math.max(1, terms.length * MUCH_ALIKE);
+    return vocabularies.some((known) => terms.filter((term) => known.has(term)).length >= enough);
+  };
+  return (page) => {
+    let isAnyLeft = false;
+    for (const section of page.sections.filter(hasOwnWords)) {
+      const rest = matchPieces(section).map(({ piece, fingerprint }) => {
+        if (!fingerprint && copies.has(piece.hash)) return blankOut(piece);
+        isAnyLeft ||= !fingerprint && isAlike(piece);
+        return piece;
+      });
+      if (rest.some((piece) => !piece.text)) section.text = joinPieces(rest);
+    }
+    return isAnyLeft;
+  };
+}
+
+/** Anyone might write a shorter one, or a bare link, by themselves. */
+function isDistinctive({ text, hash }: Piece): boolean {
+  return text.length >= DISTINCTIVE_LENGTH && hash !== BARE_LINK;
 }
 
 function withoutLines(code: string, known: Set<string>): string {
@@ -39,7 +77,7 @@ function withoutLines(code: string, known: Set<string>): string {
 }
 
 function withoutTerms(text: string, known: Set<string>): string {
-  const bare = text.replace(/\[\^[^[\]\s]+\]/g, '');
+  const bare = text.replace(MARKS, '');
   const terms = termsOf(bare);
   const shared = terms.filter((term) => known.has(term)).length;
   if (shared < terms.length * STILL_THE_NOTES) return text;

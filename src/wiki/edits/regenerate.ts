@@ -1,7 +1,5 @@
 import type { Page } from '../page/page';
-import { blankOut, joinPieces, splitPieces } from '../page/pieces';
 import { plainSection, type Section } from '../page/section';
-import { fingerprintHash } from '../page/state';
 import { mergeSection } from './merge';
 
 /**
@@ -27,18 +25,5 @@ export function regenerate(
       if (own.text) above.push(own);
     }
   }
-  const generated = [...slots.values()].flat();
-  page.sections = page.reclaimed
-    ? [...generated, ...top.map((section) => without(section, fresh))]
-    : [...top, ...generated];
-}
-
-/** A section less the pieces that were just written again, and less what is left of a state line. */
-function without(section: Section, fresh: Section[]): Section {
-  const written = new Set(fresh.flatMap(({ fingerprints }) => fingerprints.map(fingerprintHash)));
-  const pieces = splitPieces(section.text.replace(/^%% room-wiki [\w+/= ]*(?:%%)?$/gm, ''));
-  return {
-    ...section,
-    text: joinPieces(pieces.map((p) => (written.has(p.hash) ? blankOut(p) : p))),
-  };
+  page.sections = [...top, ...[...slots.values()].flat()];
 }

@@ -1,25 +1,36 @@
-import { wikilink } from '../../markdown/links';
+import { findLinks, wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
 import { kindOf } from '../../sources/kinds';
 import type { Note, Passage, Source } from '../../sources/note';
+import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
 import { matchesOf } from '../../util/strings';
+import { MARKS } from './normal-form';
+import { pathId } from './note-paths';
+import { KEY_LENGTH, type NoteRecord } from './state';
 
 /** A page's footnote definitions by id. */
 export type Footnotes = Map<string, string>;
 
 const HEADING_HASH_LENGTH = 4;
+const OUR_ID = /^[a-z\d]{4}(?:-[a-z\d]{4})?$/;
+const STEP = ' › ';
+/** A formatter may wrap a definition onto indented lines. */
+const DEFINITION = /^\[\^([^\]\s]+)\]:(.*(?:\n(?: {4}|\t).*\S.*)*)\n?/gm;
 
 /** Made of the note's key and the passage's place, so it is the same in every build. */
 export function footnoteId(key: string, { passage }: Source): string {
-  const headings = placeOf(passage).join('\n');
-  return headings ? `${key}-${hash(headings, HEADING_HASH_LENGTH)}` : key;
+  return idFor(key, placeOf(passage));
+}
+
+function idFor(key: string, place: string[]): string {
+  return place.length > 0 ? `${key}-${hash(place.join('\n'), HEADING_HASH_LENGTH)}` : key;
 }
 
 export function footnoteText({ note, passage }: Source): string {
   // Outer headings often hold a date or a number that the passage itself does not repeat.
-  const label = plainLine([note.title, ...placeOf(passage)].join(' › '));
+  const label = plainLine([note.title, ...placeOf(passage)].join(STEP));
   return (
     wikilink(note.path, { heading: anchorOf({ note, passage }), label }) + dateAfter(label, note)
   );
@@ -50,22 +61,64 @@ export function isPlainFootnote(text: string): boolean {
   );
 }
 
-/** Takes the definitions of `ids` out of a body. The user's own footnotes stay in it. */
-export function takeFootnotes(body: string, ids: string[]): { body: string; footnotes: Footnotes } {
-  const ours = new Set(ids);
+/**
+ * Takes our definitions out of a body, and leaves the user's own. A linter may have renumbered
+ * them, so one is also known by the note that it leads to, and then gets its id back.
+ */
+export function takeFootnotes(
+  body: string,
+  notes: NoteRecord[],
+  path: string,
+): { body: string; footnotes: Footnotes } {
   const footnotes: Footnotes = new Map();
-  const rest = body.replace(/^\[\^([^\]\s]+)\]: ?(.*)\n?/gm, (line, id: string, text: string) => {
-    if (!ours.delete(id)) return line;
-    footnotes.set(id, text);
+  if (!body.includes('[^')) return { body, footnotes };
+  const keys = new Map(notes.map((record) => [record.path, record.key]));
+  const recorded = new Set(keys.values());
+  let resolve: ReturnType<typeof createResolver> | undefined;
+  const idOf = (label: string, text: string): string | undefined => {
+    const key = OUR_ID.test(label) ? label.slice(0, KEY_LENGTH) : undefined;
+    if ((key && recorded.has(key)) || text === pageWords.removedSource) return label;
+    const [link] = isPlainFootnote(text) ? findLinks(text) : [];
+    if (!link?.label) return undefined;
+    const own = keys.get((resolve ??= createResolver(keys.keys()))(link.target, path) ?? '');
+    if (own) return idFor(own, link.label.split(STEP).slice(1));
+    return key && [link.target, `${link.target}.md`].some((to) => pathId(to).startsWith(key))
+      ? label
+      : undefined;
+  };
+
+  const ids = new Map<string, string>();
+  const rest = body.replace(DEFINITION, (line, label: string, wrapped: string) => {
+    const text = wrapped.replace(/\n\s+/g, ' ').trim();
+    const id = idOf(label, text);
+    const isTaken = id !== undefined && footnotes.has(id);
+    // After a merge a definition may stand twice.
+    if (id === undefined || (isTaken && !isPlainFootnote(text))) return line;
+    if (!isTaken) footnotes.set(id, text);
+    if (id !== label) ids.set(label, id);
     return '';
   });
-  return { body: rest, footnotes };
+  const relabel = (mark: string, label: string) => (ids.has(label) ? `[^${ids.get(label)}]` : mark);
+  return {
+    body: ids.size > 0 ? mapOutsideCode(rest, (s) => s.replace(MARKS, relabel)) : rest,
+    footnotes,
+  };
+}
+
+/** In code, `[^1]` is a pattern and no mark. */
+function mapOutsideCode(text: string, map: (prose: string) => string): string {
+  return text.replace(/(`+)[^]*?\1(?!`)|[^`]+/g, (run, code?: string) => (code ? run : map(run)));
+}
+
+/** The ids of the footnotes that a text refers to. */
+export function marksIn(text: string): string[] {
+  return matchesOf(MARKS, text).map(([, id = '']) => id);
 }
 
 /** The definitions that something refers to, in the order of first use, and any that the user wrote in. */
 export function footnotesInUse(body: string, footnotes: Footnotes): Footnotes {
   const kept: Footnotes = new Map();
-  for (const [, id = ''] of matchesOf(/\[\^([^[\]\s]+)\]/g, body)) {
+  for (const id of marksIn(body)) {
     const text = footnotes.get(id);
     if (text !== undefined) kept.set(id, text);
   }

@@ -31,8 +31,11 @@ interface Sought {
  * user can rename, repeat, reorder and add headings. Text under a heading of the user's own becomes
  * a section with the role `user`. A section that the user deleted comes back with no text.
  */
-export function locateSections(body: string, records: SectionRecord[]): Section[] {
-  const pieces = splitPieces(body);
+export function locateSections(
+  body: string,
+  records: SectionRecord[],
+  pieces = splitPieces(body),
+): Section[] {
   const all = seek(pieces, records);
   const starts = startsOf(pieces, all);
   const offset = (piece?: Piece) => (piece ? piece.from - piece.prefix.length : body.length);

@@ -1,20 +1,23 @@
 import { ranked } from '../../util/lists';
+import { compareText, withPlainLineEnds } from '../../util/strings';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
+import { FORMAT_1_PIECES, migrateSection } from './format-1';
 import { locateSections } from './locate';
+import { splitPieces } from './pieces';
 import { hasOwnProperties, printFrontMatter, type PropertyBlocks, splitPage } from './properties';
 import { isEdited, keysIn, type Section } from './section';
+import { printSectionLines } from './section-line';
 import type { PageState } from './state';
-import { printState, withoutStateLine } from './state-line';
+import { printPageLine, type StoredState, withoutState } from './state-line';
 
 /** Obsidian's tag pane drowns when every page carries all its notes' tags. */
 const MAX_TAGS = 20;
 
-/** One of our files. Only its state line has been read, which is all that most builds need. */
-export interface StoredPage {
+/** One of our files. Only its state has been read, which is all that most builds need. */
+export interface StoredPage extends StoredState {
   id: string;
   path: string;
   text: string;
-  state: PageState;
 }
 
 /** A page opened for changing. `state.sections` is brought up to date when it is printed. */
@@ -25,10 +28,8 @@ export interface Page {
   state: PageState;
   sections: Section[];
   footnotes: Footnotes;
-  /** Set if its state line was damaged, so that its old text could not be told from the user's. */
-  reclaimed?: boolean;
   /** What it was opened from, and how it would have printed then. Unset on a new page. */
-  origin?: { stored: StoredPage; body: string; state: PageState };
+  origin?: { stored: StoredPage } & Assembled;
 }
 
 export type PageIdentity = Pick<
@@ -37,15 +38,17 @@ export type PageIdentity = Pick<
 >;
 
 export function newPage(id: string, path: string, identity: PageIdentity): Page {
-  const state = { ...identity, assignedPath: path, notes: [], sections: [], footnotes: [] };
+  const state = { ...identity, assignedPath: path, notes: [], sections: [] };
   return { id, path, front: new Map(), state, sections: [], footnotes: new Map() };
 }
 
 export function openPage(stored: StoredPage): Page {
   const { id, path, state } = stored;
-  const { front, body: whole } = splitPage(stored.text.replace(/\r\n?/g, '\n'));
-  const { body, footnotes } = takeFootnotes(withoutStateLine(whole), state.footnotes);
-  const sections = locateSections(body, state.sections);
+  const { front, body: whole } = splitPage(withoutState(withPlainLineEnds(stored.text)));
+  const { body, footnotes } = takeFootnotes(whole, state.notes, path);
+  const sections = stored.isFormat1
+    ? locateSections(body, state.sections, splitPieces(body, FORMAT_1_PIECES)).map(migrateSection)
+    : locateSections(body, state.sections);
   const page: Page = { id, path, front, state, sections, footnotes };
   return { ...copyPage(page), origin: { stored, ...assemble(page) } };
 }
@@ -65,14 +68,23 @@ export function printPage(
   page: Page,
   options: { today: string; tags: boolean },
 ): string | undefined {
-  const { body, state } = assemble(page);
+  const { id, origin } = page;
+  const now = assemble(page);
+  const { state } = now;
   state.tags = options.tags ? commonTags(state) : undefined;
-  const stateLine = printState(state);
-  const rewritten = body !== page.origin?.body;
-  if (page.origin && !rewritten && stateLine === printState(page.origin.state)) return undefined;
-  const was = page.origin?.stored.state;
-  const front = printFrontMatter({ ...page, state }, was, rewritten ? options.today : undefined);
-  return `${front}\n${body}\n\n${stateLine}\n`;
+  const body = printBody(id, now);
+  const rewritten = now.text !== origin?.text;
+  const isDamaged = origin?.stored.damage !== undefined;
+  if (origin && !rewritten && !isDamaged && body === printBody(id, origin)) return undefined;
+  const updated = rewritten ? options.today : undefined;
+  const front = printFrontMatter({ ...page, state }, origin?.stored.state, updated, isDamaged);
+  return `${front}\n${body}\n`;
+}
+
+function printBody(id: string, { sections, definitions, state }: Assembled): string {
+  const lines = printSectionLines(id, state.sections, state.notes).reverse();
+  const blocks = sections.flatMap(({ role, text }) => [text, role === 'user' ? '' : lines.pop()]);
+  return [...blocks, definitions, printPageLine(state)].filter(Boolean).join('\n\n');
 }
 
 export function commonTags(state: PageState): string[] {
@@ -80,18 +92,26 @@ export function commonTags(state: PageState): string[] {
   return tags.slice(0, MAX_TAGS).sort();
 }
 
-/** Derives what follows from the sections: the body, the footnotes in use and the notes recorded. */
-function assemble(page: Page): { body: string; state: PageState } {
-  const text = page.sections.flatMap((section) => section.text || []).join('\n\n');
-  const footnotes = footnotesInUse(text, page.footnotes);
+/** A page with all that follows from its sections: the footnotes in use and the notes recorded. */
+interface Assembled {
+  sections: Section[];
+  definitions: string;
+  /** All that a reader sees. */
+  text: string;
+  state: PageState;
+}
+
+function assemble(page: Page): Assembled {
+  const body = page.sections.flatMap((section) => section.text || []).join('\n\n');
+  const footnotes = footnotesInUse(body, page.footnotes);
   const definitions = [...footnotes].map(([id, source]) => `[^${id}]: ${source}`).join('\n');
   const sections = page.sections.filter((section) => section.role !== 'user');
   const keys = keysIn(sections);
-  const notes = page.state.notes.filter((note) => keys.has(note.key));
-  return {
-    body: definitions ? `${text}\n\n${definitions}` : text,
-    state: { ...page.state, notes, sections, footnotes: [...footnotes.keys()] },
-  };
+  const notes = page.state.notes
+    .filter((note) => keys.has(note.key))
+    .sort((a, b) => compareText(a.path, b.path));
+  const state = { ...page.state, notes, sections };
+  return { sections: page.sections, definitions, text: body + definitions, state };
 }
 
 /** The sections that hold the notes' content. */

@@ -1,7 +1,6 @@
-import { FORMAT_1_END } from '../../text/sentences';
-import { hash } from '../../util/hash';
-import { matchesOf } from '../../util/strings';
-import { PIECE_HASH_LENGTH } from './state';
+import { pageWords } from '../../messages/en/page';
+import { matchesOf, type Range } from '../../util/strings';
+import { hashPiece } from './normal-form';
 
 /**
  * The unit in which hand edits are noticed and merged: a sentence, a statement, a heading, a table
@@ -22,16 +21,37 @@ export interface Piece {
 
 const LINE_PREFIX = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?/;
 const FENCE = /^(?:(`{3,})[^`]*$|(~{3,}))/;
-const WHOLE_LINE = /^(?:#{1,6} |\||\[!)/;
+const TABLE_RULE = /^[ \t>]*(?=.*\|)(?=.*-)[ \t|:-]+$/;
 const CODE_OR_LINK = /`[^`]*`|\[\[[^[\]]*\]\]/;
 const FOOTNOTES = /(?:\[\^[^[\]\s]+\])+/;
-// Code spans and links are matched only so that no piece ends inside one.
-const PIECE_END = new RegExp(`${CODE_OR_LINK.source}|(${FOOTNOTES.source}|${FORMAT_1_END})`, 'g');
+
+/** How a page format cuts text into pieces. */
+export interface PieceRules {
+  /** Whether a line, without its prefix, is a piece by itself. */
+  isWhole(line: string): boolean;
+  /** Whether a sentence goes on over the end of a line. */
+  joinsLines: boolean;
+  ends: RegExp;
+  hash(piece: string): string;
+}
+
+/** Code spans and links are matched only so that no piece ends inside one. */
+export function pieceEnds(stops: string): RegExp {
+  return new RegExp(`${CODE_OR_LINK.source}|(${FOOTNOTES.source}|${stops})`, 'g');
+}
+
+const PIECES: PieceRules = {
+  isWhole: (line) => /^(?:#{1,6} |\|.*\|\s*$)/.test(line),
+  joinsLines: true,
+  // A formatter joins our callout's title to the line below it.
+  ends: pieceEnds(`[.!?…](?=\\s)|[。！？](?!\\[\\^)|\\]- ${pageWords.alsoInTheNotes}`),
+  hash: hashPiece,
+};
 
 /** The hash of every piece that is only a link or an embed. */
-export const BARE_LINK = hash('[[]]', PIECE_HASH_LENGTH);
+export const BARE_LINK = hashPiece('[[]]');
 
-export function splitPieces(text: string): Piece[] {
+export function splitPieces(text: string, rules = PIECES): Piece[] {
   const lines = text.split('\n');
   const unclosed = new Set<string>();
   const pieces: Piece[] = [];
@@ -41,37 +61,65 @@ export function splitPieces(text: string): Piece[] {
     const lineStart = gap.lastIndexOf('\n') + 1;
     const own = text.slice(from, to).trimEnd();
     const [breaks, prefix] = [gap.slice(0, lineStart), gap.slice(lineStart)];
-    pieces.push({ breaks, prefix, text: own, from, hash: hashPiece(own), whole });
+    pieces.push({ breaks, prefix, text: own, from, hash: rules.hash(own), whole });
     end = from + own.length;
   };
 
-  for (let row = 0, offset = 0; row < lines.length; row++) {
+  const isRow = (row: number) => rules.joinsLines && TABLE_RULE.test(lines[row + 1] ?? '');
+  /** Whether a line goes on with the paragraph above it. */
+  const continues = (row: number, prefix: string) => {
     const line = lines[row] ?? '';
     const content = line.replace(LINE_PREFIX, '');
-    const from = offset + line.length - content.length;
-    const lastRow = fenceEnd(lines, row, unclosed);
-    const whole = lastRow > row || WHOLE_LINE.test(content);
+    const own = line.slice(0, line.length - content.length);
+    return (
+      content !== '' &&
+      own.replace(/\s/g, '') === prefix.replace(/[^>]/g, '') &&
+      !(rules.isWhole(content) || FENCE.test(content) || isRow(row) || /^\[\^\S+\]:/.test(content))
+    );
+  };
+
+  for (let row = 0, offset = 0, inTable = false; row < lines.length; row++) {
+    const line = lines[row] ?? '';
+    const content = line.replace(LINE_PREFIX, '');
+    const prefix = line.slice(0, line.length - content.length);
+    const from = offset + prefix.length;
+    let lastRow = fenceEnd(lines, row, unclosed);
+    inTable = content.includes('|') && (inTable || isRow(row));
+    const whole = lastRow > row || inTable || rules.isWhole(content);
+    const isProse = !whole && content !== '' && !FENCE.test(content);
+    if (isProse && rules.joinsLines) while (continues(lastRow + 1, prefix)) lastRow++;
     offset += line.length + 1;
     while (row < lastRow) offset += (lines[++row] ?? '').length + 1;
     if (whole) add(from, offset - 1, true);
     else if (content)
-      for (const [start, stop] of sentences(content)) add(from + start, from + stop);
+      for (const [start, stop] of sentences(text.slice(from, offset - 1), rules.ends))
+        add(from + start, from + stop);
   }
   return pieces;
 }
 
-function sentences(line: string): [number, number][] {
-  const ends = matchesOf(PIECE_END, line)
+function sentences(paragraph: string, pattern: RegExp): [number, number][] {
+  const ends = matchesOf(pattern, paragraph)
     .filter((m) => m[1])
     .map((m) => m.index + m[0].length);
   const ranges: [number, number][] = [];
   let start = 0;
-  for (const end of [...ends, line.length]) {
-    const own = line.slice(start, end).trimStart();
+  for (const end of [...ends, paragraph.length]) {
+    const own = paragraph.slice(start, end).replace(/^[^\S\n]*(?:\n[\s>]*)?/, '');
     if (own) ranges.push([end - own.length, end]);
     start = end;
   }
   return ranges;
+}
+
+export function isCode(piece: Piece): boolean {
+  return piece.whole && piece.text.includes('\n');
+}
+
+/** Where the fenced code blocks stand. */
+export function codeRanges(text: string): Range[] {
+  const pieces = splitPieces(text, { ...PIECES, hash: () => '' }).filter(isCode);
+  return pieces.map(({ from, text: code }) => ({ from, to: from + code.length }));
 }
 
 /** The row that closes a fence opened at `row`, or `row` itself. */
@@ -89,15 +137,6 @@ function fenceEnd(lines: string[], row: number, unclosed: Set<string>): number {
   }
   unclosed.add(closing);
   return row;
-}
-
-/** Ignores links, which Obsidian rewrites when a file is renamed, and a table editor's padding. */
-export function hashPiece(text: string): string {
-  const plain = text
-    .replace(/!?\[\[[^[\]]*\]\]/g, '[[]]')
-    .replace(/!?\[[^[\]]*\]\((?![a-z]+:)[^()\n]*\)/gi, '[[]]');
-  const row = text.startsWith('|') ? plain.replace(/\s+/g, '').replace(/-+/g, '-') : plain;
-  return hash(row, PIECE_HASH_LENGTH);
 }
 
 /** The level of a heading, or 0 for any other piece. */

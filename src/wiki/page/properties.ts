@@ -1,8 +1,11 @@
 import { splitFrontMatter } from '../../markdown/front-matter';
 import { wikilink } from '../../markdown/links';
 import { jsonWithEscapes } from '../../util/json';
+import { withPlainLineEnds } from '../../util/strings';
 import { hasTrait } from '../kinds';
 import { SUBJECTS_FOLDER } from '../names';
+import { pageFields } from './fields';
+import { isUnknownPath } from './note-paths';
 import { type PageState, spansRooms } from './state';
 
 type Value = string | string[] | undefined;
@@ -11,6 +14,7 @@ type Value = string | string[] | undefined;
 export type PropertyBlocks = Map<string, string>;
 
 const ID = 'room-wiki-id';
+const FRONT_MATTER = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 
 /** The contract's properties, in their order. The dates do not follow from the state. */
 function propertiesOf(id: string, state: PageState): Record<string, Value> {
@@ -23,7 +27,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
     category: spansRooms(state) ? SUBJECTS_FOLDER : state.room.split('/')[0],
     created: undefined,
     updated: undefined,
-    sources: state.notes.map((note) => wikilink(note.path)),
+    sources: state.notes.flatMap(({ path }) => (isUnknownPath(path) ? [] : wikilink(path))),
     tags: state.tags,
     status: hasTrait(state, 'copiesNotes') ? 'draft' : state.stale ? 'stale' : 'current',
     agent: state.agent,
@@ -31,7 +35,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
 }
 
 export function splitPage(text: string): { front: PropertyBlocks; body: string } {
-  const match = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(text);
+  const match = FRONT_MATTER.exec(text);
   const front: PropertyBlocks = new Map();
   for (const block of match?.[1]?.split(/\n(?=[^\s-])/) ?? []) {
     const name = /^["']?([^"':\n]+)["']?:/.exec(block)?.[1];
@@ -41,19 +45,41 @@ export function splitPage(text: string): { front: PropertyBlocks; body: string }
   return { front, body: text.slice(match?.[0].length ?? 0) };
 }
 
+/** Empty unless the front matter has one. A file that only quotes the property is not ours. */
 export function pageId(text: string): string {
-  return /^["']?room-wiki-id["']?:[ \t]*["']?([^\s"']*)/im.exec(text)?.[1] ?? '';
+  const front = FRONT_MATTER.exec(text)?.[1] ?? '';
+  return /^["']?room-wiki-id["']?[ \t]*:[ \t]*["']?([^\s"']*)/m.exec(front)?.[1] ?? '';
 }
 
-/** Rewrites only the properties whose value changed on our side since `was`. */
+/** What a page's properties say that it is, for when its state is lost. */
+export function identityIn(text: string, path: string) {
+  const { front } = splitPage(withPlainLineEnds(text));
+  const [kind, room, title, agent] = ['kind', 'room', 'title', 'agent'].map(
+    (name) => listOf(front, name)[0],
+  );
+  const tags = front.has('tags') ? [] : undefined;
+  return pageFields.safeParse({ kind, room: room ?? '', title, agent, tags, assignedPath: path })
+    .data;
+}
+
+/** Rewrites only the properties whose value changed on our side since `was`, or that a merge spoilt. */
 export function printFrontMatter(
   page: { id: string; front: PropertyBlocks; state: PageState },
   was: PageState | undefined,
   updated: string | undefined,
+  isRepaired = false,
 ): string {
   const front = new Map(page.front);
   const before = was ? propertiesOf(page.id, was) : {};
   const now = propertiesOf(page.id, page.state);
+  if (isRepaired) {
+    for (const [name, block] of front) {
+      // Both devices' value of one property.
+      if (name.startsWith('\n') && Object.hasOwn(now, block.split(':', 1).join()))
+        front.delete(name);
+    }
+    for (const name of ['sources', 'status']) before[name] = undefined;
+  }
   if (!was) now.created = updated;
   now.updated = updated;
   for (const [name, value] of Object.entries(now)) {

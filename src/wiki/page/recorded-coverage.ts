@@ -40,7 +40,7 @@ export class RecordedCoverage {
   isWhole(file: Pick<NoteFile, 'path' | 'hash' | 'parse'>): boolean {
     if (!this.isCurrent(file)) return false;
     const [order = '', other] = new Set(this.records.get(file.path)?.map((each) => each.order));
-    if (other !== undefined) return this.missing(file.parse()).length === 0;
+    if (!order || other !== undefined) return this.missing(file.parse()).length === 0;
     return this.passagesOf(file.path).size >= order.length / ORDER_LENGTH;
   }
 

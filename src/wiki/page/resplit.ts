@@ -11,7 +11,8 @@ type Successors = (hash: string) => { own: string[]; joined: string[] };
 
 /** Undefined unless the note is unchanged and yet has other passages than are recorded. */
 export function successorsIn(note: Note, record: NoteRecord): Successors | undefined {
-  if (note.hash !== record.hash || orderOf(note) === record.order) return undefined;
+  if (note.hash !== record.hash || !record.order || orderOf(note) === record.order)
+    return undefined;
   const before = chunks(record.order, ORDER_LENGTH);
   const hashes = note.passages.map((passage) => passage.hash);
   const [own, joined] = [new Map<string, string[]>(), new Map<string, string[]>()];

@@ -2,7 +2,7 @@ import { diffIndices } from 'node-diff3';
 import { groupBy } from '../../util/lists';
 import type { Span } from '../render/draft';
 import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
-import { noteKeyOf, fingerprintHash, fingerprintKeys, type SectionRecord, withHash } from './state';
+import { fingerprintHash, fingerprintKeys, noteKeyOf, type SectionRecord, withHash } from './state';
 
 /** A section as it stands on the page, hand edits included, with the record of how we wrote it. */
 export interface Section extends SectionRecord {
@@ -11,7 +11,10 @@ export interface Section extends SectionRecord {
 
 /** Makes a section of generated text. The spans name notes by their keys. */
 export function createSection(spans: Span[], record: Partial<SectionRecord> = {}): Section {
-  const text = spans.map((span) => span.text).join('');
+  const text = spans
+    .map((span) => span.text)
+    .join('')
+    .trimEnd();
   let next = 0;
   let start = 0;
   const fingerprints = splitPieces(text).map((piece) => {
@@ -24,7 +27,7 @@ export function createSection(spans: Span[], record: Partial<SectionRecord> = {}
     }
     return [...keys].join('') + piece.hash;
   });
-  return { heading: '', covers: [], alsoUses: [], ...record, fingerprints, text: text.trimEnd() };
+  return { heading: '', covers: [], alsoUses: [], ...record, fingerprints, text };
 }
 
 /** A section whose text comes from no note. */
@@ -61,11 +64,16 @@ export function drawsOn(section: SectionRecord, keys: Set<string>): boolean {
   return [...keysIn(section)].some((key) => keys.has(key));
 }
 
-/** The pieces that stand in a section: ours with their fingerprint, the user's with those they replace. */
-export function matchPieces(
-  section: Section,
-): { piece: Piece; fingerprint?: string; replaces: string[] }[] {
-  const pieces = splitPieces(section.text);
+/** A piece that stands in a section: ours with its fingerprint, the user's with those it replaces. */
+export interface MatchedPiece {
+  piece: Piece;
+  fingerprint?: string;
+  /** The index of that fingerprint. */
+  place?: number;
+  replaces: string[];
+}
+
+export function matchPieces(section: Section, pieces = splitPieces(section.text)): MatchedPiece[] {
   const { fingerprints } = section;
   const replaced = new Map<number, string[]>();
   const gone = new Set<number>();
@@ -79,10 +87,12 @@ export function matchPieces(
     for (let i = 0; i < removed; i++) gone.add(start + i);
     for (let i = 0; i < added; i++) replaced.set(from + i, replaces);
   }
-  const kept = fingerprints.filter((_, i) => !gone.has(i)).reverse();
+  const kept = [...fingerprints.keys()].filter((i) => !gone.has(i)).reverse();
   return pieces.map((piece, i) => {
     const replaces = replaced.get(i);
-    return replaces ? { piece, replaces } : { piece, fingerprint: kept.pop(), replaces: [] };
+    if (replaces) return { piece, replaces };
+    const place = kept.pop() ?? 0;
+    return { piece, fingerprint: fingerprints[place], place, replaces: [] };
   });
 }
 
@@ -99,7 +109,7 @@ export function removeMovedPieces(
     homes.flatMap((home) => home.fingerprints.filter(goes).map(fingerprintHash)),
   );
   const moved = new Set(going);
-  for (const { fingerprint } of homes.flatMap(matchPieces))
+  for (const { fingerprint } of homes.flatMap((home) => matchPieces(home)))
     if (fingerprint) moved.delete(fingerprintHash(fingerprint));
   // A bare link's hash does not tell which link it is.
   moved.delete(BARE_LINK);

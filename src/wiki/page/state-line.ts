@@ -1,166 +1,142 @@
-// The state as a page's last line. docs/page-format.md describes it, with the stored names.
+// A page's state stands in comments: a line below each section, and a last line for the page.
 
 import * as z from 'zod';
-import { rememberedSchema } from '../../settings';
 import { hash } from '../../util/hash';
-import { jsonWithEscapes } from '../../util/json';
-import { PAGE_KINDS } from '../kinds';
-import {
-  chunks,
-  DERIVED_ROLES,
-  type PageState,
-  PIECE_HASH_LENGTH,
-  type SectionRecord,
-  spansRooms,
-} from './state';
+import { applyEdits, matchesOf, type Range } from '../../util/strings';
+import { packFields, pageFields, unpackFields } from './fields';
+import { readFormat1 } from './format-1';
+import { type FindPath, notePaths } from './note-paths';
+import { codeRanges } from './pieces';
+import { identityIn, pageId } from './properties';
+import { joinRecords, readSectionLine, type SectionLine, versionsOf } from './section-line';
+import type { PageState } from './state';
 
 const FORMAT_VERSION = 2;
-const PASSAGE_HASH_LENGTH = 8;
-const CHECKSUM_LENGTH = 6;
+const CHECKSUM_LENGTH = 4;
 
-export const STATE_LINE = /^%% room-wiki (\d+) (\S+) (\S+) %%[ \t]*$/m;
+/** A line of state. A formatter may have wrapped the page's own at its spaces. */
+export const STATE_LINE = /%%\s+room-wiki\s+(\d+)\s+(\S+)\s+(\S+)\s+%%|%%wiki:[^\s%]*%%/;
+/** The same, or what is left of one. */
+const STATE_OR_REMAINS = new RegExp(
+  `(?:${STATE_LINE.source}|^%%(?: room-wiki |wiki:).*|^[^\\s%]*;[^\\s%]*%%$)[ \\t]*(?:\\r?\\n){0,2}`,
+  'gm',
+);
+/** What git leaves of a conflict. With `diff3`, the third group is the text before either change. */
+const CONFLICT =
+  /^<{7}(?: .*)?\r?\n([^]*?)(^\|{7}(?: .*)?\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}(?: .*)?\r?\n/gm;
 
-const text = z.string();
-const texts = z.array(text);
+const pageLine = pageFields.extend({ count: z.number() });
 
-const storedSection = z.object({
-  role: z.enum(['intro', 'user', ...DERIVED_ROLES]).optional(),
-  heading: text,
-  covers: text,
-  echoes: text,
-  verbatim: z.number().optional(),
-  stale: z.boolean().optional(),
-  isResplit: z.boolean().optional(),
-  marks: text,
-  mentions: texts.optional(),
-});
-
-const storedState = z.object({
-  kind: z.enum(PAGE_KINDS),
-  room: text,
-  title: text,
-  home: text,
-  isSubject: z.boolean().optional(),
-  grouping: z.literal('subjects').optional(),
-  partOf: text.optional(),
-  isPeriod: z.boolean().optional(),
-  smallSubjects: z.record(text, texts).optional(),
-  summary: text.optional(),
-  agent: text.optional(),
-  stale: z.boolean().optional(),
-  tags: texts.optional(),
-  notes: z.array(
-    z.object({
-      key: text,
-      path: text,
-      hash: text,
-      context: text,
-      order: text,
-      tags: texts.optional(),
-      links: z.record(text, texts).optional(),
-      transcripts: z.record(text, text).optional(),
-    }),
-  ),
-  sections: z.array(storedSection),
-  footnotes: texts,
-  related: texts.optional(),
-  linked: z.boolean().optional(),
-  roster: z
-    .array(
-      z.object({
-        id: text,
-        room: text,
-        title: text,
-        isSubject: z.boolean().optional(),
-        notes: text,
-      }),
-    )
-    .optional(),
-  subjects: text.optional(),
-  settings: rememberedSchema.optional(),
-});
-
-/** Base64, so that nothing in the line reads as a link, a tag or the comment's end. */
-export function printState({ assignedPath, listed, linkTargets, ...state }: PageState): string {
-  // The schema puts the fields in their order, and leaves out all others.
-  const stored = storedState.parse({
-    ...state,
-    home: assignedPath,
-    sections: state.sections.map(packSection),
-    roster: listed,
-    subjects: linkTargets,
-  });
-  const payload = btoa(jsonWithEscapes(stored, /[^ -~]/g));
-  // The first release would take a page that spans rooms for one of the top-level notes.
-  // It would also find the state of a page with newer roles damaged.
-  const hasNewRoles = state.sections.some(
-    ({ role = 'user' }) => !['intro', 'related', 'user'].includes(role),
-  );
-  const version = spansRooms(state) || hasNewRoles ? FORMAT_VERSION : 1;
-  return `%% room-wiki ${version} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;
+/** What a page's comments say. */
+export interface StoredState {
+  state: PageState;
+  /** Set for a page of the first release, whose pieces are hashed otherwise. */
+  isFormat1?: boolean;
+  /** Set if they were merged, altered or lost. `state` is then not to be trusted. */
+  damage?: Damage;
 }
 
-export function readState(page: string): PageState | 'damaged' | 'newer' {
+export interface Damage {
+  /** The sections' lines that are left. */
+  lines: SectionLine[];
+  /** How many fewer there are than the page's own line says. Unset if that line is lost too. */
+  missing?: number;
+  /** Whether it shows two devices' versions. */
+  isMerged: boolean;
+}
+
+/** The first release reads the number, and asks for an update. */
+export function printPageLine(state: PageState): string {
+  const payload = packFields(pageLine, { ...state, count: state.sections.length }).join(';');
+  return `%% room-wiki ${FORMAT_VERSION} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;
+}
+
+/** A page is `unknown` if neither its state nor its properties say what it is. */
+export function readState(
+  { path, text }: { path: string; text: string },
+  inVault?: FindPath,
+): StoredState | 'unknown' | 'newer' {
+  const { lines, pageLines } = findState(text, notePaths(text, inVault));
   // A later format need not have this one's fields, so only the number is read.
-  const versions = [...page.matchAll(/^%% room-wiki (\d+) /gm)];
-  if (Number(versions.at(-1)?.[1]) > FORMAT_VERSION) return 'newer';
-  const [, , checksum, payload = ''] = findStateLine(page) ?? [];
-  if (checksum !== hash(payload, CHECKSUM_LENGTH)) return 'damaged';
-  try {
-    const { home, roster, subjects, ...state } = storedState.parse(JSON.parse(atob(payload)));
-    const sections = state.sections.map(unpackSection);
-    return { ...state, sections, assignedPath: home, listed: roster, linkTargets: subjects };
-  } catch {
-    return 'damaged';
+  const version = /^%%\s+room-wiki\s+(\d+)\s/.exec(pageLines.at(-1)?.[0] ?? '')?.[1];
+  if (Number(version) > FORMAT_VERSION) return 'newer';
+  const hasMarkers = text.includes('<<<<<<<') && conflictsIn(text).length > 0;
+  const isMerged = hasMarkers || pageLines.length > 1 || versionsOf(lines).length < lines.length;
+
+  const own = pageLines.flatMap((line) => readPageLine(line) ?? []).at(-1);
+  const old = pageLines
+    .flatMap(([, n, sum = '', payload = '']) => (n === '1' && readFormat1(sum, payload)) || [])
+    .at(-1);
+  if (old && !own && lines.length === 0) {
+    return { state: old, isFormat1: true, damage: isMerged ? { lines, isMerged } : undefined };
   }
+  const named = own ?? old ?? identityIn(text, path);
+  // An altered line may still know what the properties do not say.
+  const hint = own ? undefined : unpackFields(pageFields, pageLines.at(-1)?.[3]?.split(';') ?? []);
+  const identity = own ?? (named && { ...hint, ...named });
+  if (!identity) return 'unknown';
+  const { count, ...fields } = { count: undefined, ...identity };
+  const sections = lines.map((line) => line.record);
+  const state = { ...fields, sections, notes: joinRecords(lines.flatMap((line) => line.notes)) };
+  const missing = count === undefined ? undefined : count - lines.length;
+  const isSound = missing === 0 && !isMerged && lines.every((line) => line.isIntact);
+  return { state, damage: isSound ? undefined : { lines, missing, isMerged } };
 }
 
-export function isFormat1(page: string): boolean {
-  return findStateLine(page)?.[1] === '1';
+function readPageLine([, version, checksum, payload = '']: RegExpExecArray) {
+  const isIntact =
+    Number(version) === FORMAT_VERSION && checksum === hash(payload, CHECKSUM_LENGTH);
+  return isIntact ? unpackFields(pageLine, payload.split(';')) : undefined;
 }
 
-export function withoutStateLine(page: string): string {
-  const line = findStateLine(page);
-  const at = line?.index ?? 0;
-  return page.slice(0, at) + page.slice(at + (line?.[0].length ?? 0));
+/** The page without its state. */
+export function withoutState(page: string): string {
+  const { ranges } = findState(page, () => '');
+  return applyEdits(
+    page,
+    ranges.map((range) => ({ ...range, text: '' })),
+  );
 }
 
-/** The page's own state line is the last. One in copied code is just text. */
-function findStateLine(page: string): RegExpMatchArray | undefined {
-  return [...page.matchAll(new RegExp(STATE_LINE, 'gm'))].at(-1);
+/** The page with both sides of each conflict, one after the other. */
+export function withoutConflictMarkers(page: string): string {
+  const edits = conflictsIn(page).map(({ 0: whole, 1: ours = '', 3: theirs = '', index }) => ({
+    from: index,
+    to: index + whole.length,
+    text: ours + theirs,
+  }));
+  return applyEdits(page, edits);
 }
 
-function packSection(section: SectionRecord): z.infer<typeof storedSection> {
-  return {
-    ...section,
-    covers: packRuns(section.covers, PASSAGE_HASH_LENGTH),
-    echoes: packRuns(section.alsoUses, PASSAGE_HASH_LENGTH),
-    marks: packRuns(section.fingerprints, PIECE_HASH_LENGTH),
-  };
+function conflictsIn(page: string): RegExpExecArray[] {
+  const isInCode = codeTest(page);
+  return matchesOf(CONFLICT, page).filter(({ index }) => !isInCode(index));
 }
 
-function unpackSection({ echoes, marks, ...rest }: z.infer<typeof storedSection>): SectionRecord {
-  return {
-    ...rest,
-    covers: unpackRuns(rest.covers, PASSAGE_HASH_LENGTH),
-    alsoUses: unpackRuns(echoes, PASSAGE_HASH_LENGTH),
-    fingerprints: unpackRuns(marks, PIECE_HASH_LENGTH),
-  };
+/** A line in copied code is just text, unless it is provably this page's, or the page's last. */
+function findState(page: string, pathOf: (id: string) => string) {
+  const id = pageId(page);
+  const isInCode = codeTest(page);
+  const lines: SectionLine[] = [];
+  const pageLines: RegExpExecArray[] = [];
+  const ranges: Range[] = [];
+  const matches = matchesOf(STATE_OR_REMAINS, page);
+  for (const match of matches) {
+    const { 0: text, index } = match;
+    const line = /^%%\s/.test(text) ? undefined : readSectionLine(text, id, pathOf);
+    const isOurs = line ? line.isIntact : match === matches.at(-1) && page[index - 1] === '\n';
+    if (!isOurs && (!/^\n?$/.test(page.charAt(index - 1)) || isInCode(index))) continue;
+    if (line) lines.push(line);
+    else pageLines.push(match);
+    // Where a formatter joined it to a line of the user's, the line breaks are theirs.
+    const length = page[index - 1] === '\n' ? text.length : text.trimEnd().length;
+    ranges.push({ from: index, to: index + length });
+  }
+  return { lines, pageLines, ranges };
 }
 
-/** Items of keys and a hash, as runs of `keys:hashhash…`, since neighbours mostly share their keys. */
-function packRuns(items: string[], hashLength: number): string {
-  const parts = items.map((item, i) => {
-    const keys = item.slice(0, -hashLength);
-    const continues = items[i - 1]?.slice(0, -hashLength) === keys;
-    return (continues ? '' : ` ${keys}:`) + item.slice(-hashLength);
-  });
-  return parts.join('').trim();
-}
-
-function unpackRuns(runs: string, hashLength: number): string[] {
-  return runs.split(' ').flatMap((run) => {
-    const [keys = '', hashes = ''] = run.split(':');
-    return chunks(hashes, hashLength).map((item) => keys + item);
-  });
+function codeTest(page: string): (position: number) => boolean {
+  let ranges: Range[] | undefined;
+  return (position) =>
+    (ranges ??= codeRanges(page)).some(({ from, to }) => from < position && position < to);
 }

@@ -3,7 +3,7 @@ import type { Note } from '../../sources/note';
 import type { PageKind } from '../kinds';
 
 export const KEY_LENGTH = 4;
-export const PIECE_HASH_LENGTH = 5;
+export const PIECE_HASH_LENGTH = 4;
 export const ORDER_LENGTH = 3;
 
 /** What a page records about itself, so that the next build needs nothing else. */
@@ -30,8 +30,6 @@ export interface PageState {
   tags?: string[];
   notes: NoteRecord[];
   sections: SectionRecord[];
-  /** The ids of the footnotes that we defined. */
-  footnotes: string[];
   /** Ids of related pages. Unset until they are chosen. */
   related?: string[];
   /** Unset from when the text is rewritten until its links are made. */
@@ -51,7 +49,7 @@ export interface NoteRecord {
   /** Empty while the page is behind the note. */
   hash: string;
   context: string;
-  /** The start of each of its passages' hashes, in order, whether they are here or elsewhere. */
+  /** The start of each of its passages' hashes, in order, here or elsewhere. Empty if lost. */
   order: string;
   tags?: string[];
   /** By passage hash: the path that each link led to, or `?` and the target of a dead one. */

@@ -1,0 +1,88 @@
+import { mapLinks } from '../../markdown/links';
+import { plainLine, sanitize } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
+import { type Note, type Passage, sourcesOf, textOf } from '../../sources/note';
+import { termsOf } from '../../text/terms';
+import { append } from '../../util/lists';
+import { once } from '../../util/once';
+import { dateAfter } from '../../wiki/page/footnotes';
+import { hashPiece, MARKS } from '../../wiki/page/normal-form';
+import { type Piece, splitPieces } from '../../wiki/page/pieces';
+
+/** A piece is about a note if the note has this share of its words. */
+const LIKE_THE_NOTE = 0.5;
+
+/** A passage in which a piece stands word for word. A title or a heading stands in none. */
+export interface Origin {
+  key: string;
+  passage?: Passage;
+}
+
+/** The hashes that a passage's pieces have on a page. */
+export const pieceHashesOf = once((passage: Passage) =>
+  splitPieces(sanitize(passage.text)).map((piece) => piece.hash),
+);
+
+const termsIn = once((note: Note) => new Set(termsOf(`${note.title}\n${textOf(sourcesOf(note))}`)));
+
+/** What a page's notes can prove about its text. */
+export class Evidence {
+  private readonly origins = new Map<string, Origin[]>();
+
+  constructor(
+    /** The notes that can be read, by key. */
+    readonly notes: ReadonlyMap<string, Note>,
+    /** Whether a link's target is one of our pages. */
+    private readonly isPage: (target: string) => boolean,
+  ) {
+    for (const [key, note] of notes) {
+      for (const passage of note.passages)
+        for (const hash of pieceHashesOf(passage)) append(this.origins, hash, { key, passage });
+      for (const hash of new Set(framesOf(note).map(hashPiece)))
+        append(this.origins, hash, { key });
+    }
+  }
+
+  /** The piece's hash without the links that we added to other pages, and their labels. */
+  unlinked({ text, hash }: Piece): { hash: string; labels: string[] } {
+    const labels: string[] = [];
+    const plain = mapLinks(text, ({ target, label }) =>
+      label && this.isPage(target) && labels.push(label) ? label : undefined,
+    );
+    return { hash: labels.length > 0 ? hashPiece(plain) : hash, labels };
+  }
+
+  /** Deleting a piece that has an origin loses no words but the note's. */
+  originsOf(piece: Piece): Origin[] {
+    return this.origins.get(this.unlinked(piece).hash) ?? [];
+  }
+
+  hasPiece(key: string, hash: string): boolean {
+    return this.origins.get(hash)?.some((origin) => origin.key === key) ?? false;
+  }
+
+  /** A note that cannot be read may have said anything. */
+  mayBeFrom(key: string, piece: Piece): boolean {
+    const note = this.notes.get(key);
+    const terms = termsOf(piece.text.replace(MARKS, ''));
+    return (
+      !note ||
+      terms.filter((term) => termsIn(note).has(term)).length >= terms.length * LIKE_THE_NOTE
+    );
+  }
+}
+
+/** What code puts around a note's passages. */
+function framesOf(note: Note): string[] {
+  const title = plainLine(note.title);
+  const headings = [
+    title,
+    ...note.passages.flatMap((p) => (p.kind === 'heading' ? [...p.headings, p.text] : p.headings)),
+  ];
+  const origin = pageWords.copiedFrom('[[]]') + dateAfter(title, note);
+  return [
+    `— ${title}`,
+    origin,
+    ...[...new Set(headings)].map((heading) => `## ${sanitize(heading)}`),
+  ];
+}
