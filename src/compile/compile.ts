@@ -1,6 +1,7 @@
 import type { Clock } from '../host';
 import { type Model, Postponed } from '../llm/model';
 import type { Settings } from '../settings';
+import { aliasesAmong } from '../sources/names';
 import { groupBy, ranked, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import type { Page } from '../wiki/page/page';
@@ -84,10 +85,17 @@ export async function compile(
   const byRoom = groupBy(planned, (family) => writingRoom(family, names));
   const write = async (room: string) => {
     const onShareDone = (share: number) => options.onShareDone?.(room, share);
+    const aliasesOf = (title: string) => aliasesAmong(snapshot.vault.notes, title);
     const pages = byRoom.get(room)?.flat() ?? [];
     return {
       room,
-      ...(await writePages(pages, { model, clock, settings: snapshot.settings, onShareDone })),
+      ...(await writePages(pages, {
+        model,
+        clock,
+        settings: snapshot.settings,
+        aliasesOf,
+        onShareDone,
+      })),
     };
   };
   if (startingOver.size > 0) {

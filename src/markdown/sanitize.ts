@@ -1,3 +1,4 @@
+import { escapeAttrValue, FilterXSS } from 'xss';
 import { applyEdits } from '../util/strings';
 import { mapLinks } from './links';
 import { isLoneFence, tokenEdits } from './markdown';
@@ -18,13 +19,27 @@ const MAY_RUN = /[`\s>]\$?=|```|~~~/;
 /** Templater also reads the rendered page, where escapes and references have become `<%`. */
 const SPELLED_TEMPLATE = /(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\\?%|&percnt;|&#0*37;|&#x0*25;)/gi;
 
-const VOID_TAGS = new Set(['br', 'hr']);
-const PLAIN_TAGS = new Set(
-  `a b i u s em strong del ins mark small sub sup kbd code pre span p div center blockquote ul ol li
-  dl dt dd table caption thead tbody tfoot tr th td details summary`.split(/\s+/),
-);
-const PLAIN_TAG =
-  /^<(\/?)([a-z]+)(?: +(?:open|(?:align|colspan|rowspan|title)="[^"<>]*"|href="https?:[^"<>]*"))* *\/?>$/i;
+const VOID_TAGS = new Set(['br', 'hr', 'img']);
+const FORMATTING = `b i u s em strong del ins mark small sub sup kbd code pre span font p div center
+  blockquote ul ol li dl dt dd table caption thead tbody tfoot tr summary figure figcaption br hr`;
+/** Keeps formatting tags, with only the attributes that cannot restyle a page or load anything. */
+const htmlFilter = new FilterXSS({
+  whiteList: {
+    ...Object.fromEntries(FORMATTING.split(/\s+/).map((name) => [name, ['align', 'title']])),
+    ...Object.fromEntries(['td', 'th'].map((name) => [name, ['align', 'colspan', 'rowspan']])),
+    a: ['href', 'title'],
+    details: ['open'],
+    img: ['src', 'alt', 'width', 'height'],
+  },
+  safeAttrValue: (_, name, value) => {
+    const isAllowed =
+      name === 'href' ? /^https?:/.test(value) : name !== 'src' || IN_VAULT.test(value);
+    return isAllowed ? escapeAttrValue(value) : '';
+  },
+  css: false,
+});
+const IN_VAULT = /^[\p{L}\p{N}_%][^:\\&]*\.(?:png|jpe?g|gif|webp|avif|bmp|svg)$/iu;
+const TAG_NAME = /^<(\/?)([a-z]+)(?=[\s/>])[^]*>$/;
 const AUTOLINK = /^<(?:https?:\/\/|mailto:|[\w.+-]+@)[^\s<>]*>$/i;
 
 /** What opens a line before its text: quote marks, indent and bullets. */
@@ -98,19 +113,20 @@ function escapeHtml(text: string): string {
   const pattern = /<(?=[a-z/!?])(?:[^<>]*>)?/gi;
   const open = new Map<string, number>();
   for (const [tag] of masked.matchAll(pattern)) {
-    const [, closing, name = ''] = PLAIN_TAG.exec(tag.toLowerCase()) ?? [];
+    const [, closing, name = ''] = TAG_NAME.exec(tag.toLowerCase()) ?? [];
     const depth = open.get(name) ?? 0;
     if (depth >= 0) open.set(name, depth + (closing ? -1 : 1));
   }
   return replaceMasked(text, masked, pattern, (tag, { index }) => {
-    const name = PLAIN_TAG.exec(tag.toLowerCase())?.[2] ?? '';
+    const name = TAG_NAME.exec(tag.toLowerCase())?.[2] ?? '';
     const end = index + tag.length;
     const mayRun = name === 'code' && /^<code[^>]*>\s*[$=&<]/i.test(text.slice(index, end + 200));
-    const isPlain = VOID_TAGS.has(name) || (PLAIN_TAGS.has(name) && open.get(name) === 0);
+    const isClosed = VOID_TAGS.has(name) || (name !== '' && open.get(name) === 0);
     const isDestination = text.endsWith('](', index) && !/[="']/.test(tag.replace(/\?\S*/, ''));
-    return (isPlain && !mayRun) || isDestination || AUTOLINK.test(tag)
-      ? tag
-      : `&lt;${tag.slice(1)}`;
+    if (isDestination || AUTOLINK.test(tag)) return tag;
+    const plain = isClosed && !mayRun ? htmlFilter.process(tag) : '';
+    const isKept = plain.startsWith('<') && (name !== 'img' || plain.includes(' src="'));
+    return isKept ? plain : `&lt;${tag.slice(1)}`;
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Clock } from '../host';
 import { NameIndex } from '../text/names';
 import { mapInSlices } from '../util/scheduler';
+import { foldCase } from '../util/strings';
 import { fileTitle } from './kinds';
 import { isNamedByDate } from './note-date';
 import type { NoteFile } from './vault';
@@ -20,4 +21,12 @@ export async function indexByName(
     for (const name of namesOf(file)) index.add(name, file);
   });
   return index;
+}
+
+/** All the names of the notes that go by this one. */
+export function aliasesAmong(files: NoteFile[], name: string): string[] {
+  return files
+    .map(namesOf)
+    .filter((names) => names.some((each) => foldCase(each) === foldCase(name)))
+    .flat();
 }

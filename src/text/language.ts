@@ -94,6 +94,14 @@ export function languageName(text: string): string | undefined {
   return new Set(used).size >= 3 && used.length >= all.length / 9 ? found : undefined;
 }
 
+/** Whether a reply is clearly in one language, and its notes are clearly in another. */
+export function isInOtherLanguage(reply: string, notes: { prose: string }[]): boolean {
+  const written = languageOf(reply) ?? 'Latin';
+  if (written === 'Latin' || notes.some(({ prose }) => languageOf(prose) === written)) return false;
+  const all = notes.map(({ prose }) => prose).join('\n');
+  return languageName(all) !== undefined || !isLatin(languageOf(all));
+}
+
 /** Roughly the text without its code, links and citations: enough to tell its language by. */
 export function proseOf(text: string): string {
   return text.replace(/`[^`]*`|\[[^[\]]*\]+|\{\{[^{}]*\}\}|\bhttps?:\S+/g, ' ');

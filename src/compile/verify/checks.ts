@@ -4,15 +4,19 @@ import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
 import { termsOf } from '../../text/terms';
 import type { Statement } from '../../wiki/render/draft';
-import { comparable, inlineFacts } from '../analysis';
+import { comparable, inlineFacts, termsIn } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
+import { checkDetails, type DetailFault, type Grounds } from './details';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
-import { findTranslations, type TranslatedNotes } from './translations';
+import { findTranslations, type Translations } from './translations';
 
 /** Why a text does not reach the page. A build's JSON report has these codes as they are. */
 export type DropReason =
   | 'no citation'
   | `unsourced ${Fact['kind'] | 'markup'}`
+  | DetailFault
+  | 'changed meaning'
+  | 'wrong language'
   | 'unrelated to its notes'
   | 'remark'
   | 'repeated';
@@ -33,6 +37,10 @@ export type ClaimCheck = (verdicts: Verdict[]) => Verdict[] | Promise<Verdict[]>
 
 /** At least this share of a sentence's words stand in its notes. Paraphrase keeps far more. */
 const MIN_SHARED = 0.2;
+/** A text with more than this share of its words from a passage retells it, whatever else it looks like. */
+const RETOLD = 0.6;
+/** With this share, it is that passage under a wrong id. */
+const COPIED = 0.9;
 /** A short line such as "These problems arose:" need not share a word with what it introduces. */
 const LEAD_IN_WORDS = 3;
 const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
@@ -41,15 +49,17 @@ const OUR_WORDS = '(?:wiki|page|draft|version|sections?|summary|notes|passages?|
 /** What only the request speaks of. A diary's "I left out the salt" is no remark. */
 const OUR_TASK =
   '(?:passages?|citations?|exhibits?|as (?:instructed|requested|asked)|instructions)';
+const OUR_WORK =
+  '(?:help|assist|write|provide|comply|create|generate|produce|fulfil|complete|process|summari|answer|continue|do (?:that|this))';
 const LEFT_OUT =
   '(?:left out|omitted|skipped|excluded|dropped|removed|ignored|merged|cited|included)';
 
 /** How models refuse, and how they talk to themselves or to us. */
 const REMARK = new RegExp(
   [
-    "\\bI(?:'m| am) (?:sorry|afraid|unable|not able)\\b",
-    "\\bI (?:apologi[sz]e|cannot|can't|can not|won't|must decline)\\b",
-    "\\bI(?:'ll| will| should| need to|'ve| have) (?:now |also )?(?:write|written|re-?writ|cite|includ|omit|organi[sz]|summari[sz]|place|check|merg|group|follow)\\w*",
+    "\\bI(?:'m| am) (?:sorry|afraid)(?:,|\\.| but| I| that I)|\\bI (?:apologi[sz]e(?! to)|must decline)\\b",
+    `\\bI(?: cannot| can't| can not| won't|(?:'m| am) (?:unable|not able) to) (?:\\w+ly )?${OUR_WORK}`,
+    "\\bI(?:'ll| will| should| need to|'ve| have) (?:now |also )?(?:write|written|re-?writ|cite|includ|omit|organi[sz]|summari[sz]|merg)\\w*",
     '\\bas an? (?:AI|(?:large )?language model)\\b',
     '\\b(?:let me (?:know|re\\w+|think|check|try|write|start|see|fix)|hope this helps|would you like me)\\b',
     '^(?:sorry|wait|hmm+|oops|okay|sure|certainly|of course)[,.!]',
@@ -69,47 +79,82 @@ const REMARK = new RegExp(
   'i',
 );
 
-/** The checks by code, for the claims of one part. `language` is what the user asked for. */
-export function claimChecker(part: ReplyPart, language: string): (claim: Claim) => Verdict {
-  const evidence = evidenceOf(part.sources);
-  const translatedNotes = findTranslations(evidence(part.sources), part.prose, language);
-  return (claim) => ({ claim, result: checkClaim(claim, evidence, translatedNotes) });
+export interface CheckOptions {
+  /** What the user asked for, if anything. */
+  language: string;
+  /** The page's title, and the other names of its subject. */
+  subject?: () => string[];
 }
 
-function checkClaim(
-  claim: Claim,
-  evidence: Evidence,
-  translatedNotes: TranslatedNotes,
-): Verdict['result'] {
+/** What the claims of one part are checked against. */
+interface Checking extends Pick<Grounds, 'page' | 'subject'>, Translations {
+  evidence: Evidence;
+}
+
+/** The checks by code, for the claims of one part. */
+export function claimChecker(
+  part: ReplyPart,
+  { language, subject = () => [] }: CheckOptions,
+): (claim: Claim) => Verdict {
+  const evidence = evidenceOf(part.sources);
+  const page = evidence(part.sources);
+  const checking = { evidence, page, subject, ...findTranslations(page, part.prose, language) };
+  return (claim) => {
+    const result = checkClaim(claim, checking);
+    const meant =
+      typeof result === 'string' && claim.hasIds && copiedFrom(claim.text, part.sources);
+    if (!meant) return { claim, result };
+    const recited = checkClaim(
+      { ...claim, clauses: [{ text: claim.text, cites: [meant] }] },
+      checking,
+    );
+    return { claim, result: typeof recited === 'string' ? result : recited };
+  };
+}
+
+/** The passage that has nearly all of a text's words. */
+function copiedFrom(text: string, sources: Source[]): Source | undefined {
+  const terms = [...new Set(termsOf(text))];
+  if (terms.length < LEAD_IN_WORDS) return undefined;
+  return sources.find(
+    ({ passage }) =>
+      terms.filter((term) => termsIn(passage).has(term)).length >= terms.length * COPIED,
+  );
+}
+
+function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   if (claim.clauses.some(({ cites }) => cites.length === 0))
     return isRemark(claim.text, []) ? 'remark' : 'no citation';
-  const allCites = [...new Set(claim.clauses.flatMap(({ cites }) => cites))];
-  const notes = evidence(allCites);
-  const clauses = claim.clauses.map(({ text, cites }) => ({ text: repair(text, notes), cites }));
+  const cites = [...new Set(claim.clauses.flatMap((clause) => clause.cites))];
+  const notes = checking.evidence(cites);
+  const clauses = claim.clauses.map((clause) => ({ ...clause, text: repair(clause.text, notes) }));
   const text = clauses.map((clause) => clause.text).join(' ');
   const reason = checkWording(text, notes);
   if (reason) return reason;
 
   const statements: Statement[] = [];
   for (const clause of clauses) {
-    const statement = checkClause(clause, allCites, evidence, translatedNotes);
+    const statement = checkClause(clause, cites, checking);
     if (typeof statement === 'string') return statement;
     statements.push(statement);
   }
+  const isTranslated = statements.some(({ translated }) => translated);
   const terms = [...new Set(statements.flatMap((statement) => [...statement.terms]))];
+  // Numbers and names are the same in any language.
+  if (checking.isStrayLanguage && !sharesWords(text, notes, RETOLD, terms)) return 'wrong language';
   const isRelated =
     (claim.introduces && /[:：]$/.test(text) && terms.length <= LEAD_IN_WORDS) ||
-    sharesWords(text, terms, notes) ||
-    (/\p{L}/u.test(text) && statements.some(({ translated }) => translated));
-  return isRelated ? statements : 'unrelated to its notes';
+    sharesWords(text, notes, MIN_SHARED, terms) ||
+    (/\p{L}/u.test(text) && isTranslated);
+  if (!isRelated) return 'unrelated to its notes';
+  return checkDetails(text, { ...checking, cites, notes, isTranslated }) ?? statements;
 }
 
 /** Checks a clause's hard facts, and settles what it cites. */
 function checkClause(
   { text, cites: own }: Claim['clauses'][number],
   allCites: Source[],
-  evidence: Evidence,
-  translatedNotes: TranslatedNotes,
+  { evidence, translatedNotes }: Checking,
 ): Statement | DropReason {
   const facts = inlineFacts(text);
   const terms = new Set(termsOf(text));
@@ -132,12 +177,17 @@ function checkClause(
   return { text, facts, terms, cites, factSources, translated: translated.length > 0 };
 }
 
-function sharesWords(text: string, terms: string[], notes: NoteEvidence[]): boolean {
+function sharesWords(
+  text: string,
+  notes: NoteEvidence[],
+  share: number,
+  terms = termsOf(text),
+): boolean {
   if (terms.length === 0) {
     const words = comparable(text).replace(/[.:]$/, '');
     return words !== '' && notes.some((note) => note.includes(words));
   }
-  let missing = terms.length * MIN_SHARED;
+  let missing = terms.length * share;
   return terms.some((term) => notes.some((note) => note.hasTerm(term)) && --missing <= 0);
 }
 
@@ -153,7 +203,8 @@ export function checkWording(text: string, notes: NoteEvidence[]): DropReason | 
 /** Whether a text reads as the model's refusal or remark, in words that these notes do not use. */
 export function isRemark(text: string, notes: NoteEvidence[]): boolean {
   const remark = REMARK.exec(text.replaceAll('’', "'").replace(/^[\s(*_]+/, ''))?.[0];
-  return remark !== undefined && !notes.some((note) => note.includes(comparable(remark)));
+  if (remark === undefined || notes.some((note) => note.includes(comparable(remark)))) return false;
+  return !sharesWords(text, notes, RETOLD);
 }
 
 /** Repairs what takes no guess: stray footnote references, and links cut to a name. */

@@ -10,6 +10,8 @@ export interface Claim {
   /** Without its citations. */
   text: string;
   clauses: { text: string; cites: Source[] }[];
+  /** It was cited, if only by ids that the part does not have. */
+  hasIds: boolean;
   /** It leads into an exhibit, list or table. */
   introduces?: boolean;
   /** It stands in a nested entry of a list. */
@@ -83,6 +85,7 @@ function readBlock(
   const resolve = (cited: string[]) => [...new Set(cited)].flatMap((id) => ids.get(id) ?? []);
   const claimOf = (clauses: Clause[]): Claim => ({
     text: clauses.map(({ text }) => text).join(' '),
+    hasIds: clauses.every((clause) => clause.ids.length > 0),
     clauses: clauses.map((clause) => ({ text: clause.text, cites: resolve(clause.ids) })),
   });
   const sentenceClaims = (nested: boolean) => {

@@ -1,5 +1,6 @@
 import type { LinkRef } from '../../markdown/links';
 import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import { followsFromNote } from '../../text/facts/calendar';
 import { type Fact, holds, joinFacts } from '../../text/facts/facts';
 import { proseOf } from '../../text/language';
 import { termsOf } from '../../text/terms';
@@ -26,7 +27,7 @@ function contextOf({ title, date = '', properties }: Note): string[] {
  */
 export class NoteEvidence {
   private readonly passages: Passage[];
-  private text?: string;
+  private comparableText?: string;
   private contextTerms?: Set<string>;
 
   constructor(
@@ -45,13 +46,20 @@ export class NoteEvidence {
     return this.passages.flatMap(linksIn);
   }
 
+  get text(): string {
+    const texts = this.sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
+    return [...contextOf(this.note), ...new Set(texts)].join('\n');
+  }
+
   /** Whether it has these very words, whatever their case and spacing. */
   includes(words: string): boolean {
-    if (this.text === undefined) {
-      const texts = this.sources.flatMap(({ passage }) => [...passage.headings, passage.text]);
-      this.text = comparable([...contextOf(this.note), ...new Set(texts)].join('\n'));
-    }
-    return this.text.includes(words);
+    return (this.comparableText ??= comparable(this.text)).includes(words);
+  }
+
+  /** Whether it names a weekday or a month, or one of its dates implies it. */
+  hasDay(word: string): boolean {
+    const facts = joinFacts([contextFacts(this.note), ...this.passages.map(factsWithHeadings)]);
+    return followsFromNote(word, this.text, facts, this.note.date);
   }
 
   hasTerm(term: string): boolean {

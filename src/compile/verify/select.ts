@@ -1,5 +1,5 @@
 import { plainLine } from '../../markdown/sanitize';
-import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { isExhibit, mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
@@ -31,6 +31,8 @@ export function selectContent(
   const kept: Statement[][] = [];
   const placed = new Set<Passage>();
   const repeats = new Repeats();
+  const doubted: Source[] = [];
+  const hasHeadings = blocks.some(({ kind }) => kind === 'heading');
   let inLead = true;
 
   const drop = (text: string, reason: DropReason): [] => {
@@ -44,6 +46,9 @@ export function selectContent(
       const mayRecur = Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
       return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
     }
+    // The lead only sums up what the body says.
+    if (result === 'changed meaning' && (!inLead || !hasHeadings))
+      doubted.push(...clauses.flatMap(({ cites }) => cites));
     if (result === 'remark') repeats.addRemark(text);
     lose(
       text,
@@ -56,10 +61,10 @@ export function selectContent(
     if (statements.length > 0) kept.push(statements);
     return statements;
   };
-  const place = (wanted: Source[]): DraftContent[] => {
+  const place = (wanted: Source[], standsIn = false): DraftContent[] => {
     const fresh = wanted.filter(({ passage }) => !placed.has(passage));
     for (const { passage } of fresh) placed.add(passage);
-    return fresh.map((source) => ({ kind: 'exhibit', sources: [source] }));
+    return fresh.map((source) => ({ kind: 'exhibit', sources: [source], standsIn }));
   };
 
   const select = (block: ClaimBlock): DraftContent[] => {
@@ -110,7 +115,13 @@ export function selectContent(
       }
     }
   };
-  const content = blocks.flatMap(select);
+  const content = blocks.flatMap((block) => [
+    ...select(block),
+    ...place(
+      doubted.splice(0).filter(({ passage }) => !mustBePlaced(passage)),
+      true,
+    ),
+  ]);
   for (const statement of kept.flat()) statement.lostWith = lostWith;
   return { content, dropped };
 }

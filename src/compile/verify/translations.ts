@@ -1,4 +1,4 @@
-import { isInLanguage, proseOf, translatedAmong } from '../../text/language';
+import { isInLanguage, isInOtherLanguage, proseOf, translatedAmong } from '../../text/language';
 import { termsOf } from '../../text/terms';
 import { termsIn } from '../analysis';
 import { readCitations } from '../request/citations';
@@ -8,21 +8,29 @@ import type { NoteEvidence } from './evidence';
 /** A statement with this share of its words in one passage retells that passage. */
 const RETOLD_SHARE = 0.75;
 
-/** Returns those of its notes that a statement may translate, and so need not share words with. */
-export type TranslatedNotes = (text: string, notes: NoteEvidence[]) => NoteEvidence[];
+export interface Translations {
+  /** Returns those of its notes that a statement may translate, and so need not share words with. */
+  translatedNotes: (text: string, notes: NoteEvidence[]) => NoteEvidence[];
+  /** The reply is in a language that none of its notes has, and that nobody asked for. */
+  isStrayLanguage: boolean;
+}
 
 /** `prose` is the reply with its citations, and `language` what the user asked for. */
 export function findTranslations(
   sent: NoteEvidence[],
   prose: string[],
   language: string,
-): TranslatedNotes {
-  const foreign = translatedAmong(sent, prose.map(proseOf).join('\n'), language);
-  if (foreign.size === 0) return () => [];
+): Translations {
+  const reply = prose.map(proseOf).join('\n');
+  const foreign = translatedAmong(sent, reply, language);
+  if (foreign.size === 0) {
+    const isStrayLanguage = !language && isInOtherLanguage(reply, sent);
+    return { translatedNotes: () => [], isStrayLanguage };
+  }
   const filler = fillerIn(prose);
   const native = sent.flatMap((note) => (foreign.has(note) ? [] : note.sources));
 
-  return (text, notes) => {
+  const translatedNotes: Translations['translatedNotes'] = (text, notes) => {
     const translated = notes.filter(
       (note) => foreign.has(note) && !isInLanguage(proseOf(text), foreign.get(note)),
     );
@@ -34,6 +42,7 @@ export function findTranslations(
     });
     return retellsNative || filler.has(wordingOf(terms)) ? [] : translated;
   };
+  return { translatedNotes, isStrayLanguage: false };
 }
 
 /** The wordings that are given for different passages, and so translate none of them. */

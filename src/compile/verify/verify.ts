@@ -1,7 +1,7 @@
 import type { Source } from '../../sources/note';
 import type { Draft } from '../../wiki/render/draft';
 import { assembleDrafts } from '../layout/drafts';
-import { claimChecker, type Dropped, type Verdict } from './checks';
+import { type CheckOptions, claimChecker, type Dropped, type Verdict } from './checks';
 import { readClaims, type ReplyPart } from './claims';
 import { evidenceOf } from './evidence';
 import { checkHeadings } from './headings';
@@ -21,10 +21,10 @@ export interface VerifiedReply {
 export function verifyReply(
   reply: string,
   ids: Map<string, Source>[],
-  { language }: { language: string },
+  options: CheckOptions,
 ): VerifiedReply {
   const parts = parseReply(reply, ids).map(readClaims);
-  const verdicts = parts.flatMap((part) => part.claims.map(claimChecker(part, language)));
+  const verdicts = parts.flatMap((part) => part.claims.map(claimChecker(part, options)));
   return applyVerdicts(parts, verdicts);
 }
 

@@ -37,6 +37,8 @@ export interface WriteOptions {
   clock: Clock;
   /** Runs after the checks by code, once for each accepted reply. */
   check?: ClaimCheck;
+  /** The other names of the subject with this title. */
+  aliasesOf?: (title: string) => string[];
   /** Told each share of the work that is done. The shares add up to 1. */
   onShareDone?: (share: number) => void;
 }
@@ -167,7 +169,14 @@ async function requestDrafts(
 
   let last: Awaited<ReturnType<typeof verifyInSlices>> | undefined;
   const verify = async (text: string) =>
-    last?.text === text ? last : (last = await verifyInSlices(text, ids, options));
+    last?.text === text
+      ? last
+      : (last = await verifyInSlices(
+          text,
+          ids,
+          asked.map(({ part }) => part.title),
+          options,
+        ));
   const reply = await model.ask({
     ...prompt,
     step: 'write',
@@ -210,12 +219,16 @@ async function requestDrafts(
 async function verifyInSlices(
   text: string,
   ids: Map<string, Source>[],
-  { settings, clock }: WriteOptions,
+  titles: string[],
+  { settings: { language }, clock, aliasesOf }: WriteOptions,
 ) {
   const parts = await mapInSlices(parseReply(text, ids), clock, readClaims);
   const byPart: Verdict[][] = [];
-  for (const part of parts)
-    byPart.push(await mapInSlices(part.claims, clock, claimChecker(part, settings.language)));
+  for (const [index, part] of parts.entries()) {
+    const title = titles[index] ?? '';
+    const subject = () => [title, ...(aliasesOf?.(title) ?? [])];
+    byPart.push(await mapInSlices(part.claims, clock, claimChecker(part, { language, subject })));
+  }
   const verdicts = byPart.flat();
   return { text, parts, verdicts, ...applyVerdicts(parts, verdicts) };
 }

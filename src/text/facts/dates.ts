@@ -23,7 +23,7 @@ januari,februari,maret,april,mei,juni,juli,agustus,september,oktober,november,de
 जनवरी,फ़रवरी,मार्च,अप्रैल,मई,जून,जुलाई,अगस्त,सितंबर,अक्टूबर,नवंबर,दिसंबर
 jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec`;
 
-const MONTHS = new Map(
+export const MONTHS = new Map(
   MONTH_NAMES.split(/[,\n]/).map((name, index) => [name, (index % 12) + 1]),
 ).set('sept', 9);
 

@@ -43,8 +43,9 @@ export interface Reading {
 
 const ALL_FORMS = [...DATE_FORMS, ...DIGIT_FORMS, ...WORD_FORMS];
 
-/** A list's own numbering, and footnote references. */
-const MARKUP = /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]/gmu;
+/** A list's own numbering, footnote references, and the attributes that style a tag. */
+const MARKUP =
+  /^[ \t>]*(?:\p{Nd}{1,3}(?:[.)-](?=[ \t])|[、）])|[①-⑳])|\[\^[\w-]{1,40}\]|="[^"<>]*"(?=[^<>]{0,300}>)/gmu;
 const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
 /** What another parser might take for a link's destination, even where ours does not. */
 const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;

@@ -1,0 +1,104 @@
+import { verifyReply } from '../../../src/compile/verify/verify';
+import { pageFor, requestFor, sourcesIn } from './page';
+
+/** The note is dated on a Tuesday. */
+const reasonsFor = (note, statement) =>
+  pageFor({ 'Daily/2025-03-04': note }, `${statement} [a1]`).reasons;
+
+test.each([
+  ['Take 5 mg at night.', 'Take 5 g at night.', 'unit'],
+  ['Take 5mg at night.', 'Take 5 ml at night.', 'unit'],
+  ['Take 5 at night.', 'Take 5 mg at night.', 'unit'],
+  ['The fee is £40.', 'The fee is $40.', 'unit'],
+  ['The fee is 40 euros.', 'The fee is 40 dollars.', 'unit'],
+  ['The flat is £140k.', 'The flat is €140,000.', 'unit'],
+  ['The train is at 9am.', 'The train is at 9 pm.', 'unit'],
+  ['The train is at 9:30 pm.', 'The train is at 9:30 a.m.', 'unit'],
+  ['Rest for two weeks.', 'Rest for two months.', 'unit'],
+  ['Bake at 180 °C.', 'Bake at 180 °F.', 'unit'],
+  ['每次服用5毫克。', '每次服用5克。', 'unit'],
+  ['The plumber comes on Friday.', 'The plumber comes on Monday.', 'date'],
+  ['The lease ends in June.', 'The lease ends in July.', 'date'],
+  ['Der Klempner kommt am Freitag.', 'Der Klempner kommt am Montag.', 'date'],
+  ['The key is with Anna.', 'The key is with Maria.', 'name'],
+  ['Anna has the spare key.', 'Maria has the spare key.', 'name'],
+  ['The same key opens the shed.', 'The key opens the shed of Sam.', 'name'],
+  ['The key is with [[Anna]].', 'The key is with [[Anna|Maria]].', 'name'],
+  ['Ключ от сарая у Анны.', 'Ключ от сарая у Марии.', 'name'],
+])('%j does not bear out %j', (note, statement, kind) => {
+  expect(reasonsFor(note, statement)).toEqual([`unsourced ${kind}`]);
+});
+
+test.each([
+  ['- [ ] Pay the plumber', 'I paid the plumber.'],
+  ['- [ ] Book the ferry', 'The ferry is booked.'],
+  ['- [ ] Book the ferry', '- [x] Book the ferry'],
+  ['- [ ] Ferry tickets', 'The ferry tickets are done.'],
+  ['- [x] Pay the plumber', 'I still need to pay the plumber.'],
+])('the task %j does not become %j', (note, statement) => {
+  expect(reasonsFor(note, statement)).toEqual(['changed task']);
+});
+
+test.each([
+  ['Take 5mg at night.', 'Take 5 milligrams at night.'],
+  ['Ran 8k, slowly.', 'I ran 8 km slowly.'],
+  ['The flat is £140k.', 'The flat is £140,000.'],
+  ['Soak for 5-10 min.', 'Soak for 5 to 10 minutes.'],
+  ['Train at 14:00, in 2 weeks.', 'The train is at 2 pm, in 2 weeks.'],
+  ['Rent: £900, deposit 450.', 'The rent is £900 and the deposit £450.'],
+  ['Plumber comes Fri.', 'The plumber comes on Friday.'],
+  ['Plumber came.', 'The plumber came on Tuesday.'],
+  ['Plumber came.', 'The plumber came in March, on 2025-03-04.'],
+  ['Plumber comes tomorrow.', 'The plumber comes on Wednesday.'],
+  ['Plumber comes 8 March.', 'The plumber comes on Saturday 8 March.'],
+  ['Lease ends Sept.', 'The lease ends in September.'],
+  ['Lease ends next month.', 'The lease ends in April.'],
+  ['Key is with M.', 'The key is with Maria.'],
+  ['Key is with Theo.', 'The key is with Theodora.'],
+  [
+    'Key is with [[People/Maria Lund|my sister]].',
+    'Maria has the key, as [[People/Maria Lund|my sister]].',
+  ],
+  ['Dump it with psql first.', 'Dump it with PostgreSQL first.'],
+  ['Bread needs a hot oven.', 'Loaves need a hot oven. Preheating helps the bread.'],
+  ['Bread needs a hot oven.', '**Best Practice:** bread needs a hot oven.'],
+  ['Das Brot ist im Ofen.', 'Der Laib ist im Ofen, das Brot backt.'],
+  ['- [ ] Pay the plumber', 'I still need to pay the plumber.'],
+  ['- [ ] Pay the plumber', 'The plumber has not been paid.'],
+  ['- [ ] Pay the plumber', 'Pay the plumber.'],
+  ['- [x] Pay the plumber', 'I paid the plumber.'],
+  ['Gluten makes me ill.', 'I cannot eat gluten.'],
+  ["can't help on moving day, working", 'I cannot help on moving day.'],
+  ['- [ ] boiler check', 'I need to check the boiler.'],
+])('%j bears out %j', (note, statement) => {
+  expect(reasonsFor(note, statement)).toEqual([]);
+});
+
+test("a page's subject and its aliases need no source", () => {
+  const { ids } = requestFor([sourcesIn({ day: 'She has the spare key.' })]);
+  const reply = 'Maria has the spare key. [a1] The key is with Bunny. [a1] Olga has a key. [a1]';
+  const subject = () => ['Maria Lund', 'Bunny'];
+  expect(verifyReply(reply, ids, { language: '', subject }).dropped).toEqual([
+    { text: 'Olga has a key.', reason: 'unsourced name' },
+  ]);
+});
+
+test('a first name may get the surname that another note of the page gives it', () => {
+  const notes = { a: 'The key is with Maria.', b: 'Maria Lund lives next door.' };
+  expect(pageFor(notes, 'The key is with Maria Lund. [a1]').reasons).toEqual([]);
+  expect(pageFor(notes, 'The key is with Maria Berg. [a1]').reasons).toEqual(['unsourced name']);
+});
+
+test('a reply in another language does not pass by its numbers and names', () => {
+  const notes = { a: 'Der Zug von Bonn nach Ulm kostet 40 Euro und ist auf die Minute pünktlich.' };
+  expect(requestFor([sourcesIn(notes)]).user).toContain('<language>German</language>');
+  const page = pageFor(notes, 'The train from Bonn to Ulm is 40 euros and is on time. [a1]');
+  expect([page.reasons, page.verbatim]).toEqual([['wrong language'], [notes.a]]);
+});
+
+test.each([
+  ['Danish', 'Det er den bedste måde at bage brød på, for der er tid til at hæve.'],
+  ['Bulgarian', 'Тестото втасва през нощта в хладилника.'],
+])('%s is not named as a language that resembles it', (_, a) => {
+  expect(requestFor([sourcesIn({ a })]).user).not.toContain('<language>');
+});
