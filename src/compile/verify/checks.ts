@@ -57,7 +57,7 @@ const LEFT_OUT =
 /** How models refuse, and how they talk to themselves or to us. */
 const REMARK = new RegExp(
   [
-    "\\bI(?:'m| am) (?:sorry|afraid)(?:,|\\.| but| I| that I)|\\bI (?:apologi[sz]e(?! to)|must decline)\\b",
+    "\\bI(?:'m| am) (?:sorry|afraid)(?:$|[,.]| but| I| that I)|\\bI (?:apologi[sz]e(?! to)|must decline)\\b",
     `\\bI(?: cannot| can't| can not| won't|(?:'m| am) (?:unable|not able) to) (?:\\w+ly )?${OUR_WORK}`,
     "\\bI(?:'ll| will| should| need to|'ve| have) (?:now |also )?(?:write|written|re-?writ|cite|includ|omit|organi[sz]|summari[sz]|merg)\\w*",
     '\\bas an? (?:AI|(?:large )?language model)\\b',
@@ -141,7 +141,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   const isTranslated = statements.some(({ translated }) => translated);
   const terms = [...new Set(statements.flatMap((statement) => [...statement.terms]))];
   // Numbers and names are the same in any language.
-  if (checking.isStrayLanguage && !sharesWords(text, notes, RETOLD, terms)) return 'wrong language';
+  if (checking.isStrayLanguage && !sharesWords(text, notes, COPIED, terms)) return 'wrong language';
   const isRelated =
     (claim.introduces && /[:：]$/.test(text) && terms.length <= LEAD_IN_WORDS) ||
     sharesWords(text, notes, MIN_SHARED, terms) ||

@@ -8,7 +8,7 @@ const CAPITALISED = /(^|[^\p{L}\p{N}_'’])(\p{Lu}\p{Ll}\p{L}*)/gu;
 const OPENING = /(?:^|[.!?:;|—–"“‘'(☐☑\]。]|^[-*_]+)[\s*_]*$/;
 /** Endings of English words that are too rare for the list, and that names seldom have. */
 const DERIVED =
-  /(?:ing|ed|ly|ions?|ments?|ness|ity|ance|ence|ive|able|ous|ful|ers|[^aeiuos]s|i[sz]e|ate)$/;
+  /(?:ing|ed|ly|ions?|ments?|ness|ity|ance|ence|ive|able|ous|ful|ers|[vi]es|[^aeiuos]s|i[sz]e|ate)$/;
 const GERMAN =
   /\b(?:der|die|das|den|dem|und|ist|sind|eine?[mnr]?|mit|im|zu[mr]?|für|von|auf|nicht|wird)\b/i;
 
