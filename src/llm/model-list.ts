@@ -7,7 +7,7 @@ const NO_CHAT =
   /embed|minilm|\bbge\b|rerank|whisper|\btts\b|transcribe|audio|realtime|\blive\b|voxtral|orpheus|lyria|image|dall-e|\b(sora|veo|genie|aqa|ocr)\b|moderation|guard|davinci|babbage|turbo-instruct|computer-use|deep-research|robotics/i;
 /** The vendors' small general models. The smallest ones leave out too much of the notes. */
 const GOOD_AND_CHEAP = /\b(mini|luna|haiku|flash|small|oss-120b)\b/;
-const UNFIT = /\b(lite|nano|preview|exp|omni|search|code|codex|devstral|vision)\b/;
+const UNFIT = /\b(lite|nano|preview|exp|omni|search|code|codex|devstral|vision|zai)\b/;
 const ROOMY_WINDOW = 100_000;
 
 export interface ModelChoice {
@@ -26,7 +26,12 @@ export function modelChoices(offered: OfferedModel[], at: Omit<ModelName, 'model
     )
     .map(({ id, price }) => {
       const listed = listedModel({ ...at, model: id });
-      const isFit = listed && !listed.isRetiring && (listed.window ?? 0) >= ROOMY_WINDOW;
+      // Azure lists its catalogue, but takes only the names of the user's deployments.
+      const isFit =
+        at.provider !== 'azure' &&
+        listed &&
+        !listed.isRetiring &&
+        (listed.window ?? 0) >= ROOMY_WINDOW;
       return { id, price: price ?? listed?.price, isFit };
     })
     .sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));

@@ -25,7 +25,13 @@ beforeAll(async () => {
   const { build, pages, calls } = await vault();
   expect((await build()).outcome).toBe('done');
   expect(calls.map(({ step }) => step)).toEqual(expect.arrayContaining(['plan', 'write']));
-  undisturbed = { pages: pages(), calls: calls.length };
+  undisturbed = {
+    pages: pages(),
+    calls: calls.length,
+    instructions: [...new Set(calls.map(({ system }) => system))].sort(
+      (a, b) => b.length - a.length,
+    ),
+  };
 });
 
 /** Misbehaves the first time that it sees each request. */
@@ -44,12 +50,46 @@ const cutInThree: Behave = (call) => {
   const text = call.soFar.slice(-20) + rest.slice(0, third);
   return { text, finish: rest.length > third ? 'length' : undefined };
 };
+const breaksTwice: Behave = (call) => {
+  const rest = answerTo(call);
+  if (call.step === 'plan' || call.soFar.length > rest.length / 2) return undefined;
+  return { text: rest.slice(0, rest.length * 0.6), drop: true };
+};
+/** Gemma refuses a system message. Without one, the stand-in finds its instructions here. */
+function asGemma(): Behave {
+  return (call) => {
+    if (call.system) {
+      return httpError(400, 'Developer instruction is not enabled for models/gemma-3-27b-it');
+    }
+    const system = undisturbed.instructions.find((it) => call.user.startsWith(it))!;
+    return { text: answerTo({ ...call, system, user: call.user.slice(system.length + 2) }) };
+  };
+}
 
 describe('the pages equal those of an undisturbed build', () => {
   test.each<[string, object, Behave | undefined]>([
     ['at Anthropic', { provider: 'anthropic' }, undefined],
     ['at Ollama', { provider: 'ollama' }, undefined],
     ['after cut replies', {}, cutInThree],
+    ['after broken streams', {}, breaksTwice],
+    ['after broken streams at Anthropic', { provider: 'anthropic' }, breaksTwice],
+    ['after broken streams at Ollama', { provider: 'ollama' }, breaksTwice],
+    ['where streams are forbidden', {}, rejects('stream')],
+    ['where streams are ignored', {}, () => ({ whole: true })],
+    ['without a system message', {}, asGemma()],
+    [
+      'after a gateway timed out once',
+      {},
+      (_, index) => (index === 0 ? { status: 524 } : undefined),
+    ],
+    [
+      'with little credit',
+      { provider: 'openrouter' },
+      ({ body }) =>
+        body.max_tokens > 12_000
+          ? httpError(402, 'You requested up to 17000 tokens, but can only afford 12000.')
+          : undefined,
+    ],
     [
       'after cut JSON',
       {},
@@ -113,6 +153,38 @@ test('a window smaller than assumed costs no content', async () => {
       : undefined,
   );
   expect(await build()).toMatchObject({ outcome: 'done', total: { passages: { merged: 0 } } });
+});
+
+test.each([true, false])(
+  'a gateway that cuts large writes costs no content (streams: %s)',
+  async (streams) => {
+    const made = await vault({}, ({ step, user }) =>
+      step === 'write' && user.length > 3000 ? { status: 524, body: '<html>' } : undefined,
+    );
+    made.streams = streams;
+    expect(await made.build()).toMatchObject({
+      outcome: 'done',
+      total: { passages: { merged: 0 } },
+    });
+    expect(made.calls.some(({ step, user }) => step === 'write' && user.length > 3000)).toBe(true);
+  },
+);
+
+test('a provider that never answers shows as waiting, and leaves merged pages within 5 minutes', async () => {
+  const { build, elapsed, pages } = await vault({ model: 'o3' }, () => ({ hang: true }));
+  const seen: any[] = [];
+  const report = await build({ onProgress: (progress) => seen.push(progress) });
+  expect(seen).toContainEqual(
+    expect.objectContaining({
+      done: 0,
+      requests: 1,
+      activity: expect.objectContaining({ state: 'waiting' }),
+    }),
+  );
+  expect(report).toMatchObject({ outcome: 'fell-back', total: { passages: { woven: 0 } } });
+  expect(report.rooms[0].failure?.message).toContain('--timeout');
+  expect(Object.values(pages()).join()).toContain('kind: merged');
+  expect(elapsed()).toBeLessThan(300_000);
 });
 
 test('a bad key gives merged pages and one message, and is in no file', async () => {

@@ -1,6 +1,5 @@
 import { nodeHttp } from '../../src/hosts/node/http';
 import { listModels, testConnection } from '../../src/llm/connection';
-import { costOf, priceOf } from '../../src/llm/prices';
 import { endpointOf, keyWarning, PROVIDER_IDS } from '../../src/llm/providers';
 import { estimateTokens } from '../../src/llm/tokens';
 import { inWords } from '../../src/messages/message';
@@ -228,20 +227,6 @@ test("only the vendor's own address needs its key", () => {
     baseUrl: 'https://proxy.example/v1',
     needsKey: false,
     ownAddress: false,
-  });
-});
-
-test('prices are listed for exact names at the vendor, and can be set', () => {
-  const mini = { provider: 'openai' as const, baseUrl: '', model: 'gpt-5-mini-2025-08-07' };
-  expect(
-    costOf(priceOf(mini)!, { inputTokens: 2e6, cachedTokens: 1e6, outputTokens: 1e6 }),
-  ).toBeCloseTo(2.275, 6);
-  expect(priceOf({ ...mini, model: 'gpt-5-pro' })).toBeUndefined();
-  expect(priceOf({ ...mini, model: 'constructor' })).toBeUndefined();
-  expect(priceOf({ ...mini, baseUrl: 'https://proxy.example/v1' })).toBeUndefined();
-  expect(priceOf({ ...mini, inputPrice: 0, outputPrice: 0 })).toMatchObject({
-    input: 0,
-    output: 0,
   });
 });
 

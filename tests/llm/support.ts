@@ -20,13 +20,14 @@ afterEach(async () => {
  */
 export async function setUp(overrides = {}, behave?: Behave, notes = {}) {
   const timers = new Set<{ at: number; wake: () => void }>();
-  const load = { now: 0, peak: 0, hanging: 0 };
+  const load = { now: 0, peak: 0, hanging: 0, paused: 0 };
+  let pauses = new AbortController();
   const starts: number[] = [];
   const sleeps: number[] = [];
   const epoch = new Date(2026, 2, 1, 1).getTime();
   let elapsed = 0;
   const ticker = setInterval(() => {
-    if (load.now > load.hanging || timers.size === 0) return;
+    if (load.now > load.hanging + load.paused || timers.size === 0) return;
     elapsed = Math.min(...[...timers].map(({ at }) => at));
     for (const timer of [...timers]) if (timer.at <= elapsed) timer.wake();
   }, 1);
@@ -43,7 +44,11 @@ export async function setUp(overrides = {}, behave?: Behave, notes = {}) {
       if (request.method === 'POST') starts.push(elapsed);
       load.peak = Math.max(load.peak, ++load.now);
       try {
-        return await nodeHttp(request);
+        return await nodeHttp(self.streams ? request : { ...request, onText: undefined });
+      } catch (error) {
+        pauses.abort();
+        pauses = new AbortController();
+        throw error;
       } finally {
         load.now--;
         if (request.signal.aborted && load.hanging > 0) load.hanging--;
@@ -83,7 +88,18 @@ export async function setUp(overrides = {}, behave?: Behave, notes = {}) {
     timers,
     starts,
     sleeps,
+    /** Whether the host hands over a reply as it arrives, which `requestUrl` does not. */
+    streams: true,
     elapsed: () => elapsed,
+    skip: (ms) => void (elapsed += ms),
+    /** A piece of a stream that lets this much time pass, once the client has read the last one. */
+    pause: (ms) => async () => {
+      const { signal } = pauses;
+      for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
+      load.paused++;
+      await host.clock.sleep(ms, signal);
+      load.paused--;
+    },
     async open(options: SessionOptions = {}, changes = {}): Promise<Session> {
       const session = await openSession(
         host,

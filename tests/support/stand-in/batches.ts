@@ -179,6 +179,8 @@ function describe(job: StandInJob) {
       id,
       type: 'message_batch',
       created_at: new Date(job.created).toISOString(),
+      expires_at: new Date(job.created + 86_400_000).toISOString(),
+      results_url: running ? null : `https://api.anthropic.com/v1/messages/batches/${id}/results`,
       processing_status: { running: 'in_progress', cancelling: 'canceling' }[state] ?? 'ended',
       request_counts: {
         processing: lines.length - done,

@@ -16,8 +16,8 @@ export interface Outgoing {
   headers?: Record<string, string>;
   /** A string goes out as it is, and anything else as JSON. */
   body?: unknown;
-  /** The pieces of a stream, in place of the body. A promise among them is waited for. */
-  stream?: (string | Promise<unknown>)[];
+  /** The pieces of a stream, in place of the body. A function among them is awaited. */
+  stream?: (string | (() => Promise<unknown>))[];
   /** Never answers, or with a stream, never ends it. */
   hang?: true;
   /** Drops the connection halfway through the body, or at the end of a stream. */
@@ -50,7 +50,7 @@ export async function listen(
         for (const piece of pieces) {
           await (typeof piece === 'string'
             ? new Promise((sent) => outgoing.write(piece, sent))
-            : piece);
+            : piece());
         }
         if (reply.drop) outgoing.destroy();
         else if (!reply.hang) outgoing.end();
