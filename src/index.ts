@@ -93,6 +93,7 @@ export type * from './reports';
 
 // For editing the settings.
 export type { ModelChoice } from './llm/model-list';
+export { costsOf } from './llm/prices';
 export { endpointOf, keyWarning, parseHeaders, PROVIDER_IDS, PROVIDERS } from './llm/providers';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';

@@ -1,7 +1,7 @@
 import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
-import { BATCH_SHARE, costOf, type Price } from '../llm/prices';
+import { costsOf, type Price } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { inWords, message } from '../messages/message';
@@ -106,13 +106,11 @@ function estimate(sizes: Size[], changed: number, settings: Settings, price?: Pr
     (sizes.length * settings.delay) / 1000,
     (sizes.length * 60) / (settings.requestsPerMinute || Infinity),
   );
-  const cost = price && costOf(price, tokens);
   return {
     changedNotes: changed,
     requests: sizes.length,
     ...tokens,
     seconds: Math.ceil(seconds),
-    cost,
-    batchCost: cost !== undefined && endpointOf(settings).batch ? cost * BATCH_SHARE : undefined,
+    ...(price && costsOf(tokens, settings, price)),
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Tokens } from './call';
 import { listedModel, type ModelName } from './model-table';
-import type { LlmSettings } from './providers';
+import { endpointOf, type LlmSettings } from './providers';
 
 /** US dollars per million tokens. */
 export interface Price {
@@ -37,4 +37,11 @@ export function costOf(price: Price, tokens: Partial<Tokens>): number {
   const fresh = inputTokens - cached + cacheWriteTokens * CACHE_WRITE_SURCHARGE;
   const input = fresh * price.input + cached * (price.cached ?? price.input);
   return (input + outputTokens * price.output) / 1_000_000;
+}
+
+/** What these tokens would cost directly and in batch jobs, as far as that is known and possible. */
+export function costsOf(tokens: Partial<Tokens>, settings: Choice, price = priceOf(settings)) {
+  const cost = price && costOf(price, tokens);
+  const hasJobs = cost !== undefined && endpointOf(settings).batch;
+  return { cost, batchCost: hasJobs ? cost * BATCH_SHARE : undefined };
 }

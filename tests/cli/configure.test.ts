@@ -175,3 +175,22 @@ test('the manual has a row for every setting, with its flag and variable', () =>
   });
   expect(undocumented).toEqual([]);
 });
+
+test('prices belong to the model that they were given for, and may have a comma', async () => {
+  const saved = { model: 'saved', inputPrice: 1, outputPrice: 2 };
+  const prices = async (args, env = {}) => {
+    const { settings } = await configured(args, { saved, env });
+    return [settings.inputPrice, settings.outputPrice];
+  };
+  expect(await prices('--model saved')).toEqual([1, 2]);
+  expect(await prices('--model other --input-price 0,50')).toEqual([0.5, undefined]);
+  const env = { ROOM_WIKI_MODEL: 'third', ROOM_WIKI_INPUT_PRICE: '3' };
+  expect(await prices('', env)).toEqual([3, undefined]);
+  expect(await prices('--model other', env)).toEqual([undefined, undefined]);
+});
+
+test('extra headers come from a variable, whose text no error repeats', async () => {
+  const given = (lines) => configured('', { env: { ROOM_WIKI_HEADERS: lines } });
+  expect((await given('A: b\nC: d')).headers).toEqual({ A: 'b', C: 'd' });
+  await expect(given('hunter2')).rejects.toThrow(/^ROOM_WIKI_HEADERS must hold [^2]*$/);
+});

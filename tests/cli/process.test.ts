@@ -1,7 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { createServer as createTlsServer } from 'node:tls';
 import { encode } from 'iconv-lite';
 import { startStandIn } from '../support/stand-in/server';
 import { contents, folderWith, put, wikiText } from './support';
@@ -155,4 +158,69 @@ test('the bundled command reads a note in a legacy encoding', async () => {
   writeFileSync(join(vault, 'Note.md'), encode(note, 'gbk'));
   expect(await start(['build', vault]).ended).toMatchObject({ code: 0 });
   expect(wikiText(vault)).toContain(note);
+});
+
+// Only Linux enforces this limit.
+(process.platform === 'linux' ? test : test.skip)(
+  'under ulimit -v, it builds without a stack trace',
+  async () => {
+    const { child, ended } = build(folderWith(NOTES), { before: 'ulimit -v 4000000' });
+    let errors = '';
+    child.stderr.on('data', (data) => (errors += data));
+    const { code, out } = await ended;
+    expect([code, JSON.parse(out).outcome]).toEqual([0, 'done']);
+    expect(errors).toMatch(/^(room-wiki: Node's fetch cannot start .*ulimit -v.*\n)?$/);
+  },
+);
+
+test('HTTPS_PROXY carries the requests, unless NO_PROXY names the host', async () => {
+  const folder = folderWith();
+  const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], {
+    stdio: 'ignore',
+  });
+  const relay = (socket, port) => {
+    const onward = connect(port, '127.0.0.1');
+    socket
+      .on('error', () => onward.destroy())
+      .pipe(onward.on('error', () => socket.destroy()))
+      .pipe(socket);
+  };
+  const portOf = async (it) => (
+    await once(it.listen(0, '127.0.0.1'), 'listening'),
+    it.address().port
+  );
+  const secure = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (socket) =>
+    relay(socket, new URL(server.url).port),
+  );
+  const securePort = await portOf(secure);
+  const tunnels: string[] = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url!);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    relay(socket, securePort);
+  });
+  const address = `127.0.0.1:${await portOf(proxy)}`;
+
+  const tunnelsWith = async (more) => {
+    tunnels.length = 0;
+    const env = { NODE_EXTRA_CA_CERTS: cert, ...more };
+    const vault = folderWith({ 'Room/Note.md': 'Feed the starter every 12 hours.' });
+    const { out } = await build(vault, { env }, '--base-url', `https://127.0.0.1:${securePort}/v1`)
+      .ended;
+    expect(JSON.parse(out).outcome).toBe('done');
+    return [...new Set(tunnels)];
+  };
+  try {
+    expect(await tunnelsWith({ HTTPS_PROXY: `http://${address}` })).toEqual([
+      `127.0.0.1:${securePort}`,
+    ]);
+    expect(await tunnelsWith({ https_proxy: address })).toHaveLength(1);
+    expect(await tunnelsWith({ HTTPS_PROXY: address, NO_PROXY: '127.0.0.1' })).toEqual([]);
+  } finally {
+    proxy.close();
+    secure.close();
+  }
 });

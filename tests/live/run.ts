@@ -30,9 +30,12 @@ const { values: flags } = parseArgs({
   },
 });
 
-/** What the stand-in only imitates: limits, constrained JSON and the errors' real words. */
+/** What the stand-in only imitates: limits, streams, constrained JSON and the errors' real words. */
 async function checkProtocol({ http }: Host, settings: Settings) {
-  const host = memoryHost({}, { http });
+  let pieces = 0;
+  const counted: Host['http'] = (request) =>
+    http({ ...request, onText: (text) => (pieces++, request.onText?.(text)) });
+  const host = memoryHost({}, { http: counted });
   const connection = await testConnection(host, settings);
   assert.ok(connection.ok, connection.message);
   if (settings.provider === 'ollama') {
@@ -44,7 +47,6 @@ async function checkProtocol({ http }: Host, settings: Settings) {
   const ask = (more: Partial<Request>) =>
     session.ask({
       step: 'write',
-      room: '',
       system: 'Answer briefly.',
       user: 'Is water wet?',
       expectedTokens: 10,
@@ -60,6 +62,15 @@ async function checkProtocol({ http }: Host, settings: Settings) {
     const schema = { type: 'object', properties, required: ['wet'], additionalProperties: false };
     const json = await ask({ schema });
     assert.ok(json.ok && 'wet' in JSON.parse(json.text), JSON.stringify(json));
+    let wasSeenArriving = false;
+    pieces = 0;
+    session.onTraffic(
+      () => (wasSeenArriving ||= session.traffic().activity?.state === 'receiving'),
+    );
+    const before = session.usage().total.outputTokens;
+    await ask({ user: 'Name three colours.' });
+    assert.ok(wasSeenArriving && pieces > 2, 'The reply was not streamed.');
+    assert.ok(session.usage().total.outputTokens > before, 'The stream had no tokens.');
     const overflow = await ask({ user: 'word '.repeat(session.budget * 3) });
     assert.equal(overflow.ok || overflow.failure.kind, 'overflow', JSON.stringify(overflow));
     console.log(`The protocol holds, with a budget of ${session.budget} tokens.`);

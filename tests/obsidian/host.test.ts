@@ -6,6 +6,7 @@ import { App } from '../support/obsidian/app';
 import { extendDom } from '../support/obsidian/dom';
 import { useWindow } from '../support/obsidian/jsdom';
 import { listen } from '../support/stand-in/listen';
+import { eventually } from '../support/obsidian/user';
 
 jest.mock('obsidian', () => jest.requireActual('../support/obsidian/api'), { virtual: true });
 
@@ -130,13 +131,14 @@ describe('http', () => {
   let server;
   afterEach(() => server.close());
 
-  const post = (body: any = 'paid') =>
+  const post = (body: any = 'paid', more = {}) =>
     host.http({
       url: `${server.origin}/chat`,
       method: 'POST',
       headers: { authorization: 'Bearer key' },
       body,
       signal: new AbortController().signal,
+      ...more,
     });
   const sent = () =>
     server.requests.map(({ method, headers, text }) => [method, headers.authorization, text]);
@@ -146,6 +148,31 @@ describe('http', () => {
     const response = await post(Buffer.from('[paid]').subarray(1, 5));
     expect(response).toMatchObject({ status: 429, headers: { 'retry-after': '7' }, body: 'slow' });
     expect(sent()).toEqual([['POST', 'Bearer key', 'paid']]);
+  });
+
+  test('fetch hands over a reply as it arrives', async () => {
+    window.fetch = fetch;
+    const pieces: string[] = [];
+    const read = () => eventually(() => expect(pieces).toContain('één '));
+    server = await listen(({ method }) =>
+      method === 'GET' ? {} : { stream: ['één ', read, 'twee'] },
+    );
+    expect(await post('paid', { onText: (text) => pieces.push(text) })).toMatchObject({
+      body: 'één twee',
+    });
+    expect(pieces).toEqual(['', 'één ', 'twee']);
+  });
+
+  test("a vendor's stream goes through fetch, which Anthropic allows only with a header", async () => {
+    server = await listen(({ headers }) => ({
+      status: headers['anthropic-dangerous-direct-browser-access'] === 'true' ? 200 : 400,
+    }));
+    window.fetch = (_url, init) => fetch(server.origin, init);
+    const url = 'https://api.anthropic.com/v1/messages';
+    const headers = { 'anthropic-version': '2023-06-01' };
+    const onText = jest.fn();
+    expect(await post('paid', { url, headers, onText })).toMatchObject({ status: 200 });
+    expect(onText).toHaveBeenCalledWith('{}');
   });
 
   test('fetch is probed once without the key, and its failure is never sent again', async () => {

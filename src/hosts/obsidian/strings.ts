@@ -224,7 +224,7 @@ export const strings = {
       cost: 'Cost',
     },
     total: 'Estimated total',
-    noPrice: 'This model’s price is not known. Enter it in the settings to see the cost.',
+    noPrice: 'This model’s price is not known. Enter it below to see the cost.',
     bothPrices: (direct: number, batch: number) =>
       `${dollars(direct)} with direct requests, ${dollars(batch)} with batch jobs.`,
     batchJobs: (on: boolean) =>

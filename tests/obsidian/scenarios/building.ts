@@ -100,6 +100,26 @@ export function building(stage: Stage) {
     expect(await user.pages()).toEqual({});
   });
 
+  test('an unknown price can be typed into the preview, also with a comma', async () => {
+    const user = await stage.launch();
+    await user.click('Ribbon: Build wiki');
+    await user.see('price is not known');
+    await user.fill('Input price', '0,50');
+    await user.fill('Output price', '$20');
+    expect(await user.see(/\$0\.\d\d with direct requests/)).not.toContain('price is not known');
+    expect(await user.settings()).toMatchObject({ inputPrice: 0.5, outputPrice: 20 });
+  });
+
+  test('a wait is shown in seconds, in a notice that can cancel', async () => {
+    stage.model.behave = () => ({ hang: true });
+    const user = await stage.launch();
+    await user.click('Ribbon: Build wiki');
+    await user.click('Build');
+    await user.see(/4 requests · waiting for the model \(\d+ s\)/, '.notice');
+    await user.click('Cancel build');
+    await user.see('Wiki build cancelled', '.status-bar');
+  });
+
   test('an unticked room stays so through a preview that does not offer it', async () => {
     const user = await stage.launch({
       untickedRooms: ['Baking', 'Garden'],

@@ -39,6 +39,59 @@ export function settings(stage: Stage) {
     expect(saved).not.toHaveProperty('timeout');
   });
 
+  test('each provider keeps its address and model, and each model its prices', async () => {
+    const user = await stage.launch({ inputPrice: 1, outputPrice: 2, contextWindow: 8192 });
+    const shown = (...names) => Promise.all(names.map((name) => user.call('value', name)));
+    await user.call('openSettings');
+    await user.fill('Model', 'another');
+    expect(await shown('Input price', 'Output price')).toEqual(['', '']);
+    await user.fill('Input price', '7');
+
+    await user.select('Provider', 'groq');
+    expect(await shown('Base URL', 'Model', 'Input price', 'Context window')).toEqual([
+      '',
+      '',
+      '',
+      '',
+    ]);
+    await user.call('syncSettings');
+    await user.select('Provider', 'custom');
+    expect(await shown('Base URL', 'Model', 'Input price', 'Context window')).toEqual([
+      stage.model.url,
+      'another',
+      '7',
+      '8192',
+    ]);
+    await user.fill('Model', 'stand-in');
+    expect(await user.settings()).toMatchObject({ inputPrice: 1, outputPrice: 2 });
+  });
+
+  test('the model list shows chat models with their prices', async () => {
+    const pricing = { prompt: '0.00000005', completion: '0.0000025' };
+    const data = [{ id: 'priced', pricing }, { id: 'text-embedding-3-small' }];
+    stage.model.intercept = () => ({ body: { data } });
+    const user = await stage.launch();
+    await user.call('openSettings');
+    await user.fill('Model', '');
+    expect(await user.see('priced', '.suggestion-container')).toBe(
+      'priced $0.05 in, $2.50 out per million tokens',
+    );
+  });
+
+  test('extra headers are kept like a key, and go to their host alone', async () => {
+    const user = await stage.launch();
+    await user.call('openSettings');
+    await user.fill('Extra headers', 'no colon');
+    await user.see('Name: value', '.room-wiki-error');
+    await user.fill('Extra headers', 'X-Gateway-Token: hunter2');
+    await user.click('Test connection');
+    await user.see('answered', '.room-wiki-success');
+    expect(stage.model.calls[0].headers['x-gateway-token']).toBe('hunter2');
+    await user.fill('Base URL', 'https://models.invalid/v1');
+    expect(await user.call('value', 'Extra headers')).toBe('');
+    expect(JSON.stringify(await user.call('files'))).not.toContain('hunter2');
+  });
+
   test('a bad value is explained in place, and the earlier one stays', async () => {
     const user = await stage.launch({ batchSize: 10 });
     await user.call('openSettings');

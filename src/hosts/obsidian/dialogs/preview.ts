@@ -1,5 +1,6 @@
-import type { Estimate, Preview, Settings } from '../../../index';
+import { costsOf, type Estimate, type Preview, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
+import { settingField } from '../settings/fields';
 import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
@@ -11,12 +12,13 @@ export type Purpose = 'build' | 'rebuild' | 'ask';
 
 /** Shows what would be sent, and what a build would cost. Resolves with the rows as they are left. */
 export function showPreview(
-  { app, preferences }: PluginContext,
+  context: PluginContext,
   preview: Preview,
   rows: Row[],
   purpose: Purpose,
   signal: AbortSignal,
 ): Promise<Row[] | undefined> {
+  const { app, preferences } = context;
   const { settings } = preferences;
   const warning = preview.model && preferences.keyWarning;
   const isBuild = purpose !== 'ask';
@@ -36,13 +38,14 @@ export function showPreview(
       body.createEl('p', { text: words.regroupNote(preview.regroupsBy) });
     const estimates = body.createDiv({ cls: 'room-wiki-estimates' });
     const remarks = body.createDiv({ cls: 'room-wiki-muted' });
+    const prices = body.createDiv({ cls: 'room-wiki-rows' });
     if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
 
     const start = button(buttons, words.verbs[purpose], () => finish(rows), 'mod-cta');
     button(buttons, strings.cancel, () => finish());
 
     const figures = !isBuild ? 'none' : settings.batchApi ? 'batch' : 'direct';
-    roomTable(estimates, preview, rows, figures, (chosen, total) => {
+    const onChoice = (chosen: unknown[], total: Estimate) => {
       start.disabled = purpose === 'rebuild' && chosen.length === 0;
       destination.setText(
         preview.model && preview.destination
@@ -53,7 +56,19 @@ export function showPreview(
       for (const text of [...ticking, ...(isBuild ? remarksOn(preview, total, settings) : [])]) {
         if (text && text !== warning) remarks.createEl('p', { text });
       }
-    });
+    };
+    roomTable(estimates, preview, rows, figures, onChoice);
+
+    if (!isBuild || !preview.model || preview.total.cost !== undefined) return;
+    const reprice = () => {
+      for (const estimate of [preview.total, ...preview.rooms]) {
+        Object.assign(estimate, costsOf(estimate, preferences.settings));
+      }
+      estimates.empty();
+      roomTable(estimates, preview, rows, figures, onChoice);
+    };
+    settingField(context, prices, 'inputPrice', reprice);
+    settingField(context, prices, 'outputPrice', reprice);
   });
 }
 
