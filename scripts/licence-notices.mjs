@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
-const LICENCE_FILE = /^(licen[cs]e|copying|notice)(?!.*\.[cm]?[jt]s\b)/i;
+const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice)(?!.*\.[cm]?[jt]s\b)/i;
 
 /**
  * An esbuild plugin that ends a bundle with the licences of the packages in it. They go in the
