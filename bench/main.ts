@@ -13,6 +13,7 @@ interface Options {
   against?: string;
   times?: number;
   generate?: number;
+  pdf?: number;
   repeat: number;
   search: boolean;
   profile?: string;
@@ -30,7 +31,8 @@ function positive(text: string): number {
 }
 
 async function benchmark(vault: string | undefined, options: Options): Promise<void> {
-  const notes = options.generate && !vault ? undefined : readNotes(vault ?? EXAMPLE);
+  const notes =
+    (options.generate || options.pdf) && !vault ? undefined : readNotes(vault ?? EXAMPLE);
   if (notes?.size === 0) throw new Error('The vault holds no notes.');
 
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`);
@@ -62,12 +64,13 @@ The targets for requests, pages and modelled time are meant for a vault of about
     if (options.times) scenarios.scale(notes, options.times, cold);
   }
   if (options.generate) scenarios.generated(options.generate);
+  if (options.pdf) scenarios.pdf(options.pdf);
   if (options.search) scenarios.search();
 }
 
 const program = new Command('npm run bench --')
   .description('Measures builds with the stand-in model, on copies of the notes.')
-  .argument('[vault]', 'by default the example vault, or none with --generate', fromUser)
+  .argument('[vault]', 'by default the example vault, or none with --generate or --pdf', fromUser)
   .addOption(
     new Option(
       '--against <REF>',
@@ -76,6 +79,7 @@ const program = new Command('npm run bench --')
   )
   .option('--times <N>', 'also build with rooms N times the size', positive)
   .option('--generate <N>', 'also build a generated vault of N notes', positive)
+  .option('--pdf <N>', 'also read a generated PDF of N pages, and one of a tenth', positive)
   .option('--repeat <N>', 'take the median CPU time and memory of N processes', positive, 3)
   .option('--no-search', 'leave out the search in 5,000 generated notes')
   .option('--profile <DIR>', 'save a CPU profile of each process, which slows it', fromUser)

@@ -1,9 +1,11 @@
 // Usage: npx tsx bench/responsiveness.ts [NOTES]
 // Prints the longest main-thread task of the built plugin in Chromium, on a generated vault.
 import type { Page } from 'playwright-core';
+import { libraries } from '../tests/support/obsidian/bundles';
 import { launchChromium } from '../tests/support/obsidian/chromium';
 import { DATA, eventually, userOf } from '../tests/support/obsidian/user';
 import { startStandIn } from '../tests/support/stand-in/server';
+import { textbook } from './textbook';
 import { generated } from './vaults';
 
 const LIMIT_MS = 100;
@@ -56,8 +58,12 @@ async function main(count: number) {
       baseUrl: model.url,
       model: 'stand-in',
       previewAbove: 10_000,
+      read: ['pdf'],
     };
     await user.call('write', { ...Object.fromEntries(notes), [DATA]: JSON.stringify(settings) });
+
+    await driver.page.addScriptTag({ content: libraries() });
+    const book = textbook(600).toString();
 
     const steps = {
       load: () => user.call('enable'),
@@ -80,6 +86,10 @@ async function main(count: number) {
         await user.fill('Question', questions[0]);
         await user.click('Send');
         await see(/New question/, '.room-wiki-ask');
+      },
+      'a PDF of 600 pages added': async () => {
+        await user.call('write', { [`${path}.pdf`]: book });
+        await build();
       },
     };
     const figures: Record<string, object> = {};

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { atMost, between, median, under, type Figures, type Target } from './figures';
 import type { Lab, Result } from './lab';
 import { CHARACTERS_PER_TOKEN } from './modelled-provider';
+import { textbook } from './textbook';
 import { generated, multiplied, sizeOf, writeNotes, type Notes } from './vaults';
 import type { Task } from './worker';
 
@@ -39,6 +40,20 @@ export class Scenarios {
     this.unchanged(cold);
     this.edits(notes, cold.vault);
     return cold;
+  }
+
+  pdf(pages: number): void {
+    const [short, long] = [Math.ceil(pages / 10), pages].map((count) => {
+      const vault = this.lab.newFolder();
+      writeFileSync(join(vault, 'Textbook.pdf'), textbook(count));
+      const result = this.lab.measure('read', { vault, settings: { read: ['pdf'] } });
+      this.figures.heading(`Reading a PDF of ${count} pages`);
+      this.figures.add('Passages', result.passages);
+      this.figures.add('CPU time (s)', result.cpu);
+      this.figures.add('Peak memory (MB)', result.megabytes, under(500));
+      return result.cpu;
+    });
+    this.figures.add('CPU time, over a tenth of the pages', long / short, atMost(12));
   }
 
   scale(notes: Notes, times: number, small: Build): void {

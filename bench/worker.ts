@@ -4,6 +4,7 @@ import { build } from '../src/compile/build';
 import { preview } from '../src/compile/preview';
 import { nodeHost } from '../src/hosts/node/host';
 import { settingsSchema, type Settings } from '../src/settings';
+import { readVault } from '../src/sources/read';
 import { modelledProvider } from './modelled-provider';
 import { cpuSeconds, peakMegabytes } from './usage';
 import { VirtualClock } from './virtual-clock';
@@ -33,6 +34,15 @@ const measurements = {
       startUp,
       megabytes: peakMegabytes(),
     };
+  },
+
+  /** Reads and parses every file, and so extracts the PDFs. */
+  async read(task: Task) {
+    const { host, settings } = prepare(task);
+    const startUp = cpuSeconds();
+    const { notes } = await readVault({ ...host, clock: nodeHost(task.vault).clock }, settings);
+    const passages = notes.flatMap((file) => file.parse().passages).length;
+    return { passages, cpu: cpuSeconds() - startUp, megabytes: peakMegabytes() };
   },
 
   async preview(task: Task) {

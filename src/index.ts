@@ -6,6 +6,7 @@ import { build } from './compile/build';
 import { peekRemembered, shapeOf } from './compile/grouping';
 import * as manage from './compile/manage';
 import { outline } from './compile/outline';
+import { offerKinds } from './compile/offer-kinds';
 import { preview } from './compile/preview';
 import type { Run } from './compile/run';
 import type { Host } from './host';
@@ -69,6 +70,7 @@ export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
     remove: () => manage.removeWiki(host, settings),
+    offerKinds: ({ measure = false } = {}) => offerKinds(host, settings, measure),
     lastChanges: () => manage.lastChanges(host),
     sentRooms: () => manage.sentRooms(host, settings),
     findIndex: () => manage.findIndex(host, settings),
@@ -95,6 +97,7 @@ export type * from './reports';
 export type { ModelChoice } from './llm/model-list';
 export { costsOf } from './llm/prices';
 export { endpointOf, keyWarning, parseHeaders, PROVIDER_IDS, PROVIDERS } from './llm/providers';
+export { costOfKind, type KindOffer } from './compile/offer-kinds';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 export { pathMatcher } from './sources/globs';
@@ -112,7 +115,7 @@ export {
 } from './messages/amounts';
 export { inWords } from './messages/message';
 export { withheldNotices } from './compile/withheld';
-export { countOfKind, summarize, unreadLine } from './messages/report';
+export { summarize, unreadLine } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
 export { STATE_LINE } from './wiki/page/state-line';

@@ -129,9 +129,10 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
 
   const scoped = vault.notes.filter((file) => inScope(file.path, file.room));
   const unseen = scoped.filter((file) => !recorded.isCurrent(file));
-  const empties = await mapInSlices(unseen, host.clock, (file) =>
-    file.parse().passages.length > 0 ? [] : [file],
-  );
+  const empties = await mapInSlices(unseen, host.clock, async (file) => {
+    await file.prepare?.();
+    return file.parse().passages.length > 0 ? [] : [file];
+  });
   const empty = new Set(empties.flat());
   const hasText = (file: NoteFile) => !empty.has(file);
 

@@ -105,7 +105,7 @@ export function summarize(report: BuildReport, { brief = false, howToRead = '' }
   ].filter(Boolean);
 }
 
-export function countOfKind({ kind, count }: Pick<KindCount, 'kind' | 'count'>): string {
+function countOfKind({ kind, count }: KindCount): string {
   return {
     properties: `the properties of ${plural(count, 'note')}`,
     pdf: plural(count, 'PDF'),

@@ -43,7 +43,8 @@ export async function readLibrary(snapshot: Snapshot, clock: Clock): Promise<Lib
   const { rooms, wiki } = snapshot;
   const files = rooms.flatMap((room) => room.notes);
   const entries = new Map(
-    await mapInSlices(files, clock, (file): [string, SearchEntry] => {
+    await mapInSlices(files, clock, async (file): Promise<[string, SearchEntry]> => {
+      await file.prepare?.();
       const properties = [...readProperties(file.text).properties].flat(2).join('\n');
       return [file.path, { note: file.parse(), properties, pageText: '' }];
     }),

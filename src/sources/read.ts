@@ -1,5 +1,5 @@
 import { RoomWikiError } from '../errors';
-import type { FileEntry, Host } from '../host';
+import type { Clock, FileEntry, Host } from '../host';
 import { message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';
 import { compareText, folderOf, withPlainLineEnds } from '../util/strings';
@@ -11,11 +11,12 @@ import {
   isExtracted,
   MAX_TEXT_BYTES,
 } from './extract/extractor';
+import type { Part } from './extract/part';
 import { partReader } from './extract/passages';
 import { obsidianMatcher, pathMatcher } from './globs';
 import { kindOf } from './kinds';
 import { withoutCredentials } from './mask-note';
-import { type Note, NOTE_HASH_LENGTH } from './note';
+import { type Note, NOTE_HASH_LENGTH, type Passage } from './note';
 import {
   extractedNote,
   linkerFor,
@@ -89,14 +90,16 @@ export async function readVault(
     ...(await mapInSlices(texts, host.clock, ({ path, text }) =>
       noteFile(path, text, optionsFor(path)),
     )),
-    ...extracts.map((file) => extractedFile(file.path, file.extract, optionsFor(file.path))),
+    ...extracts.map((file) =>
+      extractedFile(file.path, file.extract, optionsFor(file.path), host.clock),
+    ),
   ];
 
   async function peek(path: string) {
     const entry = entries.get(path);
     if (entry && isExtracted(path)) {
       const content = await extract(host, entry).catch(() => undefined);
-      return content && extractedFile(path, content, optionsFor(path)).parse();
+      return content && extractedFile(path, content, optionsFor(path), host.clock).parse();
     }
     if (!entry || entry.size > MAX_TEXT_BYTES || kindOf(path) === 'images') return undefined;
     const text = await host.files.read(path).catch(legiblePart);
@@ -173,10 +176,17 @@ function noteFile(path: string, text: string, options: FileOptions): NoteFile {
   };
 }
 
-function extractedFile(path: string, extract: Extract, options: FileOptions): NoteFile {
-  const { parts } = extract;
-  const hash = extract.hash.slice(0, NOTE_HASH_LENGTH);
+function extractedFile(
+  path: string,
+  { hash: whole, parts }: Extract,
+  options: FileOptions,
+  clock: Clock,
+): NoteFile {
+  const hash = whole.slice(0, NOTE_HASH_LENGTH);
   const read = partReader(linkerFor(path, options));
+  // By position: equal parts are told apart by the order in which they are read.
+  const known: Passage[][] = [];
+  const passagesOf = ([index, part]: [number, Part]) => (known[index] ??= read(part));
   let note: Note | undefined;
   return {
     path,
@@ -184,8 +194,11 @@ function extractedFile(path: string, extract: Extract, options: FileOptions): No
     hash,
     text: parts.map(({ markdown }) => markdown).join('\n\n'),
     head: () => readHead(path, ''),
+    prepare: () => mapInSlices(note ? [] : parts.entries(), clock, passagesOf),
     parse: () =>
-      (note ??= withoutCredentials(extractedNote(path, options.room, hash, parts.flatMap(read)))),
+      (note ??= withoutCredentials(
+        extractedNote(path, options.room, hash, [...parts.entries()].flatMap(passagesOf)),
+      )),
   };
 }
 

@@ -2,6 +2,8 @@ import { building } from '../obsidian/scenarios/building';
 import { settings } from '../obsidian/scenarios/settings';
 import { updating } from '../obsidian/scenarios/updating';
 import { using } from '../obsidian/scenarios/using';
+import { documentOf } from '../support/documents';
+import { libraries } from '../support/obsidian/bundles';
 import { findChromium, launchChromium } from '../support/obsidian/chromium';
 import { useStage } from '../support/obsidian/stage';
 import { eventually } from '../support/obsidian/user';
@@ -72,6 +74,25 @@ const CORS = {
       expect(posts()).toHaveLength(1);
       expect(elsewhere.requests).toEqual([]);
     });
+  });
+
+  test('a PDF is read with real pdf.js, and a saved page with Turndown', async () => {
+    await stage.driver.page.addScriptTag({ content: libraries() });
+    const user = await stage.launch(
+      { read: ['pdf', 'text'], model: '', firstRunDone: true },
+      {
+        'Club/Paper.pdf': [...documentOf('paper.pdf')],
+        'Club/Locked.pdf': [...documentOf('encrypted.pdf')],
+        'Club/Tides.html':
+          '<nav>Home page</nav><p>High tide is at <b>six</b>.<script>run()</script>',
+      },
+    );
+    await user.command('Build wiki');
+    expect(await user.finished()).toContain('Club/Locked.pdf (unreadable): it is encrypted');
+    const page = Object.values(await user.pages('merged')).find((text) => text.includes('Tides'));
+    expect(page).toContain('Each gram of rind held 10⁹ cells, as Müller had predicted');
+    expect(page).toContain('High tide is at **six**.');
+    expect(page).not.toMatch(/Alpine Dairying|Home page|run\(\)/);
   });
 
   test('Live Preview hides the state line', async () => {

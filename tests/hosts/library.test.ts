@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { nodeHost, openWiki } from '../../src/hosts/library';
 import { contents, folderWith, NOTES, put, wikiText } from '../cli/support';
 import { startStandIn } from '../support/stand-in/server';
+import { documentOf } from '../support/documents';
 
 const ROOT = join(__dirname, '../..');
 
@@ -89,6 +90,14 @@ describe('the built package, in a project that has no other', () => {
     put(project, { [file]: `${head} openWiki(nodeHost(process.argv[2])).build();` });
     expect(node(file, vault)).toMatchObject({ status: 0, stderr: '' });
     expect(wikiText(vault)).toContain('every 12 hours');
+  });
+
+  test('reads a PDF', () => {
+    const vault = folderWith({ 'Club/Minutes.pdf': documentOf('minutes.pdf') });
+    const script = `const { nodeHost, openWiki } = require('room-wiki');
+      openWiki(nodeHost(process.argv[1]), { read: ['pdf'] }).build();`;
+    expect(node('-e', script, vault)).toMatchObject({ status: 0, stdout: '', stderr: '' });
+    expect(wikiText(vault)).toContain('2,400 francs');
   });
 
   test('exports three values', () => {

@@ -3,6 +3,7 @@ import {
   duration,
   formatNumber,
   type ModelChoice,
+  type KindOffer,
   plural,
   type Progress,
   PROVIDER_IDS,
@@ -158,6 +159,14 @@ export const strings = {
       'Room Wiki turns each folder of notes into a few wiki pages, and never changes your notes. No note is sent until you have chosen the rooms and seen the estimate.',
     folderTaken: (folder: string) =>
       `“${folder}” already holds your own notes, so the pages go here.`,
+    kindSize({ kind, count, tokens }: KindOffer, cost?: number) {
+      if (count === 0) return 'none yet';
+      const counted = kind === 'properties' ? `in ${plural(count, 'note')}` : formatNumber(count);
+      if (cost !== undefined) return `${counted}, about ${dollars(cost).replace('< ', '')}`;
+      return tokens === undefined
+        ? counted
+        : `${counted}, about ${plural(tokens, 'token')} of text`;
+    },
     subjectsRecommended:
       'By subject is recommended here, since your notes are dated or link across folders.',
     needsAddress: 'Enter the base URL first.',

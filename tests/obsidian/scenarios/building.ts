@@ -44,6 +44,28 @@ export function building(stage: Stage) {
     expect(stage.model.calls.map((call) => call.user).join()).not.toContain('name="Compost"');
   });
 
+  test('the first run offers the other kinds with their counts and cost, and reads the ticked', async () => {
+    const card = { type: 'text', text: 'The fair is on 2027-05-08.' };
+    const user = await stage.launch(null, {
+      'Garden/Plan.canvas': JSON.stringify({ nodes: [card] }),
+      'Garden/Seeds.txt': 'Order the borage.',
+      'Garden/Shed.md': 'The shed: ![[shed.png]]',
+      'Garden/shed.png': 'x',
+    });
+    await user.click('Ribbon: Build wiki');
+    await user.see(/Canvases: 1, about \d+ tokens/);
+    await user.see('PDFs: none yet');
+    await user.fill('Model', 'gpt-4o');
+    await user.see(/Pictures in notes: 1, about \$0\.\d\d/);
+    await user.click('Text and HTML files');
+    await user.click('Merge without a model');
+    expect(await user.finished()).toContain('Not read: 1 text file, 1 picture. To include them');
+    expect((await user.settings()).read).toEqual(['properties', 'pdf', 'canvas']);
+    const merged = Object.values(await user.pages('merged')).join();
+    expect(merged).toContain(card.text);
+    expect(merged).not.toContain('borage');
+  });
+
   test('merging without a model is one click, and avoids a folder that holds notes', async () => {
     const user = await stage.launch(null, { 'Wiki/Mine.md': 'My own note.' });
     await user.click('Ribbon: Build wiki');

@@ -26,3 +26,17 @@ export function bundles() {
     rmSync(out, { recursive: true });
   }
 }
+
+/** A script that stands in for the libraries that Obsidian ships: real pdf.js, and Turndown. */
+export function libraries() {
+  const contents = `
+    export * as pdfJs from 'unpdf/pdfjs';
+    export { htmlToMarkdown } from './src/hosts/node/lazy/html';`;
+  const options = {
+    bundle: true,
+    write: false,
+    globalName: 'libraries',
+    logLevel: 'error',
+  } as const;
+  return buildSync({ stdin: { contents, resolveDir: ROOT }, ...options }).outputFiles![0].text;
+}

@@ -1,10 +1,11 @@
-import { endpointOf } from '../../../index';
+import { endpointOf, KINDS } from '../../../index';
 import type { PluginContext } from '../context';
 import { connectionFields, keyField } from '../settings/connection';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
+import { offerKinds } from './kinds';
 
 /** Asks for a model, or whether to do without. Returns whether to go on and build. */
 export async function firstRun(context: PluginContext, signal: AbortSignal): Promise<boolean> {
@@ -16,6 +17,9 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
   const { remembered, suggestsSubjects, hasPages } = await wiki().shape();
   const offered = suggestsSubjects && !hasPages ? 'subjects' : remembered.grouping;
   preferences.remembered = { ...remembered, grouping: offered };
+  // A wiki that exists was never told to read more.
+  const usual = hasPages ? remembered.read : KINDS.filter((kind) => kind !== 'images');
+  let kinds: ReturnType<typeof offerKinds> | undefined;
 
   const choice = await showDialog<'model' | 'merge'>(app, words.title, signal, (dialog) => {
     dialog.body.createEl('p', { text: words.intro });
@@ -25,6 +29,7 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
     connectionFields(context, dialog.body.createDiv());
     const { descEl } = settingField(context, dialog.body, 'grouping');
     if (suggestsSubjects) descEl.createEl('strong', { text: ` ${words.subjectsRecommended}` });
+    kinds = offerKinds(context, dialog.body, preferences.settings.read ?? usual);
 
     const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
     const proceed = () => {
@@ -39,11 +44,13 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
     button(dialog.buttons, words.proceed, proceed, 'mod-cta');
   });
 
+  kinds?.close();
   if (!choice) return false;
   const grouping = preferences.settings.grouping ?? offered;
   await preferences.update({
     firstRunDone: true,
     grouping,
+    read: kinds?.ticked,
     ...(choice === 'merge' && { model: '' }),
   });
   return true;

@@ -124,18 +124,17 @@ const list =
 
 const kinds: Control = ({ context: { preferences }, row, save }) => {
   const ticked = preferences.inForce('read') as Kind[];
-  kindBoxes(row.infoEl, KINDS, ticked, save);
+  kindBoxes(row.infoEl, ticked, save);
 };
 
 /** A checkbox for each kind. Returns the elements that hold their names. */
 export function kindBoxes(
   parent: HTMLElement,
-  offered: readonly Kind[],
   initial: Kind[],
   onChange: (ticked: Kind[]) => unknown,
 ): HTMLElement[] {
   const ticked = new Set(initial);
-  return offered.map((kind) => {
+  return KINDS.map((kind) => {
     const label = parent.createEl('label', { cls: 'room-wiki-kind' });
     const name = strings.settings.kinds[kind];
     const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': name } });
