@@ -59,9 +59,29 @@ export function centroid(vectors: Vector[]): Vector {
 
 /** Readable words that many of `texts` have and few of `others`, the most telling first. */
 export function keywords(texts: string[], others: string[], count: number): string[] {
-  const elsewhere = new Map<string, number>();
-  for (const text of others) countsOf(new Set(termsOf(text)), elsewhere);
+  return keywordsAmong([...texts, ...others])(texts, count);
+}
 
+/** Finds the `keywords` of several parts of `all`, which it reads only once. */
+export function keywordsAmong(all: string[]): (texts: string[], count: number) => string[] {
+  let everywhere: Map<string, number> | undefined;
+  return (texts, count) => {
+    const total = (everywhere ??= textsPerTerm(all));
+    const own = textsPerTerm(texts);
+    const elsewhere = (term: string) => (total.get(term) ?? 0) - (own.get(term) ?? 0);
+    const rarityOf = (term: string) =>
+      Math.log((all.length - texts.length + 2) / (elsewhere(term) + 1));
+    return mostTelling(texts, rarityOf, count);
+  };
+}
+
+function textsPerTerm(texts: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of texts) countsOf(new Set(termsOf(text)), counts);
+  return counts;
+}
+
+function mostTelling(texts: string[], rarityOf: (term: string) => number, count: number): string[] {
   const here = new Map<string, number>();
   const uses = new Map<string, number>();
   for (const text of texts) {
@@ -75,8 +95,7 @@ export function keywords(texts: string[], others: string[], count: number): stri
   for (const [word, times] of strongest([...uses], uses.size)) {
     const term = termOf(word);
     if (scores.has(term)) continue;
-    const rarity = Math.log((others.length + 2) / ((elsewhere.get(term) ?? 0) + 1));
-    scores.set(term, [word, (here.get(term) ?? 0) * rarity * Math.log(2 + times)]);
+    scores.set(term, [word, (here.get(term) ?? 0) * rarityOf(term) * Math.log(2 + times)]);
   }
   return strongest([...scores.values()], count).map(([word]) => word);
 }

@@ -1,6 +1,6 @@
 import { isExhibit, type Source, textOf } from '../../sources/note';
 import { clusters } from '../../text/cluster';
-import { keywords, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
+import { keywordsAmong, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
 import { chunkByWeight, groupBy, sum } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { footnotesInUse } from '../../wiki/page/footnotes';
@@ -49,8 +49,9 @@ export function splitIfTooLong(work: PageWork, wiki: Wiki): PageWork[] {
   if (moving.length === 0 || moving.flat().length === portions.length) return [work];
 
   const titles = new Set(wiki.pagesThat('isWritten').map(({ state }) => titleKey(state.title)));
+  const keywords = keywordsAmong(portions.map(textOfPortion));
   const parts = moving.map((own) => {
-    const identity = identityFor(own, portions, work.page, history);
+    const identity = identityFor(own, portions, work.page, history, keywords);
     const title = firstFree(identity.title, titles);
     return {
       ...restrictedTo(work, own, (page) => moveInto(wiki.create({ ...identity, title }), page)),
@@ -117,6 +118,7 @@ function identityFor(
   all: Portion[],
   { id, state }: Page,
   history: boolean,
+  keywords: ReturnType<typeof keywordsAmong>,
 ): PageIdentity {
   const { kind, room, isSubject, grouping, partOf = id } = state;
   const others = all.filter((portion) => !own.includes(portion));
@@ -130,7 +132,7 @@ function identityFor(
   const isPeriod = (history && !heading && dates.length > 0) || undefined;
   const label = isPeriod
     ? [...new Set([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7)))].join(' – ')
-    : (heading ?? keywords(own.map(textOfPortion), others.map(textOfPortion), 2).join(', '));
+    : (heading ?? keywords(own.map(textOfPortion), 2).join(', '));
   const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
   return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
 }
