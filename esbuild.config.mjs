@@ -51,9 +51,10 @@ const declareTypes = {
 
 const plugins = [safeGrayMatter, ...(flags.watch ? [] : [licenceNotices])];
 
-/** Large libraries that few vaults need stand in dist/lazy/, so that they cost no other run time. */
+/** Large libraries that few runs need stand in dist/lazy/, so that they cost no other run time. */
 const lazy = {
-  entryPoints: ['src/hosts/node/lazy/*.ts'],
+  entryPoints: ['src/hosts/node/lazy/*.ts', 'src/hosts/mcp/lazy/*.ts'],
+  entryNames: '[name]',
   outdir: join(out, 'dist/lazy'),
   platform: 'node',
   target: 'node20',

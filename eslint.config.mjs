@@ -29,7 +29,7 @@ const CORE = [
 const STEPS = ['diff', 'request', 'layout', 'verify', 'plan', 'update', 'write', 'report'];
 
 const PLUGIN = '{main.ts,hosts/obsidian/**}';
-const ON_NODE = 'hosts/{cli/**,node/**,library.ts}';
+const ON_NODE = 'hosts/{cli/**,mcp/**,node/**,library.ts}';
 
 const inSrc = (glob) => join(import.meta.dirname, 'src', glob);
 const forbid = (importers, imported, message, except = []) => ({

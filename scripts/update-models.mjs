@@ -63,7 +63,12 @@ const providers = PROVIDERS.map((provider) => {
   if (lines.length === 0) throw new Error(`The table has no model of ${provider}.`);
   return `"${provider}":{\n${lines.join(',\n')}}`;
 });
+const embeddings = Object.entries(table).flatMap(([key, model]) => {
+  const { litellm_provider: provider, mode, input_cost_per_token: price } = model;
+  const isWanted = mode === 'embedding' && PROVIDERS.includes(provider) && price !== undefined;
+  return isWanted ? [[`${provider}/${key.replace(`${provider}/`, '')}`, perMillion(price)]] : [];
+});
 await writeFile(
   TARGET,
-  `{"about":${JSON.stringify(about)},"providers":{\n${providers.join(',\n')}}}\n`,
+  `{"about":${JSON.stringify(about)},\n"embeddings":${JSON.stringify(Object.fromEntries(embeddings.sort()))},\n"providers":{\n${providers.join(',\n')}}}\n`,
 );

@@ -14,6 +14,8 @@ import { listModels, lookUpPrice, testConnection } from './llm/connection';
 import { hasPendingJobs } from './llm/jobs/record';
 import type { Credentials } from './llm/providers';
 import type { BuildReport, Outline, Preview, UndoReport, WikiStatus } from './reports';
+import { takeSnapshot } from './compile/snapshot';
+import { sharedPages } from './search/pages';
 import { parseSettings, type Settings } from './settings';
 
 /** A setting that is left out has its default. */
@@ -36,7 +38,7 @@ export interface RoomWiki {
   outline(options?: ScopeOptions): Promise<Outline>;
   /** Compares the pages' text with the notes, without a model. */
   check(options?: ScopeOptions): Promise<CheckReport>;
-  /** The five notes that match best, without a model. */
+  /** The five notes that match best. It uses no model but the embedding model, if one is set. */
   search(query: string, options?: Omit<AskOptions, 'earlier'>): Promise<Hit[]>;
   ask(question: string, options?: AskOptions): Promise<Answer>;
   /** Writes an answer from `ask` as a page, and returns its path. */
@@ -67,6 +69,8 @@ export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings
     ...published,
     /** Indexes the notes once, for several questions. */
     openAsker: asker,
+    sharedPages: async (options?: ScopeOptions) =>
+      sharedPages(await takeSnapshot(host, run(options)), host.clock),
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
     remove: () => manage.removeWiki(host, settings),
@@ -121,6 +125,7 @@ export { roomName } from './wiki/names';
 export { STATE_LINE } from './wiki/page/state-line';
 
 // Helpers that hosts share with the core.
+export { readOnly } from './stored';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';

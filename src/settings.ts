@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { RoomWikiError } from './errors';
-import { type LlmSettings, PROVIDER_IDS } from './llm/providers';
+import { type EmbeddingSettings, isThisComputer, PROVIDER_IDS } from './llm/providers';
 import { message } from './messages/message';
 import { type Kind, KINDS } from './sources/kinds';
 
 /** Spelled out, not inferred from the schema, so that the published types do not need zod. */
-export interface Settings extends LlmSettings {
+export interface Settings extends EmbeddingSettings {
   batchSize: number;
   /** Empty means the whole vault. */
   sourceFolders: string[];
@@ -95,6 +95,13 @@ export const settingsSchema = z.object({
   /** In tokens. Unset, the server is asked. */
   contextWindow: whole(2048, 10_000_000).optional(),
   reasoningEffort: text.default(''),
+  embeddingModel: text.default(''),
+  // Agreement is given for the provider's host alone.
+  embeddingUrl: address
+    .refine((url) => url === '' || isThisComputer(url), {
+      error: 'must be an address on this computer',
+    })
+    .default(''),
   requestsPerMinute: whole(0, 1_000_000).default(0),
   tokensPerMinute: whole(0, 1_000_000_000).default(0),
   batchApi: z.boolean().default(false),

@@ -28,3 +28,18 @@ export async function readStored<T>(
 export function versioned(value: object): string {
   return JSON.stringify({ version: VERSION, ...value });
 }
+
+/** A store that gives what this one holds, and keeps what is written to it in memory. */
+export function readOnly(store: Store): Store {
+  const written = new Map<string, string | undefined>();
+  const read = async (name: string) => (written.has(name) ? written.get(name) : store.read(name));
+  const set = (name: string, text?: string) => Promise.resolve(void written.set(name, text));
+  return {
+    read,
+    write: set,
+    remove: set,
+    create: async (name, text) =>
+      (await read(name)) === undefined && set(name, text).then(() => true),
+    list: (folder) => store.list(folder),
+  };
+}

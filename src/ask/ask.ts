@@ -4,13 +4,16 @@ import type { Run } from '../compile/run';
 import { takeSnapshot } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Clock, Host } from '../host';
+import { Embedder } from '../llm/embeddings';
+import { ProviderError } from '../llm/faults';
 import { type Model, Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { inWords, message, type Message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { readLibrary } from '../search/entries';
 import { questionReader } from '../search/lookup';
-import { retrieve, type Retrieved } from '../search/retrieve';
+import { searchByMeaning } from '../search/meaning';
+import { type Nearness, retrieve, type Retrieved } from '../search/retrieve';
 import { indexNotes } from '../search/search';
 import type { Settings } from '../settings';
 import { groupBy } from '../util/lists';
@@ -26,8 +29,8 @@ export type { Answer, Hit };
 export interface Asker {
   /** What it leaves out by the user's choices. */
   withheld: Withheld[];
-  /** The five best notes. It needs no model. */
-  search(question: string, options?: Pick<Asking, 'today' | 'signal'>): Promise<Hit[]>;
+  /** The best notes: five, or `limit`. It needs no model. */
+  search(question: string, options?: Omit<Asking, 'earlier'> & { limit?: number }): Promise<Hit[]>;
   /** A provider's failure is an outcome. */
   ask(question: string, options?: Asking): Promise<Answer>;
 }
@@ -62,8 +65,30 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
     clock,
   );
 
-  const hitsOf = ({ sources }: Retrieved): Hit[] =>
-    [...groupBy(sources, ({ note }) => note)].slice(0, HITS).map(([note, [best]]) => ({
+  const nearnessTo = searchByMeaning(host, snapshot, library);
+
+  /** If the embedding model fails, words alone decide, and `why` tells the user. */
+  async function meaningOf(
+    text: string,
+    signal?: AbortSignal,
+  ): Promise<{ nearness?: Nearness; why?: Message }> {
+    if (!run.settings.embeddingModel) return {};
+    try {
+      return {
+        nearness: await nearnessTo(
+          text,
+          new Embedder(host, run.settings, { ...run, gate, signal }),
+        ),
+      };
+    } catch (error) {
+      if (error instanceof Postponed) return {};
+      if (!(error instanceof ProviderError)) throw error;
+      return { why: message('vectors-failed', { cause: error.fault.message }) };
+    }
+  }
+
+  const hitsOf = ({ sources }: Retrieved, limit = HITS): Hit[] =>
+    [...groupBy(sources, ({ note }) => note)].slice(0, limit).map(([note, [best]]) => ({
       note: note.path,
       title: note.title,
       passage: excerpt(best?.passage.text ?? ''),
@@ -81,7 +106,8 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
     const today = dayToCountFrom(options, clock);
     const questions = [...earlier.map((turn) => turn.question), question];
     const lookup = readQuestions(questions, today);
-    let found = retrieve(lookup, library, search);
+    const { nearness, why } = await meaningOf(questions.slice(-2).join('\n'), signal);
+    let found = retrieve(lookup, library, search, nearness);
 
     let result: Result = { outcome: 'no-model' };
     if (settings.model) {
@@ -96,7 +122,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
         if (entries.size > SMALL_VAULT) {
           await model.prepare();
           const rewritten = await rewriteQuestion(lookup, questions, { subjects, today, model });
-          found = retrieve(rewritten, library, search);
+          found = retrieve(rewritten, library, search, nearness);
         }
         return answerFrom(
           found,
@@ -113,6 +139,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
     return inWords({
       question,
       ...result,
+      message: inWords([result.message, why]).filter(Boolean).join(' ') || undefined,
       ...(draft ? renderAnswer(draft) : { markdown: '', sources: [] }),
       hits: hitsOf(found),
       follows: earlier.length > 0 ? questions.slice(0, -1) : undefined,
@@ -122,8 +149,11 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
   return {
     ask,
     withheld: snapshot.withheld,
-    search: async (question, options = {}) =>
-      hitsOf(retrieve(readQuestions([question], dayToCountFrom(options, clock)), library, search)),
+    async search(question, options = {}) {
+      const lookup = readQuestions([question], dayToCountFrom(options, clock));
+      const { nearness } = await meaningOf(question, options.signal);
+      return hitsOf(retrieve(lookup, library, search, nearness), options.limit);
+    },
   };
 }
 

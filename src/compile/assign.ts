@@ -1,4 +1,4 @@
-import type { Clock } from '../host';
+import type { Clock, Store } from '../host';
 import type { Model } from '../llm/model';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
@@ -6,7 +6,7 @@ import type { StoredPage } from '../wiki/page/page';
 import { diffPages } from './diff/diff';
 import { place } from './plan/place';
 import { destinationKey, destinationOf } from './plan/placement';
-import { loadPlan, type PlanStore, savePlan } from './plan/saved-plan';
+import { loadPlan, savePlan } from './plan/saved-plan';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { withoutPassages, withPlacements } from './update/add';
 import { splitIfTooLong } from './update/split';
@@ -16,7 +16,7 @@ import { type PageWork, type Work, workOn } from './update/work';
 interface AssignOptions {
   model: Model;
   clock: Clock;
-  store: PlanStore;
+  store: Store;
   rebuild?: boolean;
 }
 

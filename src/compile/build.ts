@@ -1,6 +1,7 @@
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { forgetReplies } from '../llm/cache';
+import type { Embedder } from '../llm/embeddings';
 import { hasPendingJobs } from '../llm/jobs/record';
 import { Postponed } from '../llm/model';
 import { openSession, type Session } from '../llm/session';
@@ -41,6 +42,7 @@ import {
   vanishedNotes,
   withWiki,
 } from './snapshot';
+import { buildVectors, embedderFor, withEmbeddings } from './vectors';
 import { stageWholeWiki } from './whole-wiki';
 
 /** How often a build starts over because a note was moved or kept out while it ran. */
@@ -50,6 +52,7 @@ interface Build {
   host: Host;
   run: Run;
   session?: Session;
+  embedder?: Embedder;
   gate: NoteGate;
   progress: ProgressTracker;
 }
@@ -71,12 +74,14 @@ export async function build(host: Host, run: Run): Promise<BuildReport> {
   const session = settings.model
     ? await openSession(host, settings, { apiKey, headers, signal, fresh, maxRequests, gate: send })
     : undefined;
+  const embedder = embedderFor(host, run, session, send);
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
   const report = await withLock(host, () =>
-    buildInRounds({ host, run, session, gate, progress }).finally(() => session?.close()),
+    buildInRounds({ host, run, session, embedder, gate, progress }).finally(() => session?.close()),
   );
   // Closing can add to them, as when a job could not be cancelled.
-  return { ...report, notices: [...inWords(session?.notices ?? []), ...report.notices] };
+  const notices = [...inWords(session?.notices ?? []), ...report.notices];
+  return { ...withEmbeddings(report, embedder), notices };
 }
 
 /** Batch jobs, and a refusal by the gate, lead to further rounds. Each reads the vault afresh. */
@@ -177,6 +182,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
       ...repairNotices(read),
       ...optOutNotices,
       ...restoredNotices(snapshot),
+      ...(await buildVectors(host, snapshot, build.embedder)),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import type { Clock } from '../host';
+import type { Clock, Store } from '../host';
 import { type Model, Postponed } from '../llm/model';
 import type { Settings } from '../settings';
 import { aliasesAmong } from '../sources/names';
@@ -8,7 +8,6 @@ import type { Page } from '../wiki/page/page';
 import { spansRooms } from '../wiki/page/state';
 import { assignPassages } from './assign';
 import { isGroupedOtherwise } from './diff/diff';
-import type { PlanStore } from './plan/saved-plan';
 import type { Writing } from './report/report';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { findWork, newSources, type PageWork, type Work } from './update/work';
@@ -35,7 +34,7 @@ export interface CompileOptions {
   model?: Model;
   rebuild?: boolean;
   /** Where a plan that spans rooms is kept until its pages are written. */
-  store: PlanStore;
+  store: Store;
   /** Told each share of a room's writing that is done. */
   onShareDone?: (room: string, share: number) => void;
 }

@@ -1,5 +1,6 @@
 import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
+import { embeddingCost } from '../llm/embeddings';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
 import { endpointOf } from '../llm/providers';
@@ -7,6 +8,7 @@ import { estimateTokens } from '../llm/tokens';
 import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
 import type { Settings } from '../settings';
+import { readOnly } from '../stored';
 import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { compile, roomGroups } from './compile';
@@ -16,6 +18,7 @@ import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import type { Run } from './run';
 import { suspiciouslyVanished, takeSnapshot } from './snapshot';
+import { vectorsToBuild } from './vectors';
 import { withheldNotices } from './withheld';
 
 /** A typical hosted model, for the estimate of time. */
@@ -45,7 +48,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     throw new Postponed('dry-run');
   };
   const { clock } = host;
-  const store = { read: (name: string) => host.store.read(name), write: () => Promise.resolve() };
+  const store = readOnly(host.store);
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
     if (!dry || run.signal?.aborted) return;
     const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
@@ -63,16 +66,21 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   }));
 
   const vanished = run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot);
+  const vectors = await vectorsToBuild(host, snapshot);
+  const vectorCost = embeddingCost(settings, vectors.inputTokens);
+  const total = estimate(
+    [...sizes.values()].flat(),
+    sum(rooms, (room) => room.changedNotes),
+    settings,
+    dry?.price,
+  );
+  const usesProvider =
+    dry !== undefined || (settings.embeddingModel !== '' && !settings.embeddingUrl);
   return {
     model: dry?.name,
-    destination: dry && endpointOf(settings).host,
+    destination: usesProvider ? endpointOf(settings).host : undefined,
     rooms,
-    total: estimate(
-      [...sizes.values()].flat(),
-      sum(rooms, (room) => room.changedNotes),
-      settings,
-      dry?.price,
-    ),
+    total: vectors.requests > 0 ? withVectors(total, vectors, vectorCost) : total,
     roomDepth: settings.roomDepth,
     vanished,
     withheld: snapshot.withheld,
@@ -81,10 +89,31 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     notices: inWords([
       ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
       ...withheldNotices(snapshot.withheld.filter((it) => !run.including?.includes(it.reason))),
+      ...(vectors.requests > 0
+        ? [message('vectors-to-build', { ...vectors, cost: vectorCost })]
+        : []),
       ...noticesAbout(snapshot.wiki),
     ]),
     index: snapshot.wiki.index?.path,
     ...(dry && groupingAdvice(snapshot)),
+  };
+}
+
+/** An unknown price of the vectors is left out of the cost, and the notice says so. */
+function withVectors(
+  total: Estimate,
+  vectors: Pick<Estimate, 'requests' | 'inputTokens'>,
+  cost: number | undefined,
+): Estimate {
+  const plus = (own?: number) =>
+    total.requests === 0 ? cost : own === undefined ? own : own + (cost ?? 0);
+  return {
+    ...total,
+    requests: total.requests + vectors.requests,
+    inputTokens: total.inputTokens + vectors.inputTokens,
+    seconds: total.seconds + vectors.requests * SECONDS_PER_REQUEST,
+    cost: plus(total.cost),
+    batchCost: total.batchCost === undefined ? undefined : plus(total.batchCost),
   };
 }
 

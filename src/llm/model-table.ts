@@ -42,6 +42,12 @@ export function listedModel(name: ModelName): ListedModel | undefined {
   };
 }
 
+/** In US dollars for a million tokens. */
+export function listedEmbeddingPrice(name: ModelName): number | undefined {
+  const prices: Record<string, number | undefined> = table.embeddings;
+  return endpointOf(name).ownAddress ? prices[`${name.provider}/${name.model}`] : undefined;
+}
+
 export function isListedAsNoChat(name: ModelName): boolean {
   return rowOf(name) === null;
 }

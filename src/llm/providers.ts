@@ -27,6 +27,13 @@ export interface Credentials {
   headers?: Record<string, string>;
 }
 
+export interface EmbeddingSettings extends LlmSettings {
+  /** Empty means that search goes by words alone. */
+  embeddingModel: string;
+  /** A server on this computer. Empty means the provider's address. */
+  embeddingUrl: string;
+}
+
 export interface Provider {
   /** Empty for a custom endpoint. */
   name: string;

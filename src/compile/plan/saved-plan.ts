@@ -9,8 +9,6 @@ import type { Placement } from './placement';
 
 const NAME = 'plan.json';
 
-export type PlanStore = Pick<Store, 'read' | 'write'>;
-
 const schema = z.object({
   placements: z.array(
     z.object({
@@ -24,7 +22,7 @@ const schema = z.object({
   ),
 });
 
-export async function savePlan(store: PlanStore, all: Placement[]): Promise<void> {
+export async function savePlan(store: Store, all: Placement[]): Promise<void> {
   const placements = all.map(({ sources, title, section, isSubject, smallSubject }) => ({
     note: sources[0]?.note.path,
     passages: sources.map(({ passage }) => passage.hash),
@@ -35,7 +33,7 @@ export async function savePlan(store: PlanStore, all: Placement[]): Promise<void
 
 /** The saved placements of these passages, and the passages that have none. */
 export async function loadPlan(
-  store: PlanStore,
+  store: Store,
   unplaced: Source[][],
 ): Promise<{ placements: Placement[]; left: Source[][] }> {
   const saved = (await readStored(store, NAME, schema))?.placements ?? [];

@@ -15,6 +15,7 @@ import {
   withoutBom,
 } from '../../index';
 import { pathWithin } from '../node/walk';
+import { RoomChoices, roomChoicesSchema, type SavedRoomChoices } from '../room-choices';
 import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
@@ -26,6 +27,7 @@ const OF_ONE_PROVIDER = [
   'model',
   'contextWindow',
   'reasoningEffort',
+  'embeddingModel',
   ...PRICES,
 ] as const;
 
@@ -34,6 +36,8 @@ export interface Configuration {
   apiKey?: string;
   headers: Record<string, string>;
   scope: BuildOptions['scope'];
+  /** The plugin's ticks. They do not limit a build, whose flags are the user's word. */
+  rooms: RoomChoices;
   /** What a person should read before anything is sent. */
   notices: string[];
   /** Throws unless notes may go to the model, if one is set. */
@@ -78,9 +82,14 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
       exclude: exclusions,
       rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
     },
+    rooms: new RoomChoices({
+      ...saved.rooms,
+      limitsLost: saved.limitsLost || saved.rooms.limitsLost,
+    }),
     notices: warning ? [...saved.notices, warning] : saved.notices,
     assertMaySend() {
-      if (settings.model === '') return;
+      if (settings.model === '' && (settings.embeddingModel === '' || settings.embeddingUrl))
+        return;
       if (endpointOf(settings).baseUrl === '') {
         throw new RoomWikiError(
           'usage',
@@ -139,6 +148,7 @@ function existingFolder(vault: VaultFolder, given: string, origin: string): stri
 interface SavedSettings {
   path: string;
   settings: Settings;
+  rooms: SavedRoomChoices;
   notices: string[];
   /** The settings that say which notes stay private could not be read. */
   limitsLost: boolean;
@@ -153,7 +163,13 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
     saved = z.record(z.string(), z.unknown()).parse(JSON.parse(text));
   } catch {
     const notice = `The saved settings in ${path} cannot be read, so the defaults apply, without any saved exclusions.`;
-    return { path, settings: readSettings({}).settings, notices: [notice], limitsLost: true };
+    return {
+      path,
+      settings: readSettings({}).settings,
+      rooms: roomChoicesSchema.parse({}),
+      notices: [notice],
+      limitsLost: true,
+    };
   }
 
   const { settings, problems } = readSettings(saved);
@@ -161,10 +177,16 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
   const notices = problems.map(
     ({ name, message }) => `The saved setting ${name} ${message}, so its default applies.`,
   );
-  if (lost('provider', 'baseUrl') && settings.model !== '') {
+  if (lost('provider', 'baseUrl') && settings.model + settings.embeddingModel !== '') {
     // The default address may be a vendor's, where the user had chosen their own computer.
-    settings.model = '';
+    settings.model = settings.embeddingModel = '';
     notices.push('The saved model is not used, because its address is unknown.');
   }
-  return { path, settings, notices, limitsLost: lost('exclusions', 'sourceFolders') };
+  return {
+    path,
+    settings,
+    rooms: roomChoicesSchema.parse(saved),
+    notices,
+    limitsLost: lost('exclusions', 'sourceFolders'),
+  };
 }

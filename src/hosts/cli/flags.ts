@@ -44,6 +44,8 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   delay: number('delay MS', 'between the starts of two requests'),
   concurrency: number('concurrency N', 'requests at once'),
   contextWindow: number('context-window TOKENS', "the model's; unset, the server is asked"),
+  embeddingModel: text('embedding-model NAME', 'search by meaning too, with this model'),
+  embeddingUrl: text('embedding-url URL', 'a server on this computer for that model'),
   reasoningEffort: text('reasoning-effort LEVEL', 'passed to models that reason'),
   requestsPerMinute: number('requests-per-minute N', '0 for no limit'),
   tokensPerMinute: number('tokens-per-minute N', '0 for no limit'),

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { type ErrorCode, messageOf, RoomWikiError } from '../../index';
+import { mcpCommand } from '../mcp/command';
 import { nodeHost } from '../node/host';
 import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
@@ -116,6 +117,7 @@ function describeProgram(
     .option('--save', 'keep the answer as a page')
     .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
     .addOption(yes());
+  add('mcp', 'serve the wiki to MCP clients on stdio; it writes nothing', mcpCommand);
   add('check', 'compare the pages with the notes, without a model', checkCommand);
   add('outline', 'list each page with the passages that it answers for', outlineCommand);
   add('undo', 'restore the pages as they were before the last build', undoCommand);

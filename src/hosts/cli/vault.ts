@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { RoomWikiError } from '../../index';
+import { kindOf, RoomWikiError } from '../../index';
 import { DiskFolder } from '../node/disk';
 import { fileOperation } from '../node/errors';
 import { USUAL_CONFIG_FOLDER } from '../node/host';
-import { pathWithin } from '../node/walk';
+import { pathWithin, walk } from '../node/walk';
 import { type Flags, variableOf } from './flags';
 import type { Io } from './terminal';
 
@@ -45,4 +45,15 @@ export async function openVaultFolder(given: string, flags: Flags, io: Io): Prom
   }
   const pluginFolder = `${configFolder}/plugins/room-wiki`;
   return { disk: new DiskFolder(root), configFolder, pluginFolder, inside };
+}
+
+/** For each note and settings file, a text that changes when the file does. */
+export function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
+  const notes = walk(disk.root).files.filter(({ path }) => kindOf(path) !== undefined);
+  const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
+  for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {
+    const stats = disk.inspect(path);
+    if (stats) stamps.set(path, `${stats.size} ${stats.mtimeMs}`);
+  }
+  return stamps;
 }

@@ -7,6 +7,7 @@ const ofProvider = settingsSchema.pick({
   model: true,
   contextWindow: true,
   reasoningEffort: true,
+  embeddingModel: true,
 });
 const ofModel = settingsSchema.pick({ inputPrice: true, outputPrice: true });
 

@@ -108,7 +108,8 @@ export class Preferences extends Events {
 
   /** The host that notes go to, if any. Agreements are kept by it. */
   get destination(): string | undefined {
-    return this.settings.model ? endpointOf(this.settings).host : undefined;
+    const { model, embeddingModel, embeddingUrl } = this.settings;
+    return model || (embeddingModel && !embeddingUrl) ? endpointOf(this.settings).host : undefined;
   }
 
   /** A setting as it applies now. */

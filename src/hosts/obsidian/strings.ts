@@ -104,6 +104,14 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
   requestsPerMinute: ['Requests per minute', '0 for no limit.'],
   tokensPerMinute: ['Tokens per minute', '0 for no limit.'],
   contextWindow: ['Context window', 'In tokens. If empty, the server is asked.'],
+  embeddingModel: [
+    'Embedding model',
+    'Lets questions find notes by meaning. Empty means by words alone.',
+  ],
+  embeddingUrl: [
+    'Embedding server',
+    "The address of a server on this computer. Empty means the provider's.",
+  ],
   reasoningEffort: ['Reasoning effort', 'Passed to the model as it is, such as low or high.'],
 };
 
@@ -335,6 +343,7 @@ export const strings = {
       advanced: 'Advanced',
       pages: 'Pages',
       updates: 'Updates',
+      search: 'Search by meaning',
       cost: 'Cost',
       requests: 'Requests',
     },

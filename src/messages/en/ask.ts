@@ -1,4 +1,4 @@
-import { plural } from '../amounts';
+import { dollars, plural } from '../amounts';
 
 type Path = { path: string };
 
@@ -21,6 +21,12 @@ export const askMessages = {
     ]
       .filter(Boolean)
       .join(' '),
+  'no-vectors': ({ host }: { host: string }) =>
+    `${host} did not reply with a vector for each text.`,
+  'vectors-failed': ({ cause }: { cause: string }) =>
+    `Search goes by words alone for now, because the embedding model failed: ${cause}`,
+  'vectors-to-build': ({ requests, cost }: { requests: number; cost?: number }) =>
+    `Search by meaning takes ${plural(requests, 'request')} of these, ${cost === undefined ? 'at a price that is unknown and not counted' : `for about ${dollars(cost)}`}.`,
   'not-a-day': ({ given }: { given: string }) =>
     `Today's date must be a day such as 2026-12-31, but is "${given}".`,
   'no-answer-to-save': () => 'There is no answer to save.',

@@ -17,7 +17,7 @@ const PROSE =
 /** The first sentence of a subject's lead, which is verified and follows the notes. */
 export function summaryOf(page: Page): string | undefined {
   const [first] = contentOf(page);
-  return page.state.isSubject && first?.heading === '' ? openingOf(first.text) : undefined;
+  return page.state.isSubject && first?.heading === '' ? firstSentenceOf(first.text) : undefined;
 }
 
 /** A page in one sentence, for a listing. It is read from the text, so the user's correction counts. */
@@ -25,10 +25,10 @@ export const sentenceOf = once((page: StoredPage): string => {
   const { notes } = page.state;
   if (hasTrait(page.state, 'copiesNotes') && notes.length > 0) return pageWords.mergedSummary;
   const name = plainLine(noteName(notes[0]?.path ?? ''));
-  return openingOf(ownTextOf(page)) ?? pageWords.summaryByNotes(notes.length, name);
+  return firstSentenceOf(ownTextOf(page)) ?? pageWords.summaryByNotes(notes.length, name);
 });
 
-function openingOf(markdown: string): string | undefined {
+export function firstSentenceOf(markdown: string): string | undefined {
   for (const [, block = ''] of markdown.replace(CODE_OR_MATH, '').matchAll(PROSE)) {
     const plain = mapLinks(block.replace(/\[\^[^[\]\s]+\]/g, '').replace(/\s+/g, ' '), (link) =>
       link.embed ? '' : (link.label ?? noteName(link.target)),

@@ -56,8 +56,8 @@ export function using(stage: Stage) {
     await user.fill('Question', 'How much do they lose a week?');
     await user.click('Send');
     await user.see('5 psi a week', '.room-wiki-turn:last-child .markdown-rendered');
-    expect(stage.model.calls).toHaveLength(2);
-    expect(stage.model.calls[1].user).toContain('When does the rear tyre get pinch flats?');
+    expect(stage.model.calls).toHaveLength(4);
+    expect(stage.model.calls[3].user).toContain('When does the rear tyre get pinch flats?');
 
     await user.click('Save as page');
     await user.see('Saved');

@@ -1,5 +1,6 @@
 import { Batches } from './batches';
 import { callOf, replyTo, type Call, type Misbehaviour, type Vendor } from './chat';
+import { embeddings } from './embeddings';
 import { listen, type Incoming, type Outgoing } from './listen';
 
 export type { Call, Misbehaviour };
@@ -32,6 +33,7 @@ export async function startStandIn(options: { port?: number; behave?: Behave } =
     if (/^\/v1\/models(\?|$)/.test(path)) {
       return { body: { object: 'list', data: [{ id: 'stand-in', object: 'model' }] } };
     }
+    if (path === '/v1/embeddings') return { body: embeddings(body) };
     if (path === '/api/tags') return { body: { models: [{ name: 'stand-in' }] } };
     const missing = { status: 404, body: { error: { message: `Nothing is at ${path}.` } } };
     return (await batches.respond(request)) ?? missing;

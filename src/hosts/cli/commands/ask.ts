@@ -1,5 +1,4 @@
-import { type Answer, RoomWikiError } from '../../../index';
-import { asPlainText, withCitations } from '../../..';
+import { type Answer, asPlainText, RoomWikiError, withCitations } from '../../../index';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
 export async function askCommand(context: CommandContext, words: string[]): Promise<number> {

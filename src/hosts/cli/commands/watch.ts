@@ -1,9 +1,9 @@
-import { type BuildOptions, type Clock, kindOf, RoomWikiError } from '../../../index';
+import { type BuildOptions, RoomWikiError } from '../../../index';
+import type { Clock } from '../../..';
 import { autoUpdater } from '../../auto-update';
 import { fileOperation } from '../../node/errors';
-import { walk } from '../../node/walk';
 import { configure } from '../configure';
-import type { VaultFolder } from '../vault';
+import { stampsOf, type VaultFolder } from '../vault';
 import { buildAndReport, showEstimate } from './build';
 import { type CommandContext, EXIT, openConfigured } from './context';
 
@@ -101,14 +101,4 @@ async function* changesIn(vault: VaultFolder, clock: Clock, signal: AbortSignal)
     before = after;
     await clock.sleep(pause, signal);
   }
-}
-
-function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
-  const notes = walk(disk.root).files.filter(({ path }) => kindOf(path) !== undefined);
-  const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
-  for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {
-    const stats = disk.inspect(path);
-    if (stats) stamps.set(path, `${stats.size} ${stats.mtimeMs}`);
-  }
-  return stamps;
 }

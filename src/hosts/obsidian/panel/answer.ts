@@ -1,5 +1,5 @@
 import { type App, type Component, MarkdownRenderer, parseLinktext } from 'obsidian';
-import { type Answer, withCitations } from '../../..';
+import { type Answer, withCitations } from '../../../index';
 import { strings } from '../strings';
 import { notify, PANEL, runAction } from '../ui';
 

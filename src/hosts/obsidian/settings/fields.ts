@@ -173,6 +173,8 @@ const CONTROLS: Record<keyof Settings, Control> = {
   concurrency: number,
   contextWindow: number,
   reasoningEffort: line,
+  embeddingModel: line,
+  embeddingUrl: line,
   requestsPerMinute: number,
   tokensPerMinute: number,
   batchApi: toggle,

@@ -61,6 +61,9 @@ export class SettingsTab extends PluginSettingTab {
     );
     heading(headings.pages);
     fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
+    heading(headings.search);
+    ofConnection(['embeddingModel']);
+    fields('embeddingUrl');
     heading(headings.updates);
     this.automaticField();
     fields('dailyRequests');
