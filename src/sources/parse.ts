@@ -121,7 +121,9 @@ function withTranscripts(
 }
 
 export function readHead(path: string, text: string): ReturnType<NoteFile['head']> {
-  const { properties } = readProperties(text);
+  // YAML is slow to parse, and most notes' properties have neither.
+  const mayTell = /alias|date|creat|day/i.test(findFrontMatter(text)?.block ?? '');
+  const { properties } = readProperties(mayTell ? text : '');
   const aliases = ['aliases', 'alias'].flatMap((name) => properties.get(name) ?? []);
   return { date: dateOf(properties, path), aliases };
 }

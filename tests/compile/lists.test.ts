@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { openWiki } from '../../src/index';
 import * as passages from '../../src/sources/passages';
 import { readFolder, workshop } from '../support/building';
+import { formatPages, FORMATTERS } from '../support/devices';
 import { word } from '../support/made-up-notes';
 
 const KITCHEN = 'Wiki/Subjects/Kitchen (wiki).md';
@@ -37,6 +38,7 @@ const under = (shop, path, heading) =>
     .get(path)
     .split(`\n## ${heading}\n`)[1]
     ?.split(/^## /m)[0]
+    .replace(/\n +(?![- ])/g, ' ')
     .match(/^ *- .*/gm);
 const tasks = (shop, path = KITCHEN) => under(shop, path, 'Open tasks');
 const mentions = (shop, path = PRIYA) => under(shop, path, 'Mentions');
@@ -213,6 +215,20 @@ describe('both lists', () => {
     expect(shop.vault.get(LOG)).not.toContain('11-02');
     expect(mentions(shop)).toEqual(['- I must thank her.', WALL]);
     expect(tasks(shop)).toEqual([TILER, ALCOVE]);
+  });
+
+  test.each(Object.keys(FORMATTERS))('follow their notes after %s', async (formatter) => {
+    const shop = await built();
+    formatPages(shop, FORMATTERS[formatter]);
+    await shop.build();
+    expect(shop.writes).toEqual([]);
+
+    shop.edit(OCTOBER, '[ ]', '[x]');
+    optOut(shop, NOVEMBER);
+    await shop.build();
+    expect([mentions(shop), tasks(shop)]).toEqual([[WALL], [ALCOVE]]);
+    expect(tasks(shop, INDEX)).toHaveLength(1);
+    expect(shop.text()).not.toMatch(/drawings|passport|11-02/);
   });
 
   test('are not added to a page of the first release that nothing else changes', async () => {

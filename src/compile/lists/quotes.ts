@@ -54,9 +54,10 @@ export class QuotableNotes {
     for (const path of this.held) this.files.delete(snapshot.pathNow(path));
   }
 
-  /** Changes whenever any list may. */
+  /** Changes with any of the notes. */
   get digest(): string {
-    return hash(this.describe([...this.files.values()]) + [...this.held].join());
+    const files = [...this.files.values()].map((file) => file.path + file.hash);
+    return hash([...files, ...this.held].join());
   }
 
   /** Changes whenever this list may, on the page with this text. */

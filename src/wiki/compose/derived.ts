@@ -4,10 +4,11 @@ import { mergeSection } from '../edits/merge';
 import type { Page } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import { DERIVED_ROLES, type DerivedRole, type PageState, type SectionRecord } from '../page/state';
-import { withoutState } from '../page/state-line';
+import { STATE_LINE } from '../page/state-line';
 
 /** A list item with the lines that it is wrapped onto. */
-export const LIST_ITEM = /^[-*+] .*(?:\n(?![ \t]*(?:[-*+] |#|$)).*)*/gm;
+export const LIST_ITEM = /^[-*+] .*(?:\n(?![ \t]*(?:[-*+] |#|%%|$)).*)*/gm;
+const STATE_LINES = new RegExp(`(?:${STATE_LINE.source})\\n*`, 'g');
 
 /** A list under its heading. Without lines there is none. */
 export function listSection(heading: string, lines: string[]): Section | undefined {
@@ -47,12 +48,16 @@ export function isQuoteList({ role, heading }: SectionRecord, { kind }: PageStat
     : role === 'tasks' || role === 'mentions';
 }
 
+/** A page's text without its properties and state. `withoutState` is exact, but decodes every line. */
+export function visibleTextOf(page: string): string {
+  return withPlainLineEnds(page)
+    .replace(/^\s*---[ \t]*\n[^]*?\n---[ \t]*\n/, '')
+    .replace(STATE_LINES, '');
+}
+
 /** A page's text from after its properties to where its derived sections begin, without opening it. */
 export function ownTextOf({ text, state }: { text: string; state: PageState }): string {
-  const body = withoutState(withPlainLineEnds(text)).replace(
-    /^\s*---[ \t]*\n[^]*?\n---[ \t]*\n/,
-    '',
-  );
+  const body = visibleTextOf(text);
   const ends = state.sections
     .filter(isDerived)
     .map(({ heading }) => body.indexOf(`\n## ${heading}\n`));

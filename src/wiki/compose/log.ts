@@ -11,8 +11,9 @@ import { hasTrait } from '../kinds';
 import { contentOf, type Page, type StoredPage } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import { noteKeyOf, type PageState, passageHashOf } from '../page/state';
-import { readState, withoutState } from '../page/state-line';
+import { readState } from '../page/state-line';
 import type { Wiki } from '../wiki';
+import { visibleTextOf } from './derived';
 import { linkTo } from './listings';
 
 const LOG_ENTRIES = 30;
@@ -75,7 +76,7 @@ export function pageLines(
   const changed = combine(changes).flatMap((change) => {
     const { before, after = '', from } = change;
     const page = byPath.get(change.path);
-    if (!from && withoutState(before ?? '') === withoutState(after)) return [];
+    if (!from && before && visibleTextOf(before) === visibleTextOf(after)) return [];
     const stored =
       before === undefined ? undefined : readState({ path: sourcePath(change), text: before });
     const was = typeof stored === 'object' ? stored.state : undefined;
@@ -117,7 +118,7 @@ export function changedLately(wiki: Wiki): Map<StoredPage, string> {
   let day = '';
   for (const [, date, line = ''] of wiki.ofKind('log')[0]?.text.matchAll(LOG_LINE) ?? []) {
     day = date ?? day;
-    const [link] = line.startsWith('[') ? findLinks(line.slice(0, line.indexOf(': '))) : [];
+    const [link] = line.startsWith('[') ? findLinks(line) : [];
     const page = pages.get((link && resolve(link.target, '')) ?? '');
     if (page && !days.has(page)) days.set(page, day);
   }
