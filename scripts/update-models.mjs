@@ -53,8 +53,11 @@ function rowsOf(table, provider) {
 
 const [file] = process.argv.slice(2);
 const table = JSON.parse(file ? await readFile(file, 'utf8') : await (await fetch(SOURCE)).text());
+// LiteLLM has the same licence as we do.
+const mit = await readFile(join(import.meta.dirname, '../LICENSE'), 'utf8');
 const about = {
-  credit: 'From model_prices_and_context_window.json of LiteLLM. MIT licence, (c) 2023 Berri AI.',
+  source: "LiteLLM's model_prices_and_context_window.json",
+  licence: mit.replace(/^Copyright .*/m, 'Copyright (c) 2023 Berri AI'),
   date: new Date().toISOString().slice(0, 10),
 };
 // One model to a line, so that a diff shows which prices changed.

@@ -1,5 +1,6 @@
-import { type Agent, request as plainRequest } from 'node:http';
-import { request as secureRequest } from 'node:https';
+import { request as plainRequest } from 'node:http';
+import { type RequestOptions, request as secureRequest } from 'node:https';
+import { checkServerIdentity } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import type { Http, HttpRequest, HttpResponse } from '../../index';
 
@@ -26,21 +27,25 @@ export const nodeHttp: Http = async (request) => {
 };
 
 /** A tunnel through `HTTPS_PROXY`, unless `NO_PROXY` names the host. */
-async function proxyFor(url: URL, signal: AbortSignal): Promise<Agent | undefined> {
+async function proxyFor(url: URL, signal: AbortSignal): Promise<RequestOptions> {
   const proxy = url.protocol === 'https:' ? getProxyForUrl(url.href) : '';
   // ALL_PROXY may name a SOCKS proxy, which is meant for other programs.
-  if (!proxy.startsWith('http')) return undefined;
+  if (!proxy.startsWith('http')) return {};
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   // As for curl, an address without a scheme means plain HTTP.
   const hasScheme = Object.values(process.env).includes(proxy);
-  return new HttpsProxyAgent(hasScheme ? proxy : proxy.replace(/^https/, 'http'), { signal });
+  return {
+    agent: new HttpsProxyAgent(hasScheme ? proxy : proxy.replace(/^https/, 'http'), { signal }),
+    // For a server known by its IP address, the agent would expect a certificate for localhost.
+    checkServerIdentity: (_, certificate) => checkServerIdentity(url.hostname, certificate),
+  };
 }
 
-function exchange(url: URL, request: HttpRequest, agent?: Agent): Promise<HttpResponse> {
+function exchange(url: URL, request: HttpRequest, route: RequestOptions): Promise<HttpResponse> {
   const { method, headers, signal, onText } = request;
   const send = url.protocol === 'https:' ? secureRequest : plainRequest;
   return new Promise((resolve, reject) => {
-    const outgoing = send(url, { method, headers, signal, agent }, (incoming) => {
+    const outgoing = send(url, { method, headers, signal, ...route }, (incoming) => {
       const status = incoming.statusCode ?? 0;
       let body = '';
       incoming.setEncoding('utf8').on('data', (text: string) => {

@@ -31,7 +31,10 @@ export async function* postForEvents(
   // By address, since `client.chat` brings its tool runners into the bundle.
   const reply = client.post<Stream<unknown>>(url, { body, stream: true });
   const response = await client.settle(reply.asResponse());
-  if (!client.isStreaming) return yield parseJson(await response.text());
+  if (!client.isStreaming) {
+    yield parseJson(await response.text());
+    return;
+  }
   try {
     yield* await reply;
     if (client.sawDone) yield END_OF_STREAM;
