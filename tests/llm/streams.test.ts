@@ -59,6 +59,12 @@ test('a long reply in characters of several bytes arrives whole', async () => {
   expect(await (await open()).ask(request())).toEqual({ ok: true, text });
 });
 
+test('the connection of a stream is not used again, since llama.cpp closes it unannounced', async () => {
+  const { open, calls } = await setUp({ provider: 'llamacpp' });
+  await (await open()).ask(request());
+  expect(calls[0].headers.connection).toBe('close');
+});
+
 test("Groq's count of tokens is read from its own field", async () => {
   const usage = { prompt_tokens: 70, completion_tokens: 9 };
   const last = sse({ choices: [{ delta: {}, finish_reason: 'stop' }], x_groq: { usage } });

@@ -44,8 +44,10 @@ async function proxyFor(url: URL, signal: AbortSignal): Promise<RequestOptions> 
 function exchange(url: URL, request: HttpRequest, route: RequestOptions): Promise<HttpResponse> {
   const { method, headers, signal, onText } = request;
   const send = url.protocol === 'https:' ? secureRequest : plainRequest;
+  // llama.cpp offers to keep a connection, but closes it after a stream. So a stream gets its own.
+  const agent = onText ? false : undefined;
   return new Promise((resolve, reject) => {
-    const outgoing = send(url, { method, headers, signal, ...route }, (incoming) => {
+    const outgoing = send(url, { method, headers, signal, agent, ...route }, (incoming) => {
       const status = incoming.statusCode ?? 0;
       let body = '';
       incoming.setEncoding('utf8').on('data', (text: string) => {
