@@ -11,12 +11,14 @@ import { preview } from './compile/preview';
 import type { Run } from './compile/run';
 import type { Host } from './host';
 import { listModels, lookUpPrice, testConnection } from './llm/connection';
+import { findDestination } from './llm/destination';
 import { hasPendingJobs } from './llm/jobs/record';
 import type { Credentials } from './llm/providers';
 import type { BuildReport, Outline, Preview, UndoReport, WikiStatus } from './reports';
 import { takeSnapshot } from './compile/snapshot';
 import { sharedPages } from './search/pages';
 import { parseSettings, type Settings } from './settings';
+import { ignoredByGit } from './stored';
 
 /** A setting that is left out has its default. */
 export interface WikiSettings extends Partial<Settings>, Credentials {}
@@ -48,7 +50,8 @@ export interface RoomWiki {
 }
 
 /** Reads nothing yet. Throws a `RoomWikiError` if a setting is invalid or unknown. */
-export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings = {}) {
+export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings = {}) {
+  const host = { ...bare, store: ignoredByGit(bare.store) };
   const settings = parseSettings(given);
   const credentials = { apiKey, headers };
   const run = (options?: BuildOptions): Run => ({ ...options, settings, ...credentials });
@@ -75,12 +78,13 @@ export function openWiki(host: Host, { apiKey, headers, ...given }: WikiSettings
     peekRemembered: () => peekRemembered(host, settings),
     remove: () => manage.removeWiki(host, settings),
     offerKinds: ({ measure = false } = {}) => offerKinds(host, settings, measure),
-    lastChanges: () => manage.lastChanges(host),
+    activity: (options?: ScopeOptions) => manage.activity(host, run(options)),
     sentRooms: () => manage.sentRooms(host, settings),
     findIndex: () => manage.findIndex(host, settings),
     pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
     proposeFolder: () => manage.proposeWikiFolder(host, settings),
     hasPendingJobs: () => hasPendingJobs(host.store),
+    findDestination: (signal?: AbortSignal) => findDestination(host, settings, credentials, signal),
     listModels: (signal: AbortSignal) => listModels(host, settings, credentials, signal),
     lookUpPrice: (signal?: AbortSignal) => lookUpPrice(host, settings, credentials, signal),
     testConnection: (signal: AbortSignal) => testConnection(host, settings, credentials, signal),
@@ -100,7 +104,15 @@ export type * from './reports';
 // For editing the settings.
 export type { ModelChoice } from './llm/model-list';
 export { costsOf } from './llm/prices';
-export { endpointOf, keyWarning, parseHeaders, PROVIDER_IDS, PROVIDERS } from './llm/providers';
+export {
+  endpointOf,
+  keyWarning,
+  parseHeaders,
+  PROVIDER_IDS,
+  PROVIDERS,
+  withoutLogin,
+} from './llm/providers';
+export { namedDestination } from './llm/destination';
 export { costOfKind, type KindOffer } from './compile/offer-kinds';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';

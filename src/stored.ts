@@ -43,3 +43,17 @@ export function readOnly(store: Store): Store {
     list: (folder) => store.list(folder),
   };
 }
+
+/** The same store, which tells git to ignore it before its first write. It holds notes' text. */
+export function ignoredByGit(store: Store): Store {
+  let marked: Promise<unknown> | undefined;
+  // If this fails, so does the write, which says why.
+  const mark = () => (marked ??= store.create('.gitignore', '*\n').catch(() => undefined));
+  return {
+    read: (name) => store.read(name),
+    list: (folder) => store.list(folder),
+    remove: (name) => store.remove(name),
+    write: (name, text) => mark().then(() => store.write(name, text)),
+    create: (name, text) => mark().then(() => store.create(name, text)),
+  };
+}

@@ -3,6 +3,7 @@ import { Postponed } from '../llm/model';
 import { flagsOf } from '../sources/classify';
 import { isExtracted } from '../sources/extract/extractor';
 import { kindOf } from '../sources/kinds';
+import { isInUntickedFolder } from '../sources/pictures';
 import { exclusionTest } from '../sources/read';
 import { mapInSlices } from '../util/scheduler';
 import { withPlainLineEnds } from '../util/strings';
@@ -37,11 +38,12 @@ export class NoteGate {
     const gone = await mapInSlices(paths, host.clock, (path) => this.hasLeft(path));
     if (gone.includes(true)) return false;
     const isExcluded = await exclusionTest(host, snapshot.settings.exclusions);
-    const isAgreed = (path: string) => snapshot.isInScope(path) && !host.consent?.withholds(path);
-    // A picture goes with the note that shows it, whatever folder it is filed in.
-    return paths.every(
-      (path) => !isExcluded(path) && (kindOf(path) === 'images' || isAgreed(path)),
-    );
+    // A picture is agreed to along with the note that shows it.
+    const isAgreed = (path: string) =>
+      kindOf(path) === 'images'
+        ? !isInUntickedFolder(path, host.consent)
+        : snapshot.isInScope(path) && !host.consent?.withholds(path);
+    return paths.every((path) => !isExcluded(path) && isAgreed(path));
   }
 
   /** Whether it now opts out, or is gone: it may have been moved to a folder that is kept out. */

@@ -1,24 +1,28 @@
-import type { Host } from '../host';
+import type { Clock, Host } from '../host';
 import { pendingNotes } from '../llm/jobs/record';
 import type { UndoReport, WikiStatus } from '../reports';
 import type { Settings } from '../settings';
 import { roomOfPath } from '../sources/read';
 import { mapInSlices } from '../util/scheduler';
-import type { Change } from '../wiki/commit/changes';
+import { noteName } from '../util/strings';
 import { Committer } from '../wiki/commit/commit';
 import { lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { stageChanges } from '../wiki/commit/stage';
-import { isPageEdited, openPage } from '../wiki/page/page';
+import { isPageEdited, openPage, type StoredPage } from '../wiki/page/page';
 import { spansRooms } from '../wiki/page/state';
+import { readState } from '../wiki/page/state-line';
 import { removeOptedOut } from './opt-out';
 import { roomStatus } from './report/status';
 import type { Run } from './run';
-import { openVault, takeSnapshot } from './snapshot';
+import { openVault, type Snapshot, takeSnapshot } from './snapshot';
 
 export async function status(host: Host, run: Run): Promise<WikiStatus> {
-  const snapshot = await takeSnapshot(host, run);
-  const rooms = await mapInSlices(snapshot.rooms, host.clock, (room) => roomStatus(room, snapshot));
+  return statusOf(await takeSnapshot(host, run), host.clock);
+}
+
+async function statusOf(snapshot: Snapshot, clock: Clock): Promise<WikiStatus> {
+  const rooms = await mapInSlices(snapshot.rooms, clock, (room) => roomStatus(room, snapshot));
   return { rooms, withheld: snapshot.withheld, index: snapshot.wiki.index?.path };
 }
 
@@ -37,12 +41,24 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   });
 }
 
-/** What `undo` would reverse. */
-export function lastChanges(host: Host): Promise<Change[]> {
-  return lastBuild(host.store);
+/** The status, and what `undo` would reverse. `mayShow` is false if that has opted-out text. */
+export async function activity(host: Host, run: Run) {
+  const snapshot = await takeSnapshot(host, run);
+  const changes = await lastBuild(host.store);
+  const { optedOut } = snapshot.vault;
+  const texts = optedOut.size > 0 ? changes.flatMap(({ before, after }) => [before, after]) : [];
+  const withText = await mapInSlices(texts, host.clock, (text = '') => {
+    const state = readState(text);
+    return typeof state === 'object' && state.notes.some(snapshot.isOptedOut);
+  });
+  return {
+    status: await statusOf(snapshot, host.clock),
+    changes,
+    mayShow: !withText.includes(true),
+  };
 }
 
-/** Trashes the pages that hold nothing of the user's. `undo` brings them back. */
+/** Trashes the pages that the user has not edited, renamed or moved away. `undo` brings them back. */
 export function removeWiki(
   host: Host,
   settings: Settings,
@@ -50,8 +66,15 @@ export function removeWiki(
   return withLock(host, async () => {
     await recover(host);
     const { vault, wiki } = await openVault(host, settings);
+    const isPlacedByUser = ({ path, state }: StoredPage) =>
+      path !== state.assignedPath &&
+      // The wiki's folder may have been renamed as a whole.
+      (noteName(path) !== noteName(state.assignedPath) ||
+        !path.startsWith(`${settings.wikiFolder}/`));
     const changes = await mapInSlices(wiki.pagesThat('isRebuildable'), host.clock, (page) =>
-      isPageEdited(openPage(page)) ? [] : [{ path: page.path, before: page.text }],
+      isPlacedByUser(page) || isPageEdited(openPage(page))
+        ? []
+        : [{ path: page.path, before: page.text }],
     );
     const committer = new Committer(host, wiki);
     await committer.commit((staged) => stageChanges(staged, changes.flat(), host.clock), {

@@ -1,5 +1,6 @@
 import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
+import { findDestination } from '../llm/destination';
 import { embeddingCost } from '../llm/embeddings';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
@@ -78,7 +79,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     dry !== undefined || (settings.embeddingModel !== '' && !settings.embeddingUrl);
   return {
     model: dry?.name,
-    destination: usesProvider ? endpointOf(settings).host : undefined,
+    destination: usesProvider ? await findDestination(host, settings, run, run.signal) : undefined,
     rooms,
     total: vectors.requests > 0 ? withVectors(total, vectors, vectorCost) : total,
     roomDepth: settings.roomDepth,

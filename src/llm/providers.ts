@@ -166,7 +166,9 @@ export const PROVIDERS: Record<ProviderId, Provider> = PRESETS;
 export const PROVIDER_IDS = Object.keys(PRESETS) as ProviderId[];
 
 export interface Endpoint {
-  /** Without a final slash or a query. Empty while the user has yet to give an address. */
+  /** The `user:password` that the address has, as written there. */
+  login?: string;
+  /** Without a login, a final slash or a query. Empty while the user has yet to give an address. */
   baseUrl: string;
   /** The address's query, such as Azure's `api-version=…`. It goes after each route. */
   query: string;
@@ -181,9 +183,18 @@ export interface Endpoint {
 
 type Address = Pick<LlmSettings, 'provider' | 'baseUrl'>;
 
+const LOGIN = /^(\s*(?:\w+:\/\/)?)([^/?#]*)@/;
+
+/** An address as it may be shown or saved. */
+export function withoutLogin(address: string): string {
+  return address.replace(LOGIN, '$1');
+}
+
 export function endpointOf(settings: Address): Endpoint {
   const provider = PROVIDERS[settings.provider];
-  const [address = '', query = ''] = (settings.baseUrl || provider.baseUrl).split(/\?(.*)/);
+  const [address = '', query = ''] = withoutLogin(settings.baseUrl || provider.baseUrl).split(
+    /\?(.*)/,
+  );
   // People often paste the address of the call, not of the API.
   const baseUrl = address.replace(/(\/chat\/completions|\/messages|\/api\/chat)?\/{0,9}$/, '');
   const url = parseUrl(baseUrl);
@@ -196,6 +207,7 @@ export function endpointOf(settings: Address): Endpoint {
   return {
     baseUrl: baseUrl + path,
     query,
+    login: LOGIN.exec(settings.baseUrl)?.[2],
     host: url?.host ?? '',
     needsKey: provider.keyVariable !== undefined && ownAddress,
     batch: provider.batch !== undefined,
@@ -205,8 +217,9 @@ export function endpointOf(settings: Address): Endpoint {
 
 /** A warning if the key would travel unencrypted to another computer. */
 export function keyWarning(settings: Address, apiKey: string | undefined): Message | undefined {
-  const url = parseUrl(endpointOf(settings).baseUrl);
-  if (!apiKey || url?.protocol !== 'http:' || isThisComputer(url.href)) return undefined;
+  const { baseUrl, login } = endpointOf(settings);
+  const url = parseUrl(baseUrl);
+  if (!(apiKey || login) || url?.protocol !== 'http:' || isThisComputer(url.href)) return undefined;
   return message('unencrypted-key', { host: url.host });
 }
 

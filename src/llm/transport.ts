@@ -29,10 +29,12 @@ export function transportTo(
   settings: Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>,
   { apiKey: key, headers: extraHeaders = {} }: Credentials,
 ): OpenTransport {
-  const { baseUrl, query, host } = endpointOf(settings);
+  const { baseUrl, query, host, login } = endpointOf(settings);
   const apiKey = key?.trim() || undefined;
   const extra = Object.entries(extraHeaders).map(([name, it]) => [name.toLowerCase(), it] as const);
-  const secrets = [apiKey ?? '', ...extra.map(([, value]) => value)];
+  const basic = login ? basicToken(login) : '';
+  const password = /:([ -~]*)$/.exec(atob(basic))?.[1] ?? '';
+  const secrets = [apiKey ?? '', basic, password, ...extra.map(([, value]) => value)];
   const origin = { host, model: settings.model, apiKey, secrets };
   const isAzure = settings.provider === 'azure' || query.includes('api-version=');
   const authorization: Record<string, string> = apiKey
@@ -59,7 +61,11 @@ export function transportTo(
       const url = query
         ? `${request.url}${request.url.includes('?') ? '&' : '?'}${query}`
         : request.url;
-      const headers = { ...request.headers, ...Object.fromEntries(extra) };
+      const headers = {
+        ...(basic && { authorization: `Basic ${basic}` }),
+        ...request.headers,
+        ...Object.fromEntries(extra),
+      };
       const controller = new AbortController();
       const end = () => controller.abort();
       signal?.addEventListener('abort', end);
@@ -81,6 +87,15 @@ export function transportTo(
       throw signal?.aborted ? new Postponed('cancelled') : new ProviderError(result);
     },
   });
+}
+
+/** Percent escapes stand for bytes of UTF-8, and so do other characters once they are escaped. */
+function basicToken(login: string): string {
+  const escaped = login.replace(/[^ -~]+/g, encodeURIComponent);
+  const bytes = escaped.replace(/%([\da-f]{2})/gi, (_, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
+  return btoa(bytes.includes(':') ? bytes : `${bytes}:`);
 }
 
 /** Node reports a host with several addresses as one error without a message. */

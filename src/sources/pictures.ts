@@ -29,9 +29,15 @@ export function picturesIn(path: string, text: string, resolve: Vault['resolve']
   return [...new Set(paths)].filter((target) => kindOf(target) === 'images');
 }
 
+/** The top of the vault does not count, as Obsidian puts every note's pictures there. */
+export function isInUntickedFolder(picture: string, consent: Host['consent']): boolean {
+  const why = consent?.withholds(picture);
+  return why?.reason === 'unticked' && why.path !== '';
+}
+
 /** The pictures that these notes show and that may be read, and those that may or can not. */
 export async function findPictures(
-  { files, clock }: Pick<Host, 'files' | 'clock'>,
+  { files, clock, consent }: Pick<Host, 'files' | 'clock' | 'consent'>,
   notes: { path: string; text: string }[],
   { entries, listing, resolve }: KnownFiles,
 ): Promise<{ byNote: Map<string, Picture[]>; excluded: Set<string>; skipped: Skipped[] }> {
@@ -63,7 +69,7 @@ export async function findPictures(
     for (const path of picturesIn(note.path, note.text, resolve)) {
       const entry = entries.get(path);
       if (listing.isExcluded(path)) excluded.add(path);
-      else if (entry) {
+      else if (entry && !isInUntickedFolder(path, consent)) {
         const picture = whyStubbed(path, listing) ?? (await open(entry));
         if (picture && 'hash' in picture) append(byNote, note.path, picture);
         else if (picture) skipped.set(path, picture);

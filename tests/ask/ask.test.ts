@@ -1,7 +1,7 @@
 import { openAsker } from '../../src/ask/ask';
 import { saveAnswer } from '../../src/ask/save';
 import { check } from '../../src/check/check';
-import { lastChanges } from '../../src/compile/manage';
+import { lastBuild } from '../../src/wiki/commit/journal';
 import { estimateTokens } from '../../src/llm/tokens';
 import { splitFrontMatter } from '../../src/markdown/front-matter';
 import { workshop } from '../support/building';
@@ -190,7 +190,7 @@ describe('a saved answer', () => {
     expect(body).toContain('Feed the starter every 12 hours.[^');
     expect(await saveAnswer(shop, shop.settings(), answer)).toBe(path.replace('.md', ' 2.md'));
     expect((await check(shop, shop.settings())).findings).toEqual([]);
-    expect((await lastChanges(shop)).map((change) => change.path)).toContain('Wiki/Index.md');
+    expect((await lastBuild(shop.store)).map((change) => change.path)).toContain('Wiki/Index.md');
   });
 
   test('is never read as a source, wherever it is moved', async () => {

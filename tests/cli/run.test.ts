@@ -337,3 +337,56 @@ test('outline lists each passage under its home, with no request', async () => {
   expect((await cli(['outline', vault])).out).toContain('(1 passage)\n  Garden/Tomatoes.md: Plant');
   expect(server.calls).toEqual([]);
 });
+
+describe('what is kept out', () => {
+  const saving = (settings) => folderWith({ ...NOTES, [DATA]: JSON.stringify(settings) });
+
+  test.each([
+    ['a saved exclusion', { exclusions: ['Garden'] }, []],
+    ['--exclude', {}, ['--exclude', 'Garden']],
+    ["the plugin's preview", { untickedRooms: ['Garden'] }, []],
+  ])('by %s waits for --yes after a rename, and the rest builds', async (_, settings, flags) => {
+    const vault = saving(settings);
+    await cli(['build', vault, ...model, ...flags]);
+    renameSync(join(vault, 'Garden'), join(vault, 'Plot'));
+    put(vault, { 'Plot/Later.md': 'Stake the tomatoes.', 'Baking/Rye.md': 'Rye needs a tin.' });
+    for (let build = 0; build < 2; build++) {
+      const { code, out } = await cli(['build', vault, ...model, ...flags]);
+      expect([code, out]).toEqual([0, expect.stringMatching(/moved to Plot\..*--yes/)]);
+    }
+    await cli(['ask', vault, 'How far apart do tomatoes go?', ...model]);
+    expect(sent()).toContain('Rye needs a tin');
+    expect(server.calls.map((call) => call.user).join() + wikiText(vault)).not.toMatch(
+      /60 cent|Stake/,
+    );
+
+    await cli(['build', vault, ...model, ...flags, '--yes']);
+    expect(wikiText(vault)).toContain('60 centimetres');
+    expect((await cli(['build', vault, ...model, '--json'])).json().withheld).toEqual([]);
+  });
+
+  test('by a tick is left out by build and check, unless a flag names it', async () => {
+    const vault = saving({ untickedRooms: ['Garden'] });
+    expect((await cli(['build', vault, ...model])).out).toContain('Leaving out 1 room');
+    expect(sent()).not.toContain('tomatoes');
+    expect(await cli(['check', vault])).toMatchObject({
+      code: 0,
+      out: expect.stringContaining('Left out: Garden.'),
+    });
+    await cli(['build', vault, ...model, '--room', 'Garden']);
+    expect(sent()).toContain('tomatoes');
+    expect(contents(vault, '.room-wiki')['.gitignore']).toBe('*\n');
+  });
+
+  test('includes the password of a base URL, from every message and file', async () => {
+    const vault = folderWith(NOTES);
+    const url = server.url.replace('//', '//ada:s3cr3t-word@');
+    const results = [
+      await cli(['build', vault, '--base-url', url, '--model', 'stand-in', '--json']),
+      await cli(['build', vault, '--base-url', url.replace('http://', ''), '--model', 'stand-in']),
+    ];
+    expect(results.map(({ code }) => code)).toEqual([0, 2]);
+    expect(JSON.stringify([results, contents(vault)])).not.toContain('s3cr3t');
+    expect(server.calls[0].headers.authorization).toBe(`Basic ${btoa('ada:s3cr3t-word')}`);
+  });
+});

@@ -113,7 +113,7 @@ describe('the built package, in a project that has no other', () => {
       // @ts-expect-error
       openWiki(nodeHost('.'), { provider: 'olama' });
       // @ts-expect-error
-      wiki.lastChanges();`;
+      wiki.activity();`;
     put(project, { 'use.mts': source, 'use.cts': source });
     const flags = '--strict --noEmit --skipDefaultLibCheck --module nodenext'.split(' ');
     const tsc = node(require.resolve('typescript/bin/tsc'), ...flags, 'use.mts', 'use.cts');

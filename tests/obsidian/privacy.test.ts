@@ -1,6 +1,7 @@
 import { openSource } from '../support/obsidian/jsdom';
 import { useStage } from '../support/obsidian/stage';
 import { DATA, eventually, userOf } from '../support/obsidian/user';
+import { listen } from '../support/stand-in/listen';
 
 jest.mock('obsidian', () => jest.requireActual('../support/obsidian/api'), { virtual: true });
 
@@ -355,5 +356,65 @@ describe('the settings', () => {
     await expect(user.call('value', 'Test connection')).rejects.toThrow();
     await user.click('Choose rooms');
     await user.see('Correct the field that is marked first.');
+  });
+
+  test('keep the password of a base URL like a key, also one that the first release saved', async () => {
+    const baseUrl = stage.model.url.replace('//', '//ada:p%40ss-w0rd@');
+    const user = await built({ baseUrl });
+    await user.whileClosed(async () => {});
+    await user.call('openSettings');
+    stage.model.behave = () => ({ status: 401, body: { error: { message: 'Not p@ss-w0rd' } } });
+    await user.click('Test connection');
+    const shown = await user.see('key', '.room-wiki-error');
+    expect(JSON.stringify([shown, await user.call('files')])).not.toContain('ss-w0rd');
+    for (const { headers } of stage.model.calls)
+      expect(headers.authorization).toBe(`Basic ${btoa('ada:p@ss-w0rd')}`);
+  });
+});
+
+test.each(['gpt-oss:120b-cloud', 'my-copy'])(
+  "Ollama's cloud model %s is shown and agreed to as ollama.com",
+  async (model) => {
+    const models = [{ name: 'my-copy:latest', remote_host: 'https://ollama.com:443' }];
+    const ollama = await listen(() => ({ body: { models } }));
+    const agreedRooms = {
+      [new URL(ollama.origin).host]: { folders: ['Diary', 'Work'], except: [] },
+    };
+    const user = await launch({ provider: 'ollama', baseUrl: ollama.origin, model, agreedRooms });
+    await user.command('Build wiki');
+    await user.see(`will be sent to ollama.com (${model})`).finally(() => ollama.close());
+    expect(new Set(ollama.requests.map(({ method }) => method))).toEqual(new Set(['GET']));
+  },
+);
+
+describe('taking text back', () => {
+  test("the panel's diff goes as soon as a note in it opts out", async () => {
+    const user = await built();
+    await user.command('Open side panel');
+    await user.see('Diff');
+    await user.call('write', { 'Work/Plan.md': `---\nwiki: false\n---\n${NOTES['Work/Plan.md']}` });
+    await user.call('skipTime', 3000);
+    expect(await user.see('has opted out since')).not.toContain('Diff');
+  });
+
+  test('removing the wiki stops a waiting update, keeps a renamed page and clears the store', async () => {
+    const user = await built();
+    expect((await user.call('files'))['.room-wiki/.gitignore']).toBe('*\n');
+    const [page] = Object.keys(await user.pages('topic'));
+    await user.call('rename', page, 'Wiki/My name for it.md');
+    await user.command('Build wiki');
+    await user.finished();
+    await user.updateAutomatically();
+    await user.call('write', { 'Work/Plan.md': 'The plan is now marzipan.' });
+    await user.command('Remove wiki');
+    await user.click('Also delete .room-wiki');
+    // The update is due, and waits for its turn behind the dialog.
+    await user.call('skipTime', 60_000);
+    await user.click('Remove wiki');
+    await user.see('to the trash', '.notice');
+    await user.finished();
+    expect(Object.keys(await user.pages())).toEqual(['Wiki/My name for it.md']);
+    expect(Object.keys(await user.call('files')).join()).not.toContain('.room-wiki');
+    await expectKeptOut(user);
   });
 });

@@ -33,3 +33,9 @@ export function madeUpVault(rooms: Record<string, number>) {
 export function wordsIn(text): string[] {
   return text.match(/\bz(?:[b-r][aeiou]){4,}\b/g) ?? [];
 }
+
+/** Letters and digits that look random, and are the same in every run. */
+export function madeUpToken(length) {
+  const alphabet = 'q7Wm2XcR9vBn4KdT1sLp8GhZ3yFj6AeU5oNi0MtYwCrVbkDSlPgHzJfaEuOIxQ';
+  return Array.from({ length }, (_, i) => alphabet[(i * 5 + length) % alphabet.length]).join('');
+}

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import {
   type BuildOptions,
+  type Consent,
   endpointOf,
   inWords,
   keyWarning,
@@ -15,7 +16,7 @@ import {
   withoutBom,
 } from '../../index';
 import { pathWithin } from '../node/walk';
-import { RoomChoices, roomChoicesSchema, type SavedRoomChoices } from '../room-choices';
+import { isWithin, RoomChoices, roomChoicesSchema } from '../room-choices';
 import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
@@ -36,8 +37,9 @@ export interface Configuration {
   apiKey?: string;
   headers: Record<string, string>;
   scope: BuildOptions['scope'];
-  /** The plugin's ticks. They do not limit a build, whose flags are the user's word. */
-  rooms: RoomChoices;
+  consent: Consent;
+  /** The saved settings that say which notes stay private could not be read. */
+  limitsLost: boolean;
   /** What a person should read before anything is sent. */
   notices: string[];
   /** Throws unless notes may go to the model, if one is set. */
@@ -73,19 +75,18 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
 
   const apiKey = keyFor(settings, io.env);
   const warning = settings.model && inWords(keyWarning(settings, apiKey));
+  const scope = {
+    sources: sourceFolders?.includes('.') ? [] : sourceFolders,
+    exclude: exclusions,
+    rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
+  };
   return {
     settings,
     apiKey,
     headers: headersIn(io.env),
-    scope: {
-      sources: sourceFolders?.includes('.') ? [] : sourceFolders,
-      exclude: exclusions,
-      rooms: flags.room?.map((room) => existingFolder(vault, room, '--room')),
-    },
-    rooms: new RoomChoices({
-      ...saved.rooms,
-      limitsLost: saved.limitsLost || saved.rooms.limitsLost,
-    }),
+    scope,
+    consent: savedConsent(vault, saved, [...(scope.rooms ?? []), ...(scope.sources ?? [])]),
+    limitsLost: saved.limitsLost,
     notices: warning ? [...saved.notices, warning] : saved.notices,
     assertMaySend() {
       if (settings.model === '' && (settings.embeddingModel === '' || settings.embeddingUrl))
@@ -97,7 +98,7 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
         );
       }
       if (saved.limitsLost && !flags.yes) {
-        const message = `Nothing was sent, because the saved exclusions are unknown: repair or delete ${saved.path}, or pass --yes to go on without them.`;
+        const message = `Nothing was sent, because the saved exclusions are unknown: repair or delete ${saved.path}, choose the rooms again in Obsidian, or pass --yes to go on without them.`;
         throw new RoomWikiError('storage', message);
       }
     },
@@ -113,6 +114,22 @@ function outdatedBy(
     chosen[name] && lower(name) && chosen[name] !== lower(name);
   if (differs('provider')) return OF_ONE_PROVIDER;
   return differs('model') || differs('baseUrl') ? PRICES : [];
+}
+
+/** What is excluded or unticked in the plugin. A flag that names an unticked folder outranks that. */
+function savedConsent(vault: VaultFolder, first: SavedSettings, named: string[]): Consent {
+  let saved = first;
+  return {
+    exclusions() {
+      const now = savedSettings(vault);
+      if (!now.limitsLost) saved = now;
+      return saved.settings.exclusions;
+    },
+    withholds(note) {
+      const why = saved.rooms.withholds(note);
+      return named.some((folder) => why && isWithin(folder, why.path)) ? undefined : why;
+    },
+  };
 }
 
 function without<T>(values: Record<string, T>, names: readonly string[]): Record<string, T> {
@@ -148,7 +165,7 @@ function existingFolder(vault: VaultFolder, given: string, origin: string): stri
 interface SavedSettings {
   path: string;
   settings: Settings;
-  rooms: SavedRoomChoices;
+  rooms: RoomChoices;
   notices: string[];
   /** The settings that say which notes stay private could not be read. */
   limitsLost: boolean;
@@ -163,10 +180,11 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
     saved = z.record(z.string(), z.unknown()).parse(JSON.parse(text));
   } catch {
     const notice = `The saved settings in ${path} cannot be read, so the defaults apply, without any saved exclusions.`;
+    const rooms = new RoomChoices(roomChoicesSchema.parse({}));
     return {
       path,
       settings: readSettings({}).settings,
-      rooms: roomChoicesSchema.parse({}),
+      rooms,
       notices: [notice],
       limitsLost: true,
     };
@@ -182,11 +200,8 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
     settings.model = settings.embeddingModel = '';
     notices.push('The saved model is not used, because its address is unknown.');
   }
-  return {
-    path,
-    settings,
-    rooms: roomChoicesSchema.parse(saved),
-    notices,
-    limitsLost: lost('exclusions', 'sourceFolders'),
-  };
+  const choices = roomChoicesSchema.parse(saved);
+  const rooms = new RoomChoices({ ...choices, limitsLost: false });
+  const limitsLost = choices.limitsLost || lost('exclusions', 'sourceFolders');
+  return { path, settings, rooms, notices, limitsLost };
 }

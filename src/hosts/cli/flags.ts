@@ -121,7 +121,9 @@ export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare): P
     if (error) {
       const said = error.issues[0]?.message;
       const rule = said?.startsWith('must') ? said : (RULES[kind] ?? said);
-      throw new RoomWikiError('usage', `${origin} ${rule}, but is "${String(given)}".`);
+      // An address that cannot be parsed may have a password anywhere before its last `@`.
+      const shown = setting === 'baseUrl' ? String(given).replace(/^.*@/, '…@') : String(given);
+      throw new RoomWikiError('usage', `${origin} ${rule}, but is "${shown}".`);
     }
     settings[setting] = data;
   }

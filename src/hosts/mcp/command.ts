@@ -10,17 +10,13 @@ export async function mcpCommand(context: CommandContext): Promise<number> {
   const store = readOnly(context.host.store);
 
   const open = (): VaultNow => {
-    const { settings, scope, apiKey, headers, rooms } = configure(vault, flags, io);
-    if (rooms.limitsLost) {
+    const { settings, scope, apiKey, headers, consent, limitsLost } = configure(vault, flags, io);
+    if (limitsLost) {
       throw new RoomWikiError(
         'storage',
         "Nothing is served, because the plugin's saved exclusions cannot be read.",
       );
     }
-    const consent = {
-      exclusions: () => settings.exclusions,
-      withholds: (note: string) => rooms.withholds(note),
-    };
     const wiki = openWiki({ ...context.host, store, consent }, { ...settings, apiKey, headers });
     return { wiki, scope, stamp: hash(JSON.stringify([...stampsOf(vault)])) };
   };

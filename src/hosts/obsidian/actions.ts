@@ -1,8 +1,10 @@
+import { type App, Setting } from 'obsidian';
 import type { Remembered } from '../../index';
 import type { PluginContext } from './context';
-import { askToConfirm, showDialog } from './dialogs/dialog';
+import { showDialog } from './dialogs/dialog';
+import { labelControl } from './settings/fields';
 import { strings } from './strings';
-import { fileLink, notify, openFile, pagedList } from './ui';
+import { button, fileLink, notify, openFile, pagedList } from './ui';
 
 export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   const index = await wiki().findIndex();
@@ -24,14 +26,36 @@ export function undoBuild({ wiki, builder, preferences }: PluginContext): Promis
   });
 }
 
-export function trashWiki({ app, wiki, builder, preferences }: PluginContext): Promise<void> {
+export function trashWiki(context: PluginContext): Promise<void> {
+  const { app, host, wiki, builder, preferences } = context;
   return builder.runNow(async (signal) => {
-    if (!(await askToConfirm(app, strings.removeWiki, signal))) return;
+    const choice = await askToRemove(app, signal);
+    if (!choice) return;
+    // A waiting update or batch job would bring the wiki straight back.
+    preferences.saveOnDevice('automatic', undefined);
+    preferences.saveOnDevice('last-build', undefined);
     const { removed, kept } = await wiki().remove();
     builder.report = undefined;
-    // The next edit would bring the wiki straight back.
-    preferences.saveOnDevice('automatic', undefined);
+    if (choice.clearsStore) {
+      // With it goes the record by which moved notes are known, so every room is asked about again.
+      await preferences.update({ agreedRooms: {}, firstReleaseHost: undefined });
+      await host.clearStore();
+    }
     notify(strings.removed(removed.length), ...strings.keptPages(kept));
+  });
+}
+
+function askToRemove(app: App, signal: AbortSignal) {
+  const words = strings.removeWiki;
+  return showDialog<{ clearsStore: boolean }>(app, words.title, signal, (dialog) => {
+    const { body, buttons, finish } = dialog;
+    let clearsStore = false;
+    body.createEl('p', { text: words.text });
+    const row = new Setting(body).setName(words.clear).setDesc(words.clearNote);
+    row.addToggle((toggle) => toggle.onChange((on) => (clearsStore = on)));
+    labelControl(row, words.clear);
+    button(buttons, strings.cancel, () => finish());
+    button(buttons, words.action, () => finish({ clearsStore }), 'mod-warning');
   });
 }
 

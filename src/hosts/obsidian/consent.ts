@@ -20,6 +20,7 @@ export function consentOf(preferences: Preferences): Consent {
 /** Brings the agreements up to date. Call it before anything is shown for sending, or sent. */
 export async function prepareConsent(context: PluginContext): Promise<void> {
   const { app, wiki, preferences } = context;
+  await preferences.locate(() => wiki().findDestination(context.unloaded));
   const { firstReleaseHost } = preferences.choices;
   if (firstReleaseHost) {
     const { untickedRooms } = preferences.choices;

@@ -6,6 +6,7 @@ import {
   inWords,
   keyWarning,
   messageOf,
+  namedDestination,
   parseHeaders,
   readSettings,
   REMEMBERED_DEFAULTS,
@@ -13,6 +14,7 @@ import {
 } from '../../index';
 import { RoomChoices, roomChoicesSchema } from '../room-choices';
 import { asideSchema, switchConnection } from './connections';
+import { hasLogins, storeLogins, withLogins } from './logins';
 import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
@@ -47,6 +49,7 @@ export class Preferences extends Events {
   rooms = new RoomChoices(this.choices);
   /** What the wiki remembered when it was last asked. It stands for the settings that are unset. */
   remembered = REMEMBERED_DEFAULTS;
+  private readonly foundDestinations = new Map<string, string>();
   /** Kept whole, so that fields of a newer version survive. */
   private saved: Record<string, unknown> = {};
 
@@ -66,12 +69,14 @@ export class Preferences extends Events {
       problems.some(({ name }) => name === 'exclusions' || name === 'sourceFolders');
     const isFirstRelease = settings.model !== '' && !saved?.agreedRooms;
     const damage = this.apply({
-      ...saved,
+      ...withLogins(saved ?? {}, this.plugin.app.secretStorage),
       ...(isFirstRelease && { firstReleaseHost: endpointOf(settings).host }),
       ...(limitsLost && { limitsLost, agreedRooms: {}, firstReleaseHost: undefined }),
     });
     if (!saved) damage.push(strings.settings.unreadable);
     if (limitsLost) damage.push(await this.keepCopy().then(strings.settings.copied, messageOf));
+    // The first release saved them.
+    if (saved && hasLogins(saved)) await this.update({});
     return damage;
   }
 
@@ -94,7 +99,8 @@ export class Preferences extends Events {
       ...switchConnection(this.settings, values, this.choices),
       ...depth,
     });
-    await this.plugin.saveData({ ...this.saved, ...this.settings, ...this.choices });
+    const data = { ...this.saved, ...this.settings, ...this.choices };
+    await this.plugin.saveData(storeLogins(data, this.plugin.app.secretStorage));
   }
 
   /** Takes effect at once, and saves only if something changed. */
@@ -109,7 +115,18 @@ export class Preferences extends Events {
   /** The host that notes go to, if any. Agreements are kept by it. */
   get destination(): string | undefined {
     const { model, embeddingModel, embeddingUrl } = this.settings;
-    return model || (embeddingModel && !embeddingUrl) ? endpointOf(this.settings).host : undefined;
+    if (!model && (!embeddingModel || embeddingUrl)) return undefined;
+    return this.foundDestinations.get(this.connection) ?? namedDestination(this.settings);
+  }
+
+  /** Learns the destination from the server, where only that can tell. */
+  async locate(find: () => Promise<string>): Promise<void> {
+    const { connection } = this;
+    this.foundDestinations.set(connection, await find());
+  }
+
+  private get connection(): string {
+    return `${endpointOf(this.settings).baseUrl} ${this.settings.model}`;
   }
 
   /** A setting as it applies now. */

@@ -265,10 +265,15 @@ export const strings = {
     pages > 0 ? `Undid the changes to ${plural(pages, 'page')}.` : 'There is nothing to undo.',
   removed: (pages: number) => `Moved ${plural(pages, 'page')} to the trash.`,
   keptPages: (paths: string[]) =>
-    paths.length > 0 ? [`Left alone, as you edited or saved them: ${shortList(paths, 5)}.`] : [],
+    paths.length > 0
+      ? [`Left alone, as you edited, renamed or saved them: ${shortList(paths, 5)}.`]
+      : [],
   removeWiki: {
     title: 'Remove the wiki?',
-    text: 'Its pages go to the trash, except those that you edited or saved. Your notes are not touched.',
+    text: 'Its pages go to the trash, except those that you edited, renamed or saved. Automatic updates are switched off. Your notes are not touched.',
+    clear: 'Also delete .room-wiki',
+    clearNote:
+      'It holds text from your notes: the model’s replies, and the history that could undo this.',
     action: 'Remove wiki',
   },
   pagesUsing: { title: 'Pages that use this note', none: 'No page uses this note.' },
@@ -303,6 +308,7 @@ export const strings = {
     title: 'Last build',
     undo: 'Undo',
     kinds: { created: 'New', updated: 'Updated', removed: 'Removed' },
+    hidden: 'A note in it has opted out since. The next build takes its text off the pages.',
     diff: 'Diff',
     diffOf: (path: string) => `Diff of ${path}`,
     onlyState: 'Only the page’s hidden record of its sources changed.',

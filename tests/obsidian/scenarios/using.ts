@@ -131,7 +131,9 @@ export function using(stage: Stage) {
     await user.call('write', { [page]: pages[page].replace('38 psi', '38 psi (I checked)') });
     await user.command('Remove wiki');
     await user.click('Remove wiki');
-    expect(await user.finished()).toContain(`Left alone, as you edited or saved them: ${page}`);
+    expect(await user.finished()).toContain(
+      `Left alone, as you edited, renamed or saved them: ${page}`,
+    );
     expect(Object.keys(await user.pages())).toEqual([page]);
     expect(await user.call('trashed')).toEqual(expect.arrayContaining([index, 'Wiki/Baking']));
     await user.command('Open wiki');

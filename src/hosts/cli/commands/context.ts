@@ -25,5 +25,8 @@ export function openConfigured(context: CommandContext): ConfiguredWiki {
   const configuration = configure(vault, flags, io);
   const { settings, apiKey, headers, notices } = configuration;
   for (const notice of notices) terminal.remark(notice);
-  return { ...configuration, wiki: openWiki(host, { ...settings, apiKey, headers }) };
+  return {
+    ...configuration,
+    wiki: openWiki({ ...host, consent: configuration.consent }, { ...settings, apiKey, headers }),
+  };
 }

@@ -3,7 +3,7 @@ import { windowClock } from './clock';
 import { vaultFiles } from './files';
 import { obsidianFormats } from './formats';
 import { obsidianHttp } from './http';
-import { adapterStore } from './store';
+import { adapterStore, STORE_FOLDER } from './store';
 
 export type ObsidianHost = ReturnType<typeof obsidianHost>;
 
@@ -14,6 +14,7 @@ export function obsidianHost(app: App) {
     store: adapterStore(app.vault.adapter),
     http: obsidianHttp(),
     clock: windowClock(),
+    clearStore: () => app.vault.adapter.rmdir(STORE_FOLDER, true),
     /** The paths that we have written, moved or trashed since the plugin was loaded. */
     formats: obsidianFormats,
     written,

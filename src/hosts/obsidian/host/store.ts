@@ -2,7 +2,7 @@ import type { DataAdapter } from 'obsidian';
 import { foldersAbove, type Store } from '../../../index';
 import { ifFree } from './folders';
 
-const ROOT = '.room-wiki';
+export const STORE_FOLDER = '.room-wiki';
 const UNFINISHED = '.tmp';
 const REPLACED = '.old';
 
@@ -15,7 +15,7 @@ export function adapterStore(adapter: DataAdapter): Store {
 
   /** Keeps the steps of one operation together. */
   function inTurn<T>(name: string, operation: (path: string) => Promise<T>): Promise<T> {
-    const result = queue.then(() => operation(name ? `${ROOT}/${name}` : ROOT));
+    const result = queue.then(() => operation(name ? `${STORE_FOLDER}/${name}` : STORE_FOLDER));
     queue = result.catch(() => undefined);
     return result;
   }
@@ -73,7 +73,7 @@ export function adapterStore(adapter: DataAdapter): Store {
         for (const file of files.sort().reverse()) {
           const stat = file.endsWith(UNFINISHED) ? null : await adapter.stat(file);
           const name = file.slice(
-            ROOT.length + 1,
+            STORE_FOLDER.length + 1,
             file.endsWith(REPLACED) ? -REPLACED.length : undefined,
           );
           if (stat) entries.set(name, { size: stat.size, modified: stat.mtime });

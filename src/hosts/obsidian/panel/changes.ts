@@ -12,6 +12,7 @@ export function drawChanges(
   context: PluginContext,
   parent: HTMLElement,
   changes: PageChange[],
+  mayShow: boolean,
 ): void {
   const { app, builder } = context;
   parent.empty();
@@ -20,6 +21,8 @@ export function drawChanges(
   const heading = parent.createDiv({ cls: 'room-wiki-heading' });
   heading.createEl('h4', { text: words.title });
   if (changes.length > 0) button(heading, words.undo, () => undoBuild(context));
+  // A summary and a page's name can quote a note too.
+  if (!mayShow) return void parent.createEl('p', { text: words.hidden, cls: 'room-wiki-muted' });
   if (builder.report) {
     const [headline, ...rest] = summarize(builder.report, { howToRead: strings.howToRead });
     const details = parent.createEl('details', { cls: 'room-wiki-muted' });

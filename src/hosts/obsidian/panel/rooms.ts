@@ -82,11 +82,10 @@ export class RoomsTab extends Component {
     }
     if (signal.aborted) return;
     try {
-      const status = await wiki().status({ including: ['not-agreed'] });
-      const changes = await wiki().lastChanges();
+      const { status, changes, mayShow } = await wiki().activity({ including: ['not-agreed'] });
       if (signal.aborted) return;
       this.drawRooms(status);
-      drawChanges(this.context, this.changes, changes);
+      drawChanges(this.context, this.changes, changes, mayShow);
     } catch (error) {
       if (signal.aborted) return;
       this.drawRooms({ rooms: [], withheld: [] });
