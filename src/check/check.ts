@@ -1,11 +1,13 @@
 import type { Run } from '../compile/run';
 import { isUnread, pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
+import { unreadablePagesWithOptedOut } from '../compile/unreadable-pages';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
 import { inWords, type InWords, message } from '../messages/message';
 import type { Settings } from '../settings';
 import { createResolver } from '../sources/resolve';
 import { mapInSlices } from '../util/scheduler';
+import { maskPage } from '../wiki/edits/mask';
 import { COLLISION } from '../wiki/edits/merge';
 import { SET_ASIDE } from '../wiki/edits/set-aside';
 import { openPage, type Page } from '../wiki/page/page';
@@ -44,7 +46,8 @@ export async function check(
     uncoveredNotes(room, snapshot, clock),
   );
   const ofPages = await mapInSlices(snapshot.wiki.pagesThat('isChecked'), clock, async (stored) => {
-    const page = openPage(stored);
+    // The notes are masked, and the next build does the same to an older page.
+    const page = stored.isFormat1 ? maskPage(openPage(stored)) : openPage(stored);
     return [
       ...staleFindings(stored, roomOf.get(stored.id), snapshot),
       ...collisions(page, snapshot),
@@ -56,7 +59,11 @@ export async function check(
     ];
   });
 
-  const found = [fileFindings(snapshot), ...ofRooms, ...ofPages].flat();
+  const unreadable = (await unreadablePagesWithOptedOut(host, snapshot.vault)).map((path) =>
+    finding('opted-out-unreadable', path, [], message('found-opted-out')),
+  );
+
+  const found = [fileFindings(snapshot), unreadable, ...ofRooms, ...ofPages].flat();
   const problems = found.filter(({ severity }) => severity === 'problem');
   const remarks = found.filter(({ severity }) => severity === 'remark');
   const merged = snapshot.rooms.filter((room) =>

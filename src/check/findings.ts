@@ -6,6 +6,7 @@ const KINDS = {
   stale: ['problem', 'fix-stale'],
   'missing-source': ['problem', 'fix-missing-source'],
   'opted-out': ['problem', 'fix-opted-out'],
+  'opted-out-unreadable': ['problem', 'fix-opted-out-unreadable'],
   'lost-text': ['problem', 'fix-loss'],
   'lost-exhibit': ['problem', 'fix-loss'],
   'lost-fact': ['problem', 'fix-loss'],

@@ -18,6 +18,7 @@ import { stageChanges, type Staged, stagePages } from '../wiki/commit/stage';
 import { asPostponed, compile, type Compiled, roomGroups } from './compile';
 import { NoteGate } from './gate';
 import { groupingAdvice } from './grouping';
+import { maskOldPages } from './mask-pages';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
 import { forgetPlan } from './plan/saved-plan';
@@ -148,6 +149,7 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
     departed: vanishedNotes(read),
   });
   const optOutNotices = await removeOptedOut(host, read, committer);
+  const maskedOnPages = await maskOldPages(host, read, committer);
 
   const before = withWiki(read, committer.committed.wiki);
   const count = run.confirmRemoval ? 0 : suspiciouslyVanished(before);
@@ -174,7 +176,13 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
     rooms: await roomReports(snapshot, results, run, host.clock),
     skipped: snapshot.skipped,
     withheld: snapshot.withheld,
-    masked: [...new Set(results.flatMap((result) => result.masked))].sort(),
+    masked: [
+      ...new Set([
+        ...(earlier?.masked ?? []),
+        ...maskedOnPages,
+        ...results.flatMap((it) => it.masked),
+      ]),
+    ].sort(),
     kinds: await countKinds(snapshot),
     postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
     notices: [

@@ -6,12 +6,11 @@ import { roomOfPath } from '../sources/read';
 import { mapInSlices } from '../util/scheduler';
 import { noteName } from '../util/strings';
 import { Committer } from '../wiki/commit/commit';
-import { lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
+import { departedNotes, lastBuild, recover, undoLastBuild } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import { stageChanges } from '../wiki/commit/stage';
 import { isPageEdited, openPage, type StoredPage } from '../wiki/page/page';
 import { spansRooms } from '../wiki/page/state';
-import { readState } from '../wiki/page/state-line';
 import { removeOptedOut } from './opt-out';
 import { roomStatus } from './report/status';
 import type { Run } from './run';
@@ -41,20 +40,17 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   });
 }
 
-/** The status, and what `undo` would reverse. `mayShow` is false if that has opted-out text. */
+/** The status, and what `undo` would reverse. That may hold opted-out text until the next build. */
 export async function activity(host: Host, run: Run) {
   const snapshot = await takeSnapshot(host, run);
-  const changes = await lastBuild(host.store);
-  const { optedOut } = snapshot.vault;
-  const texts = optedOut.size > 0 ? changes.flatMap(({ before, after }) => [before, after]) : [];
-  const withText = await mapInSlices(texts, host.clock, (text = '') => {
-    const state = readState(text);
-    return typeof state === 'object' && state.notes.some(snapshot.isOptedOut);
-  });
+  const { vault, wiki, isOptedOut } = snapshot;
+  const hasOptedOut =
+    [...wiki.pages.values()].some(({ state }) => state.notes.some(isOptedOut)) ||
+    (await departedNotes(host.store)).some((path) => vault.optedOut.has(path));
   return {
     status: await statusOf(snapshot, host.clock),
-    changes,
-    mayShow: !withText.includes(true),
+    changes: await lastBuild(host.store),
+    mayShow: !hasOptedOut,
   };
 }
 

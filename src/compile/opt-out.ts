@@ -18,8 +18,9 @@ import { linkedPaths } from '../wiki/page/state';
 import { renderCopy } from '../wiki/render/render';
 import { stageForgetting } from './lists/forget';
 import type { Snapshot } from './snapshot';
+import { unreadablePagesWithOptedOut } from './unreadable-pages';
 import { relink } from './update/relink';
-import { removeNotes } from './update/remove-notes';
+import { removeNotes, retitle } from './update/remove-notes';
 import { stageWholeWiki } from './whole-wiki';
 
 /**
@@ -27,16 +28,17 @@ import { stageWholeWiki } from './whole-wiki';
  * It cannot be undone, since the undo history would hold that text. Returns notices.
  */
 export async function removeOptedOut(
-  { store, clock }: Host,
+  host: Host,
   snapshot: Snapshot,
   committer: Committer,
 ): Promise<Message[]> {
+  const { store, clock } = host;
   const { optedOut } = snapshot.vault;
   if (optedOut.size === 0) return [];
   if ((await departedNotes(store)).some((path) => optedOut.has(path)))
     await committer.eraseHistory();
 
-  const { pages, changes, kept } = await scrubAll(snapshot, clock);
+  const { pages, changes, remarks } = await scrubAll(snapshot, clock);
   const options = { clock, store, settings: snapshot.settings, shred: true, isIncomplete: true };
   await committer.commit(async (start) => {
     const scrubbed = await stageChanges(await stagePages(start, pages, options), changes, clock);
@@ -46,17 +48,31 @@ export async function removeOptedOut(
     const isChanged = staged.changes.length > start.changes.length;
     return isChanged ? stageWholeWiki(staged, snapshot, options) : staged;
   }, 'erase');
-  return kept.map((path) => message('own-words-stay', { path }));
+
+  const { wiki, conflicts, changes: made } = committer.committed;
+  const moves = new Map(made.flatMap(({ from, path }) => (from ? [[from, path] as const] : [])));
+  const answers = snapshot.wiki.ofKind('answer').filter(({ id }) => !wiki.pages.has(id));
+  const unreadable = await unreadablePagesWithOptedOut(host, snapshot.vault);
+  return [
+    // A page that was edited meanwhile was not changed, which has a notice of its own.
+    ...[...remarks]
+      .filter(([path]) => !conflicts.has(path))
+      .map(([path, code]) => message(code, { path: moves.get(path) ?? path })),
+    ...answers.map(({ path }) => message('answer-removed', { path })),
+    ...unreadable.map((path) => message('text-stays-unreadable', { path })),
+  ];
 }
 
-/** `kept` are the paths of pages where words of the user's stand beside what was removed. */
+/** By path, what to say of a page where words of the user's stand beside what was removed. */
+type Remarks = Map<string, 'text-may-stay' | 'own-words-stay'>;
+
 async function scrubAll(
   snapshot: Snapshot,
   clock: Clock,
-): Promise<{ pages: Page[]; changes: Change[]; kept: string[] }> {
+): Promise<{ pages: Page[]; changes: Change[]; remarks: Remarks }> {
   const { wiki, vault } = snapshot;
   const pages: Page[] = [];
-  const kept: string[] = [];
+  const remarks: Remarks = new Map();
   const embeds = ({ text, state }: StoredPage) =>
     text.includes('![') &&
     state.notes.flatMap(linkedPaths).some((path) => vault.optedOut.has(snapshot.pathNow(path)));
@@ -67,7 +83,8 @@ async function scrubAll(
   const departed = new Map<string, Note | undefined>();
   for (const path of new Set(departing.map((record) => snapshot.pathNow(record.path))))
     departed.set(path, await vault.peek(path));
-  const search = leftoverSearch([...departed.values()].flatMap((note) => note ?? []));
+  const notes = [...departed.values()].flatMap((note) => note ?? []);
+  const search = leftoverSearch(notes);
 
   await mapInSlices(all, clock, (stored) => {
     const leaving = stored.state.notes.filter((record) => snapshot.isOptedOut(record));
@@ -83,7 +100,13 @@ async function scrubAll(
     removeNotes(page, gone, snapshot);
     relink(page, snapshot);
     scrubSetAside(page, ({ target }) => vault.optedOut.has(vault.resolve(target, page.path) ?? ''));
-    if (search(page) || hadOwnWords) kept.push(page.path);
+    if (search(page)) remarks.set(page.path, 'text-may-stay');
+    else if (hadOwnWords) remarks.set(page.path, 'own-words-stay');
+    // A page that was split off has its title from the whole.
+    const whole = wiki.pages.get(page.state.partOf ?? '');
+    if (gone.size > 0 || whole?.state.notes.some(snapshot.isOptedOut)) {
+      retitle(page, notes, snapshot);
+    }
     if (gone.size > 0 && hasTrait(page.state, 'isWritten') && page.sections.some((s) => s.stale))
       page.state.stale = true;
     pages.push(page);
@@ -99,12 +122,12 @@ async function scrubAll(
     const after = 'state' in file ? rest : await scrubDamaged(path, rest, snapshot);
     if (after !== text) changes.push({ path, before: text, after });
   }
-  return { pages, changes, kept };
+  return { pages, changes, remarks };
 }
 
 /** A listing that is no longer kept up still quotes the leads of these pages. */
 function withoutSummaries(text: string, pages: Page[]): string {
-  const names = new Set(pages.map((page) => noteName(page.path)));
+  const names = new Set(pages.map((page) => noteName(page.origin?.stored.path ?? page.path)));
   return text.replace(
     /^([ \t]*- \[\[([^[\]|]*)[^[\]]*\]\]): .*$/gm,
     (line, link: string, target: string) => (names.has(noteName(target)) ? link : line),

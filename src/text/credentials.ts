@@ -40,6 +40,8 @@ const RULES: Rule[] = [...gitleaks.rules, ...OWN_RULES];
 
 /** Every credential has such a run, and most text has none. */
 const LONG_RUN = /[\w-]{20,}|A3-[A-Z\d]{6}|[a-zA-Z\d+/]{40}|Q~/g;
+/** Most long runs are words with hyphens between them, as in a file's name. */
+const NO_WORDS = /\d|[a-zA-Z][A-Z]|Q~/;
 /** How far before its first long run a credential's keyword may stand. */
 const KEYWORD_REACH = 200;
 /** Vendors lengthen their keys, and the rest must not be left standing. */
@@ -50,6 +52,7 @@ const KEY_LINES = /[a-zA-Z\d+/=]{32,}(?:(?:[\s>]|\\[nr])+[a-zA-Z\d+/=]+)*/g;
 /** Replaces API keys, access tokens and private keys of well-known shapes. */
 export function maskCredentials(text: string): string {
   const near = matchesOf(LONG_RUN, text)
+    .filter(([run]) => NO_WORDS.test(run))
     .map(({ index, 0: run }) => text.slice(Math.max(0, index - KEYWORD_REACH), index + run.length))
     .join(' ')
     .toLowerCase();
@@ -68,7 +71,11 @@ function masksBy({ pattern, flags, entropy }: Rule, text: string): Edit[] {
     const isInWord = /(?:^|[^\\])[a-z\d]$/i.test(text.slice(Math.max(0, from - 2), from));
     const isKeyFile = found.startsWith('-----');
     if ((isInWord && !isKeyFile) || entropyOf(found) < entropy) return [];
-    return { from, to: from + found.length, text: isKeyFile ? found.replace(KEY_LINES, MASK) : MASK };
+    return {
+      from,
+      to: from + found.length,
+      text: isKeyFile ? found.replace(KEY_LINES, MASK) : MASK,
+    };
   });
 }
 

@@ -1,5 +1,8 @@
 import { join } from 'node:path';
+import { check } from '../../src/check/check';
+import { MASK } from '../../src/text/credentials';
 import { readFolder, workshop } from '../support/building';
+import { madeUpToken } from '../support/made-up-notes';
 
 // A wiki as a release stored it, with hand edits. It is never built again.
 const open = () => workshop(readFolder(join(__dirname, '../fixtures/format-1')));
@@ -36,4 +39,25 @@ test('its merged page is known to be unedited, and gives way to a topic page', a
   const shop = open();
   await shop.build();
   expect([...shop.trashed.keys()]).toEqual(['Wiki/Garden/Garden (merged).md']);
+});
+
+test('credentials on its pages are masked, with no request and as no hand edit', async () => {
+  // The token is put in here, so that no scanner takes the fixture for a leak.
+  const token = `ghp_${madeUpToken(36)}`;
+  const files = Object.entries(readFolder(join(__dirname, '../fixtures/format-1-credentials')));
+  const shop = workshop(
+    Object.fromEntries(
+      files.map(([path, text]) => [path, text.replaceAll('MADE_UP_TOKEN', token)]),
+    ),
+  );
+  expect((await check(shop, shop.settings())).findings).toEqual([]);
+  const { masked } = await shop.build({ scope: { rooms: ['Shed'] } });
+  expect([shop.calls, masked]).toEqual([[], ['Loft/Backup.md', 'Shed/Deploy.md']]);
+  expect(JSON.stringify([shop.pages(), ...shop.stored.values()])).not.toContain(token);
+  expect(shop.text()).toContain(`export TOKEN=${MASK}`);
+  expect((await check(shop, shop.settings())).findings).toEqual([]);
+
+  shop.vault.delete('Shed/Deploy.md');
+  await shop.build({ scope: { rooms: ['Shed'] } });
+  expect(shop.text()).not.toMatch(/deploy token|export/);
 });

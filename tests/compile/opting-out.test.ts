@@ -1,4 +1,6 @@
+import { check } from '../../src/check/check';
 import { undo } from '../../src/compile/manage';
+import { EncodingError, openWiki } from '../../src/index';
 import { workshop } from '../support/building';
 import { madeUpVault } from '../support/made-up-notes';
 
@@ -86,5 +88,93 @@ describe('opted-out text leaves', () => {
     await shop.build();
     expect(everything(shop)).not.toMatch(SECRET);
     expect(shop.text().match(/hours of care/g)).toHaveLength(9);
+  });
+});
+
+describe('after an opt-out', () => {
+  const TITLE = 'Hunter password';
+  const optOut = (shop) => shop.edit(PATH, /^/, '---\nwiki: false\n---\n');
+  /** Names too, and the pages' state. */
+  const allOf = (shop) =>
+    JSON.stringify([shop.pages(), ...shop.trashed, ...shop.stored.values(), shop.calls]);
+
+  const PAGE = `Wiki/Shed/${TITLE}.md`;
+
+  /** The model puts all of a room, which is large enough for topics, on one page. */
+  async function builtWithTitle(more = {}) {
+    const shop = workshop({ ...madeUpVault({ Shed: 8 }), [PATH]: FILES[PATH], ...more });
+    shop.reply = ({ step }, answer) =>
+      step === 'plan' ? answer().replace(/"topic":".*?"/g, `"topic":"${TITLE}"`) : undefined;
+    await shop.build();
+    shop.reply = undefined;
+    expect(shop.pageWith('hunter')).toBe(PAGE);
+    return shop;
+  }
+
+  test.each([
+    ['that has other notes', PATH, ''],
+    ['that is trashed', 'Shed', ''],
+    ['that stays for the words of the user', 'Shed', 'Worth a look. '],
+  ])('a page %s loses a title and a name that only the note gave it', async (_, path, words) => {
+    const shop = await builtWithTitle();
+    if (words) shop.edit(PAGE, 'The hunter', `${words}The hunter`);
+    const settings = { exclusions: [path] };
+    await shop.build({ settings });
+    expect(allOf(shop)).not.toMatch(/hunter/i);
+    expect(shop.text()).toContain(words.trim());
+    expect((await check(shop, shop.settings(settings))).findings).toEqual([]);
+  });
+
+  test('a title that the other notes bear out stays', async () => {
+    const shop = await builtWithTitle({ 'Shed/Hunt.md': 'A hunter needs no password.' });
+    optOut(shop);
+    await shop.build();
+    expect(shop.vault.has(PAGE)).toBe(true);
+  });
+
+  test('nothing is left of a sentence in which an edit collided with the note', async () => {
+    const shop = workshop(FILES);
+    await shop.build();
+    shop.edit(shop.pageWith('hunter'), 'password opens it', 'password always opens it');
+    shop.edit(PATH, 'opens it', 'locks it');
+    expect((await shop.build()).notices.join()).toContain('collide');
+    optOut(shop);
+    await shop.build();
+    expect(everything(shop)).not.toMatch(SECRET);
+  });
+
+  test('words that are much like the note are not said to have left', async () => {
+    const shop = workshop(FILES);
+    await shop.build();
+    shop.edit('Wiki/Loft/Loft.md', 'Pinned', 'It opens to the hunter password. Pinned');
+    optOut(shop);
+    expect((await shop.build()).notices).toEqual([
+      expect.stringContaining('Wiki/Loft/Loft.md still has text that is much like'),
+    ]);
+  });
+
+  test('a page that cannot be decoded is reported, by the build and by the check', async () => {
+    const shop = workshop(FILES);
+    await shop.build();
+    const page = shop.pageWith('hunter');
+    const { read } = shop.files;
+    shop.files.read = async (path) => {
+      if (path === page) throw new EncodingError(path, `${await read(path)}\nCaf\uFFFD`);
+      return read(path);
+    };
+    optOut(shop);
+    expect((await shop.build()).notices.join()).toContain(`text is still in ${page}`);
+    expect((await check(shop, shop.settings())).findings).toContainEqual(
+      expect.objectContaining({ kind: 'opted-out-unreadable', page, severity: 'problem' }),
+    );
+  });
+
+  test('a saved answer that goes is named', async () => {
+    const shop = workshop(FILES);
+    const wiki = openWiki(shop, shop.settings());
+    const path = await wiki.saveAnswer(await wiki.ask('What does the password open?'));
+    optOut(shop);
+    expect((await shop.build()).notices.join()).toContain(`The saved answer ${path} was removed`);
+    expect(shop.vault.has(path)).toBe(false);
   });
 });

@@ -1,9 +1,12 @@
+import { pageWords } from '../../messages/en/page';
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
+import { folderOf, noteName } from '../../util/strings';
 import { pruneSmallSubjects, renameSection, showHeadingsOnce } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
 import { hasTrait } from '../../wiki/kinds';
+import { roomName } from '../../wiki/names';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import { fallbackHeading } from '../../wiki/render/draft';
@@ -30,6 +33,30 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
   showHeadingsOnce(page);
   pruneSmallSubjects(page);
   page.state.summary = summaryOf(page);
+}
+
+/**
+ * Gives a written page a new title if its own came from the `departed` notes: it has a word that
+ * only they have, or none that the others have. A file's name that the user chose stays.
+ */
+export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void {
+  const { state } = page;
+  if (!hasTrait(state, 'isWritten')) return;
+  const notes = state.notes.flatMap(
+    ({ path }) => snapshot.files.get(snapshot.pathNow(path))?.parse() ?? [],
+  );
+  const named = (note: Note) => termsOf(`${noteName(note.path)}\n${allTextOf(note)}`);
+  const staying = new Set([...termsOf(roomName(state.room)), ...notes.flatMap(named)]);
+  const leaving = new Set(departed.flatMap(named));
+  const terms = termsOf(state.title);
+  const lacking = terms.filter((term) => !staying.has(term));
+  if (lacking.length < Math.max(1, terms.length) && !lacking.some((it) => leaving.has(it))) return;
+
+  const folder = folderOf(page.path);
+  const isOurName = noteName(page.path) === noteName(state.assignedPath);
+  state.title = notes[0] ? fallbackHeading(notes[0]) : pageWords.untitled;
+  const name = noteName(snapshot.wiki.paths.propose('', state.title));
+  if (isOurName) page.path = `${folder && `${folder}/`}${name}.md`;
 }
 
 function allTextOf({ title, passages }: Note): string {

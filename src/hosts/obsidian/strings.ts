@@ -308,7 +308,7 @@ export const strings = {
     title: 'Last build',
     undo: 'Undo',
     kinds: { created: 'New', updated: 'Updated', removed: 'Removed' },
-    hidden: 'A note in it has opted out since. The next build takes its text off the pages.',
+    hidden: 'A note has opted out since. The next build takes its text off the pages.',
     diff: 'Diff',
     diffOf: (path: string) => `Diff of ${path}`,
     onlyState: 'Only the page’s hidden record of its sources changed.',

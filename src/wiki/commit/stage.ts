@@ -3,7 +3,7 @@ import type { Settings } from '../../settings';
 import { mapInSlices } from '../../util/scheduler';
 import { today } from '../../util/timestamp';
 import { regenerate } from '../edits/regenerate';
-import { contentOf, isPageEdited, type Page, printPage, type StoredPage } from '../page/page';
+import { contentOf, isPageEdited, type Page, printPage } from '../page/page';
 import type { Wiki } from '../wiki';
 import { type Change, sourcePath } from './changes';
 
@@ -19,7 +19,7 @@ export interface Staged {
 export interface StageOptions {
   clock: Clock;
   settings: Pick<Settings, 'pageTags'>;
-  /** Empties a page before it is trashed, so that the trash gets none of its text. */
+  /** Empties a page, and gives it any new name, before it is trashed: the trash gets no text. */
   shred?: boolean;
 }
 
@@ -58,23 +58,20 @@ function changesFor(
 ): Change[] {
   const stored = page.origin?.stored;
   const print = () => printPage(page, { today: today(clock), tags: settings.pageTags });
+  let isEmpty = false;
   if (contentOf(page).length === 0) {
     regenerate(page, []);
-    if (!isPageEdited(page)) return stored ? removal(stored, shred ? print() : undefined) : [];
+    isEmpty = !isPageEdited(page);
   }
+  if (isEmpty && !(stored && shred))
+    return stored ? [{ path: stored.path, before: stored.text }] : [];
   if (page.path !== stored?.path) {
     page.path = freePath(page.path);
     page.state = { ...page.state, assignedPath: page.path };
   }
   const after = print();
   const from = stored?.path === page.path ? undefined : stored?.path;
-  return after === undefined ? [] : [{ path: page.path, from, before: stored?.text, after }];
-}
-
-function removal({ path, text }: StoredPage, emptied: string | undefined): Change[] {
-  if (emptied === undefined) return [{ path, before: text }];
-  return [
-    { path, before: text, after: emptied },
-    { path, before: emptied },
-  ];
+  const changes =
+    after === undefined ? [] : [{ path: page.path, from, before: stored?.text, after }];
+  return isEmpty ? [...changes, { path: page.path, before: after ?? stored?.text }] : changes;
 }
