@@ -21,6 +21,7 @@ import { groupingAdvice } from './grouping';
 import { maskOldPages } from './mask-pages';
 import { mergedPages } from './merged-pages';
 import { removeOptedOut } from './opt-out';
+import { PictureReader } from './pictures';
 import { forgetPlan } from './plan/saved-plan';
 import { countKinds } from './report/kinds';
 import { linkingNotice, repairNotices, restoredNotices } from './report/notices';
@@ -54,6 +55,7 @@ interface Build {
   run: Run;
   session?: Session;
   embedder?: Embedder;
+  pictures?: PictureReader;
   gate: NoteGate;
   progress: ProgressTracker;
 }
@@ -77,8 +79,11 @@ export async function build(host: Host, run: Run): Promise<BuildReport> {
     : undefined;
   const embedder = embedderFor(host, run, session, send);
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
+  const pictures = session && new PictureReader(host, session, run);
   const report = await withLock(host, () =>
-    buildInRounds({ host, run, session, embedder, gate, progress }).finally(() => session?.close()),
+    buildInRounds({ host, run, session, embedder, pictures, gate, progress }).finally(() =>
+      session?.close(),
+    ),
   );
   // Closing can add to them, as when a job could not be cancelled.
   const notices = [...inWords(session?.notices ?? []), ...report.notices];
@@ -133,14 +138,19 @@ async function buildInRounds(build: Build): Promise<BuildReport> {
 }
 
 /** Reads the vault, removes what is opted out, and builds side by side the rooms not yet done. */
-async function buildRound(build: Build, earlier: Round | undefined): Promise<Round> {
-  const { host, run, session, gate, progress } = build;
+async function buildRound(
+  build: Build,
+  earlier?: Pick<Round, 'committer' | 'results' | 'notices'>,
+): Promise<Round> {
+  const { host, run, session, pictures, gate, progress } = build;
   progress.enter('reading');
   await session?.collect();
-  const read = await takeSnapshot(host, run);
+  const read = await takeSnapshot(host, { ...run, transcripts: pictures?.transcripts });
   gate.snapshot = read;
   await read.rememberKeptOut();
-  const usable = new Set(read.vault.notes.map((file) => file.path));
+  const usable = new Set(
+    [...read.vault.notes, ...[...read.vault.pictures.values()].flat()].map((file) => file.path),
+  );
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
   await saveExtracts(host.store, read.vault.extracts);
@@ -154,6 +164,11 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
   const before = withWiki(read, committer.committed.wiki);
   const count = run.confirmRemoval ? 0 : suspiciouslyVanished(before);
   if (count > 0) throw new RoomWikiError('notes-vanished', message('notes-vanished', { count }));
+  const notices = [...(earlier?.notices ?? []), ...repairNotices(read), ...optOutNotices];
+  // Their text is part of the notes, which are therefore read again.
+  if (await pictures?.read(before)) {
+    return buildRound(build, { committer, notices, results: earlier?.results ?? [] });
+  }
   const history = { departed: vanishedNotes(before) };
   const commit = (stage: Stage) => committer.commit(stage, history);
 
@@ -184,11 +199,13 @@ async function buildRound(build: Build, earlier: Round | undefined): Promise<Rou
       ]),
     ].sort(),
     kinds: await countKinds(snapshot),
-    postponed: outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
+    postponed: [
+      ...(pictures?.postponed ?? []),
+      ...outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : [])),
+    ],
     notices: [
-      ...(earlier?.notices ?? []),
-      ...repairNotices(read),
-      ...optOutNotices,
+      ...notices,
+      ...(pictures?.notices ?? []),
       ...restoredNotices(snapshot),
       ...(await buildVectors(host, snapshot, build.embedder)),
     ],

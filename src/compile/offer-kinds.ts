@@ -6,12 +6,11 @@ import type { Settings } from '../settings';
 import { type Kind, KINDS } from '../sources/kinds';
 import { sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
+import { PICTURE_SIZE } from './pictures';
 import { openVault } from './snapshot';
 
 /** Text goes out to be planned and again to be written, and most of it comes back. */
 const [INPUT_SHARE, OUTPUT_SHARE] = [1.6, 0.8];
-/** A typical picture, and the text in it. */
-const [PICTURE_TOKENS, TRANSCRIPT_TOKENS] = [1500, 200];
 
 /** What the vault holds of one kind, for a user who has yet to choose. */
 export interface KindOffer {
@@ -35,7 +34,7 @@ export async function offerKinds(
     const paths = new Set(readable.flatMap((each) => (each.kind === kind ? each.path : [])));
     if (!measure) return { kind, count: paths.size };
     const sizes = await mapInSlices(paths, host.clock, (path) => {
-      if (kind === 'images') return TRANSCRIPT_TOKENS;
+      if (kind === 'images') return PICTURE_SIZE.output;
       const text = texts.get(path) ?? '';
       return estimateTokens(kind === 'properties' ? (findFrontMatter(text)?.block ?? '') : text);
     });
@@ -52,7 +51,7 @@ export function costOfKind(
   if (!price || tokens === undefined) return undefined;
   const pictures = kind === 'images' ? count : 0;
   return costOf(price, {
-    inputTokens: tokens * INPUT_SHARE + pictures * PICTURE_TOKENS,
-    outputTokens: tokens * OUTPUT_SHARE + pictures * TRANSCRIPT_TOKENS,
+    inputTokens: tokens * INPUT_SHARE + pictures * PICTURE_SIZE.input,
+    outputTokens: tokens * OUTPUT_SHARE + pictures * PICTURE_SIZE.output,
   });
 }

@@ -14,6 +14,7 @@ import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { compile, roomGroups } from './compile';
 import { groupingAdvice } from './grouping';
+import { PICTURE_SIZE, unreadPictures } from './pictures';
 import { countKinds } from './report/kinds';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
@@ -48,6 +49,8 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
     throw new Postponed('dry-run');
   };
+  const pictures = dry ? (await unreadPictures(host.store, snapshot, run)).wanted : [];
+  for (const { note } of pictures) append(sizes, note.room, PICTURE_SIZE);
   const { clock } = host;
   const store = readOnly(host.store);
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {

@@ -3,6 +3,7 @@ import { message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, rememberedOf, type Settings } from '../settings';
 import { pathMatcher } from '../sources/globs';
+import type { Transcript } from '../sources/note';
 import { readVault, roomOfPath } from '../sources/read';
 import { createResolver } from '../sources/resolve';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
@@ -44,6 +45,7 @@ interface OpenVault {
   readonly settings: Settings & Required<Remembered>;
   /** The remembered settings that are given now or were before. */
   readonly chosen: Remembered;
+  readonly transcripts: Transcript[];
   readonly vault: Vault;
   readonly wiki: Wiki;
 }
@@ -90,13 +92,13 @@ interface NoteFinder {
 type ReadHost = Omit<Host, 'http'>;
 
 /** `transcripts` are those of pictures that were just read, which no page records yet. */
-type Reading = Run & { transcripts?: ReadonlyMap<string, string> };
+type Reading = Run & { transcripts?: Transcript[] };
 
 /** The notes, and our pages as far as their state lines. */
 export async function openVault(
   host: ReadHost,
   given: Settings,
-  { keepsGrouping, transcripts = new Map() }: Pick<Reading, 'keepsGrouping' | 'transcripts'> = {},
+  { keepsGrouping, transcripts = [] }: Pick<Reading, 'keepsGrouping' | 'transcripts'> = {},
 ): Promise<OpenVault> {
   let opened!: Omit<OpenVault, 'vault'>;
   const vault = await readVault(host, given, async (found) => {
@@ -104,11 +106,12 @@ export async function openVault(
     const wanted = rememberedOf(given);
     if (keepsGrouping && wiki.pagesThat('isWritten').length > 0) delete wanted.grouping;
     const chosen = { ...rememberedBy(wiki), ...wanted };
-    opened = { wiki, chosen, settings: { ...given, ...REMEMBERED_DEFAULTS, ...chosen } };
+    const settings = { ...given, ...REMEMBERED_DEFAULTS, ...chosen };
     const recorded = [...wiki.pages.values()]
       .flatMap((page) => page.state.notes)
-      .flatMap((record) => Object.entries(record.transcripts ?? {}));
-    return { ...opened.settings, transcripts: new Map([...recorded, ...transcripts]) };
+      .flatMap((record) => record.transcripts ?? []);
+    opened = { wiki, chosen, settings, transcripts: [...recorded, ...transcripts] };
+    return { ...settings, transcripts: opened.transcripts };
   });
   return { ...opened, vault };
 }

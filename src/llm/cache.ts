@@ -16,9 +16,19 @@ const MAX_REPLIES = 10_000;
 const entrySchema = z.object({ notes: z.array(z.string()), text: z.string() });
 
 /** A hash of all that decides a reply. Adapted parameters are left out, as they change. */
-export function cacheKey(settings: LlmSettings, { system, user, schema }: Request): string {
+export function cacheKey(
+  settings: LlmSettings,
+  { system, user, schema, picture }: Request,
+): string {
   const { model, reasoningEffort } = settings;
-  return digest([endpointOf(settings).baseUrl, model, reasoningEffort, system, user, schema]);
+  return digest([
+    endpointOf(settings).baseUrl,
+    model,
+    reasoningEffort,
+    system,
+    user + (picture?.hash ?? ''),
+    schema,
+  ]);
 }
 
 /** Undefined unless a usable reply is stored. */

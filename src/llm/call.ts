@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Failure, Request } from './model';
+import type { Failure, Request, RequestPicture } from './model';
 
 /** The optional parameters, in the form that an endpoint accepts. */
 export const dialectSchema = z.object({
@@ -99,7 +99,7 @@ export interface Call extends SentParams {
   model: string;
   /** Empty if the model takes no system message. The first message then opens with it. */
   system: string;
-  messages: { role: 'user' | 'assistant'; content: string }[];
+  messages: { role: 'user' | 'assistant'; content: string; picture?: RequestPicture }[];
   schema?: Record<string, unknown>;
   effort?: string;
   /** The effort is `none`, which this provider takes as a switch of its own. */
@@ -114,6 +114,9 @@ export interface Call extends SentParams {
 }
 
 /** For the APIs that take the system message among the others. */
-export function messagesOf({ system, messages }: Call) {
+export function messagesOf({
+  system,
+  messages,
+}: Call): { role: string; content: string; picture?: RequestPicture }[] {
   return system ? [{ role: 'system', content: system }, ...messages] : messages;
 }

@@ -18,6 +18,18 @@ export function isFatal({ kind }: Fault): boolean {
   return kind === 'key' || kind === 'credit' || kind === 'model';
 }
 
+/** Whether it was the picture that made a request fail. Servers say so with any status. */
+export function isAboutPicture(
+  { kind, names = [], limit, message }: Fault,
+  model: string,
+): boolean {
+  // A model's name may hold such a word too.
+  const words = inWords(message).replaceAll(model.length > 3 ? model : '\n', '');
+  if (/\bimages?(?:_url)?\b|\bvision\b|multi.?modal/i.test(words)) return kind !== 'rate-limit';
+  const namesParameter = names.length > 0 || limit?.of === 'output';
+  return ['rejected', 'overflow', 'refusal'].includes(kind) && !namesParameter;
+}
+
 export const REFUSAL: Fault = { kind: 'refusal', message: message('reply-refused') };
 
 /** Where a response came from, and the secrets to redact from its errors. */

@@ -14,13 +14,15 @@ export interface Model {
   ask(request: Request): Promise<Reply>;
 }
 
-export type Step = 'plan' | 'write' | 'ask';
+export type Step = 'picture' | 'plan' | 'write' | 'ask';
 
 export interface Request {
   step: Step;
   /** Fixed instructions. They go first, so that providers' prompt caches hit. */
   system: string;
   user: string;
+  /** Shown with `user`. Such a request never goes into a batch job. */
+  picture?: RequestPicture;
   /** A strict JSON Schema. With one, the reply's text is bare JSON. */
   schema?: Record<string, unknown>;
   /** The likely length of the reply, in tokens. */
@@ -34,6 +36,16 @@ export interface Request {
   /** A reply that fails this is an `unusable` failure, and is not cached. */
   usable(text: string): boolean | Promise<boolean>;
 }
+
+export interface RequestPicture {
+  /** Stands for the picture in the cache's key. */
+  hash: string;
+  mediaType: string;
+  base64: string;
+}
+
+/** What a typical picture counts as. Providers scale large ones down. */
+export const PICTURE_TOKENS = 1500;
 
 /** Paths of all the notes that a request carries anything of. */
 export function notesIn({ notes, derivedFrom = [] }: Request): string[] {

@@ -1,7 +1,7 @@
 import { message, type Message } from '../messages/message';
 import { learnFromError, probesFor } from './adapt';
 import type { Dialect, Fault, Outcome, SentParams, Attempt } from './call';
-import { REFUSAL } from './faults';
+import { isAboutPicture, REFUSAL } from './faults';
 import type { Request } from './model';
 import type { ModelProfile } from './profile';
 import { jitter } from './rate-limiter';
@@ -102,6 +102,11 @@ export class RetryLoop {
       return { next: result, health: 'success' };
     }
     const { fault } = result;
+    // It says nothing of how the provider takes text, so nothing is learned or held against it.
+    if (this.request.picture && isAboutPicture(fault, this.profile.settings.model)) {
+      this.countTokens(call, true, true);
+      return { next: { fault: { ...fault, kind: 'rejected' } }, health: 'neutral' };
+    }
     const afterGateway = this.afterGatewayTimeout(fault, call);
     if (afterGateway) return { next: afterGateway, health: 'neutral' };
     const next = this.nextAttempt(fault, call) ?? (await this.giveUp(fault));

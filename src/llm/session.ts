@@ -159,7 +159,7 @@ export class Session implements Model {
       }
     }
 
-    const inJobs = this.jobs?.senderFor(key, direct);
+    const inJobs = request.picture ? undefined : this.jobs?.senderFor(key, direct);
     let result = inJobs && (await this.sendWith(request, inJobs));
     if (result && 'fault' in result && isJobFailure(result.fault)) {
       if (!this.jobs?.allowsDirect) return this.failure(result.fault, false);

@@ -1,5 +1,5 @@
 import type { Call, Attempt } from './call';
-import type { Request } from './model';
+import { PICTURE_TOKENS, type Request } from './model';
 import { type ModelProfile, MIN_CAP } from './profile';
 import { isThisComputer, type LlmSettings, PROVIDERS } from './providers';
 import { estimateTokens } from './tokens';
@@ -36,13 +36,13 @@ export function callFor(attempt: Attempt, profile: ModelProfile): Call {
       : request.system;
   const system = dialect.system ? instructions : '';
   const opening = dialect.system ? request.user : `${instructions}\n\n${request.user}`;
-  const messages: Call['messages'] = [{ role: 'user', content: opening }];
+  const messages: Call['messages'] = [{ role: 'user', content: opening, picture: request.picture }];
   if (partial) {
     messages.push({ role: 'assistant', content: partial }, { role: 'user', content: CONTINUE });
   }
   const inputTokens = messages.reduce(
     (sum, { content }) => sum + estimateTokens(content),
-    estimateTokens(system) + CHAT_TEMPLATE_TOKENS,
+    estimateTokens(system) + CHAT_TEMPLATE_TOKENS + (request.picture ? PICTURE_TOKENS : 0),
   );
 
   // Unused headroom is not billed, but a local model that loops would spend hours filling it.

@@ -7,7 +7,7 @@ export type UsageByStep = Record<Step | 'total', Usage>;
 
 export function noUsage(): UsageByStep {
   const zero = () => ({ ...ZERO_USAGE });
-  return { plan: zero(), write: zero(), ask: zero(), total: zero() };
+  return { picture: zero(), plan: zero(), write: zero(), ask: zero(), total: zero() };
 }
 
 /** Counts what a session uses, and keeps it within its caps. */

@@ -47,6 +47,7 @@ function reasons(dropped: Record<string, number>): string {
 
 function spendingLines({ usage }: BuildReport): string[] {
   return [
+    usage.picture.requests > 0 ? `Pictures: ${spending(usage.picture)}.` : '',
     usage.plan.requests > 0 ? `Planning: ${spending(usage.plan)}.` : '',
     usage.write.requests > 0 ? `Writing: ${spending(usage.write)}.` : '',
   ].filter(Boolean);

@@ -15,8 +15,8 @@ export interface Note {
   date?: string;
   /** The properties that the user chose to send along. */
   properties: Record<string, string>;
-  /** The text of the pictures that it embeds, by the hash of their bytes. */
-  transcripts?: Record<string, string>;
+  /** Of the pictures that it embeds, as far as they have been read. */
+  transcripts?: Transcript[];
   /** From properties and text, without `#`. */
   tags: string[];
   /** Equals its `NoteFile`'s. */
@@ -26,6 +26,15 @@ export interface Note {
   passages: Passage[];
   /** Set if credentials were masked in its text. */
   hasCredentials?: true;
+}
+
+/** What a model has read in a picture. */
+export interface Transcript {
+  path: string;
+  /** Of the picture's bytes. */
+  hash: string;
+  /** Empty if the picture has none. */
+  text: string;
 }
 
 export type PassageKind =

@@ -9,7 +9,7 @@ import { factsAmong, factsTable } from './extract/facts';
 import type { Part } from './extract/part';
 import { partReader } from './extract/passages';
 import { fileTitle } from './kinds';
-import { CONTEXT_LENGTH, type Note, NOTE_HASH_LENGTH, type Passage } from './note';
+import { CONTEXT_LENGTH, type Note, NOTE_HASH_LENGTH, type Passage, Transcript } from './note';
 import { dateOf } from './note-date';
 import { readBody } from './passages';
 import { propertyTags, readProperties } from './properties';
@@ -29,7 +29,7 @@ export interface ParseOptions {
   /** The note that defines a Logseq block id. */
   ownerOfBlock?: (id: string) => string | undefined;
   /** The pictures that it embeds and that have been read. */
-  pictures?: { path: string; hash: string; text: string }[];
+  pictures?: Transcript[];
 }
 
 /** Parses any text as a note. It never throws. */
@@ -61,9 +61,7 @@ export function parseNote(path: string, source: string, options: ParseOptions = 
     title: title?.text || titleOf(path),
     ...(date !== undefined && { date }),
     properties: Object.fromEntries(chosen),
-    ...(pictures.length > 0 && {
-      transcripts: Object.fromEntries(pictures.map(({ hash, text }) => [hash, text])),
-    }),
+    ...(pictures.length > 0 && { transcripts: pictures }),
     tags: distinctTags([...propertyTags(all), ...tags]),
     hash: noteHash(path, text, options),
     context: hash(JSON.stringify([date, chosen, title?.hashed]), CONTEXT_LENGTH),
@@ -104,7 +102,7 @@ function titleOf(path: string): string {
 /** Puts each picture's text after the first passage that shows it. */
 function withTranscripts(
   passages: Passage[],
-  pictures: NonNullable<ParseOptions['pictures']>,
+  pictures: Transcript[],
   read: (part: Part) => Passage[],
 ): Passage[] {
   if (pictures.length === 0) return passages;

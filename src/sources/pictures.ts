@@ -7,11 +7,20 @@ import { append } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { hashBytes, whileUnchanged } from './extract/extractor';
 import { kindOf } from './kinds';
+import type { Transcript } from './note';
 import { type Listing, whyStubbed } from './sort-files';
 import type { Picture, Skipped, Vault } from './vault';
 
-/** In Base64 this comes to 5 MB, which is the most that every provider takes. */
-export const MAX_PICTURE_BYTES = 3_750_000;
+/** In Base64 this comes to the 20 MB that the most generous providers take. */
+export const MAX_PICTURE_BYTES = 15_000_000;
+
+/** Files are known by how they start, since providers refuse a JPEG that is called a PNG. */
+const MEDIA_TYPES = Object.entries({
+  'image/png': /^.PNG/,
+  'image/jpeg': /^\xFF\xD8/,
+  'image/gif': /^GIF8/,
+  'image/webp': /^RIFF[^]{4}WEBP/,
+});
 
 export interface KnownFiles {
   entries: Map<string, FileEntry>;
@@ -40,8 +49,10 @@ export async function findPictures(
   { files, clock, consent }: Pick<Host, 'files' | 'clock' | 'consent'>,
   notes: { path: string; text: string }[],
   { entries, listing, resolve }: KnownFiles,
+  transcripts: Transcript[] = [],
 ): Promise<{ byNote: Map<string, Picture[]>; excluded: Set<string>; skipped: Skipped[] }> {
   const byNote = new Map<string, Picture[]>();
+  const lastRead = new Map(transcripts.map(({ path, hash }) => [path, { path, hash }]));
   const excluded = new Set<string>();
   const skipped = new Map<string, Skipped>();
 
@@ -52,9 +63,13 @@ export async function findPictures(
       return { path, reason: 'past-limit', detail };
     }
     try {
-      return await whileUnchanged(files, file, async () => {
+      return await whileUnchanged<Picture | Skipped | undefined>(files, file, async () => {
         const bytes = await files.readBytes(path);
-        return bytes && { path, hash: await hashBytes(bytes) };
+        if (!bytes) return undefined;
+        const start = String.fromCharCode(...bytes.subarray(0, 12));
+        const [mediaType] = MEDIA_TYPES.find(([, opening]) => opening.test(start)) ?? [];
+        if (!mediaType) return { path, reason: 'unreadable', detail: message('picture-damaged') };
+        return { path, mediaType, hash: await hashBytes(bytes) };
       });
     } catch (error) {
       return {
@@ -70,9 +85,10 @@ export async function findPictures(
       const entry = entries.get(path);
       if (listing.isExcluded(path)) excluded.add(path);
       else if (entry && !isInUntickedFolder(path, consent)) {
-        const picture = whyStubbed(path, listing) ?? (await open(entry));
-        if (picture && 'hash' in picture) append(byNote, note.path, picture);
-        else if (picture) skipped.set(path, picture);
+        const opened = whyStubbed(path, listing) ?? (await open(entry));
+        if (opened && 'reason' in opened) skipped.set(path, opened);
+        const picture = opened && ('reason' in opened ? lastRead.get(path) : opened);
+        if (picture) append(byNote, note.path, picture);
       }
     }
   });

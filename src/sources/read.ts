@@ -67,7 +67,8 @@ export async function readVault(
   const resolve = createResolver([...paths].filter((path) => !ours.has(path)));
   const entries = new Map(files.map((file) => [file.path, file]));
   const known = { entries, listing, resolve };
-  const found = await findPictures(host, isRead('images') ? texts : [], known);
+  const found = await findPictures(host, isRead('images') ? texts : [], known, options.transcripts);
+  const transcripts = new Map(options.transcripts?.map(({ hash, text }) => [hash, text]));
   const optedOut = new Set([
     ...sorted.flatMap((file) => (file.is === 'opted-out' ? file.path : [])),
     ...found.excluded,
@@ -81,9 +82,9 @@ export async function readVault(
     optedOut,
     propertiesExcept: isRead('properties') ? (options.ignoredProperties ?? []) : undefined,
     ownerOfBlock: (id) => (owners ??= blockOwners(texts)).get(id),
-    pictures: found.byNote.get(path)?.flatMap((picture) => {
-      const text = options.transcripts?.get(picture.hash);
-      return text === undefined ? [] : { ...picture, text };
+    pictures: found.byNote.get(path)?.flatMap(({ path, hash }) => {
+      const text = transcripts.get(hash);
+      return text === undefined ? [] : { path, hash, text };
     }),
   });
   const notes = [

@@ -1,7 +1,7 @@
 import type { Message } from '../messages/message';
 import type { Extract } from './extract/extractor';
 import type { Kind } from './kinds';
-import type { Note } from './note';
+import type { Note, Transcript } from './note';
 
 /** What one reading of the vault found. Lists are sorted by path. */
 export interface Vault {
@@ -43,6 +43,8 @@ export interface NoteFile {
 
 export interface Picture {
   path: string;
+  /** Undefined if it cannot be opened now. It then counts as it was when it was read. */
+  mediaType?: string;
   /** Of its bytes. */
   hash: string;
 }
@@ -81,6 +83,5 @@ export interface ReadOptions {
   contextProperties: string[];
   read?: Kind[];
   ignoredProperties?: string[];
-  /** The text of the pictures that have been read, by their hash. */
-  transcripts?: ReadonlyMap<string, string>;
+  transcripts?: Transcript[];
 }

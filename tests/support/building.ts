@@ -5,6 +5,7 @@ import { settingsSchema } from '../../src/settings';
 import { withoutState } from '../../src/wiki/page/state-line';
 import { memoryHost, realClock } from './memory-host';
 import { answer } from './stand-in/answer';
+import { answerTo, callOf } from './stand-in/chat';
 
 export const EXAMPLES = join(__dirname, '../../examples/vault');
 export const TODAY = new Date(2026, 2, 1, 12).getTime();
@@ -44,9 +45,11 @@ export function workshop(files, defaults = {}) {
     if (method !== 'POST') return { status: 404, headers: {}, body: '' };
     const { messages, response_format } = JSON.parse(String(body));
     const [system, user] = messages.map((message) => message.content);
-    const call = { step: response_format ? 'plan' : 'write', system, user };
+    const seen = Array.isArray(user) && callOf({ messages }, {});
+    const call = seen || { step: response_format ? 'plan' : 'write', system, user };
+    const usual = () => (seen ? answerTo(seen) : answer(system, user));
     shop.calls.push(call);
-    const content = (await shop.reply?.(call, () => answer(system, user))) ?? answer(system, user);
+    const content = (await shop.reply?.(call, usual)) ?? usual();
     const failed = typeof content === 'number';
     const choices = [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }];
     return {

@@ -38,7 +38,17 @@ export const anthropicApi: Api = {
       system: system
         ? [{ type: 'text', text: system, cache_control: { type: 'ephemeral' } }]
         : undefined,
-      messages,
+      messages: messages.map(({ role, content: text, picture }) => {
+        if (!picture) return { role, content: text };
+        const source = { type: 'base64', media_type: picture.mediaType, data: picture.base64 };
+        return {
+          role,
+          content: [
+            { type: 'image', source },
+            { type: 'text', text },
+          ],
+        };
+      }),
       temperature,
       thinking: call.thinkingOff ? { type: 'disabled' } : undefined,
       output_config: format || effort ? { format, effort } : undefined,

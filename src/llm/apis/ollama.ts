@@ -16,7 +16,10 @@ const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
 export const ollamaApi: Api = {
   body: (call) => ({
     model: call.model,
-    messages: messagesOf(call),
+    messages: messagesOf(call).map(({ picture, ...rest }) => ({
+      ...rest,
+      images: picture && [picture.base64],
+    })),
     stream: call.stream,
     // Without these, Ollama silently drops the part of a prompt that does not fit.
     truncate: false,

@@ -80,7 +80,17 @@ const modelList = z.object({ data: z.array(listedModel) });
 export const openAiApi: Api = {
   body: (call) => ({
     model: call.model,
-    messages: messagesOf(call),
+    messages: messagesOf(call).map(({ role, content: text, picture }) => {
+      if (!picture) return { role, content: text };
+      const url = `data:${picture.mediaType};base64,${picture.base64}`;
+      return {
+        role,
+        content: [
+          { type: 'text', text },
+          { type: 'image_url', image_url: { url } },
+        ],
+      };
+    }),
     [call.dialect.cap]: call.cap,
     temperature: call.temperature,
     ...(call.thinkingOff ? { thinking: { type: 'disabled' } } : { reasoning_effort: call.effort }),

@@ -1,9 +1,24 @@
+import { plural, shortList } from '../amounts';
+
 const SAVE_AS_UTF8 = 'Open it in a text editor, and save it as UTF-8.';
 
 export const sourcesMessages = {
   'too-many-notes': ({ count, limit }: { count: number; limit: number }) =>
     `The vault holds ${count} notes, and Room Wiki reads at most ${limit}. Add some folders to the exclusions in the settings.`,
   'cannot-decode': ({ path }: { path: string }) => `${path} is not UTF-8 text. ${SAVE_AS_UTF8}`,
+  'pictures-refused': ({
+    model,
+    paths,
+    cause,
+  }: {
+    model: string;
+    paths: string[];
+    cause: string;
+  }) =>
+    `${model} did not read ${plural(paths.length, 'picture')} (${shortList(paths, 3)}), and may not be able to see. Choose a model that can, or stop reading pictures. A rebuild tries again. ${cause}`,
+  'pictures-failed': ({ count, cause }: { count: number; cause: string }) =>
+    `${plural(count, 'picture')} could not be read, which the next build tries again. ${cause}`,
+  'picture-unseen': () => 'The model says that it sees no picture.',
 
   // Why a file is skipped. Each follows the file's path.
   'skipped-not-utf8': () => `it is not UTF-8 text. ${SAVE_AS_UTF8}`,
@@ -25,6 +40,7 @@ export const sourcesMessages = {
   'pdf-damaged': ({ cause }: { cause: string }) => `it is damaged, or no PDF (${cause})`,
   'pdf-too-long': ({ pages }: { pages: number }) => `more than ${pages} pages`,
   'canvas-damaged': () => 'it is damaged: a canvas must be JSON with lists of nodes and edges',
+  'picture-damaged': () => 'it is no PNG, JPEG, GIF or WebP picture',
   'skipped-blank': () => 'no text',
   'skipped-no-passages': () => 'it has no text',
 };

@@ -54,7 +54,7 @@ export const noteFields = z.object({
   key: text.optional(),
   tags: texts.optional(),
   links: z.record(text, texts).optional(),
-  transcripts: z.record(text, text).optional(),
+  transcripts: z.array(z.object({ path: text, hash: text, text })).optional(),
 });
 
 /** The stored names of the fields that nearly every page has. Any other is stored under its own. */

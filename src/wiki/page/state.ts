@@ -1,5 +1,5 @@
 import type { Remembered } from '../../settings';
-import type { Note } from '../../sources/note';
+import type { Note, Transcript } from '../../sources/note';
 import type { PageKind } from '../kinds';
 
 export const KEY_LENGTH = 4;
@@ -54,8 +54,8 @@ export interface NoteRecord {
   tags?: string[];
   /** By passage hash: the path that each link led to, or `?` and the target of a dead one. */
   links?: Record<string, string[]>;
-  /** The text of its pictures, by their hash, so that no other device pays for it again. */
-  transcripts?: Record<string, string>;
+  /** The text of its pictures, so that no other device pays for it again. */
+  transcripts?: Transcript[];
 }
 
 /** The sections that code derives for a written page, in the order in which they follow its content. */

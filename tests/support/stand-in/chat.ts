@@ -11,7 +11,9 @@ export interface Call {
   user: string;
   /** The cut reply that this call continues, or ''. */
   soFar: string;
-  step: 'plan' | 'write' | 'ask';
+  /** In Base64. */
+  picture?: string;
+  step: 'picture' | 'plan' | 'write' | 'ask';
   /** Whether it came as a line of a batch job. */
   batched: boolean;
 }
@@ -33,17 +35,32 @@ export function callOf(body, headers, batched = false): Call {
   const said = (...roles) => textOf(body.messages.find((it) => roles.includes(it.role))?.content);
   const system = textOf(body.system) || said('system', 'developer');
   const user = said('user');
-  const step = /^Topics wanted: /m.test(user)
-    ? 'plan'
-    : /^(Question: |<question>)/m.test(user)
-      ? 'ask'
-      : 'write';
-  return { body, headers, system, user, soFar: said('assistant'), step, batched };
+  const picture = pictureIn(body.messages.find((it) => it.role === 'user'));
+  const step = picture
+    ? 'picture'
+    : /^Topics wanted: /m.test(user)
+      ? 'plan'
+      : /^(Question: |<question>)/m.test(user)
+        ? 'ask'
+        : 'write';
+  return { body, headers, system, user, picture, soFar: said('assistant'), step, batched };
+}
+
+/** The picture in a message of any vendor's form. */
+function pictureIn({ content, images }: any = {}): string | undefined {
+  const parts = Array.isArray(content) ? content : [];
+  const found = parts.map((part) => part.image_url?.url.split(';base64,')[1] ?? part.source?.data);
+  return images?.[0] ?? found.find(Boolean);
+}
+
+/** The stand-in cannot see, so it tells what it has of a picture: its size. */
+function transcript(base64: string): string {
+  return `The picture has ${Buffer.from(base64, 'base64').length} bytes.`;
 }
 
 /** What a well-behaved model says: the answer, or the rest of it. */
-export function answerTo({ system, user, soFar }: Call): string {
-  const whole = answer(system, user);
+export function answerTo({ system, user, picture, soFar }: Call): string {
+  const whole = picture ? transcript(picture) : answer(system, user);
   return whole.startsWith(soFar) ? whole.slice(soFar.length) : whole;
 }
 
