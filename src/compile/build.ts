@@ -138,19 +138,14 @@ async function buildInRounds(build: Build): Promise<BuildReport> {
 }
 
 /** Reads the vault, removes what is opted out, and builds side by side the rooms not yet done. */
-async function buildRound(
-  build: Build,
-  earlier?: Pick<Round, 'committer' | 'results' | 'notices'>,
-): Promise<Round> {
+async function buildRound(build: Build, earlier?: Partial<Round>): Promise<Round> {
   const { host, run, session, pictures, gate, progress } = build;
   progress.enter('reading');
   await session?.collect();
   const read = await takeSnapshot(host, { ...run, transcripts: pictures?.transcripts });
   gate.snapshot = read;
   await read.rememberKeptOut();
-  const usable = new Set(
-    [...read.vault.notes, ...[...read.vault.pictures.values()].flat()].map((file) => file.path),
-  );
+  const usable = usablePaths(read);
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
   await saveExtracts(host.store, read.vault.extracts);
@@ -167,12 +162,12 @@ async function buildRound(
   const notices = [...(earlier?.notices ?? []), ...repairNotices(read), ...optOutNotices];
   // Their text is part of the notes, which are therefore read again.
   if (await pictures?.read(before)) {
-    return buildRound(build, { committer, notices, results: earlier?.results ?? [] });
+    return buildRound(build, { ...earlier, committer, notices });
   }
   const history = { departed: vanishedNotes(before) };
   const commit = (stage: Stage) => committer.commit(stage, history);
 
-  const done = new Set(earlier?.results.map((result) => result.room));
+  const done = new Set(earlier?.results?.map((result) => result.room));
   const rooms = before.rooms.filter((room) => !done.has(room.name));
   await progress.start(rooms, (room) => changedNotes(room, before, run));
   const groups = roomGroups(rooms, before.settings);
@@ -210,6 +205,15 @@ async function buildRound(
       ...(await buildVectors(host, snapshot, build.embedder)),
     ],
   };
+}
+
+/** The notes and pictures whose text may stay in the caches. */
+function usablePaths({ vault, wiki, isOptedOut }: Snapshot): Set<string> {
+  const paths = new Set([vault.notes, ...vault.pictures.values()].flat().map(({ path }) => path));
+  for (const record of [...wiki.pages.values()].flatMap((page) => page.state.notes)) {
+    if (isOptedOut(record)) paths.delete(record.path);
+  }
+  return paths;
 }
 
 /** Compiles rooms, and commits each job's pages as soon as they are written. */

@@ -250,7 +250,9 @@ function noteFinder(
   const isUnreadable = (path: string): boolean =>
     unread.size > 0 && path !== '' && (unread.has(path) || isUnreadable(folderOf(path)));
   const pathNow = (path: string) => renames.get(path) ?? path;
-  const isOptedOut = (record: NoteRecord) => vault.optedOut.has(pathNow(record.path));
+  // A picture's text is woven in with its note's, so both leave, and the note is written afresh.
+  const isOptedOut = (record: NoteRecord) =>
+    [record, ...(record.transcripts ?? [])].some(({ path }) => vault.optedOut.has(pathNow(path)));
   const roomOfNote = (record: NoteRecord) => roomOfPath(pathNow(record.path), roomDepth);
   return {
     files,

@@ -107,6 +107,17 @@ test.each([
   );
 });
 
+test('an excluded picture takes only its own text away, with or without a model', async () => {
+  for (const model of ['', 'stand-in']) {
+    const shop = seeing();
+    await shop.build();
+    await shop.build({ settings: { model, exclusions: ['*.png'] } });
+    expect(shop.pages().join() + [...shop.stored.values()]).not.toContain('18.50');
+    expect(shop.text()).toContain('We took the early boat.');
+    expect((await shop.build({ settings: { model, exclusions: ['*.png'] } })).changes).toEqual([]);
+  }
+});
+
 test('a picture that iCloud has replaced by a stub counts as unchanged', async () => {
   const shop = seeing();
   await shop.build();
