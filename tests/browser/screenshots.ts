@@ -68,11 +68,38 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await user.command('Check wiki');
   await user.see('problem');
   await shoot('check');
+
+  await user.call('write', { 'Health/Diet.md': 'Less salt.', 'Diary/Monday.md': 'A quiet day.' });
+  await user.command('Build wiki');
+  await user.click('Diary');
+  await user.click('Health');
+  await user.click('Build');
+  await user.finished();
+  await user.call('disable');
+  await user.call('rename', 'Diary', 'Garden/Diary');
+  await user.call('write', { 'Travel/Rome.md': 'Take the night train.' });
+  await user.call('enable');
+  await user.command('Open side panel');
+  await user.see('Was kept out');
+  await shoot('held-back');
+  await user.command('Build wiki');
+  await user.see('Estimated total');
+  await shoot('preview-again');
+  await user.click('Close');
+  await user.idle();
+  await user.command('Remove wiki');
+  await user.see('Also delete');
+  await shoot('remove');
+  await user.click('Close');
+
   await user.call('openSettings');
+  await user.fill('Exclusions', 'Health');
+  await user.press('Exclusions', 'Enter');
   await user.fill('Exclusions', 'Journal/**');
   await user.press('Exclusions', 'Enter');
   await user.fill('Batch size', '30');
   await shoot('settings');
+  await shoot('exclusions', '.setting-item:has([aria-label=Exclusions])');
   await driver.close();
   await model.close();
 }
