@@ -134,7 +134,9 @@ export { withheldNotices } from './compile/withheld';
 export { summarize, unreadLine } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
-export { STATE_LINE } from './wiki/page/state-line';
+export { type Citation, displayOf } from './wiki/page/display';
+export { isFirstBuild } from './wiki/commit/journal';
+export { withoutState } from './wiki/page/state-line';
 
 // Helpers that hosts share with the core.
 export { readOnly } from './stored';

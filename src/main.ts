@@ -4,11 +4,11 @@ import { Builder } from './hosts/obsidian/builder';
 import { addCommands } from './hosts/obsidian/commands';
 import { consentOf, followMoves } from './hosts/obsidian/consent';
 import { obsidianHost } from './hosts/obsidian/host/host';
+import { livePreview } from './hosts/obsidian/live-preview';
 import { Panel } from './hosts/obsidian/panel/view';
 import { Preferences } from './hosts/obsidian/preferences';
 import { resumeJobs } from './hosts/obsidian/resume';
 import { SettingsTab } from './hosts/obsidian/settings/tab';
-import { hideStateLine } from './hosts/obsidian/state-line';
 import { addStatusBarItem } from './hosts/obsidian/status';
 import { notify, PANEL, runAction } from './hosts/obsidian/ui';
 import { openWiki, type WikiSettings } from './index';
@@ -38,7 +38,7 @@ export default class RoomWikiPlugin extends Plugin {
     addStatusBarItem(this, context);
     this.addSettingTab(new SettingsTab(this, context));
     this.registerView(PANEL, (leaf) => new Panel(leaf, context));
-    this.registerEditorExtension(hideStateLine);
+    this.registerEditorExtension(livePreview(app));
 
     // Until then, Obsidian reports every file as newly created.
     app.workspace.onLayoutReady(() => {

@@ -24,6 +24,13 @@ export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolv
       append(notesByLink, linkKey(link.replace(/^\?/, '')), snapshot.pathNow(record.path));
     }
   }
+  // A page records no links of headings, which belong to no passage.
+  for (const { path } of page.state.notes) {
+    const note = snapshot.files.get(snapshot.pathNow(path))?.parse();
+    const headings = new Set(note?.passages.flatMap((passage) => passage.headings));
+    for (const { target } of [...headings].flatMap(findLinks))
+      append(notesByLink, linkKey(target), snapshot.pathNow(path));
+  }
   const inherited = dead.filter((target) => notesByLink.has(linkKey(target)));
   const own = dead.filter((target) => !inherited.includes(target));
   const notes = inherited.flatMap((target) => notesByLink.get(linkKey(target)) ?? []);

@@ -15,6 +15,8 @@ const KINDS = {
   'damaged-state': ['problem', 'fix-damaged-state'],
   duplicate: ['problem', 'fix-duplicate'],
   'dead-link-in-note': ['remark', 'fix-dead-link-in-note'],
+  corrected: ['remark', 'fix-corrected'],
+  overturned: ['remark', 'fix-overturned'],
   listed: ['remark', 'fix-listed'],
   unreadable: ['remark', 'fix-unreadable'],
 } as const;

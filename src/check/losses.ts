@@ -18,11 +18,6 @@ import { noteKeyOf } from '../wiki/page/state';
 import { finding, type Finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
 
-interface Loss {
-  kind: 'lost-text' | 'lost-exhibit' | 'lost-fact';
-  text: string;
-}
-
 /** A sentence counts as present if this share of its terms is. */
 const MIN_TERMS_KEPT = 0.75;
 
@@ -40,6 +35,7 @@ export async function losses(
     ({ ref }) => noteKeyOf(ref),
   );
 
+  const excuse = excuser(page, snapshot);
   const findings: Finding[] = [];
   const listed: string[] = [];
   for (const record of page.state.notes) {
@@ -49,18 +45,23 @@ export async function losses(
     const own = coveredByNote.get(key) ?? [];
     // A verbatim copy needs no link. Rewritten text, or a note that is only listed, does.
     const needsLink = isMerged ? own.length === 0 : own.length > 0;
-    if (needsLink && !pageText.linked.has(path)) {
-      findings.push(finding('lost-text', page.path, [path], message('found-uncited')));
-      continue;
-    }
-    if (needsLink && isMerged) listed.push(path);
+    const isUncited = needsLink && !pageText.linked.has(path);
+    if (needsLink && isMerged && !isUncited) listed.push(path);
 
     // Text that was written from other passages need not hold these to the letter.
     const comparable = own.filter(({ section }) => !section.isResplit || isEdited(section));
     const refs = new Set(comparable.map(({ ref }) => ref));
-    const lossesOf = lossFinder(pageText, key, [...new Set(own.map(({ section }) => section))]);
-    const covered = file.parse().passages.filter((passage) => refs.has(key + passage.hash));
-    const lost = await mapInSlices(covered, clock, lossesOf);
+    const standing = pageText.forNote(key, [...new Set(own.map(({ section }) => section))]);
+    const note = file.parse();
+    const covered = note.passages.filter((passage) => refs.has(key + passage.hash));
+    const lost = await mapInSlices(covered, clock, (passage) =>
+      excuse({ note, passage }, lossesOf(passage, standing, pageText), standing.replacements),
+    );
+    const isExcused = lost.flat().length > 0 && lost.flat().every(({ kind }) => kind === 'overturned');
+    if (isUncited && !isExcused) {
+      findings.push(finding('lost-text', page.path, [path], message('found-uncited')));
+      continue;
+    }
     for (const [kind, group] of groupBy(lost.flat(), (loss) => loss.kind)) {
       const texts = group.map(({ text }) => text);
       findings.push(finding(kind, page.path, [path], message(`found-${kind}`, { texts })));
@@ -70,14 +71,16 @@ export async function losses(
   return [...findings, finding('listed', page.path, listed, message('found-listed'))];
 }
 
-/** Looks for passages of the note with this key in the sections that cover them. */
-function lossFinder(pageText: PageText, key: string, sections: Section[]) {
-  const { excerpts, edited, shortened } = pageText.forNote(key, sections);
-  return (passage: Passage): Loss[] => {
+/** Looks for a passage in the sections that cover its note. */
+function lossesOf(
+  passage: Passage,
+  { excerpts, edited, shortened }: ReturnType<PageText['forNote']>,
+  pageText: PageText,
+): Loss[] {
     if (isExhibit(passage) && pageText.hasPieces(sanitize(passage.text))) return [];
     const sentences = edited && !isExhibit(passage) ? splitPieces(passage.text) : [];
-    const deleted = shortened && sentences.find(({ text }) => !isPresent(text, excerpts));
-    if (deleted) return [{ kind: 'lost-text', text: deleted.text }];
+    const deleted = shortened ? sentences.filter(({ text }) => !isPresent(text, excerpts)) : [];
+    if (deleted.length > 0) return deleted.map(({ text }) => ({ kind: 'lost-text', text }));
 
     // A number that the user took out of a sentence is lost, even if some code has it too.
     const reworded = sentences.some(
@@ -89,7 +92,6 @@ function lossFinder(pageText: PageText, key: string, sections: Section[]) {
     // A page has the passage as it is, or sanitized.
     const text = withoutDeadLinks(passage);
     return missingAs(text).length === 0 ? [] : missingAs(sanitize(text));
-  };
 }
 
 /** Hides links that a rename broke, since the page may have updated them. */
@@ -108,15 +110,11 @@ function missing(passage: Passage, text: string, excerpts: Excerpt[]): Loss[] {
   }
   return factsOf(text)
     .facts.filter((fact) => !excerpts.some((excerpt) => holds(excerpt.facts, fact)))
-    .map((fact) => ({ kind: 'lost-fact', text: fact.text }));
+    .map((fact) => ({ kind: 'lost-fact', text: fact.text, fact }));
 }
 
 function isPresent(sentence: string, excerpts: Excerpt[]): boolean {
   const words = ownTerms(sentence);
   const kept = words.filter((word) => excerpts.some((excerpt) => excerpt.terms.has(word)));
   return kept.length >= words.length * MIN_TERMS_KEPT;
-}
-
-function ownTerms(sentence: string): string[] {
-  return [...new Set(termsOf(maskAtoms(sentence)))];
 }

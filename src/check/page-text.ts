@@ -49,7 +49,6 @@ export class PageText {
   readonly userText: Excerpt;
   private readonly pieces: Map<Section, Attributed[]>;
   private readonly hashes: Set<string>;
-  private readonly userPieces: Set<Attributed>;
   private readonly sectionExcerpts: Map<Section, Excerpt>;
 
   constructor(
@@ -59,13 +58,13 @@ export class PageText {
     const all = attribute(page);
     this.pieces = groupBy(all, (piece) => piece.section);
     this.hashes = new Set(all.map((piece) => piece.hash));
-    this.userPieces = new Set(
+    const userPieces = new Set(
       [...this.pieces].flatMap(([section, pieces]) => {
         const written = new Set(section.fingerprints.map(fingerprintHash));
         return pieces.filter((piece) => !written.has(piece.hash));
       }),
     );
-    this.userText = this.excerpt(all, (piece) => this.userPieces.has(piece));
+    this.userText = this.excerpt(all, (piece) => userPieces.has(piece));
     this.sectionExcerpts = new Map(
       page.sections.map((s) => [s, new Excerpt(this.normalizeLinks(s.text))]),
     );
@@ -94,25 +93,26 @@ export class PageText {
   /**
    * Where a note's passages should be, given the sections that cover them. Once any of the
    * note's own text is `edited`, other notes' text no longer counts for it. `shortened` says that
-   * more of it went than was put in its place.
+   * somewhere more of it went than was put in its place, which `replacements` are.
    */
   forNote(key: string, sections: Section[]) {
-    const missing = sections
-      .flatMap((section) => section.fingerprints)
-      .filter(
-        (print) => !this.hashes.has(fingerprintHash(print)) && fingerprintKeys(print).includes(key),
-      );
+    const isMissing = (fingerprint: string) =>
+      !this.hashes.has(fingerprintHash(fingerprint)) && fingerprintKeys(fingerprint).includes(key);
+    const missing = sections.flatMap((section) => section.fingerprints).filter(isMissing);
     const pieces = sections.map((section) => this.pieces.get(section) ?? []);
     const isOwn = ({ keys }: Attributed) => keys.length === 0 || keys.includes(key);
     const excerpts =
       missing.length > 0
         ? pieces.map((each) => this.excerpt(each, isOwn))
         : sections.flatMap((section) => this.sectionExcerpts.get(section) ?? []);
-    const added = pieces.flat().filter((piece) => this.userPieces.has(piece));
+    const matched = missing.length > 0 ? sections.flatMap((section) => matchPieces(section)) : [];
+    const edits = [...groupBy(matched, ({ replaces }) => replaces)].filter(([gone]) => gone.some(isMissing));
+    const replaced = sum(edits, ([gone, own]) => Math.min(gone.filter(isMissing).length, own.length));
     return {
       excerpts: [...excerpts, this.userText],
       edited: missing.length > 0,
-      shortened: missing.length > added.length,
+      shortened: missing.length > replaced,
+      replacements: edits.flatMap(([, own]) => own.map(({ piece }) => piece.text)),
     };
   }
 

@@ -28,7 +28,9 @@ async function statusOf(snapshot: Snapshot, clock: Clock): Promise<WikiStatus> {
 /** Restores the pages as they were before the last build, but for text that is opted out. */
 export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   return withLock(host, async () => {
-    const report = await undoLastBuild(host);
+    await recover(host);
+    const { wiki } = await openVault(host, settings);
+    const report = await undoLastBuild(host, (id) => wiki.pages.get(id)?.path);
     if (report.restored.length > 0) {
       const snapshot = await takeSnapshot(host, { settings });
       const committer = new Committer(host, snapshot.onDisk);

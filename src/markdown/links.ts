@@ -46,9 +46,15 @@ export function mapLinks(
 }
 
 /** A link to a vault path, whatever characters the path, heading and plain-text label hold. */
-export function wikilink(path: string, options: { heading?: string; label?: string } = {}): string {
-  const heading = oneLine((options.heading ?? '').replace(/(?:[:#|^\\[\]\s]|%%)+/g, ' '));
-  const subpath = heading && `#${heading}`;
+export function wikilink(
+  path: string,
+  options: { heading?: string | string[]; label?: string } = {},
+): string {
+  const subpath = [options.heading ?? []]
+    .flat()
+    .map((heading) => oneLine(heading.replace(/(?:[:#|^\\[\]\s]|%%)+/g, ' ')))
+    .flatMap((heading) => (heading ? `#${heading}` : []))
+    .join('');
   const label = oneLine(options.label ?? '');
   if (fitsWikilink(path, subpath)) {
     return formatLink({ embed: false, target: path, subpath, label: fitLabel(label) });

@@ -39,7 +39,10 @@ export function flagsOf(text: string): FrontMatterFlags {
   // Only in valid YAML does an indent make the line part of another property.
   const indentedNo = own !== false && wikiIn(lines) === false && !(closed && parseBlock(block));
   return {
-    isPage: /^["']?room-wiki-id["']?[ \t]*:/m.test(lines),
+    // Text between two rules may quote the property. A page whose YAML a merge broke has its state.
+    isPage:
+      /^["']?room-wiki-id["']?[ \t]*:/m.test(lines.split(/^(?:```|~~~)/m, 1).join()) &&
+      (/^%%\s?(?:room-wiki\s|wiki:)/m.test(text) || (closed && parseBlock(block) !== undefined)),
     wiki: indentedNo ? false : own,
     isDrawing: /^excalidraw-plugin[ \t]*:/m.test(lines),
   };

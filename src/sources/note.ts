@@ -50,6 +50,8 @@ export interface Passage {
   text: string;
   /** The headings above it, outermost first, without the title heading. */
   headings: string[];
+  /** The same as they are typed, which is how a link finds them. Set only if one has a link. */
+  anchors?: string[];
   /** Over text and headings, ignoring link targets. Unique within the note. */
   hash: string;
   /** Its links and embeds within the vault, in order. */

@@ -18,6 +18,8 @@ export interface Body {
 
 interface Block extends BlockText {
   kind: PassageKind;
+  /** A heading's text as it stands in the note. */
+  typed: string;
   /** 1 to 6 for a heading, and otherwise deeper than any. */
   level: number;
   range: Range;
@@ -75,7 +77,8 @@ function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Li
       const { text, hashed, links } = blockText(markdown, part, own, linker, range);
       if (text === '' || BARE_MARKER.test(text)) return [];
       const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, part, own);
-      return { text, hashed, links, kind, level, range, tokens: own, depth };
+      const typed = kind === 'heading' ? markdown.slice(range.from, range.to).trim() : text;
+      return { text, typed, hashed, links, kind, level, range, tokens: own, depth };
     });
 }
 
@@ -141,6 +144,9 @@ function passagesOf(blocks: Block[]): Passage[] {
       kind,
       text,
       headings,
+      ...(above.some((heading) => heading.links.length > 0) && {
+        anchors: above.map((heading) => heading.typed),
+      }),
       hash: uniqueHash(`${place}\n${hashed}`),
       links,
       ...(depth && { depth }),

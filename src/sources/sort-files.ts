@@ -17,6 +17,8 @@ import { whyConflictCopy, whyNotOpened } from './strays';
 import type { Skipped } from './vault';
 
 const PARALLEL_READS = 16;
+/** The first release copied a note of any size, and a page with its state is larger than its note. */
+const MAX_PAGE_BYTES = 5 * MAX_TEXT_BYTES;
 
 /** What one file turned out to be. */
 export type Sorted =
@@ -68,13 +70,17 @@ export function whyNoNote(
   listing: Listing,
   flags?: FrontMatterFlags,
 ): Skipped | undefined {
-  if (foldCase(path).startsWith(`${foldCase(listing.wikiFolder)}/`)) {
+  if (isInWikiFolder(path, listing)) {
     return { path, reason: 'in-wiki-folder', detail: message('skipped-in-wiki-folder') };
   }
   if (!flags?.wiki && listing.isInTemplateFolder(path)) {
     return { path, reason: 'template', detail: message('skipped-template-folder') };
   }
   return whyNotOpened(path, listing.paths) ?? whyConflictCopy(path, listing.paths);
+}
+
+function isInWikiFolder(path: string, { wikiFolder }: Listing): boolean {
+  return foldCase(path).startsWith(`${foldCase(wikiFolder)}/`);
 }
 
 export function whyStubbed(path: string, { stubbed }: Listing): Skipped | undefined {
@@ -99,7 +105,7 @@ async function readText(
   });
   const failure = whyNotOpened(path, listing.paths) ?? whyStubbed(path, listing);
   if (failure) return { path, failure };
-  if (size > MAX_TEXT_BYTES) {
+  if (size > (isInWikiFolder(path, listing) ? MAX_PAGE_BYTES : MAX_TEXT_BYTES)) {
     return failed('past-limit', message('skipped-too-large', { megabytes: MAX_TEXT_BYTES / 1e6 }));
   }
   try {

@@ -95,16 +95,20 @@ const CORS = {
     expect(page).not.toMatch(/Alpine Dairying|Home page|run\(\)/);
   });
 
-  test('Live Preview hides the state line', async () => {
+  test('Live Preview hides the state, and a citation opens its note', async () => {
     const user = await stage.launchBuilt();
     const [[path, text]] = Object.entries(await user.pages('topic')).sort(
       (a, b) => a[1].length - b[1].length,
     );
     await stage.driver.page.setViewportSize({ width: 1100, height: 6000 });
     await user.call('open', path, true);
-    const footnote = text.split('\n').findLast((line) => line.startsWith('[^'))!;
     expect(text).toContain('%% room-wiki');
-    expect(await user.see(footnote, '.cm-content')).not.toContain('%% room-wiki');
+    expect(await user.see('[1]', '.cm-content')).not.toMatch(/%%|\[\^/);
+    const mark = stage.driver.page.locator('.room-wiki-citation a').first();
+    const label = await mark.getAttribute('aria-label');
+    const [, note] = new RegExp(`/([^/#|]+)[^/|]*\\|${label!.split(/ [›(]/)[0]}`).exec(text)!;
+    await mark.click();
+    await user.see(note, '.workspace-note > h1');
   });
 
   test('a build can be started by keyboard alone', async () => {

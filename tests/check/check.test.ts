@@ -164,6 +164,51 @@ test("a number taken out of a sentence is found, though the note's code has it",
   expect((await report()).findings).toMatchObject([{ kind: 'lost-fact', notes: [BOILER] }]);
 });
 
+describe('a deleted sentence is found after an unrelated edit in its section', () => {
+  const SENTENCE = /Radiators gurgle.*?upstairs\.\S*/;
+  test.each([
+    ['by hand', (shop, page) => shop.edit(page, CODE, `${CODE}\n\nMine.`)],
+    ['in the note', (shop) => (shop.edit(BOILER, '65', '70'), shop.build())],
+  ])('%s', async (_, edit) => {
+    const { shop, findings } = await built();
+    const page = shop.pageWith(CODE);
+    shop.edit(page, SENTENCE, '');
+    await edit(shop, page);
+    expect(await findings()).toEqual([{ kind: 'lost-text', page, notes: [BOILER] }]);
+  });
+});
+
+describe("the user's correction", () => {
+  const [EARLY, LATE] = ['Days/2026-01-05.md', 'Days/2026-02-09.md'];
+  const DAYS = {
+    [EARLY]: 'The kitchen fitting is on 2026-03-02.\n\nThe tiles cost 480 pounds for 12 boxes.\n',
+    [LATE]: 'The kitchen fitting is now on 2026-04-13.\n',
+  };
+  const FITTING = /The kitchen fitting is on 2026-03-02\.\S*/g;
+
+  test.each([
+    ['a replaced number', /480/g, '495', ['corrected']],
+    ['a replaced date', /2026-03-02/g, '2026-03-03', ['corrected']],
+    ['a deleted sentence that a later note overturns', FITTING, '', ['overturned']],
+    ['a deleted date that a later note overturns', /is on 2026-03-02/g, 'is booked', ['overturned']],
+    ['one value replaced and one deleted', /480 pounds for 12/g, '495 pounds for', ['lost-fact', 'corrected']],
+    ['a deleted number', /480 pounds/g, 'a lot', ['lost-fact']],
+    ['the newest value deleted', /is now on 2026-04-13/g, 'is now booked', ['lost-fact']],
+  ])('%s', async (_, from, to, kinds) => {
+    const { shop, report } = await built(DAYS as any);
+    shop.edit(shop.pageWith('480'), from, to);
+    const { ok, findings } = await report();
+    expect([ok, findings.map(({ kind }) => kind)]).toEqual([!kinds.includes('lost-fact'), kinds]);
+  });
+});
+
+test("a dead link in a note's heading is a remark", async () => {
+  const files: any = { [BOILER]: '## Fitted by [[Nobody]]\n\nIt runs at 65 degrees.\n' };
+  const { report } = await built(files, { model: '' });
+  const findings = [{ kind: 'dead-link-in-note', notes: [BOILER] }];
+  expect(await report()).toMatchObject({ ok: true, findings });
+});
+
 test('a deleted footnote leaves its note uncited', async () => {
   const { shop, findings } = await built();
   const page = shop.pageWith(CODE);

@@ -200,6 +200,19 @@ test('check finds a note that no page covers, and undo takes a build back', asyn
   expect(contents(vault, 'Wiki/Garden')).toEqual(before);
 });
 
+test.each([
+  ['a person who says no', 'n', [], 130],
+  ['a person who says yes', 'y', [], 0],
+  ['a person who passed --yes', 'n', ['--yes'], 0],
+  ['a script', undefined, [], 0],
+])('undoing a whole first build, for %s', async (_, answer, flags, code) => {
+  const vault = folderWith(NOTES);
+  await cli(['build', vault]);
+  const ask = answer && (async () => answer);
+  expect((await cli(['undo', vault, ...flags], { ask })).code).toBe(code);
+  expect(Object.keys(contents(vault, 'Wiki')).length > 0).toBe(code !== 0);
+});
+
 describe('ask', () => {
   const question = 'How often do I feed the starter?';
 

@@ -3,6 +3,7 @@ import { check } from '../../src/check/check';
 import { MASK } from '../../src/text/credentials';
 import { readFolder, workshop } from '../support/building';
 import { madeUpToken } from '../support/made-up-notes';
+import { formatPages, FORMATTERS } from '../support/devices';
 
 // A wiki as a release stored it, with hand edits. It is never built again.
 const open = () => workshop(readFolder(join(__dirname, '../fixtures/format-1')));
@@ -33,6 +34,44 @@ test('an edited note updates it, and the hand edits stay', async () => {
   expect(shop.calls).toHaveLength(1);
   for (const text of [...MINE, 'nine hours']) expect(shop.vault.get(PAGE)).toContain(text);
   expect(shop.vault.get(PAGE)).not.toMatch(/about ten hours|\[!warning\]/);
+});
+
+test('a page that is written becomes format 2, and the others stay byte for byte', async () => {
+  const shop = open();
+  const cycling = shop.vault.get('Wiki/Cycling/Cycling.md');
+  shop.edit('Baking/Feeding the starter.md', 'ten hours', 'nine hours');
+  await shop.build({ scope: { rooms: ['Baking'] } });
+  // This is the line by which the first release knows to ask for an update.
+  expect(shop.vault.get(PAGE).match(/^%% room-wiki \d+ /gm)).toEqual(['%% room-wiki 2 ']);
+  expect(shop.vault.get('Wiki/Cycling/Cycling.md')).toBe(cycling);
+  await shop.build({ scope: { rooms: ['Baking'] } });
+  expect([shop.calls, shop.writes]).toEqual([[], []]);
+});
+
+test('what was changed or deleted by hand stays so, with no false collision', async () => {
+  const shop = open();
+  shop.edit(PAGE, 'Salt stays near 2%. ', '');
+  shop.edit(PAGE, 'The one I make every weekend.', 'The one I make on Sundays.');
+  for (const share of ['76%', '77%']) {
+    shop.edit("Baking/Baker's percentages.md", /about 7\d%/, `about ${share}`);
+    await shop.build({ scope: { rooms: ['Baking'] } });
+    for (const text of [share, 'on Sundays']) expect(shop.vault.get(PAGE)).toContain(text);
+    expect(shop.vault.get(PAGE)).not.toMatch(/Salt stays|every weekend|\[!warning\]/);
+  }
+});
+
+test.each(Object.keys(FORMATTERS))('a page that %s spoilt follows its notes again', async (name) => {
+  const shop = open();
+  formatPages(shop, FORMATTERS[name]);
+  shop.edit('Baking/Feeding the starter.md', 'ten hours', 'nine hours');
+  await shop.build({ scope: { rooms: ['Baking'] } });
+  const text = shop.text('topic').replace(/\s+/g, ' ');
+  expect(text.match(/about (nine|ten) hours|Salt stays|Bubbles|\[!warning\]/g)!.sort()).toEqual([
+    'Bubbles',
+    'Salt stays',
+    'about nine hours',
+  ]);
+  expect(shop.pages('topic')).toHaveLength(2);
 });
 
 test('its merged page is known to be unedited, and gives way to a topic page', async () => {

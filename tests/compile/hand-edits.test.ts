@@ -240,6 +240,25 @@ describe('undo', () => {
     expect(kept).toEqual(['Wiki/Loft/Loft.md']);
   });
 
+  test('follows a page that was renamed', async () => {
+    const { shop, path, change } = open();
+    await change();
+    shop.move(path, 'Favourites/Boats.md');
+    const { restored, kept } = await undo(shop, shop.settings());
+    expect([restored, kept]).toEqual([expect.arrayContaining(['Favourites/Boats.md']), []]);
+    expect([shop.vault.get('Favourites/Boats.md'), shop.vault.has(path)]).toEqual([files[path], false]);
+  });
+
+  test('is not used up by a build that changed only the log', async () => {
+    const { shop, change } = open();
+    await change();
+    shop.reply = () => 401;
+    await shop.build({ rebuild: true });
+    expect(new Set(shop.writes)).toEqual(new Set(['Wiki/Log.md']));
+    await undo(shop, shop.settings());
+    expect(shop.pages()).toEqual(workshop(files).pages());
+  });
+
   test('brings back a removed wiki, of which edited pages never left', async () => {
     const { shop, path } = open();
     shop.edit(path, 'type: wiki\n', 'type: wiki\nrating: 5\n');

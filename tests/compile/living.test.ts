@@ -1,18 +1,23 @@
 import fc from 'fast-check';
 import { workshop } from '../support/building';
+import { formatPages, FORMATTERS, MERGES, sync } from '../support/devices';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
 
 const ACTIONS = [
   'edit', 'append', 'trim', 'add', 'add a day', 'add a long day', 'delete', 'opt out', 'rename', 'change room',
   'insert by hand', 'extend by hand', 'add a section', 'move a page',
   'build', 'build', 'build', 'outage', 'bad replies', 'no model', 'crash', 'cancel', 'rebuild',
-  'regroup', 'one room',
+  'regroup', 'one room', 'format', 'two devices', 'two devices',
 ]; // prettier-ignore
 
 const PROJECTS = {
   'Plans/Kitchen.md': `The kitchen ${word(4000)} is planned.`,
   'Plans/Roof.md': `The roof ${word(4010)} leaks.`,
 };
+
+const SET_ASIDE = /^> \[!warning\] Set aside(\n>.*)*/gm;
+
+const oneOf = (all, pick) => all[pick % all.length];
 
 /** Years with a wiki in a few steps. `pick` chooses what each action falls on. */
 async function live(steps: [string, number][], batchSize, grouping) {
@@ -76,6 +81,18 @@ async function live(steps: [string, number][], batchSize, grouping) {
       const pages = shop.pages();
       shop.move(pages[pick % pages.length][0], `Mine/Page ${next++}.md`);
     }
+    if (action === 'format') formatPages(shop, oneOf(Object.values(FORMATTERS), pick));
+    if (action === 'two devices') {
+      await build();
+      const base = new Map(shop.vault);
+      const other = workshop(Object.fromEntries(base), settings);
+      const theirs = oneOf(notes().filter((path) => path !== note), pick >> 2);
+      shop.edit(note, /^.*/, fresh());
+      if (pick % 5 === 0) other.vault.set(`Shed/Added ${next}.md`, madeUpNote(next++).text);
+      else other.edit(theirs, /^.*/, fresh());
+      await Promise.all([build(), other.build()]);
+      sync(shop.vault, base, other.vault, oneOf(Object.values(MERGES), pick));
+    }
     if (action === 'build') await build();
     if (action === 'rebuild') await build({ rebuild: true });
     if (action === 'one room') await build({ scope: { rooms: [note.split('/')[0]] } });
@@ -100,16 +117,17 @@ async function live(steps: [string, number][], batchSize, grouping) {
   // A page may go on calling a note by a word of its name.
   const inText = (text) => new Set(wordsIn(text).filter((own) => !own.endsWith('ru')));
   const wiki = shop.text('topic', 'merged');
-  expect(inText(wiki)).toEqual(
+  expect(inText(wiki.replace(SET_ASIDE, ''))).toEqual(
     inText(
       notes()
         .map((path) => shop.vault.get(path))
         .join('\n'),
     ),
   );
-  expect(handEdits.filter((own) => wiki.split(own).length !== 2)).toEqual([]);
+  const unwrapped = wiki.replace(/\n[ >]*/g, ' ');
+  expect(handEdits.filter((own) => unwrapped.split(own).length !== 2)).toEqual([]);
   expect(wiki).not.toContain('status: stale');
-  const targets = [...shop.text().matchAll(/\[\[([^\]|#]+)/g)].map((link) => `${link[1]}.md`);
+  const targets = [...shop.text().replace(SET_ASIDE, '').matchAll(/\[\[([^\]|#]+)/g)].map((link) => `${link[1]}.md`);
   expect(targets.filter((target) => !shop.vault.has(target))).toEqual([]);
   await build();
   expect([shop.calls, shop.writes]).toEqual([[], []]);

@@ -2,6 +2,8 @@
 // ours. Others that cite a note are set aside, where the state is not to be trusted. The rest are
 // the user's.
 
+import { findLinks } from '../../markdown/links';
+import { pageWords } from '../../messages/en/page';
 import { isExhibit, type Passage } from '../../sources/note';
 import { factsOf, holds } from '../../text/facts/facts';
 import { countsOf } from '../../util/lists';
@@ -24,8 +26,9 @@ export interface AdoptOptions {
   isOurFootnote(id: string): boolean;
   /** Whether our citation of this note is out of place in a sound section. */
   isForeign(key: string): boolean;
-  /** The key of the note that a piece names by a link, as a copy's first line does. */
-  linkedKey(piece: Piece): string | undefined;
+  /** The key of the note that this link leads to, or the link itself if the page records none. */
+  keyOf(link: string): string;
+  isCopy: boolean;
 }
 
 export interface Adopted {
@@ -61,11 +64,11 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
         ? open
         : all.filter(({ key, passage }) => isLead || !passage || !options.isCovered(key, passage));
     const origin = usable.find(({ key }) => keys.includes(key)) ?? usable[0];
-    const isRepeat = (countsOf([piece.hash], met).get(piece.hash) ?? 0) > all.length;
+    const count = countsOf([piece.hash], met).get(piece.hash) ?? 0;
+    const isRepeat = origin?.passage !== undefined && count > all.length;
     if (origin && !isRepeat) {
       origins.push(origin);
-      const own =
-        headingLevel(piece) === 2 && isOwn === false && keys.length === 0 ? '' : origin.key;
+      const own = headingLevel(piece) === 2 && keys.length === 0 ? '' : origin.key;
       return { ...each, fingerprint: own + piece.hash };
     }
     const isDoubted = trust !== 'sound' || keys.some((key) => options.isForeign(key));
@@ -97,9 +100,7 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
  */
 function citationsOf(matched: MatchedPiece[], options: AdoptOptions) {
   const pieces = matched.map(({ piece }) => piece);
-  const own = pieces.map((piece) =>
-    isCode(piece) ? [] : marksIn(piece.text).filter((id) => options.isOurFootnote(id)),
-  );
+  const own = pieces.map((piece) => (isCode(piece) ? [] : ownCitations(piece, options)));
   const cites = [...own];
   for (const [i, piece] of [...pieces.entries()].reverse()) {
     const goesOn = headingLevel(piece) > 2 || !/\n[\s>]*\n/.test(pieces[i + 1]?.breaks ?? '');
@@ -107,8 +108,9 @@ function citationsOf(matched: MatchedPiece[], options: AdoptOptions) {
   }
   let [above, copied]: [string[], string[]] = [[], []];
   return pieces.map((piece, i) => {
-    const key = options.linkedKey(piece);
-    if (key) copied = [key];
+    const isOpening = options.isCopy && piece.text.startsWith(pageWords.copiedFrom('['));
+    const [link] = isOpening ? findLinks(piece.text) : [];
+    if (link) copied = [options.keyOf(piece.text.slice(link.from, link.to))];
     const found = cites[i] ?? [];
     if (found.length > 0) above = found;
     const inherited = piece.whole && !headingLevel(piece) && above.length > 0 ? above : copied;
@@ -117,6 +119,15 @@ function citationsOf(matched: MatchedPiece[], options: AdoptOptions) {
       isOwn: Boolean(own[i]?.length) || (found.length > 0 && headingLevel(piece) > 0),
     };
   });
+}
+
+/** Its marks, or in a callout the link at its end. */
+function ownCitations({ text, prefix }: Piece, options: AdoptOptions): string[] {
+  const link = /— (\[\[[^[\]]*\]\])$/.exec(text)?.[1];
+  const isQuoted = prefix.includes('>') || text.startsWith('—');
+  return link && isQuoted
+    ? [options.keyOf(link)]
+    : marksIn(text).filter((id) => options.isOurFootnote(id));
 }
 
 /** Brings the fingerprints up to date, and forgets what they no longer vouch for. */
@@ -135,6 +146,9 @@ function recordPieces(
       place === undefined ? fingerprintKeys(fingerprint) : [],
     ),
   ]);
+  const told = new Set(recorded.flatMap(fingerprintKeys));
+  if (trust !== 'sound')
+    for (const key of section.covers.map(noteKeyOf)) if (!told.has(key)) touched.add(key);
   const moved = recorded
     .filter((each, i) => !standing.has(i) && options.standsElsewhere(fingerprintHash(each)))
     .flatMap(fingerprintKeys);

@@ -35,6 +35,7 @@ export class Evidence {
     /** Whether a link's target is one of our pages. */
     private readonly isPage: (target: string) => boolean,
   ) {
+    append(this.origins, hashPiece(`[!quote]- ${pageWords.alsoInTheNotes}`), { key: '' });
     for (const [key, note] of notes) {
       for (const passage of note.passages)
         for (const hash of pieceHashesOf(passage)) append(this.origins, hash, { key, passage });
@@ -82,6 +83,7 @@ function framesOf(note: Note): string[] {
   const origin = pageWords.copiedFrom('[[]]') + dateAfter(title, note);
   return [
     `— ${title}`,
+    '— [[]]',
     origin,
     ...[...new Set(headings)].map((heading) => `## ${sanitize(heading)}`),
   ];

@@ -2,7 +2,6 @@
 
 import type { Clock } from '../../host';
 import { findLinks, wikilink } from '../../markdown/links';
-import { pageWords } from '../../messages/en/page';
 import type { Settings } from '../../settings';
 import type { Note, Passage } from '../../sources/note';
 import { createResolver } from '../../sources/resolve';
@@ -16,14 +15,15 @@ import { summaryOf } from '../../wiki/compose/summary';
 import { setAside, type Unproven } from '../../wiki/edits/set-aside';
 import { hasTrait } from '../../wiki/kinds';
 import { SUBJECTS_FOLDER } from '../../wiki/names';
+import { refreshFootnotes } from '../../wiki/page/footnotes';
 import { isUnknownPath, pathId } from '../../wiki/page/note-paths';
 import { contentOf, newPage, openPage, type Page, type StoredPage } from '../../wiki/page/page';
 import { splitPieces } from '../../wiki/page/pieces';
 import { listOf, splitPage } from '../../wiki/page/properties';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, plainSection, type Section } from '../../wiki/page/section';
-import { fingerprintHash, KEY_LENGTH } from '../../wiki/page/state';
-import { withoutConflictMarkers } from '../../wiki/page/state-line';
+import { fingerprintHash, KEY_LENGTH, type NoteRecord } from '../../wiki/page/state';
+import { type Damage, withoutConflictMarkers } from '../../wiki/page/state-line';
 import type { Wiki } from '../../wiki/wiki';
 import { type Adopted, type AdoptOptions, adoptPieces, type Trust } from './adopt';
 import { Evidence } from './evidence';
@@ -45,7 +45,7 @@ export async function stageRepairs(read: Omit<Context, 'files'>, clock: Clock): 
   const { wiki, vault, settings } = read;
   const context = { ...read, files: new Map(vault.notes.map((file) => [file.path, file])) };
   const suspects = [...wiki.pages.values()].filter(
-    (page) => page.damage ?? mayBeAhead(page, context),
+    (page) => page.damage ?? (mayBeAhead(page, context) || lacksLink(page)),
   );
   const pages = await mapInSlices(suspects, clock, (page) => repairPage(page, context));
   const start = { wiki, changes: [], conflicts: new Set<string>() };
@@ -66,16 +66,36 @@ function mayBeAhead({ state, text }: StoredPage, { files }: Context): boolean {
   );
 }
 
+/** A merge may keep a section, and drop its note from the properties and the footnotes. */
+function lacksLink({ state, text, isFormat1 }: StoredPage): boolean {
+  const lacks = ({ key, path }: NoteRecord) =>
+    !isUnknownPath(path) &&
+    !text.includes(path.replace(/\.md$/, '')) &&
+    !text.includes(`\n[^${key}`);
+  return !isFormat1 && hasTrait(state, 'isWritten') && state.notes.some(lacks);
+}
+
+function isIncomplete(damage: Damage | undefined): boolean {
+  return (
+    damage !== undefined &&
+    ((damage.missing ?? 1) > 0 || damage.lines.some((line) => !line.isIntact))
+  );
+}
+
 async function repairPage(stored: StoredPage, context: Context): Promise<Page | undefined> {
   const { damage } = stored;
-  if (!damage && !openPage(stored).sections.some(isEdited)) return undefined;
+  if (!damage && !lacksLink(stored) && !openPage(stored).sections.some(isEdited)) return undefined;
   const text = withoutConflictMarkers(withPlainLineEnds(stored.text));
   const { state, notes } = await withLinkedNotes({ ...stored, text }, context);
   const page = openPage({ ...stored, text, state });
   page.origin &&= { ...page.origin, stored };
+  if (damage ?? lacksLink(stored))
+    for (const [key, note] of notes) refreshFootnotes(page.footnotes, key, note, true);
 
   const altered = damage ? joinVersions(page, damage.lines, notes) : new Set<Section>();
-  const hasLostLines = damage !== undefined && (damage.missing ?? 1) > 0;
+  // An altered line that fits no text says nothing, and its text is among what no line claims.
+  page.sections = page.sections.filter((section) => section.text || !altered.has(section));
+  const hasLostLines = isIncomplete(damage);
   const trustIn = (section: Section): Trust =>
     section.role === 'user' && hasLostLines
       ? 'lost'
@@ -166,7 +186,7 @@ function adoptOptions(page: Page, stored: StoredPage, evidence: Evidence, contex
   const isNew = (note: Note | undefined) => note !== undefined && !anywhere.has(note.path);
   const hashesIn = once(({ text }: Section) => new Set(splitPieces(text).map(({ hash }) => hash)));
   const keys = new Map([...evidence.notes].map(([key, { path }]) => [path, key]));
-  const hasLostLines = stored.damage !== undefined && (stored.damage.missing ?? 1) > 0;
+  const hasLostLines = isIncomplete(stored.damage);
 
   return (section: Section): AdoptOptions => {
     const here = new Set(page.sections.flatMap((each) => (each === section ? [] : each.covers)));
@@ -181,15 +201,9 @@ function adoptOptions(page: Page, stored: StoredPage, evidence: Evidence, contex
         page.sections.some((each) => each !== section && hashesIn(each).has(hash)),
       isOurFootnote: (id) => page.footnotes.has(id),
       isForeign: (key) => !own.has(key) && (hasLostLines || isNew(evidence.notes.get(key))),
-      linkedKey({ text }) {
-        const isSource =
-          text.startsWith(pageWords.copiedFrom('[')) && hasTrait(page.state, 'copiesNotes');
-        const [link] = isSource ? findLinks(text) : [];
-        return (
-          link &&
-          (keys.get(vault.resolve(link.target, page.path) ?? '') ?? text.slice(link.from, link.to))
-        );
-      },
+      keyOf: (link) =>
+        keys.get(vault.resolve(findLinks(link)[0]?.target ?? '', page.path) ?? '') ?? link,
+      isCopy: hasTrait(page.state, 'copiesNotes'),
     };
   };
 }

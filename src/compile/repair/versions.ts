@@ -27,7 +27,8 @@ export function joinVersions(
     const own = page.sections.filter((s) =>
       versions.some(({ record }) => record.fingerprints === s.fingerprints),
     );
-    const newest = newestByKey(versions, notes);
+    const whole = versions.find((line) => isUpToDate(line, versions, notes));
+    const newest = newestByKey(whole ? [whole] : versions, notes);
     const [first] = own;
     if (!first) continue;
     const section = own.length > 1 ? joined(own, versions, newest) : first;
@@ -44,6 +45,21 @@ export function joinVersions(
   page.state.notes = page.state.notes.map((record) => seen.get(record.key) ?? record);
   dropStrays(page, lines);
   return altered;
+}
+
+/** Whether a version saw all its notes as they are now, and lacks none that another covers. */
+function isUpToDate(
+  line: SectionLine,
+  all: SectionLine[],
+  notes: ReadonlyMap<string, Note>,
+): boolean {
+  const own = keysIn(line.record);
+  return (
+    line.notes.every(({ key, hash }) => notes.get(key)?.hash === hash) &&
+    all.every(({ record }) =>
+      record.covers.map(noteKeyOf).every((key) => own.has(key) || !notes.has(key)),
+    )
+  );
 }
 
 /** For each note, the version that saw it as it is now, or else that has most of its passages. */
@@ -84,6 +100,7 @@ function joined(
       (line && (counts.get(line)?.get(fingerprint) ?? 0) >= count) === true;
     const keys = fingerprintKeys(fingerprint);
     if (keys.length === 0) return versions.some(has);
+    if (new Set(newest.values()).size === 1) return keys.every((key) => has(newest.get(key)));
     const agreeing = keys.filter((key) => has(newest.get(key)));
     // A statement on several notes that is outdated for one takes the others' content with it.
     if (agreeing.length < keys.length) for (const key of agreeing) lacking.add(key);

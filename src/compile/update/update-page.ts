@@ -1,9 +1,8 @@
-import { sourcesOf } from '../../sources/note';
 import { noteName } from '../../util/strings';
 import { describeNote } from '../../wiki/compose/compose';
 import { mergedTitle } from '../../wiki/compose/merged-page';
 import { hasTrait } from '../../wiki/kinds';
-import { footnoteId, footnoteText, isPlainFootnote } from '../../wiki/page/footnotes';
+import { refreshFootnotes } from '../../wiki/page/footnotes';
 import { openPage, type Page } from '../../wiki/page/page';
 import { followResplit } from '../../wiki/page/resplit';
 import { noteKeyOf } from '../../wiki/page/state';
@@ -35,19 +34,10 @@ export function updatePage(diff: PageDiff, snapshot: Snapshot): Page {
     section.covers = section.covers.filter((ref) => !reordered.has(ref));
   }
   relink(page, snapshot, diff.movedFiles);
-  refreshFootnotes(page, notes);
+  if (page.footnotes.size > 0)
+    for (const [key, note] of notes) refreshFootnotes(page.footnotes, key, note);
   if (hasTrait(page.state, 'coversNotes')) moveToRoom(page, room ?? '', snapshot.wiki);
   return page;
-}
-
-function refreshFootnotes({ footnotes }: Page, notes: PageDiff['notes']): void {
-  if (footnotes.size === 0) return;
-  for (const [key, note] of notes) {
-    for (const source of sourcesOf(note)) {
-      const id = footnoteId(key, source);
-      if (isPlainFootnote(footnotes.get(id) ?? '')) footnotes.set(id, footnoteText(source));
-    }
-  }
 }
 
 function moveToRoom(page: Page, room: string, wiki: Wiki): void {

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { createInterface } from 'node:readline/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runCli } from './run';
 
@@ -27,11 +28,19 @@ process.on('unhandledRejection', (error) => {
   );
 });
 
+async function ask(question: string): Promise<string> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and the end of the input are both a no.
+  const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
+  return Promise.race([lines.question(question).catch(() => ''), closed]).finally(() => lines.close());
+}
+
 void runCli(process.argv.slice(2), {
   env: process.env,
   cwd: process.cwd(),
   packageFolder: dirname(__dirname),
   stdout: process.stdout,
   stderr: process.stderr,
+  ask: process.stdin.isTTY && process.stdout.isTTY ? ask : undefined,
   signal: interrupt.signal,
 }).then((exitCode) => (process.exitCode = exitCode));

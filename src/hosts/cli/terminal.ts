@@ -9,6 +9,8 @@ export interface Io {
   packageFolder: string;
   stdout: Stream;
   stderr: Stream;
+  /** Puts a question to the user. Unset unless they are at a terminal. */
+  ask?: (question: string) => Promise<string>;
   /** Aborts on Ctrl-C, or with the reason `'detach'` when the process is told to end. */
   signal: AbortSignal;
 }

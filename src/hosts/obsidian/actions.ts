@@ -1,7 +1,7 @@
 import { type App, Setting } from 'obsidian';
-import type { Remembered } from '../../index';
+import { isFirstBuild, type Remembered } from '../../index';
 import type { PluginContext } from './context';
-import { showDialog } from './dialogs/dialog';
+import { askToConfirm, showDialog } from './dialogs/dialog';
 import { labelControl } from './settings/fields';
 import { strings } from './strings';
 import { button, fileLink, notify, openFile, pagedList } from './ui';
@@ -12,8 +12,10 @@ export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   else notify(strings.noWiki);
 }
 
-export function undoBuild({ wiki, builder, preferences }: PluginContext): Promise<void> {
-  return builder.runNow(async () => {
+export function undoBuild({ app, wiki, builder, preferences }: PluginContext): Promise<void> {
+  return builder.runNow(async (signal) => {
+    const trashesAll = isFirstBuild(await wiki().lastChanges());
+    if (trashesAll && !(await askToConfirm(app, strings.undoFirstBuild, signal))) return;
     const before = await wiki().shape();
     const { restored, kept } = await wiki().undo();
     // A saved setting outranks the wiki's own, and would make the next build do it all again.

@@ -268,6 +268,11 @@ export const strings = {
     paths.length > 0
       ? [`Left alone, as you edited, renamed or saved them: ${shortList(paths, 5)}.`]
       : [],
+  undoFirstBuild: {
+    title: 'Undo the first build?',
+    text: 'That build made the whole wiki, so its pages go to the trash, except those that you edited. Your notes are not touched.',
+    action: 'Trash the wiki',
+  },
   removeWiki: {
     title: 'Remove the wiki?',
     text: 'Its pages go to the trash, except those that you edited, renamed or saved. Automatic updates are switched off. Your notes are not touched.',

@@ -15,6 +15,9 @@ export const checkMessages = {
   'found-lost-exhibit': (lost: Texts) =>
     `Code, a table, math or an embed of this note is missing or altered: ${quote(lost)}.`,
   'found-lost-fact': (lost: Texts) => `Hard facts of this note are missing: ${quote(lost)}.`,
+  'found-corrected': (lost: Texts) => `You replaced values that this note still has: ${quote(lost)}.`,
+  'found-overturned': (lost: Texts) =>
+    `You deleted what this note says and a later one changes: ${quote(lost)}.`,
   'found-dead-link': (links: Texts) => `Links lead nowhere: ${quote(links)}.`,
   'found-dead-link-in-note': (links: Texts) =>
     `Links from the notes lead nowhere: ${quote(links)}.`,
@@ -33,6 +36,8 @@ export const checkMessages = {
   'fix-opted-out': () => 'Build the wiki, which takes their text off the page.',
   'fix-loss': () =>
     'Put it back, or delete the page and build, or delete it from the note as well.',
+  'fix-corrected': () => 'Your values stay. If the note is wrong, correct it there too.',
+  'fix-overturned': () => 'Nothing need be done. The note keeps the earlier value.',
   'fix-dead-link': () => 'Build the wiki. If a link stays dead, correct or remove it.',
   'fix-dead-link-in-note': () => 'Correct the links in the notes, or create what they lead to.',
   'fix-collision': () => 'Compare the two versions, keep what is right, and delete the callout.',

@@ -58,12 +58,14 @@ export class Journal {
       if (typeof history === 'string') {
         await mapInSlices(step, this.disk.clock, applyNext);
       } else {
-        if (this.steps === 0) {
+        // A build that only adds to the log joins the one before it, which can so still be undone.
+        const earlier = this.steps === 0 && step.every(isOfLog) ? (await stepNames(store)).length : 0;
+        if (this.steps === 0 && earlier === 0) {
           await clearUndo(store);
           await store.write(DEPARTED, versioned({ notes: history.departed }));
         }
         await store.write(PENDING, versioned({ changes: step }));
-        await finishStep(this.disk, step, this.steps++, applyNext);
+        await finishStep(this.disk, step, earlier || this.steps++, applyNext);
       }
       if (isRefused) break;
     }
@@ -74,6 +76,10 @@ export class Journal {
     await clearUndo(this.disk.store);
     this.steps = 0;
   }
+}
+
+function isOfLog({ before, after }: Change): boolean {
+  return listOf(splitPage(after ?? before ?? '').front, 'kind').join() === 'log';
 }
 
 /** Applies the pending step, and keeps for undo what was applied, even if it fails midway. */
@@ -125,12 +131,25 @@ export async function lastBuild(store: Store): Promise<Change[]> {
   return combine(steps.flat());
 }
 
-/** Reverses the last build. Later hand edits are merged in; a page where that fails is kept. */
-export async function undoLastBuild(disk: Disk): Promise<{ restored: string[]; kept: string[] }> {
-  await recover(disk);
+/** Whether these changes made the wiki, so that undoing them trashes all of it. */
+export function isFirstBuild(changes: Change[]): boolean {
+  return changes.some(isOfLog) && changes.every(({ before }) => before === undefined);
+}
+
+/**
+ * Reverses the last build. Later hand edits are merged in; a page where that fails is kept. One that
+ * was renamed since is found by its id, and stays where it is.
+ */
+export async function undoLastBuild(
+  disk: Disk,
+  pathOf: (id: string) => string | undefined,
+): Promise<{ restored: string[]; kept: string[] }> {
   const restored: string[] = [];
   const kept: string[] = [];
-  const reversals = (await lastBuild(disk.store)).map(invert);
+  const reversals = (await lastBuild(disk.store)).map(invert).map((reversal) => {
+    const path = reversal.before && pathOf(pageId(reversal.before));
+    return path && path !== sourcePath(reversal) ? { ...reversal, path, from: undefined } : reversal;
+  });
   for (const reversal of removalsLast(reversals)) {
     const standing = await disk.files.read(sourcePath(reversal));
     const applied = await applyChange(disk.files, aroundEdits(reversal, standing));

@@ -21,6 +21,7 @@ import {
 } from '../page/state';
 import { countVerbatim, type SectionDraft, type Span } from '../render/draft';
 import { renderSection } from '../render/render';
+import { citedOnce } from '../render/runs';
 
 /** What a page records of a note, apart from its key. */
 export function describeNote(note: Note): Omit<NoteRecord, 'key'> {
@@ -70,7 +71,10 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
   const keys = new Map(page.state.notes.map((record) => [record.path, record.key]));
   const spans: Span[] = [
     { text: draft.heading && headed ? `## ${draft.heading}\n\n` : '', notes: [] },
-    ...body.map(({ text, notes }) => ({ text, notes: notes.flatMap((p) => keys.get(p) ?? []) })),
+    ...citedOnce(body).map(({ text, notes }) => ({
+      text,
+      notes: notes.flatMap((p) => keys.get(p) ?? []),
+    })),
   ];
   const verbatim = countVerbatim(draft) || undefined;
   return createSection(spans, { heading: draft.heading, covers, alsoUses, verbatim });

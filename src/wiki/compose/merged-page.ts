@@ -12,6 +12,8 @@ import { noteKeys } from './compose';
 
 /** Obsidian grows slow on a longer page, so further notes are only listed. */
 const MAX_LENGTH = 1_000_000;
+/** Nor is a note copied that would take the page past what Obsidian Sync carries, 5 MB. */
+const MAX_COPY_LENGTH = 3_000_000;
 
 export function mergedTitle(room: string): string {
   return pageWords.mergedTitle(plainLine(shortRoomName(room)));
@@ -24,14 +26,13 @@ export function* copiedSections(
 ): Generator<Section> {
   const keyFor = noteKeys(page);
   let length = 0;
-  let heading = `## ${pageWords.furtherNotes}\n\n`;
+  const listed: Span[] = [];
   for (const { note, passages } of notes) {
     const key = keyFor(note);
     const title = plainLine(note.title);
     const link = wikilink(note.path, { label: title });
-    if (length > MAX_LENGTH) {
-      yield createSection([{ text: `${heading}- ${link}`, notes: [key] }]);
-      heading = '';
+    if (length > MAX_LENGTH || sum(passages, ({ text }) => text.length) > MAX_COPY_LENGTH) {
+      listed.push({ text: `- ${link}`, notes: [key] });
       continue;
     }
     const origin = pageWords.copiedFrom(link) + dateAfter(title, note);
@@ -39,6 +40,10 @@ export function* copiedSections(
     const covers = passages.map((passage) => key + passage.hash);
     yield createSection([{ text, notes: [key] }], { heading: title, covers });
     length += text.length;
+  }
+  for (const [i, span] of listed.entries()) {
+    const heading = i === 0 ? `## ${pageWords.furtherNotes}\n\n` : '';
+    yield createSection([{ ...span, text: heading + span.text }]);
   }
 }
 

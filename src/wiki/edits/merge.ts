@@ -140,16 +140,21 @@ function editsOf(old: Section, theirs: Piece[]): Edit[] {
   const outdated = new Set(base);
   for (const { hash } of theirs) outdated.delete(hash);
   const inBase = new Set(base);
-  const novel = new Set(theirs.flatMap(({ hash, text }) => (inBase.has(hash) ? [] : text)));
+  const novel = new Set(theirs.flatMap(({ hash }) => (inBase.has(hash) ? [] : hash)));
+  const texts = new Set(theirs.map((piece) => piece.text));
   const hashes = mine.map((piece) => piece.hash);
-  return diffIndices(base, hashes).map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
+  // Another device may have written the same, and a merge have kept its text without its state.
+  const isTheirs = (piece: Piece) =>
+    novel.has(piece.hash) && (texts.has(piece.text) || findLinks(piece.text).length === 0);
+  const edits = diffIndices(base, hashes).filter(
+    ({ buffer2: [from, added] }) => added === 0 || !mine.slice(from, from + added).every(isTheirs),
+  );
+  return edits.map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
     start,
     end: start + removed,
     words: mine.slice(from, from + added).map((piece, i) => {
       // Our own text that the user only moved is not theirs to keep once it is outdated.
-      if (outdated.has(piece.hash)) return blankOut(piece);
-      // Another device wrote the same, and a merge kept its text without its state.
-      if (novel.has(piece.text)) return blankOut(piece);
+      if (outdated.has(piece.hash) || isTheirs(piece)) return blankOut(piece);
       return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
     }),
     following: mine[from + added],

@@ -2,10 +2,12 @@ import { findLinks, wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
 import { kindOf } from '../../sources/kinds';
-import type { Note, Passage, Source } from '../../sources/note';
+import { type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
-import { matchesOf } from '../../util/strings';
+import { countsOf } from '../../util/lists';
+import { once } from '../../util/once';
+import { compareText, foldCase, matchesOf } from '../../util/strings';
 import { MARKS } from './normal-form';
 import { pathId } from './note-paths';
 import { KEY_LENGTH, type NoteRecord } from './state';
@@ -28,12 +30,17 @@ function idFor(key: string, place: string[]): string {
   return place.length > 0 ? `${key}-${hash(place.join('\n'), HEADING_HASH_LENGTH)}` : key;
 }
 
-export function footnoteText({ note, passage }: Source): string {
-  // Outer headings often hold a date or a number that the passage itself does not repeat.
-  const label = plainLine([note.title, ...placeOf(passage)].join(STEP));
-  return (
-    wikilink(note.path, { heading: anchorOf({ note, passage }), label }) + dateAfter(label, note)
-  );
+export function footnoteText(source: Source): string {
+  return linkToSource(source) + dateAfter(labelOf(source), source.note);
+}
+
+export function linkToSource(source: Source): string {
+  return wikilink(source.note.path, { heading: anchorOf(source), label: labelOf(source) });
+}
+
+/** Outer headings often hold a date or a number that the passage itself does not repeat. */
+function labelOf({ note, passage }: Source): string {
+  return plainLine([note.title, ...placeOf(passage)].join(STEP));
 }
 
 function placeOf({ headings, page }: Passage): string[] {
@@ -41,12 +48,28 @@ function placeOf({ headings, page }: Passage): string[] {
 }
 
 /** What follows the `#` in a link. Obsidian can go to a PDF's page, and to a note's heading. */
-function anchorOf({ note, passage: { headings, page } }: Source): string | undefined {
-  if (page !== undefined) return `page=${page}`;
+function anchorOf({ note, passage: { headings, anchors, page } }: Source): string[] {
+  if (page !== undefined) return [`page=${page}`];
+  if (kindOf(note.path) !== 'markdown') return [];
   const picture = headings.indexOf(pageWords.fromPicture);
   const own = picture < 0 ? headings : headings.slice(0, picture);
-  return kindOf(note.path) === 'markdown' ? own.at(-1) : undefined;
+  // Only `headings` have their credentials masked.
+  const written = own.map((heading, i) =>
+    note.hasCredentials ? heading : (anchors?.[i] ?? heading),
+  );
+  // A name alone leads to the first heading that has it.
+  return repeatedHeadings(note).has(foldCase(own.at(-1) ?? '')) ? written : written.slice(-1);
 }
+
+const repeatedHeadings = once(({ title, passages }: Note) => {
+  const places = new Map([['', title]]);
+  for (const { kind, text, headings } of passages) {
+    const all = kind === 'heading' ? [...headings, text] : headings;
+    all.forEach((heading, i) => places.set(all.slice(0, i + 1).join('\n'), heading));
+  }
+  const counts = countsOf([...places.values()].map(foldCase));
+  return new Set([...counts].flatMap(([heading, count]) => (count > 1 ? heading : [])));
+});
 
 /** The note's date in brackets, unless the label shows it already. */
 export function dateAfter(label: string, { date }: Note): string {
@@ -89,7 +112,7 @@ export function takeFootnotes(
 
   const ids = new Map<string, string>();
   const rest = body.replace(DEFINITION, (line, label: string, wrapped: string) => {
-    const text = wrapped.replace(/\n\s+/g, ' ').trim();
+    const text = unwrapped(wrapped);
     const id = idOf(label, text);
     const isTaken = id !== undefined && footnotes.has(id);
     // After a merge a definition may stand twice.
@@ -105,6 +128,15 @@ export function takeFootnotes(
   };
 }
 
+/** Every definition in a text, whoever wrote it. */
+export function definitionsIn(text: string): Footnotes {
+  return new Map(matchesOf(DEFINITION, text).map(([, id = '', own = '']) => [id, unwrapped(own)]));
+}
+
+function unwrapped(definition: string): string {
+  return definition.replace(/\n\s+/g, ' ').trim();
+}
+
 /** In code, `[^1]` is a pattern and no mark. */
 function mapOutsideCode(text: string, map: (prose: string) => string): string {
   return text.replace(/(`+)[^]*?\1(?!`)|[^`]+/g, (run, code?: string) => (code ? run : map(run)));
@@ -115,14 +147,27 @@ export function marksIn(text: string): string[] {
   return matchesOf(MARKS, text).map(([, id = '']) => id);
 }
 
-/** The definitions that something refers to, in the order of first use, and any that the user wrote in. */
+/**
+ * The definitions that something refers to, and any that the user wrote in. They are sorted, so that
+ * none moves when the text does, and two devices' changes to them merge.
+ */
 export function footnotesInUse(body: string, footnotes: Footnotes): Footnotes {
-  const kept: Footnotes = new Map();
-  for (const id of marksIn(body)) {
+  const used = new Set(marksIn(body));
+  const kept = [...footnotes].filter(([id, text]) => used.has(id) || !isPlainFootnote(text));
+  return new Map(kept.sort(([a, first], [b, second]) => compareText(first + a, second + b)));
+}
+
+/** Defines this note's footnotes anew, but for those that the user wrote in. */
+export function refreshFootnotes(
+  footnotes: Footnotes,
+  key: string,
+  note: Note,
+  restores = false,
+): void {
+  for (const source of sourcesOf(note)) {
+    const id = footnoteId(key, source);
     const text = footnotes.get(id);
-    if (text !== undefined) kept.set(id, text);
+    if (text === undefined ? restores : isPlainFootnote(text))
+      footnotes.set(id, footnoteText(source));
   }
-  for (const [id, text] of footnotes)
-    if (!kept.has(id) && !isPlainFootnote(text)) kept.set(id, text);
-  return kept;
 }

@@ -80,6 +80,9 @@ export function printFrontMatter(
     }
     for (const name of ['sources', 'status']) before[name] = undefined;
   }
+  // A merge may have kept only one device's.
+  const listed = front.get('sources')?.match(/^\s*- /gm)?.length;
+  if (listed !== undefined && listed < page.state.notes.length) before.sources = undefined;
   if (!was) now.created = updated;
   now.updated = updated;
   for (const [name, value] of Object.entries(now)) {

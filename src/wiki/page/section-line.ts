@@ -113,7 +113,7 @@ export function readSectionLine(
   pageId: string,
   pathOf: (id: string) => string,
 ): SectionLine {
-  const inner = line.slice(OPENING.length).replace(/%*\s*$/, '');
+  const inner = line.replace(/^%*wiki:|%*\s*$/g, '');
   const [stated = '', entries = '', runs = '', ...fields] = inner.split(';');
   const { n: number = 0, ...rest } = unpackFields(lineFields, fields) ?? { heading: '' };
   const record: SectionRecord = { ...rest, covers: [], alsoUses: [], fingerprints: [] };

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { hash } from '../../util/hash';
-import { applyEdits, matchesOf, type Range } from '../../util/strings';
+import { applyEdits, type Edit, matchesOf, type Range } from '../../util/strings';
 import { packFields, pageFields, unpackFields } from './fields';
 import { readFormat1 } from './format-1';
 import { type FindPath, notePaths } from './note-paths';
@@ -14,11 +14,13 @@ import type { PageState } from './state';
 const FORMAT_VERSION = 2;
 const CHECKSUM_LENGTH = 4;
 
+const PACKED = '[\\w.,:;/+=!(){}-]';
+
 /** A line of state. A formatter may have wrapped the page's own at its spaces. */
 export const STATE_LINE = /%%\s+room-wiki\s+(\d+)\s+(\S+)\s+(\S+)\s+%%|%%wiki:[^\s%]*%%/;
-/** The same, or what is left of one. */
+/** The same, or what is left of one: a line that starts like it, or a word that starts or ends so. */
 const STATE_OR_REMAINS = new RegExp(
-  `(?:${STATE_LINE.source}|^%%(?: room-wiki |wiki:).*|^[^\\s%]*;[^\\s%]*%%$)[ \\t]*(?:\\r?\\n){0,2}`,
+  `(?:${STATE_LINE.source}|^%% room-wiki .*|%*wiki:\\w*;${PACKED}*%*|^%%wiki:.*|(?<!\\S)\\w*;${PACKED}*%%)[ \\t]*(?:\\r?\\n){0,2}`,
   'gm',
 );
 /** What git leaves of a conflict. With `diff3`, the third group is the text before either change. */
@@ -91,11 +93,15 @@ function readPageLine([, version, checksum, payload = '']: RegExpExecArray) {
 
 /** The page without its state. */
 export function withoutState(page: string): string {
-  const { ranges } = findState(page, () => '');
-  return applyEdits(
-    page,
-    ranges.map((range) => ({ ...range, text: '' })),
-  );
+  return applyEdits(page, findState(page, () => '').removals);
+}
+
+/** Where the state stands, without the line breaks after it. */
+export function stateRanges(page: string): Range[] {
+  return findState(page, () => '').removals.map(({ from, to }) => ({
+    from,
+    to: from + page.slice(from, to).trimEnd().length,
+  }));
 }
 
 /** The page with both sides of each conflict, one after the other. */
@@ -113,26 +119,36 @@ function conflictsIn(page: string): RegExpExecArray[] {
   return matchesOf(CONFLICT, page).filter(({ index }) => !isInCode(index));
 }
 
-/** A line in copied code is just text, unless it is provably this page's, or the page's last. */
+/**
+ * A line in copied code is just text, unless it is provably this page's, or the page's last. So is
+ * anything within a line, unless lines are missing: a merge by characters can run them together.
+ */
 function findState(page: string, pathOf: (id: string) => string) {
   const id = pageId(page);
   const isInCode = codeTest(page);
-  const lines: SectionLine[] = [];
-  const pageLines: RegExpExecArray[] = [];
-  const ranges: Range[] = [];
-  const matches = matchesOf(STATE_OR_REMAINS, page);
-  for (const match of matches) {
-    const { 0: text, index } = match;
-    const line = /^%%\s/.test(text) ? undefined : readSectionLine(text, id, pathOf);
-    const isOurs = line ? line.isIntact : match === matches.at(-1) && page[index - 1] === '\n';
-    if (!isOurs && (!/^\n?$/.test(page.charAt(index - 1)) || isInCode(index))) continue;
-    if (line) lines.push(line);
-    else pageLines.push(match);
-    // Where a formatter joined it to a line of the user's, the line breaks are theirs.
-    const length = page[index - 1] === '\n' ? text.length : text.trimEnd().length;
-    ranges.push({ from: index, to: index + length });
-  }
-  return { lines, pageLines, ranges };
+  const found = matchesOf(STATE_OR_REMAINS, page).map((match) => ({
+    match,
+    line: /^%%\s/.test(match[0]) ? undefined : readSectionLine(match[0], id, pathOf),
+    startsLine: page[match.index - 1] === '\n',
+  }));
+  const last = found.findLast(({ line, startsLine }) => !line && startsLine);
+  const count = last && (last.match[1] === '1' ? 0 : readPageLine(last.match)?.count);
+  const isComplete = count === found.filter(({ line }) => line?.isIntact).length;
+  const ours = found.filter(
+    (each) =>
+      each.line?.isIntact === true ||
+      (each === last && each === found.at(-1)) ||
+      ((each.startsLine || !isComplete) && !isInCode(each.match.index)),
+  );
+  return {
+    lines: ours.flatMap(({ line }) => line ?? []),
+    pageLines: ours.flatMap(({ line, match }) => (line ? [] : [match])),
+    removals: ours.map(({ match: { 0: text, index }, startsLine }): Edit => ({
+      from: index,
+      to: index + text.length,
+      text: startsLine ? '' : '\n\n',
+    })),
+  };
 }
 
 function codeTest(page: string): (position: number) => boolean {

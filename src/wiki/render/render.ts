@@ -1,8 +1,10 @@
 import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { defuseCode, plainLine, sanitize } from '../../markdown/sanitize';
+import { pageWords } from '../../messages/en/page';
 import { introductionOf } from '../../sources/neighbours';
 import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
 import { gapAfter } from '../../text/sentences';
+import { linkToSource } from '../page/footnotes';
 import {
   type Block,
   byPassage,
@@ -18,7 +20,8 @@ import { Flow } from './flow';
 type Footnote = (source: Source) => string;
 
 const BLOCK_START = /^(\d+(?=[.)](?: |$))|(?=(?:#+|[-*+]|\[.\])(?: |$)|>|~~~|\[[^[\]]*\]:))/;
-const CALLOUT = '> [!quote]- Also in the notes';
+// The empty line keeps a formatter from joining the title to the text.
+const CALLOUT = `> [!quote]- ${pageWords.alsoInTheNotes}\n>`;
 
 /** A section's text, without its heading and its footnotes' definitions. */
 export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
@@ -60,7 +63,7 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
       }
     }
   }
-  if (verbatim.size > 0) flow.add(renderCallout([...verbatim.values()], footnote));
+  if (verbatim.size > 0) flow.add(renderCallout([...verbatim.values()]));
   return flow.spans;
 }
 
@@ -157,12 +160,21 @@ function withFootnotes(text: string, sources: Source[], footnote: Footnote): str
 
 /** A passage as it stands in its note, with its footnote. */
 function quotePassage(source: Quote, footnote: Footnote, cites: Source[] = [source]): string {
-  const { passage, excerpt = passage.text } = source;
+  const { text, endsInBlock } = quoteOf(source);
+  return endsInBlock
+    ? `${text}\n\n— ${titleOf(source, footnote)}`
+    : withFootnotes(text, cites, footnote);
+}
+
+/** Nothing can follow on the last line of a block. */
+function quoteOf({ passage, excerpt = passage.text }: Quote): {
+  text: string;
+  endsInBlock: boolean;
+} {
   const text = sanitize(passage.kind === 'heading' ? `**${excerpt}**` : excerpt);
   const lastLine = maskLiterals(text).split('\n').at(-1) ?? '';
   const endsInBlock = /^[\s>]*$|^[\s>]*\||>$/.test(lastLine.replaceAll(HIDDEN, ''));
-  if (!isExhibit(passage) && !endsInBlock) return withFootnotes(text, cites, footnote);
-  return `${text}\n\n— ${titleOf(source, footnote)}`;
+  return { text, endsInBlock: endsInBlock || isExhibit(passage) };
 }
 
 function sourceLine(sources: Source[], footnote: Footnote): Span[] {
@@ -176,9 +188,11 @@ function titleOf(source: Source, footnote: Footnote): string {
   return withFootnotes(plainLine(source.note.title), [source], footnote);
 }
 
-function renderCallout(sources: Quote[], footnote: Footnote): Span[] {
+/** Obsidian's footnote marks cannot be followed inside a callout, so it cites by links. */
+function renderCallout(sources: Quote[]): Span[] {
   const quotes = sources.map((source) => {
-    const lines = quotePassage(source, footnote).split('\n');
+    const { text, endsInBlock } = quoteOf(source);
+    const lines = `${text}${endsInBlock ? '\n\n' : ' '}— ${linkToSource(source)}`.split('\n');
     return [spanOf(lines.map((line) => (line ? `> ${line}` : '>')).join('\n'), [source])];
   });
   return [{ text: `${CALLOUT}\n`, notes: [] }, ...joined(quotes, '\n>\n')];

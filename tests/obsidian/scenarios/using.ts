@@ -20,12 +20,22 @@ export function using(stage: Stage) {
     await user.click(`Diff of ${pageWith(before, '38 psi')}`);
     await user.see('38 psi', 'del');
     await user.see('36 psi', 'ins');
-    expect(await user.call('text', '.modal')).not.toContain('%% room-wiki');
+    expect(await user.call('text', '.modal')).not.toContain('%%');
     await user.click('Close');
 
     await user.click('Undo');
     expect(await user.finished()).toContain('Undid the changes');
     expect(await user.pages('topic')).toEqual(before);
+  });
+
+  test('undoing the first build asks before it trashes the wiki', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Undo last build');
+    await user.see('That build made the whole wiki', '.modal');
+    expect(await user.pages()).not.toEqual({});
+    await user.click('Trash the wiki');
+    expect(await user.finished()).toContain('Undid the changes');
+    expect(await user.pages()).toEqual({});
   });
 
   test('the check passes a fresh wiki, and links to what is broken', async () => {

@@ -34,5 +34,8 @@ export function extendDom() {
       return this.isConnected && !this.closest('[hidden]');
     },
   });
-  Object.assign(globalThis, { createFragment: () => document.createDocumentFragment() });
+  Object.assign(globalThis, {
+    createFragment: () => document.createDocumentFragment(),
+    createEl: (tag, options) => (document.createDocumentFragment() as any).createEl(tag, options),
+  });
 }

@@ -28,8 +28,8 @@ test('spans carry the notes that they came from', () => {
     { text: 'Text.[^a]', notes: ['a.md'] },
     { text: '```\nx\n```', notes: ['b.md'] },
     { text: '— b[^b]', notes: ['b.md'] },
-    { text: '> [!quote]- Also in the notes\n', notes: [] },
-    { text: '> Text.[^a]', notes: ['a.md'] },
+    { text: '> [!quote]- Also in the notes\n>\n', notes: [] },
+    { text: '> Text. — [[a|a]]', notes: ['a.md'] },
   ]);
 });
 
@@ -45,14 +45,14 @@ test.each([
 
 test('code in the callout stays exact', () => {
   const quote = sourcesIn('b', '```\n\t# x\n\ny\n```');
-  expect(textOf(render([], quote)).split('\n').slice(1)).toEqual([
+  expect(textOf(render([], quote)).split('\n').slice(2)).toEqual([
     '> ```',
     '> \t# x',
     '>',
     '> y',
     '> ```',
     '>',
-    '> — b[^b]',
+    '> — [[b|b]]',
   ]);
 });
 

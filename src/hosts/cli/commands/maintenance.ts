@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { clip, plural, roomName } from '../../../index';
+import { clip, isFirstBuild, plural, roomName } from '../../../index';
 import { DiskFolder } from '../../node/disk';
 import { fileOperation } from '../../node/errors';
 import { type CommandContext, EXIT, openConfigured } from './context';
@@ -43,9 +43,19 @@ export async function outlineCommand(context: CommandContext): Promise<number> {
 }
 
 export async function undoCommand(context: CommandContext): Promise<number> {
-  const report = await openConfigured(context).wiki.undo();
+  const { flags, io, terminal } = context;
+  const { wiki } = openConfigured(context);
+  // A script is not asked, since it could not answer.
+  if (io.ask && !flags.yes && !flags.json && isFirstBuild(await wiki.lastChanges())) {
+    const answer = await io.ask('The last build made the whole wiki. Move its pages to the trash? [y/N] ');
+    if (!/^y/i.test(answer.trim())) {
+      terminal.remark('Nothing was undone.');
+      return EXIT.cancelled;
+    }
+  }
+  const report = await wiki.undo();
   const { restored, kept } = report;
-  context.terminal.result(report, [
+  terminal.result(report, [
     restored.length + kept.length === 0
       ? 'There is nothing to undo.'
       : `Undid the last build's changes to ${plural(restored.length, 'page')}.`,

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { STATE_LINE } from '../../../index';
+import { withoutState } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { pagedList } from '../ui';
@@ -67,5 +67,7 @@ function linesOf(kind: DiffLine['kind'], texts: string[]): DiffLine[] {
 }
 
 function visibleLines(page: string): string[] {
-  return page.split(/\r?\n/).filter((line) => line.trim() !== '' && line.search(STATE_LINE) < 0);
+  return withoutState(page)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '');
 }

@@ -40,22 +40,37 @@ export async function drawAnswer(
 /** Makes the links within an element open and preview their notes. One that is gone creates nothing. */
 export function followLinksIn(element: HTMLElement, owner: Component, app: App): void {
   const linkAt = ({ target }: Event) => (target as Element).closest<HTMLElement>('a.internal-link');
-  const exists = (link: string) =>
-    app.metadataCache.getFirstLinkpathDest(parseLinktext(link).path, '');
   owner.registerDomEvent(element, 'click', (event) => {
     const link = linkAt(event)?.dataset.href;
     if (!link) return;
     event.preventDefault();
-    if (exists(link)) runAction(() => app.workspace.openLinkText(link, ''));
-    else notify(strings.ask.gone(link));
+    openSource(app, link);
   });
-  const hoverParent = { hoverPopover: null };
   owner.registerDomEvent(element, 'mouseover', (event) => {
-    const targetEl = linkAt(event);
-    const linktext = targetEl?.dataset.href;
-    if (!linktext || !exists(linktext)) return;
-    app.workspace.trigger('hover-link', { event, source: PANEL, hoverParent, targetEl, linktext });
+    const target = linkAt(event);
+    if (target?.dataset.href) previewSource(app, target.dataset.href, event, target);
   });
+}
+
+export function openSource(app: App, link: string): void {
+  if (exists(app, link)) runAction(() => app.workspace.openLinkText(link, ''));
+  else notify(strings.ask.gone(link));
+}
+
+const hoverParent = { hoverPopover: null };
+
+export function previewSource(
+  app: App,
+  linktext: string,
+  event: Event,
+  targetEl: HTMLElement,
+): void {
+  if (!exists(app, linktext)) return;
+  app.workspace.trigger('hover-link', { event, source: PANEL, hoverParent, targetEl, linktext });
+}
+
+function exists(app: App, link: string): boolean {
+  return app.metadataCache.getFirstLinkpathDest(parseLinktext(link).path, '') !== null;
 }
 
 function textNodesIn(node: Node): Text[] {

@@ -1,0 +1,264 @@
+import { check } from '../../src/check/check';
+import { undo } from '../../src/compile/manage';
+import { workshop } from '../support/building';
+import { MERGES, sync } from '../support/devices';
+import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
+
+const pathOf = (n) => `Shed/${madeUpNote(n).name}.md`;
+const MINE = 'Worth a look.';
+const SET_ASIDE = /\n## To compare\n(\n>.*|\n)*/;
+
+/** The stand-in copies its notes. This one words each sentence its own way, as a real model does. */
+const rewording = ({ step }, answer) =>
+  step === 'write'
+    ? answer()
+        .replace(/ needs (\d+)/g, ' takes $1')
+        .replace(/Keep the/g, 'Always keep the')
+    : undefined;
+
+async function built(reply?, settings = {}) {
+  const shop = workshop(madeUpVault({ Shed: 9 }), {
+    batchSize: 3,
+    rewritePageAt: 100,
+    ...settings,
+  });
+  shop.reply = reply;
+  await shop.build();
+  const copy = () =>
+    Object.assign(workshop(Object.fromEntries(shop.vault), shop.settings()), { reply });
+  return { shop, copy };
+}
+
+const pageOf = (shop, n) => shop.pageWith(`${word(n * 10)} `);
+const hoursOf = (shop, n, text = shop.text('topic', 'merged')) =>
+  [...text.matchAll(new RegExp(`${word(n * 10)} \\w+ (\\d+) hours`, 'g'))].map(([, hours]) =>
+    Number(hours),
+  );
+const setHours = (shop, n, hours) => shop.edit(pathOf(n), /\d+ hours/, `${hours} hours`);
+const problems = async (shop) =>
+  (await check(shop, shop.settings())).findings.filter(({ severity }) => severity === 'problem');
+
+/** Each device wrote a lead for its own edit, so one that knows of both may still be asked for. */
+const sectionsAsked = (shop) =>
+  shop.calls.flatMap(({ step, user }) =>
+    step === 'write' ? (user.match(/<part .*kind="(?!lead).*/g) ?? []) : step,
+  );
+
+/** A merge by characters garbles a lead that both rewrote, which is then the user's to delete. */
+function deleteGarbledLead(shop, path) {
+  const [aside = ''] = SET_ASIDE.exec(shop.vault.get(path)) ?? [];
+  expect(aside).not.toMatch(/hours|dry|service/);
+  shop.vault.set(path, shop.vault.get(path).replace(SET_ASIDE, '\n'));
+}
+
+/** Each passage of each note stands once, and nothing else of the kind. */
+function expectEachOnce(shop, text = shop.text('topic', 'merged')) {
+  const notes = [...shop.vault].filter(
+    ([path, own]) => path.startsWith('Shed/') && !own.includes('wiki: false'),
+  );
+  const inText = (own) =>
+    wordsIn(own)
+      .filter((each) => !each.endsWith('ru'))
+      .sort();
+  expect(inText(text)).toEqual(inText(notes.map(([, own]) => own).join('\n')));
+}
+
+async function expectFollowsNotes(shop, [a, b]) {
+  setHours(shop, a, 333);
+  setHours(shop, b, 444);
+  await shop.build();
+  expect([hoursOf(shop, a), hoursOf(shop, b)]).toEqual([[333], [444]]);
+  shop.vault.delete(pathOf(a));
+  shop.edit(pathOf(b), /^/, '---\nwiki: false\n---\n');
+  await shop.build();
+  expectEachOnce(shop);
+  expect(await problems(shop)).toEqual([]);
+  await shop.build();
+  expect([shop.calls, shop.writes]).toEqual([[], []]);
+}
+
+/** Two notes on one page: in one section, or in two. */
+function pairIn(shop, together) {
+  const sectionOf = (n) => {
+    const page = pageOf(shop, n);
+    const sections = shop.vault.get(page).split(/^%%wiki.*/m);
+    return [page, sections.findIndex((text) => text.includes(`${word(n * 10)} `))];
+  };
+  const all = [...Array(9).keys()].reverse();
+  const pairs = all.flatMap((a) => all.filter((b) => b < a).map((b) => [a, b]));
+  return pairs.find((pair) => {
+    const [[page, i], [other, j]] = pair.map(sectionOf);
+    return page === other && (i === j) === together;
+  })!;
+}
+
+async function merged(
+  name,
+  { together = false, reply = undefined as any, settings = {}, change = setHours as any },
+) {
+  const { shop, copy } = await built(reply, settings);
+  const pair = pairIn(shop, together);
+  shop.edit(pageOf(shop, pair[0]), `\`\`\`sh\nservice ${word(pair[0] * 10 + 2)}`, `${MINE}\n\n$&`);
+  const [base, other] = [new Map(shop.vault), copy()];
+  change(shop, pair[0], 777);
+  change(other, pair[1], 888);
+  await Promise.all([shop.build(), other.build()]);
+  sync(shop.vault, base, other.vault, MERGES[name]);
+  return { shop, pair, path: pageOf(shop, pair[0]) };
+}
+
+describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
+  test.each([
+    ['in two sections', { reply: rewording }],
+    ['in one section', { together: true }],
+    ['on a merged page', { settings: { model: '' } }],
+  ])('after edits %s need no section written again, and the page goes on', async (_, options) => {
+    const { shop, pair, path } = await merged(name, options);
+    await shop.build();
+    expect(sectionsAsked(shop)).toEqual([]);
+    if (name === 'characters') deleteGarbledLead(shop, path);
+    expect(pair.map((n) => hoursOf(shop, n))).toEqual([[777], [888]]);
+    expectEachOnce(shop);
+    expect(shop.text()).not.toMatch(/^[<=>|]{7}|wiki:|%%/m);
+    expect(await problems(shop)).toEqual([]);
+    await expectFollowsNotes(shop, pair);
+    expect(shop.text().split(MINE)).toHaveLength(2);
+  });
+
+  test('after each added a note have each once', async () => {
+    const change = (shop, n) => shop.vault.set(pathOf(n + 12), madeUpNote(n + 12).text);
+    const { shop, pair, path } = await merged(name, { change });
+    await shop.build();
+    if (name === 'characters') deleteGarbledLead(shop, path);
+    expectEachOnce(shop);
+    await expectFollowsNotes(
+      shop,
+      pair.map((n) => n + 12),
+    );
+  });
+
+  test('after a model reworded one section twice leave no old value as current', async () => {
+    const { shop, pair, path } = await merged(name, { together: true, reply: rewording });
+    await shop.build();
+    if (name === 'characters') deleteGarbledLead(shop, path);
+    if (/union|markers/.test(name)) expect(sectionsAsked(shop)).toEqual([]);
+    expectEachOnce(shop);
+    await expectFollowsNotes(shop, pair);
+  });
+});
+
+test.each(['ours', 'theirs', 'union', 'markers'])(
+  'merged by %s, a lead that is true to both edits stays, and nothing is asked',
+  async (name) => {
+    const change = (shop, n, hours) => shop.edit(pathOf(n), `--level ${n}`, `--level ${hours}`);
+    const { shop } = await merged(name, { change });
+    await shop.build();
+    expect(shop.calls).toEqual([]);
+    expect(shop.text().match(/--level (777|888)/g)).toHaveLength(2);
+  },
+);
+
+test('conflict markers fail the check, and the build that removes them says so', async () => {
+  const { shop, path } = await merged('markers', { together: true });
+  const conflicted = shop.vault.get(path);
+  const message = expect.stringContaining('conflict markers');
+  expect(await problems(shop)).toContainEqual(expect.objectContaining({ page: path, message }));
+  expect((await shop.build()).notices).toContainEqual(message);
+  await undo(shop, shop.settings());
+  expect(shop.vault.get(path)).toBe(conflicted);
+});
+
+test("conflict markers and state in a note's code are only text", async () => {
+  const { shop: other } = await built();
+  const quoted = other.pages('topic')[0][1].match(/^%%.*/gm)!.join('\n');
+  const code = `\`\`\`\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n${quoted}\n\`\`\``;
+  const shop = workshop({ 'Git/Merging.md': `A conflict looks like this:\n\n${code}\n` });
+  await shop.build();
+  const { notices } = await shop.build();
+  expect([notices, shop.writes, await problems(shop)]).toEqual([[], [], []]);
+  expect(shop.text('topic')).toContain(code);
+});
+
+describe('a page whose state is lost or damaged is taken up in place', () => {
+  const DAMAGE = {
+    "the page's line is gone": [/^%% room-wiki.*\n/m, ''],
+    "the page's line is cut": [/.{9} %%\n$/, ''],
+    'every checksum is wrong': [/^%%wiki:.../gm, '%%wiki:000'],
+    "a section's line is gone": [/^%%wiki.*\n\n(?![^]*^%%wiki.*;h:(?!Rel))/m, ''],
+  } as const;
+
+  test.each(Object.keys(DAMAGE))('with no request, where %s', async (name) => {
+    const { shop } = await built(name.includes('section') ? undefined : rewording);
+    const pair = pairIn(shop, false);
+    const path = pageOf(shop, pair[0]);
+    const [pages, text] = [shop.pages().length, shop.text('topic')];
+    shop.edit(path, DAMAGE[name][0], DAMAGE[name][1]);
+    const { notices } = await shop.build();
+    expect(notices).toEqual([expect.stringContaining(`${path} was damaged`)]);
+    expect([shop.calls, shop.pages().length, shop.text('topic')]).toEqual([[], pages, text]);
+    await expectFollowsNotes(shop, pair);
+  });
+
+  async function stateless(reply?, settings?) {
+    const { shop } = await built(reply, settings);
+    const [n, other] = pairIn(shop, false);
+    const path = pageOf(shop, n);
+    shop.edit(path, /^%%.*\n\n?/gm, '');
+    shop.edit(path, /\n## /, `\n## Mine\n\n${MINE}\n\n## `);
+    return { shop, path, n, other };
+  }
+
+  test.each([
+    ['a written page', undefined, {}],
+    ['a reworded page', rewording, {}],
+    ['a merged page', undefined, { model: '' }],
+  ])(
+    '%s with no state says each thing once, and keeps what is uncited',
+    async (_, reply, settings) => {
+      const { shop, path, n, other } = await stateless(reply, settings);
+      const pages = shop.pages().map(([own]) => own);
+      await shop.build();
+      expect(shop.pages().map(([own]) => own)).toEqual(pages);
+      expectEachOnce(shop, shop.text('topic', 'merged').replace(SET_ASIDE, ''));
+      shop.vault.set(path, shop.vault.get(path).replace(SET_ASIDE, '\n'));
+      await expectFollowsNotes(shop, [n, other]);
+      expect(shop.vault.get(path)).toContain(`## Mine\n\n${MINE}`);
+    },
+  );
+
+  test.each([[{}], [{ model: '' }]])(
+    'cited text that no note holds is set aside, until its note opts out',
+    async (settings) => {
+      const { shop, path, n } = await stateless(undefined, settings);
+      setHours(shop, n, 777);
+      const { notices } = await shop.build();
+      expect(notices).toContainEqual(expect.stringContaining('“To compare”'));
+      const [aside] = SET_ASIDE.exec(shop.vault.get(path))!;
+      expect(hoursOf(shop, n, aside)).toEqual([100 + n]);
+      expect(aside).toContain(`[[${pathOf(n).replace('.md', '')}]]`);
+      expect(hoursOf(shop, n, shop.text().replace(SET_ASIDE, ''))).toEqual([777]);
+      expect(await problems(shop)).toMatchObject([{ kind: 'collision', page: path }]);
+
+      shop.edit(pathOf(n), /^/, '---\nwiki: false\n---\n');
+      await shop.build();
+      expect(shop.text()).not.toContain(word(n * 10));
+    },
+  );
+});
+
+test.each([[{}], [{ model: '' }]])(
+  'a section that is deleted with its line stays deleted',
+  async (settings) => {
+    const { shop } = await built(undefined, settings);
+    const [n] = pairIn(shop, false);
+    const path = pageOf(shop, n);
+    const blocks = shop.vault.get(path).split(/(?<=^%%wiki.*\n\n)/m);
+    shop.vault.set(path, blocks.filter((text) => !text.includes(`${word(n * 10)} `)).join(''));
+    await shop.build();
+    await shop.build();
+    expect([shop.calls, shop.writes, hoursOf(shop, n)]).toEqual([[], [], []]);
+    expect(await problems(shop)).toContainEqual(
+      expect.objectContaining({ kind: 'lost-text', notes: [pathOf(n)] }),
+    );
+  },
+);
