@@ -40,7 +40,8 @@ export function excuser(page: Page, snapshot: Snapshot) {
 
     return losses.map((loss) => {
       if (loss.kind === 'lost-exhibit') return loss;
-      const sentence = splitPieces(text).find((piece) => piece.text.includes(loss.text))?.text ?? text;
+      const sentence =
+        splitPieces(text).find((piece) => piece.text.includes(loss.text))?.text ?? text;
       const { fact } = loss;
       const own = valuesIn(replacements, sentence).find(
         (value) => value.kind === fact?.kind && !used.has(value.text),

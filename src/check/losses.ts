@@ -1,20 +1,20 @@
 import type { Snapshot } from '../compile/snapshot';
 import type { Clock } from '../host';
 import { mapLinks } from '../markdown/links';
-import { HIDDEN, maskAtoms } from '../markdown/mask';
+import { HIDDEN } from '../markdown/mask';
 import { sanitize } from '../markdown/sanitize';
 import { message } from '../messages/message';
 import { isExhibit, type Passage } from '../sources/note';
 import type { Vault } from '../sources/vault';
 import { factsOf, holds } from '../text/facts/facts';
-import { termsOf } from '../text/terms';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { hasTrait } from '../wiki/kinds';
 import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
-import { isEdited, type Section } from '../wiki/page/section';
+import { isEdited } from '../wiki/page/section';
 import { noteKeyOf } from '../wiki/page/state';
+import { excuser, type Loss, ownTerms } from './corrections';
 import { finding, type Finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
 
@@ -57,7 +57,8 @@ export async function losses(
     const lost = await mapInSlices(covered, clock, (passage) =>
       excuse({ note, passage }, lossesOf(passage, standing, pageText), standing.replacements),
     );
-    const isExcused = lost.flat().length > 0 && lost.flat().every(({ kind }) => kind === 'overturned');
+    const isExcused =
+      lost.flat().length > 0 && lost.flat().every(({ kind }) => kind === 'overturned');
     if (isUncited && !isExcused) {
       findings.push(finding('lost-text', page.path, [path], message('found-uncited')));
       continue;
@@ -77,21 +78,21 @@ function lossesOf(
   { excerpts, edited, shortened }: ReturnType<PageText['forNote']>,
   pageText: PageText,
 ): Loss[] {
-    if (isExhibit(passage) && pageText.hasPieces(sanitize(passage.text))) return [];
-    const sentences = edited && !isExhibit(passage) ? splitPieces(passage.text) : [];
-    const deleted = shortened ? sentences.filter(({ text }) => !isPresent(text, excerpts)) : [];
-    if (deleted.length > 0) return deleted.map(({ text }) => ({ kind: 'lost-text', text }));
+  if (isExhibit(passage) && pageText.hasPieces(sanitize(passage.text))) return [];
+  const sentences = edited && !isExhibit(passage) ? splitPieces(passage.text) : [];
+  const deleted = shortened ? sentences.filter(({ text }) => !isPresent(text, excerpts)) : [];
+  if (deleted.length > 0) return deleted.map(({ text }) => ({ kind: 'lost-text', text }));
 
-    // A number that the user took out of a sentence is lost, even if some code has it too.
-    const reworded = sentences.some(
-      ({ text }) => ownTerms(text).length > 0 && isPresent(text, [pageText.userText]),
-    );
-    const holdsCode = sentences.some(({ text }) => text.includes('\n'));
-    const within = reworded && !holdsCode ? excerpts.map((excerpt) => excerpt.prose) : excerpts;
-    const missingAs = (text: string) => missing(passage, pageText.normalizeLinks(text), within);
-    // A page has the passage as it is, or sanitized.
-    const text = withoutDeadLinks(passage);
-    return missingAs(text).length === 0 ? [] : missingAs(sanitize(text));
+  // A number that the user took out of a sentence is lost, even if some code has it too.
+  const reworded = sentences.some(
+    ({ text }) => ownTerms(text).length > 0 && isPresent(text, [pageText.userText]),
+  );
+  const holdsCode = sentences.some(({ text }) => text.includes('\n'));
+  const within = reworded && !holdsCode ? excerpts.map((excerpt) => excerpt.prose) : excerpts;
+  const missingAs = (text: string) => missing(passage, pageText.normalizeLinks(text), within);
+  // A page has the passage as it is, or sanitized.
+  const text = withoutDeadLinks(passage);
+  return missingAs(text).length === 0 ? [] : missingAs(sanitize(text));
 }
 
 /** Hides links that a rename broke, since the page may have updated them. */

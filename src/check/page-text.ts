@@ -4,13 +4,13 @@ import { mask, maskLiterals, ZERO_WIDTH } from '../markdown/mask';
 import type { Vault } from '../sources/vault';
 import { type FactSet, factsOf } from '../text/facts/facts';
 import { termsOf } from '../text/terms';
-import { groupBy } from '../util/lists';
+import { groupBy, sum } from '../util/lists';
 import { unlinkMentions } from '../wiki/links/mentions';
 import { attribute, type Attributed } from '../wiki/page/attribution';
 import { footnotesInUse } from '../wiki/page/footnotes';
 import type { Page } from '../wiki/page/page';
 import { blankOut, joinPieces, splitPieces } from '../wiki/page/pieces';
-import type { Section } from '../wiki/page/section';
+import { matchPieces, type Section } from '../wiki/page/section';
 import { fingerprintHash, fingerprintKeys } from '../wiki/page/state';
 
 /** Some of a page's text, in the forms in which passages are looked for. Each is cached. */
@@ -77,8 +77,14 @@ export class PageText {
 
   /** Whether all of a text stands on the page, however a formatter has laid it out. */
   hasPieces(text: string): boolean {
-    const pieces = splitPieces(text);
-    return findLinks(text).length === 0 && pieces.every((piece) => this.hashes.has(piece.hash));
+    // Pieces hash alike whatever they link to.
+    const paths = findLinks(text).flatMap(
+      ({ target }) => this.resolve(target, this.page.path) ?? [],
+    );
+    return (
+      paths.every((path) => this.linked.has(path)) &&
+      splitPieces(text).every(({ hash }) => this.hashes.has(hash))
+    );
   }
 
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
@@ -106,8 +112,12 @@ export class PageText {
         ? pieces.map((each) => this.excerpt(each, isOwn))
         : sections.flatMap((section) => this.sectionExcerpts.get(section) ?? []);
     const matched = missing.length > 0 ? sections.flatMap((section) => matchPieces(section)) : [];
-    const edits = [...groupBy(matched, ({ replaces }) => replaces)].filter(([gone]) => gone.some(isMissing));
-    const replaced = sum(edits, ([gone, own]) => Math.min(gone.filter(isMissing).length, own.length));
+    const edits = [...groupBy(matched, ({ replaces }) => replaces)].filter(([gone]) =>
+      gone.some(isMissing),
+    );
+    const replaced = sum(edits, ([gone, own]) =>
+      Math.min(gone.filter(isMissing).length, own.length),
+    );
     return {
       excerpts: [...excerpts, this.userText],
       edited: missing.length > 0,

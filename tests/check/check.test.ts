@@ -190,8 +190,18 @@ describe("the user's correction", () => {
     ['a replaced number', /480/g, '495', ['corrected']],
     ['a replaced date', /2026-03-02/g, '2026-03-03', ['corrected']],
     ['a deleted sentence that a later note overturns', FITTING, '', ['overturned']],
-    ['a deleted date that a later note overturns', /is on 2026-03-02/g, 'is booked', ['overturned']],
-    ['one value replaced and one deleted', /480 pounds for 12/g, '495 pounds for', ['lost-fact', 'corrected']],
+    [
+      'a deleted date that a later note overturns',
+      /is on 2026-03-02/g,
+      'is booked',
+      ['overturned'],
+    ],
+    [
+      'one value replaced and one deleted',
+      /480 pounds for 12/g,
+      '495 pounds for',
+      ['lost-fact', 'corrected'],
+    ],
     ['a deleted number', /480 pounds/g, 'a lot', ['lost-fact']],
     ['the newest value deleted', /is now on 2026-04-13/g, 'is now booked', ['lost-fact']],
   ])('%s', async (_, from, to, kinds) => {

@@ -60,19 +60,22 @@ test('what was changed or deleted by hand stays so, with no false collision', as
   }
 });
 
-test.each(Object.keys(FORMATTERS))('a page that %s spoilt follows its notes again', async (name) => {
-  const shop = open();
-  formatPages(shop, FORMATTERS[name]);
-  shop.edit('Baking/Feeding the starter.md', 'ten hours', 'nine hours');
-  await shop.build({ scope: { rooms: ['Baking'] } });
-  const text = shop.text('topic').replace(/\s+/g, ' ');
-  expect(text.match(/about (nine|ten) hours|Salt stays|Bubbles|\[!warning\]/g)!.sort()).toEqual([
-    'Bubbles',
-    'Salt stays',
-    'about nine hours',
-  ]);
-  expect(shop.pages('topic')).toHaveLength(2);
-});
+test.each(Object.keys(FORMATTERS))(
+  'a page that %s spoilt follows its notes again',
+  async (name) => {
+    const shop = open();
+    formatPages(shop, FORMATTERS[name]);
+    shop.edit('Baking/Feeding the starter.md', 'ten hours', 'nine hours');
+    await shop.build({ scope: { rooms: ['Baking'] } });
+    const text = shop.text('topic').replace(/\s+/g, ' ');
+    expect(text.match(/about (nine|ten) hours|Salt stays|Bubbles|\[!warning\]/g)!.sort()).toEqual([
+      'Bubbles',
+      'Salt stays',
+      'about nine hours',
+    ]);
+    expect(shop.pages('topic')).toHaveLength(2);
+  },
+);
 
 test('its merged page is known to be unedited, and gives way to a topic page', async () => {
   const shop = open();

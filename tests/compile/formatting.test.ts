@@ -29,12 +29,20 @@ describe.each(Object.keys(FORMATTERS))('after %s', (name) => {
       return notices;
     };
     await build();
-    expect([await shop.build(), shop.writes, await findings(shop)]).toMatchObject([{ notices: [] }, [], []]);
+    expect([await shop.build(), shop.writes, await findings(shop)]).toMatchObject([
+      { notices: [] },
+      [],
+      [],
+    ]);
 
     shop.edit(shop.pageWith('4471'), '```js', `${MINE}\n\n$&`);
     shop.edit(GATE, '4471', '9902');
     expect(await build()).toEqual([]);
-    expect(shop.text('topic', 'merged').match(/4471|9902|latch|hush|\[!warn/g)).toEqual(['9902', 'latch', 'hush']);
+    expect(shop.text('topic', 'merged').match(/4471|9902|latch|hush|\[!warn/g)).toEqual([
+      '9902',
+      'latch',
+      'hush',
+    ]);
     expect(await findings(shop)).toEqual([]);
 
     shop.edit(GATE, /^/, '---\nwiki: false\n---\n');
@@ -49,7 +57,8 @@ describe.each(Object.keys(FORMATTERS))('after %s', (name) => {
     await shop.build();
     formatPages(shop, FORMATTERS[name]);
     shop.move(GATE, 'Garden/North gate.md');
-    for (const [path, text] of shop.pages()) shop.vault.set(path, text.replaceAll('[[Garden/Gate', '[[North gate'));
+    for (const [path, text] of shop.pages())
+      shop.vault.set(path, text.replaceAll('[[Garden/Gate', '[[North gate'));
     await shop.build();
     expect([shop.calls, await findings(shop)]).toEqual([[], []]);
     expect(shop.text()).not.toContain('renamed note');

@@ -246,7 +246,10 @@ describe('undo', () => {
     shop.move(path, 'Favourites/Boats.md');
     const { restored, kept } = await undo(shop, shop.settings());
     expect([restored, kept]).toEqual([expect.arrayContaining(['Favourites/Boats.md']), []]);
-    expect([shop.vault.get('Favourites/Boats.md'), shop.vault.has(path)]).toEqual([files[path], false]);
+    expect([shop.vault.get('Favourites/Boats.md'), shop.vault.has(path)]).toEqual([
+      files[path],
+      false,
+    ]);
   });
 
   test('is not used up by a build that changed only the log', async () => {

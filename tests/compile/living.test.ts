@@ -86,7 +86,10 @@ async function live(steps: [string, number][], batchSize, grouping) {
       await build();
       const base = new Map(shop.vault);
       const other = workshop(Object.fromEntries(base), settings);
-      const theirs = oneOf(notes().filter((path) => path !== note), pick >> 2);
+      const theirs = oneOf(
+        notes().filter((path) => path !== note),
+        pick >> 2,
+      );
       shop.edit(note, /^.*/, fresh());
       if (pick % 5 === 0) other.vault.set(`Shed/Added ${next}.md`, madeUpNote(next++).text);
       else other.edit(theirs, /^.*/, fresh());
@@ -127,7 +130,12 @@ async function live(steps: [string, number][], batchSize, grouping) {
   const unwrapped = wiki.replace(/\n[ >]*/g, ' ');
   expect(handEdits.filter((own) => unwrapped.split(own).length !== 2)).toEqual([]);
   expect(wiki).not.toContain('status: stale');
-  const targets = [...shop.text().replace(SET_ASIDE, '').matchAll(/\[\[([^\]|#]+)/g)].map((link) => `${link[1]}.md`);
+  const targets = [
+    ...shop
+      .text()
+      .replace(SET_ASIDE, '')
+      .matchAll(/\[\[([^\]|#]+)/g),
+  ].map((link) => `${link[1]}.md`);
   expect(targets.filter((target) => !shop.vault.has(target))).toEqual([]);
   await build();
   expect([shop.calls, shop.writes]).toEqual([[], []]);

@@ -56,7 +56,9 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
     const all = evidence.originsOf(piece);
     const open = all.filter(({ key, passage }) =>
       passage
-        ? !options.isCovered(key, passage) && !given.covers.includes(key + passage.hash)
+        ? !options.isCovered(key, passage) &&
+          (!given.covers.includes(key + passage.hash) ||
+            each.replaces.flatMap(fingerprintKeys).includes(key))
         : trust !== 'sound' || options.isForeign(key),
     );
     const usable =

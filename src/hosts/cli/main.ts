@@ -32,7 +32,9 @@ async function ask(question: string): Promise<string> {
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl-C and the end of the input are both a no.
   const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
-  return Promise.race([lines.question(question).catch(() => ''), closed]).finally(() => lines.close());
+  return Promise.race([lines.question(question).catch(() => ''), closed]).finally(() =>
+    lines.close(),
+  );
 }
 
 void runCli(process.argv.slice(2), {

@@ -120,7 +120,10 @@ function describeProgram(
   add('mcp', 'serve the wiki to MCP clients on stdio; it writes nothing', mcpCommand);
   add('check', 'compare the pages with the notes, without a model', checkCommand);
   add('outline', 'list each page with the passages that it answers for', outlineCommand);
-  add('undo', 'restore the pages as they were before the last build', undoCommand).option('-y, --yes', 'do not ask before trashing a first build');
+  add('undo', 'restore the pages as they were before the last build', undoCommand).option(
+    '-y, --yes',
+    'do not ask before trashing a first build',
+  );
   add('install', 'put the Obsidian plugin into the vault', installCommand, []);
   return program;
 }

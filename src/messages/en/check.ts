@@ -15,7 +15,8 @@ export const checkMessages = {
   'found-lost-exhibit': (lost: Texts) =>
     `Code, a table, math or an embed of this note is missing or altered: ${quote(lost)}.`,
   'found-lost-fact': (lost: Texts) => `Hard facts of this note are missing: ${quote(lost)}.`,
-  'found-corrected': (lost: Texts) => `You replaced values that this note still has: ${quote(lost)}.`,
+  'found-corrected': (lost: Texts) =>
+    `You replaced values that this note still has: ${quote(lost)}.`,
   'found-overturned': (lost: Texts) =>
     `You deleted what this note says and a later one changes: ${quote(lost)}.`,
   'found-dead-link': (links: Texts) => `Links lead nowhere: ${quote(links)}.`,

@@ -4,6 +4,7 @@ import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { chunkByWeight } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
+import { listOf, pageId, splitPage } from '../page/properties';
 import { applyChange, type Change, combine, invert, removalsLast, sourcePath } from './changes';
 
 const PENDING = 'pending.json';
@@ -59,7 +60,8 @@ export class Journal {
         await mapInSlices(step, this.disk.clock, applyNext);
       } else {
         // A build that only adds to the log joins the one before it, which can so still be undone.
-        const earlier = this.steps === 0 && step.every(isOfLog) ? (await stepNames(store)).length : 0;
+        const earlier =
+          this.steps === 0 && step.every(isOfLog) ? (await stepNames(store)).length : 0;
         if (this.steps === 0 && earlier === 0) {
           await clearUndo(store);
           await store.write(DEPARTED, versioned({ notes: history.departed }));
@@ -148,7 +150,9 @@ export async function undoLastBuild(
   const kept: string[] = [];
   const reversals = (await lastBuild(disk.store)).map(invert).map((reversal) => {
     const path = reversal.before && pathOf(pageId(reversal.before));
-    return path && path !== sourcePath(reversal) ? { ...reversal, path, from: undefined } : reversal;
+    return path && path !== sourcePath(reversal)
+      ? { ...reversal, path, from: undefined }
+      : reversal;
   });
   for (const reversal of removalsLast(reversals)) {
     const standing = await disk.files.read(sourcePath(reversal));

@@ -2,11 +2,13 @@ import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
 import type { Note, Passage } from '../../sources/note';
+import { sum } from '../../util/lists';
 import { regenerate } from '../edits/regenerate';
 import { shortRoomName } from '../names';
 import { dateAfter } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { createSection, keysIn, plainSection, type Section } from '../page/section';
+import type { Span } from '../render/draft';
 import { renderCopy } from '../render/render';
 import { noteKeys } from './compose';
 

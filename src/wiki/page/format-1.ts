@@ -5,10 +5,19 @@ import { CONTEXT_LENGTH, NOTE_HASH_LENGTH, PASSAGE_HASH_LENGTH } from '../../sou
 import { FORMAT_1_END } from '../../text/sentences';
 import { hash } from '../../util/hash';
 import { parseJson } from '../../util/json';
+import { applyEdits } from '../../util/strings';
 import { noteFields, pageFields, sectionFields } from './fields';
+import { locateSections } from './locate';
 import { type Piece, pieceEnds, type PieceRules, splitPieces } from './pieces';
 import { matchPieces, type Section } from './section';
-import { chunks, fingerprintKeys, type PageState, PIECE_HASH_LENGTH } from './state';
+import {
+  chunks,
+  fingerprintHash,
+  fingerprintKeys,
+  type PageState,
+  PIECE_HASH_LENGTH,
+  type SectionRecord,
+} from './state';
 
 /** Its hashes are longer, and start with today's. */
 const [STORED_PASSAGE_LENGTH, STORED_PIECE_LENGTH] = [8, 5];
@@ -72,11 +81,35 @@ export const FORMAT_1_PIECES: PieceRules = {
   },
 };
 
+/** What formatters do to a sentence, in reverse. */
+const UNFORMAT = [
+  (text: string) => text.replace(/\n[ \t>]*/g, ' '),
+  (text: string) => text.replace(/(?<![\w`])_(?=\S)([^_\n]+)_(?![\w`])/g, '*$1*'),
+  (text: string) => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replaceAll('…', '...'),
+];
+
+/** The sections of a page's body, with today's fingerprints. */
+export function format1Sections(body: string, records: SectionRecord[]): Section[] {
+  const written = new Set(records.flatMap((record) => record.fingerprints.map(fingerprintHash)));
+  const isWritten = (piece: string) => written.has(FORMAT_1_PIECES.hash(piece));
+  // Its hashes are of the exact text, so a sentence is put back as it was where that makes it fit.
+  const edits = splitPieces(body).flatMap(({ text, from }) => {
+    if (isWritten(text)) return [];
+    const forms = UNFORMAT.reduce((all, undo) => [...all, ...all.map(undo)], [text]);
+    const original = forms.find(isWritten);
+    return original ? { from, to: from + text.length, text: original } : [];
+  });
+  const restored = applyEdits(body, edits);
+  return locateSections(restored, records, splitPieces(restored, FORMAT_1_PIECES)).map(
+    migrateSection,
+  );
+}
+
 /**
  * The section with today's fingerprints. A piece that the user changed or deleted cannot be hashed
  * anew, and keeps its old one; see `formerHashes`.
  */
-export function migrateSection(section: Section): Section {
+function migrateSection(section: Section): Section {
   const old = matchPieces(section, splitPieces(section.text, FORMAT_1_PIECES));
   const fingerprints: string[] = [];
   let [next, recorded] = [0, 0];

@@ -1,9 +1,8 @@
 import { ranked } from '../../util/lists';
 import { compareText, withPlainLineEnds } from '../../util/strings';
 import { type Footnotes, footnotesInUse, isPlainFootnote, takeFootnotes } from './footnotes';
-import { FORMAT_1_PIECES, migrateSection } from './format-1';
+import { format1Sections } from './format-1';
 import { locateSections } from './locate';
-import { splitPieces } from './pieces';
 import { hasOwnProperties, printFrontMatter, type PropertyBlocks, splitPage } from './properties';
 import { isEdited, keysIn, type Section } from './section';
 import { printSectionLines } from './section-line';
@@ -47,7 +46,7 @@ export function openPage(stored: StoredPage): Page {
   const { front, body: whole } = splitPage(withoutState(withPlainLineEnds(stored.text)));
   const { body, footnotes } = takeFootnotes(whole, state.notes, path);
   const sections = stored.isFormat1
-    ? locateSections(body, state.sections, splitPieces(body, FORMAT_1_PIECES)).map(migrateSection)
+    ? format1Sections(body, state.sections)
     : locateSections(body, state.sections);
   const page: Page = { id, path, front, state, sections, footnotes };
   return { ...copyPage(page), origin: { stored, ...assemble(page) } };

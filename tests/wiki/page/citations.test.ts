@@ -16,7 +16,9 @@ test.each([
   ['## With [[Alice|Al]]: plans\n\nText.', ['Log#With Alice Al plans']],
 ])('the passages of %j are cited by %j', (text, links) => {
   const note = parseNote('Log.md', text, { resolve: () => 'People/Alice.md' });
-  expect(sourcesOf(note).map((source) => footnoteText(source).slice(2).split('|')[0])).toEqual(links);
+  expect(sourcesOf(note).map((source) => footnoteText(source).slice(2).split('|')[0])).toEqual(
+    links,
+  );
 });
 
 test('a run from one source is cited once, and each of its sentences is still traced', async () => {

@@ -47,7 +47,9 @@ export async function undoCommand(context: CommandContext): Promise<number> {
   const { wiki } = openConfigured(context);
   // A script is not asked, since it could not answer.
   if (io.ask && !flags.yes && !flags.json && isFirstBuild(await wiki.lastChanges())) {
-    const answer = await io.ask('The last build made the whole wiki. Move its pages to the trash? [y/N] ');
+    const answer = await io.ask(
+      'The last build made the whole wiki. Move its pages to the trash? [y/N] ',
+    );
     if (!/^y/i.test(answer.trim())) {
       terminal.remark('Nothing was undone.');
       return EXIT.cancelled;
