@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withoutState } from '../src';
 import { atMost, between, median, under, type Figures, type Target } from './figures';
 import type { Lab, Result } from './lab';
 import { CHARACTERS_PER_TOKEN } from './modelled-provider';
@@ -36,6 +37,7 @@ export class Scenarios {
     this.figures.add('The limit: all latencies ÷ 4 (s)', traffic.latency / 4);
     this.figures.add('Time over the limit', seconds / (traffic.latency / 4), atMost(1.25));
 
+    this.state(cold);
     this.preview(notes, cold);
     this.unchanged(cold);
     this.edits(notes, cold.vault);
@@ -81,6 +83,21 @@ export class Scenarios {
     this.figures.add('Reading and indexing (s)', indexing / 1000);
     this.figures.add(`Median of ${questions.length} questions (ms)`, median(milliseconds));
     this.figures.add('Slowest (ms)', Math.max(...milliseconds), under(100));
+  }
+
+  private state({ vault }: Build): void {
+    const folder = join(vault, 'Wiki');
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    const pages = names.flatMap((name) =>
+      name.endsWith('.md') ? readFileSync(join(folder, name), 'utf8') : [],
+    );
+    const sizes = pages.map(
+      (page) => Buffer.byteLength(page) - Buffer.byteLength(withoutState(page)),
+    );
+    const share = sizes.reduce((a, b) => a + b) / Buffer.byteLength(pages.join(''));
+    this.figures.heading("The pages' hidden state");
+    this.figures.add("Share of the wiki's bytes (%)", 100 * share, atMost(12));
+    this.figures.add('On the page with the most (bytes)', Math.max(...sizes));
   }
 
   private preview(notes: Notes, { traffic, seconds }: Build): void {

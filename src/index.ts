@@ -76,6 +76,7 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
       sharedPages(await takeSnapshot(host, run(options)), host.clock),
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
+    undoTrashesAll: () => manage.undoTrashesAll(host),
     remove: () => manage.removeWiki(host, settings),
     offerKinds: ({ measure = false } = {}) => offerKinds(host, settings, measure),
     activity: (options?: ScopeOptions) => manage.activity(host, run(options)),
@@ -135,7 +136,6 @@ export { summarize, unreadLine } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
 export { type Citation, displayOf } from './wiki/page/display';
-export { isFirstBuild } from './wiki/commit/journal';
 export { withoutState } from './wiki/page/state-line';
 
 // Helpers that hosts share with the core.

@@ -42,6 +42,12 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   });
 }
 
+/** Whether the last build made the wiki, so that undoing it trashes every page. */
+export async function undoTrashesAll({ store }: Host): Promise<boolean> {
+  const changes = await lastBuild(store);
+  return changes.length > 1 && changes.every(({ before }) => before === undefined);
+}
+
 /** The status, and what `undo` would reverse. That may hold opted-out text until the next build. */
 export async function activity(host: Host, run: Run) {
   const snapshot = await takeSnapshot(host, run);

@@ -1,5 +1,5 @@
 import { type App, Setting } from 'obsidian';
-import { isFirstBuild, type Remembered } from '../../index';
+import type { Remembered } from '../../index';
 import type { PluginContext } from './context';
 import { askToConfirm, showDialog } from './dialogs/dialog';
 import { labelControl } from './settings/fields';
@@ -14,7 +14,7 @@ export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
 
 export function undoBuild({ app, wiki, builder, preferences }: PluginContext): Promise<void> {
   return builder.runNow(async (signal) => {
-    const trashesAll = isFirstBuild(await wiki().lastChanges());
+    const trashesAll = await wiki().undoTrashesAll();
     if (trashesAll && !(await askToConfirm(app, strings.undoFirstBuild, signal))) return;
     const before = await wiki().shape();
     const { restored, kept } = await wiki().undo();

@@ -133,11 +133,6 @@ export async function lastBuild(store: Store): Promise<Change[]> {
   return combine(steps.flat());
 }
 
-/** Whether these changes made the wiki, so that undoing them trashes all of it. */
-export function isFirstBuild(changes: Change[]): boolean {
-  return changes.some(isOfLog) && changes.every(({ before }) => before === undefined);
-}
-
 /**
  * Reverses the last build. Later hand edits are merged in; a page where that fails is kept. One that
  * was renamed since is found by its id, and stays where it is.

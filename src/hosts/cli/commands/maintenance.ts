@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { clip, isFirstBuild, plural, roomName } from '../../../index';
+import { clip, plural, roomName } from '../../../index';
 import { DiskFolder } from '../../node/disk';
 import { fileOperation } from '../../node/errors';
 import { type CommandContext, EXIT, openConfigured } from './context';
@@ -46,7 +46,7 @@ export async function undoCommand(context: CommandContext): Promise<number> {
   const { flags, io, terminal } = context;
   const { wiki } = openConfigured(context);
   // A script is not asked, since it could not answer.
-  if (io.ask && !flags.yes && !flags.json && isFirstBuild(await wiki.lastChanges())) {
+  if (io.ask && !flags.yes && !flags.json && (await wiki.undoTrashesAll())) {
     const answer = await io.ask(
       'The last build made the whole wiki. Move its pages to the trash? [y/N] ',
     );
