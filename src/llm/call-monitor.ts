@@ -23,7 +23,7 @@ export class CallMonitor {
   /** The server ignores the wish for a stream. */
   answersWhole = false;
   private readonly calls = new Set<WatchedCall>();
-  private firstCall: number | undefined;
+  private waitingSince: number | undefined;
   private hasAnswered = false;
   private lastText = -Infinity;
   private lastReport = -Infinity;
@@ -62,7 +62,7 @@ export class CallMonitor {
 
   begin(attempt: Attempt): WatchedCall {
     const call = { attempt, started: this.clock.now(), isStreamed: false, tokens: 0 };
-    this.firstCall ??= call.started;
+    this.waitingSince ??= call.started;
     this.calls.add(call);
     this.onChange?.();
     return call;
@@ -79,10 +79,13 @@ export class CallMonitor {
     this.onChange?.();
   }
 
-  /** An error is an answer too, unless it only says that nothing came. */
+  /** An error shows that something is there, so the wait for a first answer begins anew. */
   end(call: WatchedCall, fault?: Fault): void {
-    this.hasAnswered ||= fault?.kind !== 'timeout' && fault?.limit?.of !== 'request';
     this.calls.delete(call);
+    if (!fault) this.hasAnswered = true;
+    else if (fault.kind !== 'timeout') {
+      this.waitingSince = this.calls.size > 0 ? this.clock.now() : undefined;
+    }
     this.onChange?.();
   }
 
@@ -115,7 +118,7 @@ export class CallMonitor {
   }
 
   private get giveUpTime(): number {
-    return this.hasAnswered ? Infinity : (this.firstCall ?? Infinity) + this.patience;
+    return this.hasAnswered ? Infinity : (this.waitingSince ?? Infinity) + this.patience;
   }
 
   /** A server with one slot keeps a call waiting while it answers others, which is no fault. */

@@ -271,6 +271,15 @@ describe('silence', () => {
     });
   });
 
+  test('after an error ends a build as soon', async () => {
+    const made = await setUp({ model: 'gpt-5' }, (_, index) =>
+      index === 0 ? { status: 429, headers: { 'retry-after': '400' } } : { hang: true },
+    );
+    made.streams = false;
+    await (await made.open()).ask(request());
+    expect([...made.starts, made.elapsed()]).toEqual([0, 400_000, 670_000]);
+  });
+
   test('is not what a slow model gives, nor one that makes another request wait', async () => {
     const made = await setUp();
     const slowly = (first) => [
