@@ -255,6 +255,8 @@ describe('the first sending of a room to a host is agreed to', () => {
     await expectKeptOut(user);
     await user.command('Open side panel');
     await user.see('Health Waiting');
+    await user.command('Build wiki');
+    await user.see('Not agreed to before: Health.');
   });
 
   test.each(['Wiki', 'Work/Wiki'])("for the user's own file in the old %s", async (wikiFolder) => {

@@ -222,6 +222,7 @@ export const strings = {
     titles: { build: 'Before building', rebuild: 'Rebuild rooms', ask: 'Before asking' },
     verbs: { build: 'Build', rebuild: 'Rebuild', ask: 'Ask' },
     flags: { new: 'New', moved: 'Was kept out' },
+    newRooms: (rooms: string[]) => `Not agreed to before: ${shortList(rooms)}.`,
     tickNote: 'A tick also holds for the folders that you later create beneath it.',
     movedNote: 'What was kept out before it was moved or renamed stays out, unless you tick it.',
     limitsLost:

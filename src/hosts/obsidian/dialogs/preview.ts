@@ -1,10 +1,10 @@
-import { costsOf, type Estimate, type Preview, type Settings } from '../../../index';
+import { costsOf, type Estimate, type Preview, roomName, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
-import { roomTable, type Row } from './room-table';
+import { newAmongAgreed, roomTable, type Row } from './room-table';
 
 const words = strings.preview;
 
@@ -30,6 +30,9 @@ export function showPreview(
   return showDialog(app, words.titles[purpose], signal, (dialog) => {
     const { body, buttons, finish } = dialog;
     const destination = body.createEl('p');
+    // In a long list they could be out of sight, and they are ticked.
+    const added = newAmongAgreed(rows).map(({ path }) => roomName(path));
+    if (added.length > 0) body.createEl('p', { text: words.newRooms(added) });
     if (purpose === 'rebuild') body.createEl('p', { text: words.rebuildNote });
     if (preferences.rooms.limitsLost) {
       body.createEl('p', { text: words.limitsLost, cls: 'room-wiki-warning' });

@@ -22,6 +22,12 @@ export interface Row extends Tick {
   flag?: 'new' | 'moved';
 }
 
+/** The new rooms, unless all are: in a first preview that would say nothing. */
+export function newAmongAgreed(rows: Row[]): Row[] {
+  const isAnyAgreed = rows.some((row) => row.room && row.isTicked && !row.flag);
+  return isAnyAgreed ? rows.filter((row) => row.flag === 'new') : [];
+}
+
 /**
  * The rooms as a tree of checkboxes, with estimates. It keeps the rows' `isTicked` up to date, and
  * calls `onChoice` after each change and once at the start.
@@ -49,8 +55,7 @@ export function roomTable(
 
   const body = table.createEl('tbody');
   const paths = new Set(rows.map(({ path }) => path));
-  // In a first preview every room is new, which says nothing.
-  const showsNew = rows.some((row) => row.room && row.isTicked && !row.flag);
+  const isNew = new Set(newAmongAgreed(rows));
   const boxes = rows.map((row) => {
     const { path, flag } = row;
     const above = foldersAbove(path).filter((folder) => paths.has(folder));
@@ -58,7 +63,7 @@ export function roomTable(
     line.setCssProps({ '--room-wiki-depth': String(above.length) });
     const box = checkbox(line, roomName(path.slice(above[0] ? above[0].length + 1 : 0)));
     box.setAttribute('aria-label', roomName(path));
-    if (flag === 'moved' || (flag && showsNew)) {
+    if (flag && (flag === 'moved' || isNew.has(row))) {
       const attr = { 'data-state': flag };
       box.parentElement?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
     }
