@@ -184,6 +184,14 @@ describe('grouped by subject', () => {
   });
 });
 
+test('an age that opens a note is no list number, and may be retold', async () => {
+  const shop = workshop({ 'People/Dad.md': '83. On his own and staying put.' });
+  shop.reply = ({ step }) =>
+    step === 'write' ? 'Dad, 83, is on his own and staying put. [a1]' : undefined;
+  await shop.build();
+  expect(shop.text('topic')).toContain('Dad, 83,');
+});
+
 describe('naming subjects', () => {
   const days = (room, lines: string[], from = 0) =>
     Object.fromEntries(lines.map((line, n) => [`${room}/${day(from + n)}.md`, `- ${line}`]));

@@ -9,9 +9,13 @@ import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
 import { comparable, factsIn, inlineFacts, linksIn, termsIn } from '../analysis';
 
+/** Markdown reads "83. Lives alone." as a list's item, but lists seldom count that far. */
+const OPENING_NUMBER = /^(?:[3-9]\d|\d{3})(?=\. )/;
+
 const factsWithHeadings = once((passage: Passage) => {
   const facts = factsIn(passage);
-  const above = passage.headings.map(inlineFacts);
+  const opening = OPENING_NUMBER.exec(passage.text) ?? [];
+  const above = [...passage.headings, ...opening].map(inlineFacts);
   return above.length === 0 ? facts : joinFacts([facts, ...above]);
 });
 
