@@ -4,7 +4,7 @@ import { pageWords } from '../../messages/en/page';
 import { groupBy } from '../../util/lists';
 import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { roomName, shortRoomName } from '../names';
+import { shortRoomName } from '../names';
 import type { Page, PageIdentity, StoredPage } from '../page/page';
 import { plainSection } from '../page/section';
 import { spansRooms } from '../page/state';
