@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { openWiki } from '../../src/index';
 import * as passages from '../../src/sources/passages';
 import { readFolder, workshop } from '../support/building';
@@ -229,6 +230,43 @@ describe('both lists', () => {
     expect([mentions(shop), tasks(shop)]).toEqual([[WALL], [ALCOVE]]);
     expect(tasks(shop, INDEX)).toHaveLength(1);
     expect(shop.text()).not.toMatch(/drawings|passport|11-02/);
+  });
+
+  test('come out the same without their cache, whatever has happened', () => {
+    const LINES = [
+      '- Kitchen: Priya came.',
+      '- [ ] Kitchen: choose a tap',
+      '- [x] Kitchen: choose a tap',
+      '- [ ] Ask Priya Rao about the Kitchen',
+      '- Priya Shah rang.',
+    ];
+    const path = (n) => [OCTOBER, NOVEMBER, 'Daily/2026-12-01.md', 'People/Priya Shah.md'][n % 4];
+    const actions = {
+      add: (shop, n) =>
+        shop.vault.set(path(n), `${shop.vault.get(path(n)) ?? ''}\n${LINES[n % 5]}`),
+      replace: (shop, n) => shop.vault.set(path(n), LINES[n % 5]),
+      remove: (shop, n) => shop.vault.delete(path(n)),
+      optOut: (shop, n) => shop.vault.has(path(n)) && optOut(shop, path(n)),
+      build: (shop) => shop.build(),
+      merge: (shop) => shop.build({ settings: { model: '' } }),
+      limit: (shop, n) => shop.build({ scope: { rooms: [path(n).split('/')[0]] } }),
+      undo: (shop) => openWiki(shop, shop.settings()).undo(),
+    };
+    const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.nat(19)), {
+      minLength: 6,
+      maxLength: 12,
+    });
+    return fc.assert(
+      fc.asyncProperty(steps, async (list) => {
+        const shop = await built();
+        for (const [action, n] of list) await actions[action](shop, n);
+        await shop.build();
+        expect(shop.stored.delete('lists.json')).toBe(true);
+        await shop.build();
+        expect(shop.writes).toEqual([]);
+      }),
+      { seed: 1, numRuns: Number(process.env.RUNS ?? 15) },
+    );
   });
 
   test('are not added to a page of the first release that nothing else changes', async () => {
