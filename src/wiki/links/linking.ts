@@ -33,7 +33,16 @@ export async function linkPages(
   const needsRelated = ({ state }: StoredPage) =>
     !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
   const moved = wiki.index?.state.linkTargets !== digest;
-  const due = all.filter((page) => moved || !page.state.linked || needsRelated(page));
+  // A page that was edited while a build followed a move was left out, though the index was not.
+  const [folder, paths] = [wiki.paths.folder(''), new Set(wiki.filePaths)];
+  const hasDeadLink = ({ text }: StoredPage) =>
+    text
+      .split(`[[${folder}/`)
+      .slice(1)
+      .some((rest) => !paths.has(`${folder}/${/^[^|#\]\\]*/.exec(rest)?.[0]}.md`));
+  const due = all.filter(
+    (page) => moved || !page.state.linked || needsRelated(page) || hasDeadLink(page),
+  );
   if (due.length === 0) return { pages: [], linkTargets: digest };
 
   const wanted = new Set(due.filter(needsRelated).map((page) => page.id));
