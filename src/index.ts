@@ -1,6 +1,7 @@
 // The core's one entry. Hosts import nothing else of it, and hosts/library.ts publishes a part.
 import { type Answer, type Asker, type Asking, type Hit, openAsker } from './ask/ask';
 import { saveAnswer } from './ask/save';
+import { auditMeaning } from './check/meaning';
 import { check, type CheckReport } from './check/check';
 import { build } from './compile/build';
 import { peekRemembered, shapeOf } from './compile/grouping';
@@ -28,6 +29,11 @@ export type ScopeOptions = Pick<Run, 'scope' | 'including'>;
 
 export type AskOptions = ScopeOptions & Asking;
 
+export interface CheckOptions extends Pick<Run, 'scope' | 'signal'> {
+  /** Also has the model compare each statement with its notes. Only then is anything sent. */
+  doubleCheck?: boolean;
+}
+
 /** The wiki of one vault. Every call reads the notes as they are then. */
 export interface RoomWiki {
   /** Brings the pages up to date. A provider's failure is an outcome, not an error. */
@@ -39,7 +45,7 @@ export interface RoomWiki {
   /** Which page each passage has its home on, without a model. */
   outline(options?: ScopeOptions): Promise<Outline>;
   /** Compares the pages' text with the notes, without a model. */
-  check(options?: ScopeOptions): Promise<CheckReport>;
+  check(options?: CheckOptions): Promise<CheckReport>;
   /** The five notes that match best. It uses no model but the embedding model, if one is set. */
   search(query: string, options?: Omit<AskOptions, 'earlier'>): Promise<Hit[]>;
   ask(question: string, options?: AskOptions): Promise<Answer>;
@@ -62,7 +68,13 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     preview: (options) => preview(host, run(options)),
     status: (options) => manage.status(host, run(options)),
     outline: (options) => outline(host, run(options)),
-    check: (options) => check(host, settings, options?.scope),
+    check: async ({ doubleCheck, ...options } = {}) =>
+      check(
+        host,
+        settings,
+        options.scope,
+        doubleCheck ? await auditMeaning(host, run(options)) : [],
+      ),
     search: async (query, options) => (await asker(options)).search(query, options),
     ask: async (question, options) => (await asker(options)).ask(question, options),
     saveAnswer: (answer) => saveAnswer(host, settings, answer),
@@ -132,7 +144,7 @@ export {
 } from './messages/amounts';
 export { inWords } from './messages/message';
 export { withheldNotices } from './compile/withheld';
-export { summarize, unreadLine } from './messages/report';
+export { doubleCheckLine, droppedLines, summarize, unreadLine } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
 export { type Citation, displayOf } from './wiki/page/display';

@@ -37,7 +37,7 @@ export interface KindCount {
 
 export interface RoomReport extends RoomStatus, Tally {
   failure?: InWords<Pick<Failure, 'kind' | 'message'>>;
-  /** The first of the statements that `dropped` counts. */
+  /** The statements that `dropped` counts. */
   droppedStatements: { text: string; reason: string }[];
 }
 
@@ -91,6 +91,8 @@ export interface Preview extends GroupingAdvice {
   destination?: string;
   rooms: RoomPreview[];
   total: Estimate;
+  /** What the double check adds, or would add. If it is on, the other estimates include that. */
+  doubleCheck?: Pick<Estimate, 'requests' | 'cost'> & { isOn: boolean; model: string };
   /** As given, or else as the wiki remembers it. */
   roomDepth: number;
   /** How many vanished notes need `confirmRemoval`. 0 if none do. */

@@ -31,6 +31,10 @@ export interface Settings extends EmbeddingSettings {
   /** A page is rewritten whole once over this percentage of its sources needs rewriting. */
   rewritePageAt: number;
   pageTags: boolean;
+  /** A second request asks which statements change the meaning of their notes. */
+  doubleCheck: boolean;
+  /** The model for that, at the same provider. Empty means the one that writes. */
+  checkModel: string;
   /** A build of at most this many requests skips the preview dialog. */
   previewAbove: number;
   /** The most requests that automatic updates make in a day. */
@@ -127,6 +131,8 @@ export const settingsSchema = z.object({
   planning: z.enum(['all', 'sample'], { error: 'must be all or sample' }).default('all'),
   rewritePageAt: whole(0, 100).default(70),
   pageTags: z.boolean().default(true),
+  doubleCheck: z.boolean().default(false),
+  checkModel: text.default(''),
 
   previewAbove: whole(0, 10_000).default(3),
   dailyRequests: whole(1, 100_000).default(100),

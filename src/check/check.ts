@@ -29,11 +29,12 @@ export interface CheckReport {
   leftOut: string[];
 }
 
-/** Compares the pages' text with the notes. It needs no model, and writes nothing. */
+/** Compares the pages' text with the notes. It needs no model, and writes nothing. `audited` is what one found. */
 export async function check(
   host: Omit<Host, 'http'>,
   settings: Settings,
   scope?: Run['scope'],
+  audited: Finding[] = [],
 ): Promise<CheckReport> {
   const { clock } = host;
   const snapshot = await takeSnapshot(host, { settings, scope, including: ['not-agreed'] });
@@ -63,7 +64,7 @@ export async function check(
     finding('opted-out-unreadable', path, [], message('found-opted-out')),
   );
 
-  const found = [fileFindings(snapshot), unreadable, ...ofRooms, ...ofPages].flat();
+  const found = [fileFindings(snapshot), unreadable, ...ofRooms, ...ofPages, audited].flat();
   const problems = found.filter(({ severity }) => severity === 'problem');
   const remarks = found.filter(({ severity }) => severity === 'remark');
   const merged = snapshot.rooms.filter((room) =>

@@ -10,6 +10,8 @@ const KINDS = {
   'lost-text': ['problem', 'fix-loss'],
   'lost-exhibit': ['problem', 'fix-loss'],
   'lost-fact': ['problem', 'fix-loss'],
+  'changed-meaning': ['problem', 'fix-changed-meaning'],
+  unchecked: ['problem', 'fix-unchecked'],
   'dead-link': ['problem', 'fix-dead-link'],
   collision: ['problem', 'fix-collision'],
   'damaged-state': ['problem', 'fix-damaged-state'],

@@ -45,6 +45,7 @@ import {
   withWiki,
 } from './snapshot';
 import { buildVectors, embedderFor, withEmbeddings } from './vectors';
+import { checkSettings, DoubleCheck } from './verify/double-check';
 import { stageWholeWiki } from './whole-wiki';
 
 /** How often a build starts over because a note was moved or kept out while it ran. */
@@ -56,6 +57,7 @@ interface Build {
   session?: Session;
   embedder?: Embedder;
   pictures?: PictureReader;
+  doubleCheck?: DoubleCheck;
   gate: NoteGate;
   progress: ProgressTracker;
 }
@@ -70,24 +72,34 @@ interface Round extends BuildSoFar {
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
-  const { settings, apiKey, headers, signal, rebuild: fresh, maxRequests } = run;
+  const { settings, apiKey, headers, signal, rebuild: fresh, retry, maxRequests } = run;
   const gate = new NoteGate(host);
   const send = (notes: string[]) => gate.pass(notes).then(run.onRequest);
+  const options = { apiKey, headers, signal, fresh, retry, maxRequests, gate: send };
   // Opened first, so that a device without the key writes nothing at all.
-  const session = settings.model
-    ? await openSession(host, settings, { apiKey, headers, signal, fresh, maxRequests, gate: send })
-    : undefined;
+  const session = settings.model ? await openSession(host, settings, options) : undefined;
+  const checking = checkSettings(settings);
+  const second =
+    session && settings.doubleCheck && checking !== settings
+      ? await openSession(host, checking, { ...options, direct: true, totals: session.totals })
+      : undefined;
+  const doubleCheck =
+    session && settings.doubleCheck
+      ? new DoubleCheck(second ?? session, settings.batchSize)
+      : undefined;
+  const sessions = [session ?? [], second ?? []].flat();
+
   const embedder = embedderFor(host, run, session, send);
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
   const pictures = session && new PictureReader(host, session, run);
   const report = await withLock(host, () =>
-    buildInRounds({ host, run, session, embedder, pictures, gate, progress }).finally(() =>
-      session?.close(),
+    buildInRounds({ host, run, session, doubleCheck, embedder, pictures, gate, progress }).finally(() =>
+      settleAll(sessions.map((each) => each.close())),
     ),
   );
   // Closing can add to them, as when a job could not be cancelled.
-  const notices = [...inWords(session?.notices ?? []), ...report.notices];
-  return { ...withEmbeddings(report, embedder), notices };
+  const notices = [...sessions, doubleCheck].flatMap((each) => each?.notices ?? []);
+  return { ...withEmbeddings(report, embedder), notices: [...new Set(inWords(notices)), ...report.notices] };
 }
 
 /** Batch jobs, and a refusal by the gate, lead to further rounds. Each reads the vault afresh. */
@@ -220,7 +232,7 @@ function usablePaths({ vault, wiki, isOptedOut }: Snapshot): Set<string> {
 async function buildRooms(
   rooms: Room[],
   snapshot: Snapshot,
-  { host: { clock, store }, run, session: model, gate, progress }: Build,
+  { host: { clock, store }, run, session: model, doubleCheck, gate, progress }: Build,
   commit: (stage: Stage) => Promise<void>,
 ): Promise<(RoomResult | Postponed)[]> {
   if (run.signal?.aborted) return [new Postponed('cancelled')];
@@ -229,6 +241,7 @@ async function buildRooms(
     clock,
     store,
     model,
+    check: doubleCheck?.checkClaims,
     rebuild: run.rebuild,
     onShareDone,
   });

@@ -11,6 +11,7 @@ import { isGroupedOtherwise } from './diff/diff';
 import type { Writing } from './report/report';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { findWork, newSources, type PageWork, type Work } from './update/work';
+import type { ClaimCheck } from './verify/checks';
 import { finishPage, writePages } from './write/write-pages';
 
 /** Pages that are committed together, as soon as they are written. */
@@ -32,6 +33,8 @@ export interface CompileOptions {
   clock: Clock;
   /** Without one, pages only follow what code can do, and are marked stale for the rest. */
   model?: Model;
+  /** Runs on each reply, after the checks by code. */
+  check?: ClaimCheck;
   rebuild?: boolean;
   /** Where a plan that spans rooms is kept until its pages are written. */
   store: Store;
@@ -93,6 +96,7 @@ export async function compile(
         clock,
         settings: snapshot.settings,
         aliasesOf,
+        check: options.check,
         onShareDone,
       })),
     };

@@ -18,9 +18,11 @@ import { PICTURE_SIZE, unreadPictures } from './pictures';
 import { countKinds } from './report/kinds';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
+import { checkTokensAfter } from './request/check-request';
 import type { Run } from './run';
 import { suspiciouslyVanished, takeSnapshot } from './snapshot';
 import { vectorsToBuild } from './vectors';
+import { checkSettings } from './verify/double-check';
 import { withheldNotices } from './withheld';
 
 /** A typical hosted model, for the estimate of time. */
@@ -30,6 +32,7 @@ const TOKENS_PER_SECOND = 60;
 interface Size {
   input: number;
   output: number;
+  price?: Price;
 }
 
 /**
@@ -38,14 +41,24 @@ interface Size {
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
   const snapshot = await takeSnapshot(host, run);
-  const [{ settings }, { rebuild }] = [snapshot, run];
-  const dry = settings.model ? await offlineModel(host, settings, { fresh: rebuild }) : undefined;
+  const [{ settings }, { rebuild, retry }] = [snapshot, run];
+  const dry = settings.model
+    ? await offlineModel(host, settings, { fresh: rebuild, retry })
+    : undefined;
+  const checker = dry && (await offlineModel(host, checkSettings(settings)));
+  const checks: Size[] = [];
   const sizes = new Map<string | undefined, Size[]>();
   const ask: Model['ask'] = async (request) => {
-    const text = await dry?.cached(request);
-    if (text !== undefined) return { ok: true, text };
+    const cached = await dry?.cached(request);
+    if (cached) return cached;
     const [path = ''] = notesIn(request);
-    append(sizes, snapshot.files.get(path)?.room, sizeOf(request, dry?.thoughtPerToken));
+    const room = snapshot.files.get(path)?.room;
+    append(sizes, room, { ...sizeOf(request, dry?.thoughtPerToken), price: dry?.price });
+    if (request.step === 'write') {
+      const check = { ...checkTokensAfter(request), price: checker?.price };
+      checks.push(check);
+      if (settings.doubleCheck) append(sizes, room, check);
+    }
     if (request.step === 'plan') return { ok: true, text: '{"notes":[]}' };
     throw new Postponed('dry-run');
   };
@@ -85,6 +98,12 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     destination: usesProvider ? await findDestination(host, settings, run, run.signal) : undefined,
     rooms,
     total: vectors.requests > 0 ? withVectors(total, vectors, vectorCost) : total,
+    doubleCheck: checker && {
+      isOn: settings.doubleCheck,
+      model: checker.name,
+      requests: checks.length,
+      cost: estimate(checks, 0, settings, checker.price).cost,
+    },
     roomDepth: settings.roomDepth,
     vanished,
     withheld: snapshot.withheld,

@@ -10,6 +10,8 @@ export interface Run extends Credentials {
   scope?: { sources?: string[]; exclude?: string[]; rooms?: string[] };
   /** Plans and writes the rooms in scope afresh, bypassing the cache. */
   rebuild?: boolean;
+  /** Asks again for what the model failed to write within the last day. */
+  retry?: boolean;
   /** Leaves a change of grouping to a build whose cost the user sees first. */
   keepsGrouping?: boolean;
   /** Allows removing the text of very many vanished notes. */

@@ -2,18 +2,34 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod';
 import type { Host, Store } from '../host';
+import { inWords, message } from '../messages/message';
 import { readStored, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
-import { notesIn, type Request } from './model';
+import { type Failure, notesIn, type Reply, type Request } from './model';
 import { ModelProfile } from './profile';
 import { endpointOf, type LlmSettings } from './providers';
+
+type Keeper = Pick<Host, 'store' | 'clock'>;
 
 const FOLDER = 'replies';
 const LIVE_NOTES = 'live-notes.json';
 const MAX_BYTES = 50_000_000;
 const MAX_REPLIES = 10_000;
 
-const entrySchema = z.object({ notes: z.array(z.string()), text: z.string() });
+const FAILURE_KEPT_MS = 24 * 3600_000;
+
+/** The failures that are paid for, and that the same request would most likely meet again. */
+const failureSchema = z.object({
+  kind: z.enum(['unusable', 'refusal', 'empty', 'cut']),
+  message: z.string(),
+  halve: z.boolean(),
+  at: z.number(),
+});
+const entrySchema = z.object({
+  notes: z.array(z.string()),
+  text: z.string(),
+  failure: failureSchema.optional(),
+});
 
 /** A hash of all that decides a reply. Adapted parameters are left out, as they change. */
 export function cacheKey(
@@ -31,30 +47,59 @@ export function cacheKey(
   ]);
 }
 
-/** Undefined unless a usable reply is stored. */
-export async function cachedReply(store: Store, key: string, request: Request) {
-  const entry = await readStored(store, `${FOLDER}/${key}.json`, entrySchema);
-  return entry && (await request.usable(entry.text)) ? entry.text : undefined;
-}
-
 export async function cacheReply(store: Store, key: string, request: Request, text: string) {
   await store.write(`${FOLDER}/${key}.json`, versioned({ notes: notesIn(request), text }));
 }
 
-/** What a preview may know of the model. It uses no network and no key, and writes nothing. */
-export async function offlineModel(
-  host: Pick<Host, 'store' | 'clock'>,
-  settings: LlmSettings,
-  { fresh = false } = {},
+export function isLasting({ kind }: Failure): boolean {
+  return failureSchema.shape.kind.safeParse(kind).success;
+}
+
+export async function cacheFailure(
+  { store, clock }: Keeper,
+  key: string,
+  request: Request,
+  given: Failure,
 ) {
+  const failure = { ...inWords(given), at: clock.now() };
+  await store.write(
+    `${FOLDER}/${key}.json`,
+    versioned({ notes: notesIn(request), text: '', failure }),
+  );
+}
+
+export interface CacheUse {
+  /** Bypasses the cache. */
+  fresh?: boolean;
+  /** Asks again for what failed. That includes any page whose cached reply did not get it written. */
+  retry?: boolean;
+}
+
+/** A usable reply to the request, or else how it failed within the last day. */
+export async function fromCache(
+  host: Keeper,
+  key: string,
+  request: Request,
+  { fresh, retry }: CacheUse,
+): Promise<Reply | undefined> {
+  if (fresh || (retry && request.step === 'write')) return undefined;
+  const entry = await readStored(host.store, `${FOLDER}/${key}.json`, entrySchema);
+  if (!entry?.failure)
+    return entry && (await request.usable(entry.text)) ? { ok: true, text: entry.text } : undefined;
+  const { kind, halve, message: cause, at } = entry.failure;
+  if (retry || Math.abs(host.clock.now() - at) >= FAILURE_KEPT_MS) return undefined;
+  return { ok: false, failure: { kind, halve, message: message('not-asked-again', { cause }) } };
+}
+
+/** What a preview may know of the model. It uses no network and no key, and writes nothing. */
+export async function offlineModel(host: Keeper, settings: LlmSettings, use: CacheUse = {}) {
   const { budget, price, thoughtPerToken } = await ModelProfile.load(host, settings);
   return {
     name: settings.model,
     budget,
     price,
     thoughtPerToken,
-    cached: async (request: Request) =>
-      fresh ? undefined : cachedReply(host.store, cacheKey(settings, request), request),
+    cached: (request: Request) => fromCache(host, cacheKey(settings, request), request, use),
   };
 }
 

@@ -14,7 +14,7 @@ export interface Model {
   ask(request: Request): Promise<Reply>;
 }
 
-export type Step = 'picture' | 'plan' | 'write' | 'ask';
+export type Step = 'picture' | 'plan' | 'write' | 'check' | 'ask';
 
 export interface Request {
   step: Step;
@@ -35,6 +35,8 @@ export interface Request {
   priority: number;
   /** A reply that fails this is an `unusable` failure, and is not cached. */
   usable(text: string): boolean | Promise<boolean>;
+  /** What was wrong with the last reply that failed it, for the user. */
+  whyUnusable?(): Message | undefined;
 }
 
 export interface RequestPicture {

@@ -5,7 +5,7 @@ import { isAboutPicture, REFUSAL } from './faults';
 import type { Request } from './model';
 import type { ModelProfile } from './profile';
 import { jitter } from './rate-limiter';
-import { joinContinuation, jsonIn, isRefusal, textToContinue, withoutThinking } from './reply-text';
+import { isRefusal, joinContinuation, jsonIn, textToContinue, withoutThinking } from './reply-text';
 import type { CallResult, Health, Sender } from './sender';
 import { idleTimeoutFor, inputTokensOf, timeoutFor } from './sizing';
 import { estimateTokens } from './tokens';
@@ -193,7 +193,9 @@ export class RetryLoop {
 
   private async accept(candidates: string[], whole: string): Promise<RequestResult> {
     for (const text of candidates) if (await this.request.usable(text)) return { text };
-    return isRefusal(whole) ? { fault: REFUSAL } : failed('unusable', message('reply-malformed'));
+    return isRefusal(whole)
+      ? { fault: REFUSAL }
+      : failed('unusable', this.request.whyUnusable?.() ?? message('reply-malformed'));
   }
 
   /** The whole lines of an unfinished reply, unless smaller requests are likely to do better. */

@@ -2,7 +2,15 @@ import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
 import { message, type Message } from '../messages/message';
 import { maskCredentials } from '../text/credentials';
-import { cachedReply, cacheKey, cacheReply, trimCache } from './cache';
+import {
+  cacheFailure,
+  cacheKey,
+  cacheReply,
+  type CacheUse,
+  fromCache,
+  isLasting,
+  trimCache,
+} from './cache';
 import type { Fault } from './call';
 import { CallMonitor } from './call-monitor';
 import { CircuitBreaker } from './circuit-breaker';
@@ -11,6 +19,7 @@ import { isFatal, ProviderError } from './faults';
 import { BatchJobs } from './jobs/jobs';
 import {
   type Activity,
+  type Failure,
   type JobProgress,
   type Model,
   Postponed,
@@ -23,19 +32,19 @@ import { type RequestResult, RetryLoop } from './retry-loop';
 import type { Gate, Sender, SenderContext } from './sender';
 import { patienceFor } from './sizing';
 import { transportTo } from './transport';
-import { type UsageByStep, UsageMeter } from './usage';
+import { type Totals, type UsageByStep, UsageMeter } from './usage';
 
 const LOOK_UP_TIMEOUT = 5000;
 
 /** Failures that have nothing to do with a request's size or content. */
 const OUTAGES: Fault['kind'][] = ['unreachable', 'rate-limit'];
 
-export interface SessionOptions extends Credentials {
+export interface SessionOptions extends Credentials, CacheUse {
   /** Without one, only a request that carries no note is sent. */
   gate?: Gate;
   signal?: AbortSignal;
-  /** Bypasses the cache. */
-  fresh?: boolean;
+  /** Another session's, whose caps and report this one then shares. */
+  totals?: Totals;
   maxRequests?: number;
   /** Leaves batch jobs alone, whatever the settings say. */
   direct?: boolean;
@@ -68,7 +77,7 @@ export async function openSession(
     gate: options.gate ?? noNotes,
     openTransport: transportTo(host, settings, options),
     profile,
-    meter: new UsageMeter(profile, options.maxRequests),
+    meter: new UsageMeter(profile, options.maxRequests, options.totals),
     breaker: new CircuitBreaker(),
     monitor: new CallMonitor(host.clock, endpointOf(settings).host, patienceFor(settings)),
     signal: options.signal,
@@ -88,6 +97,8 @@ export class Session implements Model {
   private prepared: Promise<void> | undefined;
   /** The keys of the requests that this session has answered. Later rounds ask them again. */
   private readonly answered = new Set<string>();
+  /** The requests whose replies were of no use. They are stored only if the build runs to its end. */
+  private readonly failed = new Map<string, [Request, Failure]>();
   private cacheGrew = false;
   private usedForBuild = false;
   /** A request of this round has no reply yet. */
@@ -146,18 +157,17 @@ export class Session implements Model {
 
   private async askCached(request: Request): Promise<Reply> {
     const { store, direct, answered } = this;
-    const { profile, meter, signal } = this.context;
+    const { profile, meter, clock, signal } = this.context;
     if (signal?.aborted) throw new Postponed('cancelled');
     const key = cacheKey(profile.settings, request);
-    if (!this.options.fresh || answered.has(key)) {
-      const text = await direct.whilePaused(() => cachedReply(store, key, request));
-      if (text !== undefined) {
-        if (!answered.has(key)) meter.add(request.step, { cacheHits: 1 });
-        answered.add(key);
-        this.jobs?.markUsed(key);
-        return { ok: true, text };
-      }
+    const use = answered.has(key) ? {} : this.options;
+    const cached = await direct.whilePaused(() => fromCache({ store, clock }, key, request, use));
+    if (cached?.ok) {
+      if (!answered.has(key)) meter.add(request.step, { cacheHits: 1 });
+      answered.add(key);
+      this.jobs?.markUsed(key);
     }
+    if (cached) return cached;
 
     const inJobs = request.picture ? undefined : this.jobs?.senderFor(key, direct);
     let result = inJobs && (await this.sendWith(request, inJobs));
@@ -173,7 +183,11 @@ export class Session implements Model {
       await profile.save();
       if (text !== undefined) await cacheReply(store, key, request, text);
     });
-    if ('fault' in result) return this.failure(result.fault, true);
+    if ('fault' in result) {
+      const reply = this.failure(result.fault, true);
+      if (isLasting(reply.failure)) this.failed.set(key, [request, reply.failure]);
+      return reply;
+    }
     answered.add(key);
     this.cacheGrew = true;
     return { ok: true, text: result.text };
@@ -192,27 +206,31 @@ export class Session implements Model {
     }
   }
 
-  private failure(fault: Fault, mayHalve: boolean): Reply {
+  private failure(fault: Fault, mayHalve: boolean): Reply & { ok: false } {
     const { cause } = this.context.breaker;
     const { kind, message } = cause ?? fault;
     const halve = mayHalve && !cause && !isFatal(fault) && !OUTAGES.includes(kind);
     return { ok: false, failure: { kind, message, halve } };
   }
 
+  get totals(): Totals {
+    return this.context.meter.totals;
+  }
+
   usage(): UsageByStep {
-    return this.context.meter.usage;
+    return this.context.meter.totals.usage;
   }
 
   /** In US dollars, where the price is known. */
   cost(): number | undefined {
     const { profile, meter } = this.context;
-    return profile.price || meter.spent > 0 ? meter.spent : undefined;
+    return profile.price || meter.totals.spent > 0 ? meter.totals.spent : undefined;
   }
 
   /** The requests sent, the tokens received, and what is going on now. */
   traffic(): { requests: number; tokens: number; activity?: Activity } {
     const { meter, monitor } = this.context;
-    const { requests, outputTokens } = meter.usage.total;
+    const { requests, outputTokens } = meter.totals.usage.total;
     return { requests, tokens: outputTokens + monitor.tokensUnderWay, activity: monitor.activity };
   }
 
@@ -239,14 +257,17 @@ export class Session implements Model {
   }
 
   async close(): Promise<void> {
-    const { profile, breaker, signal } = this.context;
+    const { profile, breaker, clock, signal } = this.context;
     this.direct.end();
     await this.jobs?.cancelIfAborted();
     const finished = !this.unfinished && !signal?.aborted && !breaker.cause;
     if (breaker.cause) profile.forgetPassingLimits();
     if (finished && this.usedForBuild) profile.unpinBudget();
     await profile.save();
-    if (this.cacheGrew) await trimCache(this.store);
+    for (const [key, failed] of this.unfinished || signal?.aborted ? [] : this.failed) {
+      if (!this.answered.has(key)) await cacheFailure({ store: this.store, clock }, key, ...failed);
+    }
+    if (this.cacheGrew || this.failed.size > 0) await trimCache(this.store);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Call, Outcome, Tokens, Attempt } from './call';
+import type { Attempt, Call, Outcome, Tokens } from './call';
 import { type Step, type Usage, ZERO_USAGE } from './model';
 import { costOf } from './prices';
 import type { ModelProfile } from './profile';
@@ -7,23 +7,27 @@ export type UsageByStep = Record<Step | 'total', Usage>;
 
 export function noUsage(): UsageByStep {
   const zero = () => ({ ...ZERO_USAGE });
-  return { picture: zero(), plan: zero(), write: zero(), ask: zero(), total: zero() };
+  return { picture: zero(), plan: zero(), write: zero(), check: zero(), ask: zero(), total: zero() };
+}
+
+/** What a build has used, with all its models. */
+export class Totals {
+  /** Replaced on every change, so a value that was read stays as it is. */
+  usage = noUsage();
+  /** US dollars: in this run, and in earlier runs of the same build. */
+  spent = 0;
+  carried: number | undefined;
+  /** The most that the calls under way can cost. */
+  reserved = 0;
+  admitted = 0;
 }
 
 /** Counts what a session uses, and keeps it within its caps. */
 export class UsageMeter {
-  /** Replaced on every change, so a value that was read stays as it is. */
-  usage = noUsage();
-  /** US dollars: in this session, and in earlier runs of the same build. */
-  spent = 0;
-  carried: number | undefined;
-  /** The most that the calls under way can cost. */
-  private reserved = 0;
-  private admitted = 0;
-
   constructor(
     private readonly profile: ModelProfile,
     private readonly maxRequests = Infinity,
+    readonly totals = new Totals(),
   ) {}
 
   /**
@@ -36,10 +40,13 @@ export class UsageMeter {
     priceFactor: number,
     mayLowerCap: boolean,
   ): number | undefined {
-    if (this.admitted >= this.maxRequests) return undefined;
+    if (this.totals.admitted >= this.maxRequests) return undefined;
     const { price, settings } = this.profile;
     const left =
-      (settings.spendingCap || Infinity) - (this.carried ?? 0) - this.spent - this.reserved;
+      (settings.spendingCap || Infinity) -
+      (this.totals.carried ?? 0) -
+      this.totals.spent -
+      this.totals.reserved;
     // Without a price, the cap still holds against what the server says that replies have cost.
     if (!price && left <= 0) return undefined;
     let worst = 0;
@@ -52,14 +59,14 @@ export class UsageMeter {
       }
       worst = cost(call.cap);
     }
-    this.admitted++;
+    this.totals.admitted++;
     this.reserve(worst);
     return worst;
   }
 
   /** A negative amount gives a reservation back. */
   reserve(dollars: number): void {
-    this.reserved += dollars;
+    this.totals.reserved += dollars;
   }
 
   countCall(step: Step, purpose: Attempt['purpose']): void {
@@ -73,7 +80,7 @@ export class UsageMeter {
     const cost = tokens.cost ?? (price ? costOf(price, tokens) * priceFactor : 0);
     const { inputTokens, cachedTokens, outputTokens, reasoningTokens } = tokens;
     this.add(step, { inputTokens, cachedTokens, outputTokens, reasoningTokens });
-    this.spent += cost;
+    this.totals.spent += cost;
     return cost;
   }
 
@@ -83,7 +90,11 @@ export class UsageMeter {
       for (const name of Object.keys(more) as (keyof Usage)[]) sums[name] += more[name] ?? 0;
       return sums;
     };
-    this.usage = { ...this.usage, [step]: plus(this.usage[step]), total: plus(this.usage.total) };
+    this.totals.usage = {
+      ...this.totals.usage,
+      [step]: plus(this.totals.usage[step]),
+      total: plus(this.totals.usage.total),
+    };
   }
 }
 

@@ -1,10 +1,11 @@
 import type { Usage } from '../llm/model';
 import { plainLine } from '../markdown/sanitize';
-import type { BuildReport, KindCount, Tally } from '../reports';
+import type { BuildReport, KindCount, Preview, Tally } from '../reports';
 import type { Skipped } from '../sources/vault';
 import { countsOf, groupBy } from '../util/lists';
+import { oneLine } from '../util/strings';
 import { roomName } from '../wiki/names';
-import { plural, dollars, shortList } from './amounts';
+import { dollars, plural, shortList } from './amounts';
 
 const MAX_ROOMS = 20;
 
@@ -50,6 +51,7 @@ function spendingLines({ usage }: BuildReport): string[] {
     usage.picture.requests > 0 ? `Pictures: ${spending(usage.picture)}.` : '',
     usage.plan.requests > 0 ? `Planning: ${spending(usage.plan)}.` : '',
     usage.write.requests > 0 ? `Writing: ${spending(usage.write)}.` : '',
+    usage.check.requests > 0 ? `Double check: ${spending(usage.check)}.` : '',
   ].filter(Boolean);
 }
 
@@ -104,6 +106,23 @@ export function summarize(report: BuildReport, { brief = false, howToRead = '' }
     ...skips(report.skipped),
     unreadLine(report.kinds, howToRead),
   ].filter(Boolean);
+}
+
+/** Each statement that the report quotes as dropped, with its room and the reason. */
+export function droppedLines({ rooms }: BuildReport): string[] {
+  return rooms.flatMap(({ room, droppedStatements }) =>
+    droppedStatements.map(({ text, reason }) => `${roomName(room)}, ${reason}: ${oneLine(text)}`),
+  );
+}
+
+/** What the double check costs. `howTo` is the host's advice on turning it on. */
+export function doubleCheckLine({ doubleCheck }: Preview, howTo: string): string {
+  if (!doubleCheck?.requests) return '';
+  const { isOn, model, requests, cost } = doubleCheck;
+  const size = `about ${plural(requests, 'request')} to ${model}${cost === undefined ? '' : ` for ${dollars(cost)}`}`;
+  return isOn
+    ? `That includes the double check: ${size}.`
+    : `A double check for changes of meaning would add ${size}. ${howTo}`;
 }
 
 function countOfKind({ kind, count }: KindCount): string {

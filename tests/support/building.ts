@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from '../../src/compile/build';
+import { CHECK_PROMPT } from '../../src/compile/request/prompts';
 import { settingsSchema } from '../../src/settings';
 import { withoutState } from '../../src/wiki/page/state-line';
 import { memoryHost, realClock } from './memory-host';
@@ -45,8 +46,9 @@ export function workshop(files, defaults = {}) {
     if (method !== 'POST') return { status: 404, headers: {}, body: '' };
     const { messages, response_format } = JSON.parse(String(body));
     const [system, user] = messages.map((message) => message.content);
+    const step = system?.startsWith?.(CHECK_PROMPT) ? 'check' : response_format ? 'plan' : 'write';
     const seen = Array.isArray(user) && callOf({ messages }, {});
-    const call = seen || { step: response_format ? 'plan' : 'write', system, user };
+    const call = seen || { step, system, user };
     const usual = () => (seen ? answerTo(seen) : answer(system, user));
     shop.calls.push(call);
     const content = (await shop.reply?.(call, usual)) ?? usual();

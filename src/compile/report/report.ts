@@ -20,9 +20,6 @@ import { withheldNotices } from '../withheld';
 import { collisionNotices, noticesAbout } from './notices';
 import { roomStatus } from './status';
 
-/** How many of a room's dropped statements the report quotes. */
-const MAX_QUOTED = 50;
-
 /** What the model's writing with one room came to. */
 export interface Writing {
   room: string;
@@ -102,7 +99,7 @@ function roomReport(
     state: failure ? 'failed' : status.state,
     failure: failure && inWords({ kind: failure.kind, message: failure.message }),
     dropped: Object.fromEntries(countsOf(dropped.map(({ reason }) => reason))),
-    droppedStatements: dropped.slice(0, MAX_QUOTED),
+    droppedStatements: dropped,
     defused,
   };
 }

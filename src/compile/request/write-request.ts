@@ -127,7 +127,8 @@ function asSent(passage: Passage, shortened = passage.text): string {
   return escapeForRequest(`${head}\n…\n${tail}`);
 }
 
-const OUR_TAG = /<(?=\/?(?:part|language|headings|context|note|under|topics|earlier|question)\b)/gi;
+const OUR_TAG =
+  /<(?=\/?(?:part|statement|language|headings|context|note|under|topics|earlier|question)\b)/gi;
 const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
 
 /** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
@@ -154,7 +155,7 @@ function openingTag({ title, date, properties }: Note): string {
   return `<note${given.join('')}>`;
 }
 
-function escapedLine(text: string): string {
+export function escapedLine(text: string): string {
   return escapeForRequest(text.replace(/\s+/g, ' '));
 }
 

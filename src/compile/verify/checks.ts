@@ -28,6 +28,8 @@ export interface Dropped {
 
 export interface Verdict {
   claim: Claim;
+  /** The title of the page that it is for. */
+  page?: string;
   /** A statement for each of its clauses, or why it is dropped. */
   result: Statement[] | DropReason;
 }

@@ -1,10 +1,10 @@
 import type { Clock } from '../../host';
 import type { Failure, Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { message } from '../../messages/message';
+import { message, type Message } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
-import { groupBy, halves, settleAll } from '../../util/lists';
+import { groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { uncovered } from '../layout/coverage';
@@ -18,11 +18,6 @@ import { chunksOf, packBatches, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;
-const MOSTLY_FAILED: Failure = {
-  kind: 'unusable',
-  message: message('mostly-unverified'),
-  halve: false,
-};
 
 /** Text to be written. It must cover `required`, and may draw on its other sources. */
 export interface Assignment extends Part {
@@ -145,7 +140,21 @@ async function writeBatch(batch: Batch, options: WriteOptions): Promise<BatchRes
   const blocks = [...attempt.drafts.values()].flat().flatMap((draft) => draft.blocks);
   const used = new Set(blocks.flatMap(citesOf).map((source) => source.passage));
   const failed = batch.filter((unit) => !unit.sources.some(({ passage }) => used.has(passage)));
-  return { ...attempt, batch, failed, failure: attempt.failure ?? MOSTLY_FAILED };
+  return {
+    ...attempt,
+    batch,
+    failed,
+    failure: attempt.failure ?? {
+      kind: 'unusable',
+      message: unverified(attempt.dropped),
+      halve: false,
+    },
+  };
+}
+
+function unverified(dropped: Dropped[]): Message {
+  const [commonest] = ranked(dropped.map(({ reason }) => reason));
+  return message('mostly-unverified', { reason: commonest?.[0] });
 }
 
 /** Sends one request, and returns what its reply adds to the earlier attempt. */
@@ -183,6 +192,7 @@ async function requestDrafts(
     notes: pathsOf(sources),
     // The longest go first, so that no slot is left with a long one at the end.
     priority: prompt.expectedTokens,
+    whyUnusable: () => (last?.dropped.length ? unverified(last.dropped) : undefined),
     usable: async (text) => {
       const blocks = (await verify(text)).drafts.flat().flatMap((draft) => draft.blocks);
       return blocks.some((block) =>
@@ -227,7 +237,10 @@ async function verifyInSlices(
   for (const [index, part] of parts.entries()) {
     const title = titles[index] ?? '';
     const subject = () => [title, ...(aliasesOf?.(title) ?? [])];
-    byPart.push(await mapInSlices(part.claims, clock, claimChecker(part, { language, subject })));
+    const check = claimChecker(part, { language, subject });
+    byPart.push(
+      await mapInSlices(part.claims, clock, (claim) => ({ ...check(claim), page: title })),
+    );
   }
   const verdicts = byPart.flat();
   return { text, parts, verdicts, ...applyVerdicts(parts, verdicts) };

@@ -62,6 +62,8 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   grouping: text('grouping MODE', 'folders, or subjects for pages that draw on every room'),
   planning: text('planning MODE', 'all, or sample to plan one batch per room'),
   rewritePageAt: number('rewrite-page-at PERCENT', 'rewrite a page whole once this much changed'),
+  doubleCheck: toggle('double-check', 'have a model check statements for changes of meaning'),
+  checkModel: text('check-model NAME', 'the model for --double-check; unset, the one that writes'),
   pageTags: toggle('page-tags', "give pages their notes' tags"),
 };
 
@@ -74,6 +76,8 @@ export interface Flags {
   yes?: boolean;
   dryRun?: boolean;
   rebuild?: boolean;
+  retry?: boolean;
+  showDropped?: boolean;
   wait?: boolean;
   debounce?: string;
   longestWait?: string;

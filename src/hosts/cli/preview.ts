@@ -1,14 +1,14 @@
 import {
   dollars,
+  doubleCheckLine,
   duration,
-  type Estimate,
   formatNumber,
   plural,
-  type Preview,
   roomName,
   sum,
   unreadLine,
 } from '../../index';
+import type { Estimate, Preview } from '../..';
 import { alignColumns } from './terminal';
 
 const SKIPPED_SHOWN = 10;
@@ -45,7 +45,11 @@ export function previewLines(preview: Preview): string[] {
 export function estimateLines(preview: Preview): string[] {
   const { regroupsBy } = preview;
   const regrouping = `Grouping by ${regroupsBy} plans and writes the pages anew. Your edits stay, and "room-wiki undo" goes back.`;
-  return [...(regroupsBy ? [regrouping] : []), ...priceLines(preview)];
+  return [
+    ...(regroupsBy ? [regrouping] : []),
+    ...priceLines(preview),
+    doubleCheckLine(preview, 'For that, pass --double-check.'),
+  ].filter(Boolean);
 }
 
 function priceLines({ model, destination, total }: Preview): string[] {

@@ -103,6 +103,8 @@ function describeProgram(
   add('build', 'bring the wiki up to date', buildCommand)
     .option('--dry-run', 'show the work and its cost; send and write nothing')
     .option('--rebuild', 'plan and write afresh, bypassing the cache')
+    .option('--retry', 'ask again for what the model failed to write within the last day')
+    .option('--show-dropped', 'list each statement that was dropped, and why')
     .option('--no-wait', 'with --batch-api: submit the jobs and exit')
     .addOption(room())
     .addOption(yes());
@@ -118,7 +120,7 @@ function describeProgram(
     .addOption(repeatable('--follow-up <QUESTION>', 'ask this next'))
     .addOption(yes());
   add('mcp', 'serve the wiki to MCP clients on stdio; it writes nothing', mcpCommand);
-  add('check', 'compare the pages with the notes, without a model', checkCommand);
+  add('check', 'compare the pages with the notes; only --double-check uses a model', checkCommand);
   add('outline', 'list each page with the passages that it answers for', outlineCommand);
   add('undo', 'restore the pages as they were before the last build', undoCommand).option(
     '-y, --yes',

@@ -14,6 +14,7 @@ export interface BuildRequest {
   /** Only these rooms. If none of them is ticked, the preview offers them. */
   rooms?: (room: string, roomDepth: number) => boolean;
   rebuild?: boolean;
+  retry?: boolean;
   /** Shows the preview however small the build is. */
   alwaysAsk?: boolean;
 }
@@ -43,12 +44,12 @@ export function buildWiki(context: PluginContext, request: BuildRequest = {}): P
 
 async function agreeOnOptions(
   context: PluginContext,
-  { rooms: isWanted, rebuild = false, alwaysAsk }: BuildRequest,
+  { rooms: isWanted, rebuild = false, retry, alwaysAsk }: BuildRequest,
   signal: AbortSignal,
 ): Promise<BuildOptions | undefined> {
   const { app, wiki, preferences } = context;
   await wiki().lookUpPrice(signal);
-  const preview = await wiki().preview({ rebuild, including: EVERY_REASON, signal });
+  const preview = await wiki().preview({ rebuild, retry, including: EVERY_REASON, signal });
   if (signal.aborted) return undefined;
   const offered = rowsOf(
     preview,
@@ -80,5 +81,5 @@ async function agreeOnOptions(
   const confirmMoved = rows
     .filter((row) => row.isTicked && heldBack.some(({ path }) => isWithin(row.path, path)))
     .map(({ path }) => path);
-  return { scope: scope || undefined, rebuild, confirmRemoval, confirmMoved };
+  return { scope: scope || undefined, rebuild, retry, confirmRemoval, confirmMoved };
 }

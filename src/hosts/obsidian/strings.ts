@@ -62,6 +62,14 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
   contextProperties: ['Context properties', 'Properties that are sent along with each note.'],
   language: ['Language', 'What new pages are written in.'],
   style: ['Style', 'A few words for the model on how to write.'],
+  doubleCheck: [
+    'Double check',
+    'A second request finds statements that change the meaning of their notes. The notes’ own words take their place.',
+  ],
+  checkModel: [
+    'Model for the double check',
+    'Another model of the same provider. If empty, the one that writes.',
+  ],
   pageTags: ['Copy tags', 'Give each page the tags of its notes.'],
   grouping: [
     'Grouping',
@@ -242,6 +250,7 @@ export const strings = {
       cost: 'Cost',
     },
     total: 'Estimated total',
+    howToDoubleCheck: 'Turn on “Double check” in the settings.',
     noPrice: 'This model’s price is not known. Enter it below to see the cost.',
     bothPrices: (direct: number, batch: number) =>
       `${dollars(direct)} with direct requests, ${dollars(batch)} with batch jobs.`,
@@ -313,6 +322,7 @@ export const strings = {
   changes: {
     title: 'Last build',
     undo: 'Undo',
+    dropped: (count: number) => `${plural(count, 'statement')} dropped`,
     kinds: { created: 'New', updated: 'Updated', removed: 'Removed' },
     hidden: 'A note has opted out since. The next build takes its text off the pages.',
     diff: 'Diff',

@@ -10,7 +10,7 @@ const PREFIX_LENGTH = 48;
 const LIFETIME = 30 * 24 * 3_600_000;
 
 const lineSchema = z.object({
-  step: z.enum(['picture', 'plan', 'write', 'ask']),
+  step: z.enum(['picture', 'plan', 'write', 'check', 'ask']),
   notes: z.array(z.string()),
   sent: sentSchema,
   inputTokens: z.number(),

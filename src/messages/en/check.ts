@@ -19,6 +19,8 @@ export const checkMessages = {
     `You replaced values that this note still has: ${quote(lost)}.`,
   'found-overturned': (lost: Texts) =>
     `You deleted what this note says and a later one changes: ${quote(lost)}.`,
+  'found-changed-meaning': ({ text }: { text: string }) =>
+    `The double check finds that this differs from its notes: “${text}”`,
   'found-dead-link': (links: Texts) => `Links lead nowhere: ${quote(links)}.`,
   'found-dead-link-in-note': (links: Texts) =>
     `Links from the notes lead nowhere: ${quote(links)}.`,
@@ -39,6 +41,9 @@ export const checkMessages = {
     'Put it back, or delete the page and build, or delete it from the note as well.',
   'fix-corrected': () => 'Your values stay. If the note is wrong, correct it there too.',
   'fix-overturned': () => 'Nothing need be done. The note keeps the earlier value.',
+  'fix-changed-meaning': () =>
+    'Compare it with the notes. If it is wrong, correct it, or rebuild the room with the double check.',
+  'fix-unchecked': () => 'Check again once the model answers.',
   'fix-dead-link': () => 'Build the wiki. If a link stays dead, correct or remove it.',
   'fix-dead-link-in-note': () => 'Correct the links in the notes, or create what they lead to.',
   'fix-collision': () => 'Compare the two versions, keep what is right, and delete the callout.',

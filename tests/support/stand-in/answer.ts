@@ -1,7 +1,7 @@
 import { ASK_PROMPT, NOT_IN_NOTES, REWRITE_PROMPT } from '../../../src/ask/prompts';
-import { JOIN_PROMPT, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
+import { CHECK_PROMPT, JOIN_PROMPT, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
 import { NameIndex } from '../../../src/text/names';
-import { termsOf } from '../../../src/text/terms';
+import { isNegated, termsOf } from '../../../src/text/terms';
 
 interface SentPassage {
   id: string;
@@ -30,6 +30,7 @@ export function answer(system: string, user: string): string {
       tasks: false,
     });
   }
+  if (system.startsWith(CHECK_PROMPT)) return check(user);
   if (system.startsWith(ASK_PROMPT)) return ask(user);
   return 'OK';
 }
@@ -127,6 +128,19 @@ function sections(notes: SentNote[], offered: string[]): string[] {
     `## ${heading}`,
     ...notes.flatMap((note, index) => (headings[index] === heading ? note.passages.map(cite) : [])),
   ]);
+}
+
+/** Fails a statement that has a negation where its passages have none. */
+function check(user: string): string {
+  const passages = notesIn(user).flatMap((note) => note.passages);
+  const statements = [...user.matchAll(/^<statement id="(\w+)".*? cites="(.*?)">(.*)/gm)];
+  const failed = statements.filter(([, , cites, text]) => {
+    const cited = passages.filter(({ id }) => cites.split(', ').includes(id));
+    return (
+      isNegated(text) && !text.startsWith('Covers ') && !cited.some((each) => isNegated(each.text))
+    );
+  });
+  return JSON.stringify({ failed: failed.map(([, id]) => id) });
 }
 
 function ask(user: string): string {

@@ -1,5 +1,6 @@
 import {
   type BuildOptions,
+  droppedLines,
   duration,
   plural,
   type Progress,
@@ -8,6 +9,7 @@ import {
   trafficInWords,
 } from '../../../index';
 import type { BuildReport, Preview } from '../../..';
+import type { Flags } from '../flags';
 import { estimateLines, howToRead, previewLines } from '../preview';
 import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
 
@@ -30,6 +32,7 @@ export async function buildCommand(context: CommandContext): Promise<number> {
     scope,
     signal: io.signal,
     rebuild: flags.rebuild,
+    retry: flags.retry,
     confirmRemoval: flags.yes,
     confirmMoved: flags.yes || undefined,
     noWait: flags.wait === false,
@@ -80,9 +83,18 @@ export async function buildAndReport(
   const start = report.index ? [`Start reading at ${vault.disk.locate(report.index)}`] : [];
   print(context, configured, report, (result) => [
     ...summarize(result, { howToRead: howToRead(result) }),
+    ...adviceOn(result, context.flags),
     ...start,
   ]);
   return report;
+}
+
+function adviceOn(report: BuildReport, { showDropped }: Flags): string[] {
+  const dropped = showDropped ? droppedLines(report) : [];
+  return [
+    ...(dropped.length > 0 ? ['Dropped statements:', ...dropped.map((line) => `  ${line}`)] : []),
+    ...(report.outcome === 'fell-back' ? ['To try again now, whatever failed, pass --retry.'] : []),
+  ];
 }
 
 /** The notices about the settings have been shown already, so only the JSON repeats them. */

@@ -8,8 +8,12 @@ const NOTES_SHOWN = 5;
 const PASSAGE_SHOWN = 80;
 
 export async function checkCommand(context: CommandContext): Promise<number> {
-  const { wiki, scope } = openConfigured(context);
-  const report = await wiki.check({ scope });
+  const configured = openConfigured(context);
+  const { wiki, scope } = configured;
+  // A saved setting is meant for builds, and must not make a plain check send the notes.
+  const doubleCheck = context.flags.doubleCheck === true;
+  if (doubleCheck) configured.assertMaySend();
+  const report = await wiki.check({ scope, doubleCheck, signal: context.io.signal });
 
   const problems = report.findings.filter(({ severity }) => severity === 'problem');
   const remarks = report.findings.filter(({ severity }) => severity === 'remark');

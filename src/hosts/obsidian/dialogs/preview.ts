@@ -1,4 +1,4 @@
-import { costsOf, type Estimate, type Preview, roomName, type Settings } from '../../../index';
+import { costsOf, doubleCheckLine, type Estimate, type Preview, roomName, type Settings } from '../../../index';
 import type { PluginContext } from '../context';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
@@ -77,15 +77,17 @@ export function showPreview(
 
 /** The remarks under the table. Those that do not apply are falsy. */
 function remarksOn(
-  { model, notices, suggestsSubjects }: Preview,
+  preview: Preview,
   { cost, batchCost }: Estimate,
   { batchApi, spendingCap }: Settings,
 ) {
+  const { model, notices, suggestsSubjects } = preview;
   return [
     model && cost === undefined && words.noPrice,
     cost !== undefined && batchCost !== undefined && words.bothPrices(cost, batchCost),
     model && (batchApi || batchCost !== undefined) && words.batchJobs(batchApi),
     spendingCap > 0 && cost !== undefined && words.cap(spendingCap),
+    doubleCheckLine(preview, words.howToDoubleCheck),
     suggestsSubjects && strings.suggestSubjects,
     ...notices,
   ];

@@ -1,4 +1,4 @@
-import { summarize } from '../../../index';
+import { droppedLines, summarize } from '../../../index';
 import { undoBuild } from '../actions';
 import type { PluginContext } from '../context';
 import { type PageChange, showDiff } from '../dialogs/diff';
@@ -28,6 +28,12 @@ export function drawChanges(
     const details = parent.createEl('details', { cls: 'room-wiki-muted' });
     details.createEl('summary', { text: headline });
     for (const text of rest) details.createEl('p', { text });
+    const dropped = droppedLines(builder.report);
+    if (dropped.length > 0) {
+      const list = parent.createEl('details', { cls: 'room-wiki-muted' });
+      list.createEl('summary', { text: words.dropped(dropped.length) });
+      pagedList(list, dropped, (row, text) => row.setText(text));
+    }
   }
 
   const byPath = [...changes].sort((a, b) => a.path.localeCompare(b.path));

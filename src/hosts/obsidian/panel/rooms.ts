@@ -1,11 +1,6 @@
 import { Component } from 'obsidian';
-import {
-  messageOf,
-  roomName,
-  type RoomStatus,
-  type WikiStatus,
-  type Withheld,
-} from '../../../index';
+import { messageOf, roomName } from '../../../index';
+import type { RoomStatus, WikiStatus, Withheld } from '../../..';
 import { openIndex } from '../actions';
 import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
@@ -131,12 +126,12 @@ export class RoomsTab extends Component {
     const badge = row.createSpan({ cls: 'room-wiki-badge' });
     row.createEl('progress', { attr: { value: share, 'aria-label': words.woven(share) } });
     row.createSpan({ text: words.figures(notes, pages.length, share), cls: 'room-wiki-muted' });
+    const failure = builder.report?.rooms.find((it) => it.room === room)?.failure;
     const action = button(row, words.build, () =>
-      buildWiki(this.context, { rooms: (it) => it === room }),
+      buildWiki(this.context, { rooms: (it) => it === room, retry: failure !== undefined }),
     );
     const reason = row.createDiv({ cls: 'room-wiki-error' });
 
-    const failure = builder.report?.rooms.find((it) => it.room === room)?.failure;
     const update = () => {
       const live = builder.progress?.rooms.find((it) => it.room === room)?.state;
       const shown = live ?? (failure && state !== 'current' ? 'failed' : state);

@@ -195,6 +195,8 @@ const CONTROLS: Record<keyof Settings, Control> = {
   planning: choice(strings.settings.planning),
   rewritePageAt: number,
   pageTags: toggle,
+  doubleCheck: toggle,
+  checkModel: line,
   previewAbove: number,
   dailyRequests: number,
 };

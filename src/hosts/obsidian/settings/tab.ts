@@ -61,6 +61,7 @@ export class SettingsTab extends PluginSettingTab {
     );
     heading(headings.pages);
     fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
+    fields('doubleCheck', 'checkModel');
     heading(headings.search);
     ofConnection(['embeddingModel']);
     fields('embeddingUrl');
