@@ -14,16 +14,23 @@ export function replayFrom(folder: string, shop): AbortSignal {
   let quiet: NodeJS.Timeout | undefined;
   mkdirSync(folder, { recursive: true });
   shop.reply = (call) => {
-    const reply = recordedReply(folder, call);
+    const reply = replyOrSave(folder, call);
     if (reply !== undefined) return reply;
-    const path = join(folder, `${recordingName(call)}.request.txt`);
-    writeFileSync(path, `=== SYSTEM ===\n${call.system}\n\n=== USER ===\n${call.user}\n`);
-    console.log(`Unanswered: ${path}`);
     clearTimeout(quiet);
     quiet = setTimeout(() => waiting.abort(), QUIET_MS);
     return new Promise(() => {});
   };
   return waiting.signal;
+}
+
+/** The recorded reply to a request. Without one, the request is saved to be answered. */
+export function replyOrSave(folder: string, call): string | undefined {
+  const reply = recordedReply(folder, call);
+  if (reply !== undefined) return reply;
+  const path = join(folder, `${recordingName(call)}.request.txt`);
+  writeFileSync(path, `=== SYSTEM ===\n${call.system}\n\n=== USER ===\n${call.user}\n`);
+  console.log(`Unanswered: ${path}`);
+  return undefined;
 }
 
 export function savePages(folder: string, shop): void {

@@ -93,13 +93,16 @@ export async function build(host: Host, run: Run): Promise<BuildReport> {
   const progress = new ProgressTracker(host.clock, session, run.onProgress);
   const pictures = session && new PictureReader(host, session, run);
   const report = await withLock(host, () =>
-    buildInRounds({ host, run, session, doubleCheck, embedder, pictures, gate, progress }).finally(() =>
-      settleAll(sessions.map((each) => each.close())),
+    buildInRounds({ host, run, session, doubleCheck, embedder, pictures, gate, progress }).finally(
+      () => settleAll(sessions.map((each) => each.close())),
     ),
   );
   // Closing can add to them, as when a job could not be cancelled.
   const notices = [...sessions, doubleCheck].flatMap((each) => each?.notices ?? []);
-  return { ...withEmbeddings(report, embedder), notices: [...new Set(inWords(notices)), ...report.notices] };
+  return {
+    ...withEmbeddings(report, embedder),
+    notices: [...new Set(inWords(notices)), ...report.notices],
+  };
 }
 
 /** Batch jobs, and a refusal by the gate, lead to further rounds. Each reads the vault afresh. */

@@ -4,7 +4,6 @@ import { findDestination } from '../llm/destination';
 import { embeddingCost } from '../llm/embeddings';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
-import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
@@ -32,7 +31,8 @@ const TOKENS_PER_SECOND = 60;
 interface Size {
   input: number;
   output: number;
-  price?: Price;
+  /** The model that it goes to, if not the one that writes. */
+  pricedBy?: { price?: Price };
 }
 
 /**
@@ -53,9 +53,9 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     if (cached) return cached;
     const [path = ''] = notesIn(request);
     const room = snapshot.files.get(path)?.room;
-    append(sizes, room, { ...sizeOf(request, dry?.thoughtPerToken), price: dry?.price });
+    append(sizes, room, sizeOf(request, dry?.thoughtPerToken));
     if (request.step === 'write') {
-      const check = { ...checkTokensAfter(request), price: checker?.price };
+      const check = { ...checkTokensAfter(request), pricedBy: checker };
       checks.push(check);
       if (settings.doubleCheck) append(sizes, room, check);
     }
@@ -163,6 +163,21 @@ function estimate(sizes: Size[], changed: number, settings: Settings, price?: Pr
     requests: sizes.length,
     ...tokens,
     seconds: Math.ceil(seconds),
-    ...(price && costsOf(tokens, settings, price)),
+    ...(price && totalCosts(sizes, settings, price)),
+  };
+}
+
+/** The double check may have a model, and so a price, of its own. */
+function totalCosts(sizes: Size[], settings: Settings, price: Price) {
+  const costs = sizes.map(
+    ({ input, output, pricedBy = { price } }) =>
+      pricedBy.price &&
+      costsOf({ inputTokens: input, outputTokens: output }, settings, pricedBy.price),
+  );
+  if (costs.includes(undefined)) return undefined;
+  const hasJobs = costsOf({}, settings, price).batchCost !== undefined;
+  return {
+    cost: sum(costs, (each) => each?.cost ?? 0),
+    batchCost: hasJobs ? sum(costs, (each) => each?.batchCost ?? 0) : undefined,
   };
 }

@@ -7,7 +7,14 @@ export type UsageByStep = Record<Step | 'total', Usage>;
 
 export function noUsage(): UsageByStep {
   const zero = () => ({ ...ZERO_USAGE });
-  return { picture: zero(), plan: zero(), write: zero(), check: zero(), ask: zero(), total: zero() };
+  return {
+    picture: zero(),
+    plan: zero(),
+    write: zero(),
+    check: zero(),
+    ask: zero(),
+    total: zero(),
+  };
 }
 
 /** What a build has used, with all its models. */

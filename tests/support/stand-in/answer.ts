@@ -1,5 +1,10 @@
 import { ASK_PROMPT, NOT_IN_NOTES, REWRITE_PROMPT } from '../../../src/ask/prompts';
-import { CHECK_PROMPT, JOIN_PROMPT, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
+import {
+  CHECK_PROMPT,
+  JOIN_PROMPT,
+  PLAN_PROMPT,
+  WRITE_PROMPT,
+} from '../../../src/compile/request/prompts';
 import { NameIndex } from '../../../src/text/names';
 import { isNegated, termsOf } from '../../../src/text/terms';
 

@@ -1,4 +1,11 @@
-import { costsOf, doubleCheckLine, type Estimate, type Preview, roomName, type Settings } from '../../../index';
+import {
+  costsOf,
+  doubleCheckLine,
+  type Estimate,
+  type Preview,
+  roomName,
+  type Settings,
+} from '../../../index';
 import type { PluginContext } from '../context';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
