@@ -19,7 +19,10 @@ test('a reply is stored before it is returned, and is not paid twice', async () 
   expect(await next.ask(request('notes', { priority: 5 }))).toEqual(OK);
   expect(next.usage().write).toMatchObject({ cacheHits: 1, requests: 0 });
   expect(calls).toHaveLength(1);
-  expect(await (await offlineModel(host, settings)).cached(request())).toBe('OK');
+  expect(await (await offlineModel(host, settings)).cached(request())).toEqual({
+    ok: true,
+    text: 'OK',
+  });
   expect(
     await (await offlineModel(host, settings, { fresh: true })).cached(request()),
   ).toBeUndefined();
@@ -74,7 +77,10 @@ test('replies that carry a removed note are forgotten, cheaply when nothing chan
   await askAll(await open(), [...manyRequests(2), request('both', { notes: ['r0.md', 'r1.md'] })]);
   await forgetReplies(host.store, new Set(['r0.md', 'other.md']));
   expect(await replies(host)).toHaveLength(1);
-  expect(await (await offlineModel(host, settings)).cached(request('r0'))).toBe('OK');
+  expect(await (await offlineModel(host, settings)).cached(request('r0'))).toEqual({
+    ok: true,
+    text: 'OK',
+  });
 
   const spies = (['read', 'write', 'list'] as const).map((name) => jest.spyOn(host.store, name));
   await forgetReplies(host.store, new Set(['other.md', 'r0.md']));
