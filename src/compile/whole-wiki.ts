@@ -97,7 +97,12 @@ function updatedLog(staged: Staged, snapshot: Snapshot, { logEntry }: WholeWikiO
   relink(log, snapshot, new Map(moves.filter(([from, to]) => from !== to)));
   const resolve = resolverOf(staged, snapshot);
   if (entry) addEntry(log, entry);
-  return [withoutDeadLinks(log, ({ target }) => resolve(target, log.path) !== undefined)];
+  // A note that has gone outside the run's scope is still on its pages, and stays in the log as long.
+  const recorded = createResolver(
+    wiki.pagesThat('coversNotes').flatMap(({ state }) => state.notes.map(({ path }) => path)),
+  );
+  const exists = (target: string) => resolve(target, log.path) ?? recorded(target, log.path);
+  return [withoutDeadLinks(log, ({ target }) => exists(target) !== undefined)];
 }
 
 /** Resolves links to the user's files and to our pages as they are staged. */

@@ -39,13 +39,22 @@ export function flagsOf(text: string): FrontMatterFlags {
   // Only in valid YAML does an indent make the line part of another property.
   const indentedNo = own !== false && wikiIn(lines) === false && !(closed && parseBlock(block));
   return {
-    // Text between two rules may quote the property. A page whose YAML a merge broke has its state.
-    isPage:
-      /^["']?room-wiki-id["']?[ \t]*:/m.test(lines.split(/^(?:```|~~~)/m, 1).join()) &&
-      (/^%%\s?(?:room-wiki\s|wiki:)/m.test(text) || (closed && parseBlock(block) !== undefined)),
+    isPage: namesPage(lines, text, closed),
     wiki: indentedNo ? false : own,
     isDrawing: /^excalidraw-plugin[ \t]*:/m.test(lines),
   };
+}
+
+/** Text below a rule may quote the id. A page has it before any empty line, in YAML, or beside its state. */
+function namesPage(lines: string, text: string, closed: boolean): boolean {
+  const at = lines.search(/^["']?room-wiki-id["']?[ \t]*:/m);
+  const above = lines.slice(0, at);
+  if (at < 0 || /^(?:```|~~~)/m.test(above)) return false;
+  return (
+    !/^[ \t]*\n/m.test(above) ||
+    /^%%\s?(?:room-wiki\s|wiki:)/m.test(text) ||
+    (closed && parseBlock(lines) !== undefined)
+  );
 }
 
 /** Any no outweighs a yes. */

@@ -56,7 +56,7 @@ test('a forgotten exhibit goes next to the text of its note, with its introducti
       'Untracked files pile up.[^clean]',
       'Remove them like this:[^clean]',
       CODE,
-      '> [!quote]- Also in the notes\n> The flag `-n` previews 20 files.[^clean]',
+      '> [!quote]- Also in the notes\n>\n> The flag `-n` previews 20 files. — [[clean|clean]]',
       '## Stash',
       'Stashing shelves changes.[^stash]',
     ].join('\n\n'),

@@ -41,7 +41,7 @@ describe('where part of a passage is missing', () => {
 
   test('only that part is shown', () => {
     expect(pageWith(`${told} [a1] Wheat is mild. [b1]`)).toBe(
-      `${told} Wheat is mild.\n\n> [!quote]- Also in the notes\n> ${rest}`,
+      `${told} Wheat is mild.\n\n> [!quote]- Also in the notes\n>\n> ${rest} — [[a|a]]`,
     );
   });
 

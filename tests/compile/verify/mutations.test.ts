@@ -138,7 +138,9 @@ function mutate(reply: string, steps: [string, number, number][]): string {
 }
 
 function checkPage(sections, sources, notes) {
-  const rendered = sections.map((section) => renderSection(section, () => 'x'));
+  // The link by which a callout cites is no fact of the note's.
+  const uncited = (span) => ({ ...span, text: span.text.replace(/— \[\[Note \w+[^\]]*\]\]$/, '') });
+  const rendered = sections.map((section) => renderSection(section, () => 'x').map(uncited));
   const texts = rendered.map((spans) => spans.map(({ text }) => text).join(''));
 
   for (const { passage } of sources) {
