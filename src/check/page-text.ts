@@ -132,8 +132,10 @@ export class PageText {
   }
 }
 
+/** A page from the first release has styled tags escaped. */
 function withoutLayout(text: string): string {
   return text
+    .replaceAll('&lt;', '<')
     .replace(/^[ \t>]+/gm, '')
     .replace(/[\s\\]+/g, '')
     .replaceAll(ZERO_WIDTH, '');

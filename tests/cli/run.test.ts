@@ -403,3 +403,43 @@ describe('what is kept out', () => {
     expect(server.calls[0].headers.authorization).toBe(`Basic ${btoa('ada:s3cr3t-word')}`);
   });
 });
+
+describe('checks of meaning', () => {
+  const note = { 'Bread/Starter.md': 'Feed the starter with cold water.\n\nRye makes it lively.' };
+  const FLIPPED = 'Never feed the starter with cold water.';
+  const replyWith = (text) => {
+    server.behave = ({ user }) => (user.includes('<part') ? { text } : undefined);
+  };
+
+  test('--double-check is offered, audits a wiki, and --show-dropped lists what it stops', async () => {
+    const vault = folderWith(note);
+    replyWith(`${FLIPPED} [a1] Rye makes it lively. [a2]`);
+    expect((await cli(['build', vault, ...model, '--dry-run'])).out).toMatch(
+      /about 1 request.*--double-check/,
+    );
+    await cli(['build', vault, ...model]);
+    expect(await cli(['check', vault, ...model, '--double-check'])).toMatchObject({
+      code: 1,
+      out: expect.stringContaining(FLIPPED),
+    });
+    const { out } = await cli([
+      'build',
+      vault,
+      ...model,
+      '--rebuild',
+      '--double-check',
+      '--show-dropped',
+    ]);
+    expect(out).toContain(`Bread, changed meaning: ${FLIPPED}`);
+    expect((await cli(['check', vault, ...model, '--double-check'])).code).toBe(0);
+  });
+
+  test('replies that failed are asked for again with --retry', async () => {
+    const vault = folderWith(note);
+    replyWith('A page on bread.');
+    expect((await cli(['build', vault, ...model])).out).toMatch(/did not cite[^]*--retry/);
+    server.behave = undefined;
+    expect((await cli(['build', vault, ...model])).code).toBe(3);
+    expect((await cli(['build', vault, ...model, '--retry'])).code).toBe(0);
+  });
+});

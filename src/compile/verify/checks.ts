@@ -43,8 +43,9 @@ const MIN_SHARED = 0.2;
 const RETOLD = 0.6;
 /** With this share, it is that passage under a wrong id. */
 const COPIED = 0.9;
+const MIN_COPIED_WORDS = 3;
 /** A short line such as "These problems arose:" need not share a word with what it introduces. */
-const LEAD_IN_WORDS = 3;
+const LEAD_IN_WORDS = 4;
 const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
 
 const OUR_WORDS = '(?:wiki|page|draft|version|sections?|summary|notes|passages?|citations?|ids)';
@@ -117,7 +118,7 @@ export function claimChecker(
 /** The passage that has nearly all of a text's words. */
 function copiedFrom(text: string, sources: Source[]): Source | undefined {
   const terms = [...new Set(termsOf(text))];
-  if (terms.length < LEAD_IN_WORDS) return undefined;
+  if (terms.length < MIN_COPIED_WORDS) return undefined;
   return sources.find(
     ({ passage }) =>
       terms.filter((term) => termsIn(passage).has(term)).length >= terms.length * COPIED,

@@ -202,6 +202,18 @@ export function building(stage: Stage) {
     expect(roomsOf(await user.pages('topic'))).toEqual(['Cycling']);
   });
 
+  test('the panel lists what was dropped, and its retry asks again at once', async () => {
+    stage.model.behave = ({ user }) => (user.includes('<part') ? { text: 'A page.' } : undefined);
+    const user = await stage.launchBuilt();
+    await user.command('Open side panel');
+    await user.see(/Cycling Failed .* Retry .*did not cite/, '.room-wiki-room');
+    await user.see(/statements dropped.*no citation: A page\./);
+
+    stage.model.behave = undefined;
+    await user.click('Retry Cycling');
+    await user.see('Cycling Current');
+  });
+
   test("one room is built from its note or from its folder's menu", async () => {
     const user = await stage.launchAgreed({ previewAbove: 100 }, { 'Inbox/picture.svg': '<svg/>' });
     expect(await user.call('commands')).not.toContain("Build this note's room");
