@@ -53,7 +53,9 @@ async function main(count: number) {
       await eventually(user.finished, PATIENCE_MS);
       await user.see(/^Wiki built$/, '.status-bar');
     };
+    const folders = [...new Set([...notes.keys()].map((note) => note.split('/')[0]))];
     const settings = {
+      agreedRooms: { [new URL(model.url).host]: { folders, except: [] } },
       provider: 'custom',
       baseUrl: model.url,
       model: 'stand-in',
@@ -87,10 +89,12 @@ async function main(count: number) {
         await user.click('Send');
         await see(/New question/, '.room-wiki-ask');
       },
-      'a PDF of 600 pages added': async () => {
+      'a PDF of 600 pages, read': async () => {
         await user.call('write', { [`${path}.pdf`]: book });
-        await build();
+        await user.command('Check wiki');
+        await see(/\.pdf/, '.room-wiki-check');
       },
+      'a PDF of 600 pages, built': build,
     };
     const figures: Record<string, object> = {};
     for (const [name, step] of Object.entries(steps))
