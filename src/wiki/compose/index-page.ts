@@ -18,6 +18,7 @@ import { changedLately } from './log';
 /** With more topics than this, the index lists overviews in place of their pages. */
 const MAX_INDEXED = 150;
 const MAX_CHANGED = 10;
+const DAY_LINE = /\n- (\d{4}-\d\d-\d\d):(?:,?\s+\[\[[^[\]]*\]\])+$/gm;
 
 /**
  * The index. It is made last, so that it links only to what exists. `tasks` is given the open tasks
@@ -28,6 +29,9 @@ export async function indexPage(
   tasks: (old: Section | undefined) => Promise<Section | undefined>,
 ): Promise<Page> {
   const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
+  for (const section of page.sections) {
+    if (section.heading === pageWords.changedLately) section.text = oneLineADay(section.text);
+  }
   const written = wiki.pagesThat('isWritten');
   const rooms = pagesByRoom(wiki);
   const about = wiki.ofKind('log').map((log) => `- ${linkTo(log)}: ${pageWords.logPurpose}`);
@@ -110,6 +114,14 @@ function headingOf(folder: string): string {
   const name = plainLine(roomName(folder));
   const isTaken = [subjects, changedLately, openTasks, savedAnswers, about].includes(name);
   return isTaken ? pageWords.folderNamed(name) : name;
+}
+
+/** Two devices' lines for a day differ only in links, so after a merge one would pass for the user's. */
+function oneLineADay(text: string): string {
+  const days = new Set<string>();
+  return text.replace(DAY_LINE, (line, day: string) =>
+    days.size < days.add(day).size ? line : '',
+  );
 }
 
 function changeLines(wiki: Wiki): string[] {
