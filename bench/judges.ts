@@ -40,12 +40,11 @@ function mostLike<T>(items: T[], terms: Set<string>, termsIn: (item: T) => Set<s
 }
 
 /** A repeat is no loss, since the page has it once. */
-export function judgeDropped(folder: string, writes, dropped) {
+export function judgeDropped(folder: string, writes: { user: string; reply: string }[], dropped) {
   const lost = dropped.filter(({ reason }) => reason !== 'repeated').map(({ text }) => text);
   if (lost.length === 0) return {};
   const notes = lost.map(
-    (text) =>
-      mostLike<any>(writes, new Set(termsOf(text)), ({ reply }) => new Set(termsOf(reply))).user,
+    (text) => mostLike(writes, new Set(termsOf(text)), ({ reply }) => new Set(termsOf(reply))).user,
   );
   const user = [...new Set(notes), ...lost.map((text, i) => `${i + 1}. ${text}`)].join('\n\n');
   const labels = ask(folder, 'dropped', DROPPED, user);
@@ -55,7 +54,10 @@ export function judgeDropped(folder: string, writes, dropped) {
 /** A page's text without its properties, state and citations, which would give its version away. */
 function asRead(page: string): string {
   return page
-    .replace(/^---\n[^]*?\n---\n|%% room-wiki[^]*?%%|^\[\^.*?\]:.*$|\[\^[^\]]+\]|^— .*$/gm, '')
+    .replace(
+      /^---\n[^]*?\n---\n|^%% ?(?:room-)?wiki[^]*?%%|^\[\^.*?\]:.*$|\[\^[^\]]+\]|^— .*$/gm,
+      '',
+    )
     .replace(/^## (?:Related|See also)[^]*?(?=^## |$(?![^]))/gm, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();

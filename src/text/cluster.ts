@@ -33,7 +33,11 @@ export function* clusters(vectors: Map<string, number>[], maxSize: number): Gene
   }
 }
 
-function* divide(points: Point[], size: number, direction: Float64Array): Generator<Point[], void> {
+function* divide(
+  points: Point[],
+  size: number,
+  direction: Float64Array,
+): Generator<Point[], void, void> {
   if (points.length <= size) return yield points;
   spread(points, direction);
   const sorted = [...points].sort((a, b) => a.place - b.place || a.index - b.index);

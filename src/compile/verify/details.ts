@@ -27,7 +27,7 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
   const { cites, notes, isTranslated } = grounds;
   const cited = cites.map(({ passage }) => passage.text).join('\n');
   if (changesTask(text, cited)) return 'changed task';
-  if (cited.includes(text)) return undefined;
+  if (cited.replaceAll('\n', ' ').includes(text)) return undefined;
   const prose = withLabels(text);
   if (changesUnit(prose, () => [cited, notes.map((note) => note.text).join('\n')], isTranslated))
     return 'unsourced unit';

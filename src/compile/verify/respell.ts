@@ -10,15 +10,18 @@ const OPENER = '(?:\\\\?[[({［（【〔]|<sup>|\\^(?=\\[))';
 const CLOSER = '(?:\\\\?[\\])}］）】〕]|</sup>)';
 /** Ids within any brackets, with any emphasis around them and any label before them. */
 const WRAPPED = new RegExp(
-  `([*_\`]*)(${OPENER}{1,3})${LABEL}?(${ID_LIST})(${CLOSER}{1,3})\\1(?!\\()`,
+  `([*_\`]{0,3})(${OPENER}{1,3})${LABEL}?(${ID_LIST})(${CLOSER}{1,3})\\1(?!\\()`,
   'gi',
 );
 const LABELLED_END = new RegExp(
-  `(?:^|([.!?。]) )[(*_]*${LABEL}((?:(?:${CITATION.source}|${ID_LIST})[,;]? ?){1,50})[.)*_]*$`,
+  `(?:^|([.!?。]) )[(*_]{0,3}${LABEL}([\\w ,;[\\]–-]+)[.)*]{0,4}$`,
   'i',
 );
+const NOT_A_WORD = /\band\b|[a-z]{0,2}\d+|[\W_]/gi;
 const OPENING_CITATIONS = new RegExp(`^(?:${CITATION.source},? ?)+[:–—-]? ?`, 'i');
 const CITATIONS = new RegExp(`(?:${CITATION.source},? ?)+`, 'gi');
+/** Most lines have no id but those of a plain citation at their end, and need no closer look. */
+const PLAIN_END = /\. \[[a-z]+\d+(?:, [a-z]+\d+)*\]$/;
 const MATH = /\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$|\$([^$]+)\$|`\$?([^`]+?)\$?`/g;
 
 /**
@@ -43,6 +46,7 @@ export function respeller(parts: Map<string, Source>[]): (line: string) => strin
       ?.every((id) => notesHave(id) && new RegExp(`\\b${id}\\b`).test(notes ?? ''));
 
   const withPlainCitations = (line: string) => {
+    if (!/[a-z]\d/i.test(line.replace(PLAIN_END, ''))) return line;
     const unticked = line.replace(/`([[{][^`]*[\]}])`/g, (found, inner: string) =>
       !notesHave(inner) && inner.replace(WRAPPED, '') === '' ? inner : found,
     );
@@ -71,7 +75,9 @@ export function respeller(parts: Map<string, Source>[]): (line: string) => strin
         return head + (places ? `{{${list}}}` : `[${list}]`) + tail;
       },
     ).replace(LABELLED_END, (found, stop: string = '', list: string) =>
-      areIds(list) ? `${stop}[${idsIn(list).join(', ')}]` : found,
+      list.replace(NOT_A_WORD, '') === '' && areIds(list)
+        ? `${stop}[${idsIn(list).join(', ')}]`
+        : found,
     );
   };
 

@@ -54,6 +54,12 @@ export function hasFormOf(name: string, text: string): boolean {
     if (isEnglish(word) || wordsOf(word).length === 0) return false;
     // Names outside ASCII are mostly of languages that inflect them.
     const stem = /^[a-z]+$/.test(full) ? full : full.slice(0, Math.max(3, full.length - 2));
-    return word.startsWith(stem) || new RegExp([...word].join('.*')).test(full);
+    return word.startsWith(stem) || isShortFor(word, full);
   });
+}
+
+/** Whether its letters all stand in the name, in order. */
+function isShortFor(word: string, name: string): boolean {
+  let at = 0;
+  return [...word].every((letter) => (at = name.indexOf(letter, at) + 1) > 0);
 }

@@ -75,6 +75,11 @@ const MUTATIONS: Record<string, Mutation> = {
   shuffle: (lines, at, pick) => lines.toSpliced(at, 1).toSpliced(pick % lines.length, 0, lines[at]),
   repeat: (lines, at) => [...lines, ...lines.slice(at)],
   hollow: edit((line) => line.replace(/^.*(?= \[\w+\]$)/, 'Dough matters.')),
+  place: edit((line) => line.replace(/^.* \[(\w+)\]$/, '{{$1}}')),
+  placeToo: edit((line) => line.replace(/\[(\w+)\]$/, '$&\n\n{{$1}}')),
+  respell: edit((line, pick) =>
+    line.replace(/ \[(\w+)\]$/, [' ($1)', ' {{$1}}', '\nSource: $1'][pick % 3]),
+  ),
   loseFacts: edit((line) => line.replace(FACT, 'some')),
   wrongId: edit((line, pick) =>
     line.replace(/[a-z]\d(?=[\]}])/, 'abcdez'[pick % 6] + (1 + (pick % 5))),

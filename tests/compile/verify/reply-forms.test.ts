@@ -43,6 +43,11 @@ test.each([
   expect(pageFor(notes, reply).text).toBe(expected);
 });
 
+test('a sentence that names ids after "see" is no citation, however many they are', () => {
+  const page = pageFor(notes, `${FEED} See ${'a1, '.repeat(60)}for more.`);
+  expect(page.reasons).toEqual(['no citation', 'no citation']);
+});
+
 test('a list may be cited at its introduction', () => {
   const page = pageFor(notes, `Feed the starter daily: [a1-a3]\n\n- ${RYE}\n- ${JAR}`);
   expect(page).toMatchObject({ reasons: [], verbatim: [] });
