@@ -16,7 +16,7 @@ const SAMPLE = 200;
 /** Subjects are suggested once this share of the notes, and this many, are dated or link across rooms. */
 const SHARE = 1 / 5;
 const FEWEST = 3;
-const LINK_TARGET = /(?<!!)\[\[([^[\]|#\\\n]+)|\]\(([^()#:\n]+\.md)/g;
+const LINK_TARGET = /\[\[([^[\]|#\\\n]+)|\]\(([^()#:\n]+\.md)/g;
 
 /** What a host needs to offer the choice of grouping. It parses no note. */
 export function groupingAdvice(snapshot: Snapshot): GroupingAdvice {

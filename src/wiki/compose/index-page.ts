@@ -7,7 +7,7 @@ import { compareText, foldCase } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
 import { roomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
-import type { Section } from '../page/section';
+import { matchPieces, type Section } from '../page/section';
 import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
@@ -18,7 +18,7 @@ import { changedLately } from './log';
 /** With more topics than this, the index lists overviews in place of their pages. */
 const MAX_INDEXED = 150;
 const MAX_CHANGED = 10;
-const DAY_LINE = /\n- (\d{4}-\d\d-\d\d):(?:,?\s+\[\[[^[\]]*\]\])+$/gm;
+const DAY_LINE = /^\d{4}-\d\d-\d\d:\s+\[\[[^]*\]\]$/;
 
 /**
  * The index. It is made last, so that it links only to what exists. `tasks` is given the open tasks
@@ -30,7 +30,7 @@ export async function indexPage(
 ): Promise<Page> {
   const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
   for (const section of page.sections) {
-    if (section.heading === pageWords.changedLately) section.text = oneLineADay(section.text);
+    if (section.heading === pageWords.changedLately) adoptDayLines(section);
   }
   const written = wiki.pagesThat('isWritten');
   const rooms = pagesByRoom(wiki);
@@ -116,11 +116,12 @@ function headingOf(folder: string): string {
   return isTaken ? pageWords.folderNamed(name) : name;
 }
 
-/** Two devices' lines for a day differ only in links, so after a merge one would pass for the user's. */
-function oneLineADay(text: string): string {
-  const days = new Set<string>();
-  return text.replace(DAY_LINE, (line, day: string) =>
-    days.size < days.add(day).size ? line : '',
+/** Two devices' lines for a day differ only in links, so no state shows that they were merged. */
+function adoptDayLines(section: Section): void {
+  const pieces = matchPieces(section);
+  if (!pieces.some(({ piece, fingerprint }) => !fingerprint && DAY_LINE.test(piece.text))) return;
+  section.fingerprints = pieces.flatMap(
+    ({ piece, fingerprint }) => fingerprint ?? (DAY_LINE.test(piece.text) ? piece.hash : []),
   );
 }
 
