@@ -12,6 +12,9 @@ const ASSIGNMENT = '(?:=|>|:{1,3}=';
 /** These match hashes, ids or public keys, or are slow in an engine that backtracks. */
 const LEFT_OUT = /^(clickhouse|curl|flutterwave-public|jwt-base64|sidekiq|sourcegraph|twilio)/;
 
+/** These keywords are in nearly every text, and would have their rules run on it. */
+const RARER = { ey: ['.ey'], 's.': [] };
+
 /** From Go's syntax to ours. What may stand around a key in code is dropped, as notes are prose. */
 const EDITS = [
   [/\(\?i\)/g, ''],
@@ -27,7 +30,7 @@ const EDITS = [
 const rules = parse(read('config/gitleaks.toml'))
   .rules.filter(({ id, regex, path }) => !path && !regex.includes(ASSIGNMENT) && !LEFT_OUT.test(id))
   .map(({ regex, keywords, entropy = 0 }) => ({
-    keywords: keywords.map((keyword) => keyword.toLowerCase()),
+    keywords: keywords.flatMap((keyword) => RARER[keyword] ?? keyword.toLowerCase()),
     pattern: EDITS.reduce((pattern, [from, to]) => pattern.replace(from, to), regex),
     flags: /\(\?i[:)]/.test(regex) ? 'i' : '',
     entropy,

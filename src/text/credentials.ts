@@ -25,7 +25,7 @@ const OWN_RULES: Rule[] = [
   },
   {
     keywords: ['secret'],
-    pattern: String.raw`(?<label>secret[_ ]?access[_ ]?key\W{1,8}?)[a-z\d+/]{40}`,
+    pattern: String.raw`(?<label>(?:aws)?secret[_ ]?access[_ ]?key\W{1,8}?)[a-z\d+/]{40}`,
     flags: 'i',
     entropy: 4,
   },
@@ -39,11 +39,13 @@ const OWN_RULES: Rule[] = [
 const RULES: Rule[] = [...gitleaks.rules, ...OWN_RULES];
 
 /** Every credential has such a run, and most text has none. */
-const LONG_RUN = /[\w-]{20,}|A3-[A-Z\d]{6}|[a-zA-Z\d+/]{40}|Q~/g;
+const LONG_RUN = /[\w+/.~-]{20,}/g;
 /** Most long runs are words with hyphens between them, as in a file's name. */
-const NO_WORDS = /\d|[a-zA-Z][A-Z]|Q~/;
+const NO_WORDS = /\d|[a-zA-Z][A-Z]/;
 /** How far before its first long run a credential's keyword may stand. */
 const KEYWORD_REACH = 200;
+/** No credential starts within a word, though one may follow a `\n` in a string of code. */
+const START = String.raw`(?<start>^|[^a-zA-Z\d]|\\[nrt])`;
 /** Vendors lengthen their keys, and the rest must not be left standing. */
 const TAIL = String.raw`(?:[\w-]*[a-zA-Z\d])?`;
 /** The lines between a private key's first and last, also in a quote or a JSON string. */
@@ -64,18 +66,13 @@ export function maskCredentials(text: string): string {
 }
 
 function masksBy({ pattern, flags, entropy }: Rule, text: string): Edit[] {
-  return matchesOf(new RegExp(`(?:${pattern})${TAIL}`, `g${flags}`), text).flatMap((match) => {
-    const label = match.groups?.label ?? '';
-    const [from, found] = [match.index + label.length, match[0].slice(label.length)];
-    // `\n` is a line end in a string of code.
-    const isInWord = /(?:^|[^\\])[a-z\d]$/i.test(text.slice(Math.max(0, from - 2), from));
-    const isKeyFile = found.startsWith('-----');
-    if ((isInWord && !isKeyFile) || entropyOf(found) < entropy) return [];
-    return {
-      from,
-      to: from + found.length,
-      text: isKeyFile ? found.replace(KEY_LINES, MASK) : MASK,
-    };
+  const matches = matchesOf(new RegExp(`${START}(?:${pattern})${TAIL}`, `g${flags}`), text);
+  return matches.flatMap(({ 0: whole, index, groups: { start = '', label = '' } = {} }) => {
+    const found = whole.slice(start.length + label.length);
+    if (entropyOf(found) < entropy) return [];
+    const to = index + whole.length;
+    const masked = found.startsWith('-----') ? found.replace(KEY_LINES, MASK) : MASK;
+    return { from: to - found.length, to, text: masked };
   });
 }
 

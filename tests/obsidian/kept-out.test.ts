@@ -56,7 +56,13 @@ test.each([...days.entries()])(
       const path = `${folder}/${word}.md`;
       notes.set(path, word);
       settle();
-      const text = `# ${word}\n\nThe ${word} ladder is kept in the garage.\n\n## ${word} care\n\nOil the ${word} hinge yearly.`;
+      return rewrite(path);
+    }
+
+    /** No line stays as it was, so that the note cannot be known by its content. */
+    function rewrite(path) {
+      const [word, n] = [notes.get(path), count++];
+      const text = `# ${word}\n\nThe ${word} ladder is kept in bay ${n}.\n\n## ${word} care ${n}\n\nOil the ${word} hinge ${n} times.`;
       return user.call('write', { [path]: text });
     }
 
@@ -81,6 +87,8 @@ test.each([...days.entries()])(
       notes = new Map([...notes].map(([path, word]) => [moved(path), word]));
       closed = whileClosed ? closed.filter((it) => !isWithin(it, from)) : closed.map(moved);
       settle();
+      if (!whileClosed)
+        for (const path of notes.keys()) if (isWithin(path, to)) await rewrite(path);
     }
 
     async function inSettings(action) {
