@@ -115,9 +115,12 @@ const CORS = {
     const { page } = stage.driver;
     const user = await stage.launch();
     await user.command('Build wiki');
-    await user.see('4 ticked rooms');
-    for (const key of ['Tab', 'Space', 'Tab', 'Tab', 'Tab', 'Tab']) await page.keyboard.press(key);
-    await user.see('3 ticked rooms');
+    await user.see('7 ticked rooms');
+    for (const key of ['Tab', 'Space']) await page.keyboard.press(key);
+    await user.see('6 ticked rooms');
+    for (let i = 0; i < 20 && (await user.call('text', ':focus')) !== 'Build'; i++) {
+      await page.keyboard.press('Tab');
+    }
     await page.keyboard.press('Enter');
     await user.see('Wiki built', '.status-bar');
   });

@@ -3,7 +3,7 @@ import { eventually } from '../../support/obsidian/user';
 
 const roomsOf = (pages) =>
   [...new Set(Object.keys(pages).map((path) => path.split('/')[1]))].sort();
-const ROOMS = ['Baking', 'Cycling', 'Garden', 'Home server'];
+const ROOMS = ['Baking', 'Cycling', 'Daily', 'Garden', 'Home server', 'Projects'];
 
 export function building(stage: Stage) {
   test('the first run leads from the ribbon to a wiki of the ticked rooms', async () => {
@@ -25,7 +25,7 @@ export function building(stage: Stage) {
     await user.see('answered', '.room-wiki-success');
     await user.click('Choose rooms');
 
-    await user.click('Garden');
+    for (const folder of ['Daily', 'Garden', 'Projects']) await user.click(folder);
     await user.see(`Notes from 3 ticked rooms will be sent to ${new URL(stage.model.url).host}`);
     expect(stage.model.calls).toHaveLength(1);
     await user.click('Build');
@@ -40,7 +40,7 @@ export function building(stage: Stage) {
       expect(headers.authorization).toBe('Bearer sk-first-run');
 
     await user.command('Build wiki');
-    expect(await user.finished()).toContain('Leaving out 1 room');
+    expect(await user.finished()).toContain('Leaving out 3 rooms');
     expect(stage.model.calls.map((call) => call.user).join()).not.toContain('name="Compost"');
   });
 
@@ -159,7 +159,8 @@ export function building(stage: Stage) {
     stage.model.behave = () => ({ hang: true });
     const user = await stage.launchAgreed({ previewAbove: 100 });
     await user.command('Build wiki');
-    await eventually(() => expect(stage.model.calls).toHaveLength(ROOMS.length));
+    // As many as run at once.
+    await eventually(() => expect(stage.model.calls).toHaveLength(4));
     await user.see('Building', '.notice');
     await user.command('Open side panel');
     await user.see('Baking Building');
