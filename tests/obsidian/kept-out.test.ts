@@ -155,7 +155,7 @@ test.each([...days.entries()])(
           text.toLowerCase().includes(word.toLowerCase()),
         );
         if (leaked.length > 0)
-          throw new Error(`Sent ${leaked} after:\n${log.join('\n')}\n${text.slice(-1500)}`);
+          throw new Error(`Sent ${leaked} after:\n${log.join('\n')}\n${text.slice(text.lastIndexOf('"role"'))}`);
         if (keptOut.size > 0 && text.includes('ladder')) tested++;
       }
       seen = stage.model.requests.length;
