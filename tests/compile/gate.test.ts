@@ -47,6 +47,23 @@ describe.each([
     build(({ step, user }) => step === 'write' && user.includes('zeppelin')));
 });
 
+test("a page's title and headings are not sent where they rest on a note outside the run", async () => {
+  const shop = workshop({
+    ...madeUpVault({ Shed: 8 }),
+    'Shed/Zeppelin.md': '# Zeppelin\n\nIt was moored by the shed.',
+  });
+  shop.reply = ({ step }, answer) =>
+    step === 'plan' ? answer().replace(/"topic":".*?"/g, '"topic":"Zeppelin"') : undefined;
+  await shop.build();
+  expect(shop.pageWith('moored')).toContain('Zeppelin');
+  shop.reply = undefined;
+  const [other] = Object.keys(madeUpVault({ Shed: 8 }));
+  shop.edit(other, /$/, '\n\nIt too was moored by the shed.');
+  await shop.build({ scope: { exclude: ['Shed/Zeppelin.md'] } });
+  expect(JSON.stringify(shop.calls)).toContain('It too was moored');
+  expect(JSON.stringify(shop.calls)).not.toMatch(/zeppelin/i);
+});
+
 describe('nothing reaches a provider but through the gate', () => {
   test.each(PROVIDER_IDS.flatMap((id) => [[id, false] as const, [id, true] as const]))(
     'a closed one stops a request to %s, with batch jobs %s',

@@ -59,6 +59,6 @@ export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void 
   if (isOurName) page.path = `${folder && `${folder}/`}${name}.md`;
 }
 
-function allTextOf({ title, passages }: Note): string {
+export function allTextOf({ title, passages }: Note): string {
   return [title, ...passages.flatMap(({ headings, text }) => [...headings, text])].join('\n');
 }

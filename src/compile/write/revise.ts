@@ -1,13 +1,15 @@
 import { isExhibit, type Source, sourcesOf, textOf } from '../../sources/note';
 import { clusters } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
+import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
 import { contentOf } from '../../wiki/page/page';
-import type { Section } from '../../wiki/page/section';
-import { byPassage, pathsOf } from '../../wiki/render/draft';
+import { drawsOn, type Section } from '../../wiki/page/section';
+import { byPassage, fallbackHeading, pathsOf } from '../../wiki/render/draft';
 import { titleKey } from '../plan/placement';
 import { requestLength } from '../size';
 import { inDateOrder, isHistory, LaterNews, newestFirst } from '../time';
+import { allTextOf } from '../update/remove-notes';
 import {
   isReplaceable,
   isWritable,
@@ -201,7 +203,24 @@ function revision(
   const standing = replaces.flatMap((section) => sourcesFor(work, section.covers));
   const sources = inDateOrder([...standing, ...fresh]);
   const required = new Set(sources.map((source) => source.passage));
-  return { kind, replaces, standing, sources, required, headings, title: work.page.state.title };
+  return { kind, replaces, standing, sources, required, ...sendableNames(work, sources, headings) };
+}
+
+/** The page's title and these headings, but for any that may rest on a note which is not to be sent. */
+function sendableNames({ page, notes }: PageWork, sources: Source[], headings: string[]) {
+  const { title } = page.state;
+  const frozen = new Set(page.state.notes.flatMap(({ key }) => (notes.has(key) ? [] : key)));
+  if (frozen.size === 0) return { title, headings };
+  const sendable = new Set([...notes.values(), ...sources.map(({ note }) => note)]);
+  const terms = new Set(
+    [...sendable].flatMap((note) => termsOf(`${note.path}\n${allTextOf(note)}`)),
+  );
+  const isBorneOut = (name: string) => termsOf(name).every((term) => terms.has(term));
+  const doubtful = page.sections.flatMap((it) => (drawsOn(it, frozen) ? it.heading : []));
+  return {
+    title: isBorneOut(title) ? title : fallbackHeading(sources[0]?.note),
+    headings: headings.filter((heading) => !doubtful.includes(heading) || isBorneOut(heading)),
+  };
 }
 
 /** A heading stays, so that links to it do, unless it may rest on text that has left the section. */
