@@ -4,6 +4,7 @@ import { copyFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
+import { compactWordLists } from './scripts/compact-word-lists.mjs';
 import { licenceNotices } from './scripts/licence-notices.mjs';
 import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
 
@@ -77,7 +78,7 @@ const bundles = {
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [...plugins, copyAssets],
+    plugins: [...plugins, compactWordLists, copyAssets],
   },
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],

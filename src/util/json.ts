@@ -9,8 +9,10 @@ export function parseJson(text: string): unknown {
 
 /** JSON in which the characters that a global pattern matches are written as escapes. */
 export function jsonWithEscapes(value: unknown, escaped: RegExp): string {
-  return JSON.stringify(value).replace(
-    escaped,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value).replace(escaped, escapeUnit);
+}
+
+/** A code unit as JSON's `\uXXXX`. */
+export function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

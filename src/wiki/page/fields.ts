@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { rememberedSchema } from '../../settings';
-import { jsonWithEscapes, parseJson } from '../../util/json';
+import { escapeUnit, jsonWithEscapes, parseJson } from '../../util/json';
 import { PAGE_KINDS } from '../kinds';
 import { DERIVED_ROLES } from './state';
 
@@ -67,8 +67,9 @@ const LONG = new Map([...SHORT].map(([name, short]) => [short, name]));
 
 /** JSON's own signs, and the signs that stand for them. */
 const [JSON_SIGNS, SAFE_SIGNS] = ['"[] \\', '!()+='];
-/** Any other sign, and what would begin `...`, `--`, `::` or `://`. */
-const UNSAFE = /[^a-zA-Z\d"[\]{} \\,:./-]|(?<=[.:/])[./:]|(?<=-)-/g;
+const OTHER_SIGNS = /[^a-zA-Z\d"[\]{} \\,:./-]/g;
+/** These would begin `...`, `--`, `::` or `://`, so only the first sign of each stays. */
+const SIGN_RUNS = /[./:]{2,}|-{2,}/g;
 
 /**
  * JSON as one word in which no formatter, linter or Obsidian finds anything to change or to index.
@@ -76,7 +77,9 @@ const UNSAFE = /[^a-zA-Z\d"[\]{} \\,:./-]|(?<=[.:/])[./:]|(?<=-)-/g;
  */
 function packValue(value: unknown): string {
   const swap = (sign: string) => SAFE_SIGNS.charAt(JSON_SIGNS.indexOf(sign));
-  return jsonWithEscapes(value, UNSAFE).replace(/["[\] \\]/g, swap);
+  return jsonWithEscapes(value, OTHER_SIGNS)
+    .replace(SIGN_RUNS, (run) => run.charAt(0) + run.slice(1).replace(/./g, escapeUnit))
+    .replace(/["[\] \\]/g, swap);
 }
 
 function unpackValue(word: string): unknown {

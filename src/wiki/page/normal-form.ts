@@ -9,7 +9,7 @@ export const MARKS = /\[\^([^[\]\s]+)\]/g;
 
 const MARKS_AND_LINKS =
   /(\[\^[^[\]\s]+\])|!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\((?!\s*[a-z]+:)[^()]*\)/gi;
-const FENCED = /^(?:`{3,}(?=[^`\n]*\n)|~{3,})([^\n]*)\n([^]*?)(?<=\n)([ \t>]*)[`~]{3,}$/;
+const FENCED = /^(?:`{3,}(?=[^`\n]*\n)|~{3,})([^\n]*)\n([^]*\n)?([ \t>]*)[`~]{3,}$/;
 /** The languages in which Prettier rewrites code, and where layout means nothing. */
 const REFORMATTED =
   /^(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|html|vue|g(?:raph)?ql|ya?ml|md|markdown|mdx|hbs|handlebars)\b/i;
