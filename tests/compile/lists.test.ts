@@ -326,6 +326,20 @@ describe('the index', () => {
     },
   );
 
+  test("sets aside a page's second line, and keeps one that the user reworded", async () => {
+    const shop = await built();
+    shop.edit(INDEX, /^(- \[\[.*Kitchen\]\]: ).*/m, '$&\n$1The worktops are oak.');
+    shop.edit(INDEX, /(Priya Rao\]\]: ).*/, '$1My engineer.');
+    await shop.build();
+    expect(entries(shop, 'Subjects')).toEqual([
+      expect.stringMatching(/^- Kitchen: Covers/),
+      '- Priya Rao: My engineer.',
+    ]);
+    expect(shop.vault.get(INDEX)).toMatch(/^> .*The worktops are oak/m);
+    await shop.build();
+    expect(shop.writes).toEqual([]);
+  });
+
   test('has a sentence for a page without prose', async () => {
     const shop = workshop({ 'Web/reset.md': '```css\n* { margin: 0 }\n```' });
     await shop.build();
