@@ -35,6 +35,8 @@ test.each([...days.entries()])(
     const keptOut = new Set<string>();
     /** The folders whose later notes are kept out too. */
     let closed: string[] = [];
+    /** From a move while Obsidian is closed until the next build, a full rewrite would hide a note. */
+    let isKnownByContent = false;
     let count = 0;
     const log: string[] = [];
 
@@ -74,7 +76,11 @@ test.each([...days.entries()])(
       });
     }
     const isIdle = async () => !(await user.call('commands')).includes('Cancel build');
-    const build = () => user.command('Build wiki').then(() => finish('Build', isIdle));
+    async function build() {
+      await user.command('Build wiki');
+      await finish('Build', isIdle);
+      isKnownByContent = false;
+    }
 
     async function move(from, to, whileClosed) {
       log.push(`${from} to ${to}`);
@@ -87,7 +93,8 @@ test.each([...days.entries()])(
       notes = new Map([...notes].map(([path, word]) => [moved(path), word]));
       closed = whileClosed ? closed.filter((it) => !isWithin(it, from)) : closed.map(moved);
       settle();
-      if (!whileClosed)
+      isKnownByContent ||= whileClosed;
+      if (!isKnownByContent)
         for (const path of notes.keys()) if (isWithin(path, to)) await rewrite(path);
     }
 
@@ -155,7 +162,9 @@ test.each([...days.entries()])(
           text.toLowerCase().includes(word.toLowerCase()),
         );
         if (leaked.length > 0)
-          throw new Error(`Sent ${leaked} after:\n${log.join('\n')}\n${text.slice(text.lastIndexOf('"role"'))}`);
+          throw new Error(
+            `Sent ${leaked} after:\n${log.join('\n')}\n${text.slice(text.lastIndexOf('"role"'))}`,
+          );
         if (keptOut.size > 0 && text.includes('ladder')) tested++;
       }
       seen = stage.model.requests.length;
