@@ -77,5 +77,5 @@ export async function assignPassages(
       : first && workOn(wiki.create(destinationOf(first, settings)), new Map(), snapshot);
     if (page) pages.set(page.page.id, withPlacements(page, own));
   });
-  return mapInSlices(pages.values(), clock, (page) => splitIfTooLong(page, wiki));
+  return mapInSlices(pages.values(), clock, (page) => splitIfTooLong(page, wiki, clock));
 }

@@ -1,7 +1,9 @@
+import type { Clock } from '../host';
 import { isExhibit, type Passage, type Source } from '../sources/note';
 import { UNSPACED } from '../text/terms';
 import { sum } from '../util/lists';
 import { once } from '../util/once';
+import { mapInSlices } from '../util/scheduler';
 import { requestText } from './request/write-request';
 
 /** A page reads well up to this many words of prose. */
@@ -31,4 +33,9 @@ export function wordsIn(sources: Source[]): number {
 /** How many characters they take in a request. */
 export function requestLength(sources: Source[]): number {
   return sum(sources, ({ passage }) => requestText(passage).length);
+}
+
+/** Sizes are remembered. Taking them ahead keeps a book's first count from holding up the interface. */
+export async function measure(sources: Source[], clock: Clock): Promise<void> {
+  await mapInSlices(sources, clock, (source) => wordsIn([source]) + requestLength([source]));
 }

@@ -34,6 +34,7 @@ const TASKS =
   /\b(?:tasks?|to-?dos?|(?:open|outstanding) (?:actions?|items?)|(?:left|still \w+) to do)\b/i;
 /** Only a question's opening is read for dates, since a pasted essay would take long. */
 const DATED_LENGTH = 300;
+const SAMPLE_QUESTION = 'What happened last week, on 3 May 2024 and in June?';
 
 /** Things that a question may name: a subject, a note, or both. */
 interface Named {
@@ -47,7 +48,13 @@ export async function questionReader(
   files: NoteFile[],
   clock: Clock,
 ): Promise<(questions: string[], today: string) => Lookup> {
-  const { casual } = await import('chrono-node/en');
+  const { casual, Chrono } = await import('chrono-node/en');
+  // Patterns are compiled on their first use, and to machine code on their second. That would hold
+  // up the first questions, so each parser is run here.
+  const parsers = [...casual.parsers, ...casual.parsers];
+  await mapInSlices(parsers, clock, (parser) =>
+    new Chrono({ parsers: [parser], refiners: casual.refiners }).parse(SAMPLE_QUESTION),
+  );
   const byTitle = groupBy(subjects, ({ title }) => foldCase(title));
   const ofNotes = await mapInSlices(files, clock, (file): Named => {
     const names = namesOf(file).map(foldCase);

@@ -20,17 +20,27 @@ const SMALLEST_SHARE = 1 / 8;
  * no random start, and takes n log n time.
  */
 export function* clusters(vectors: Map<string, number>[], maxSize: number): Generator<number[]> {
+  if (vectors.length === 0) return;
+  const { points, direction } = pointsOf(vectors);
+  for (const group of divide(points, Math.max(1, Math.floor(maxSize)), direction)) {
+    yield [...divide(group, 2, direction)].flat().map((point) => point.index);
+  }
+}
+
+/** The indexes of all the vectors, similar ones side by side. Each takes only a little work. */
+export function* inLikenessOrder(vectors: Map<string, number>[]): Generator<number> {
+  const { points, direction } = pointsOf(vectors);
+  for (const pair of divide(points, 2, direction)) yield* pair.map((point) => point.index);
+}
+
+function pointsOf(vectors: Map<string, number>[]) {
   const numbers = new Map<string, number>();
   const numberOf = (term: string) => numbers.get(term) ?? numbers.set(term, numbers.size).size - 1;
-  const all = vectors.map((vector, index): Point => {
+  const points = vectors.map((vector, index): Point => {
     const terms = [...vector.keys()].map(numberOf);
     return { index, terms, weights: [...vector.values()], place: 0 };
   });
-  if (all.length === 0) return;
-  const direction = new Float64Array(numbers.size);
-  for (const group of divide(all, Math.max(1, Math.floor(maxSize)), direction)) {
-    yield [...divide(group, 2, direction)].flat().map((point) => point.index);
-  }
+  return { points, direction: new Float64Array(numbers.size) };
 }
 
 function* divide(
@@ -53,16 +63,17 @@ function spread(points: Point[], direction: Float64Array): void {
   for (let round = 0; round < ROUNDS; round++) {
     centre(points);
     for (const { terms, weights, place } of points) {
-      terms.forEach((term, i) => {
+      for (let i = 0; i < terms.length; i++) {
+        const term = terms[i] ?? 0;
         direction[term] = (direction[term] ?? 0) + place * (weights[i] ?? 0);
-      });
+      }
     }
     for (const point of points) {
       const { terms, weights } = point;
-      point.place = terms.reduce(
-        (total, t, i) => total + (direction[t] ?? 0) * (weights[i] ?? 0),
-        0,
-      );
+      let place = 0;
+      for (let i = 0; i < terms.length; i++)
+        place += (direction[terms[i] ?? 0] ?? 0) * (weights[i] ?? 0);
+      point.place = place;
     }
     for (const { terms } of points) for (const term of terms) direction[term] = 0;
   }

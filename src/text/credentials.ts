@@ -40,6 +40,8 @@ const RULES: Rule[] = [...gitleaks.rules, ...OWN_RULES];
 
 /** Every credential has such a run, and most text has none. */
 const LONG_RUN = /[\w+/.~-]{20,}/g;
+/** The words that may hold one. Trying `LONG_RUN` at every letter takes several times as long. */
+const CANDIDATE = /(?:^|\s)(?:\S{20,}|\S*?(?:A3-|Q~)\S*)/g;
 /** Most long runs are words with hyphens between them, as in a file's name. */
 const NO_WORDS = /\d|[a-zA-Z][A-Z]/;
 /** How far before its first long run a credential's keyword may stand. */
@@ -53,9 +55,14 @@ const KEY_LINES = /[a-zA-Z\d+/=]{32,}(?:(?:[\s>]|\\[nr])+[a-zA-Z\d+/=]+)*/g;
 
 /** Replaces API keys, access tokens and private keys of well-known shapes. */
 export function maskCredentials(text: string): string {
-  const near = matchesOf(LONG_RUN, text)
-    .filter(([run]) => NO_WORDS.test(run))
-    .map(({ index, 0: run }) => text.slice(Math.max(0, index - KEYWORD_REACH), index + run.length))
+  const near = matchesOf(CANDIDATE, text)
+    .flatMap(({ index: start, 0: word }) =>
+      matchesOf(LONG_RUN, word)
+        .filter(([run]) => NO_WORDS.test(run))
+        .map(({ index, 0: run }) =>
+          text.slice(Math.max(0, start + index - KEYWORD_REACH), start + index + run.length),
+        ),
+    )
     .join(' ')
     .toLowerCase();
   if (near === '') return text;

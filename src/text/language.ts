@@ -1,3 +1,4 @@
+import { countsOf, sum } from '../util/lists';
 import { isPlainLatin } from '../util/strings';
 
 const SCRIPTS = 'Latin Cyrillic Arabic Devanagari Han Greek Hebrew Thai Hangul'
@@ -21,6 +22,7 @@ const COMMON_WORDS = Object.entries({
   Portuguese: 'os não uma com é da em ao mais são',
   Dutch: 'het een van niet op dat zijn voor wordt ook',
 }).map(([name, words]) => ({ name, words: new Set(words.split(' ')) }));
+const ANY_COMMON_WORD = new Set(COMMON_WORDS.flatMap(({ words }) => [...words]));
 
 /** How a setting may name the languages that are known by their letters. */
 const SETTINGS: Record<string, RegExp> = {
@@ -120,8 +122,8 @@ function languageOf(text: string): string | undefined {
       ? 'Latin'
       : best(SCRIPTS, ({ letters }) => weightedLength(sample.match(letters)?.join('') ?? ''));
   if (script === 'Latin') {
-    const all = sampleWords(sample);
-    return best(COMMON_WORDS, ({ words }) => countAmong(all, words, 2)) ?? script;
+    const countAmong = wordCounter(sample);
+    return best(COMMON_WORDS, ({ words }) => countAmong(words, 2)) ?? script;
   }
   const own = OWN_LETTERS.find((each) => each.script === script && each.letters.test(sample));
   return own?.name ?? script;
@@ -132,8 +134,8 @@ function isLatin(language = 'Latin'): boolean {
 }
 
 function hasWordsOf(language: string, text: string): boolean {
-  const all = sampleWords(text);
-  return COMMON_WORDS.some(({ name, words }) => name === language && countAmong(all, words, 1) > 0);
+  const countAmong = wordCounter(text);
+  return COMMON_WORDS.some(({ name, words }) => name === language && countAmong(words, 1) > 0);
 }
 
 function sampleWords(text: string): string[] {
@@ -141,10 +143,14 @@ function sampleWords(text: string): string[] {
   return sample.match(isPlainLatin(sample) ? /[a-z]+/g : /\p{L}+/gu) ?? [];
 }
 
-/** How many of a text's words are among these. Too few to be more than chance count as none. */
-function countAmong(all: string[], words: Set<string>, least: number): number {
-  const count = all.filter((word) => words.has(word)).length;
-  return count >= Math.max(least, all.length / 20) ? count : 0;
+/** Counts a text's words among a language's common ones. Too few to be more than chance count as none. */
+function wordCounter(text: string): (words: Set<string>, least: number) => number {
+  const all = sampleWords(text);
+  const uses = countsOf(all.filter((word) => ANY_COMMON_WORD.has(word)));
+  return (words, least) => {
+    const count = sum(words, (word) => uses.get(word) ?? 0);
+    return count >= Math.max(least, all.length / 20) ? count : 0;
+  };
 }
 
 /** The length of a text, in a measure that is about the same in any script. */

@@ -15,7 +15,11 @@ export class Corpus {
 
   /** Returns the text's count of each term. */
   add(text: string): Map<string, number> {
-    const counts = countsOf(termsOf(text));
+    return this.addCounts(countsOf(termsOf(text)));
+  }
+
+  /** Adds a text whose terms are already counted. */
+  addCounts(counts: Map<string, number>): Map<string, number> {
     countsOf(counts.keys(), this.holders);
     this.size++;
     return counts;
@@ -29,6 +33,16 @@ export class Corpus {
       return [term, (1 + Math.log(times)) * rarity];
     });
     return unit(strongest(weights, length));
+  }
+
+  /** Readable words that many of these added texts have and few of the others, the most telling first. */
+  keywordsOf(texts: string[], count: number): string[] {
+    const own = new Corpus();
+    for (const text of texts) own.add(text);
+    const elsewhere = (term: string) =>
+      (this.holders.get(term) ?? 0) - (own.holders.get(term) ?? 0);
+    const rarityOf = (term: string) => Math.log((this.size - own.size + 2) / (elsewhere(term) + 1));
+    return mostTelling(texts, rarityOf, count);
   }
 }
 
@@ -59,26 +73,9 @@ export function centroid(vectors: Vector[]): Vector {
 
 /** Readable words that many of `texts` have and few of `others`, the most telling first. */
 export function keywords(texts: string[], others: string[], count: number): string[] {
-  return keywordsAmong([...texts, ...others])(texts, count);
-}
-
-/** Finds the `keywords` of several parts of `all`, which it reads only once. */
-export function keywordsAmong(all: string[]): (texts: string[], count: number) => string[] {
-  let everywhere: Map<string, number> | undefined;
-  return (texts, count) => {
-    const total = (everywhere ??= textsPerTerm(all));
-    const own = textsPerTerm(texts);
-    const elsewhere = (term: string) => (total.get(term) ?? 0) - (own.get(term) ?? 0);
-    const rarityOf = (term: string) =>
-      Math.log((all.length - texts.length + 2) / (elsewhere(term) + 1));
-    return mostTelling(texts, rarityOf, count);
-  };
-}
-
-function textsPerTerm(texts: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const text of texts) countsOf(new Set(termsOf(text)), counts);
-  return counts;
+  const corpus = new Corpus();
+  for (const text of [...texts, ...others]) corpus.add(text);
+  return corpus.keywordsOf(texts, count);
 }
 
 function mostTelling(texts: string[], rarityOf: (term: string) => number, count: number): string[] {

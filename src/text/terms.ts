@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { remembered } from '../util/once';
 import { isPlainLatin, matchesOf } from '../util/strings';
 
 /** Scripts whose words are not set apart by spaces, as the inside of a character class. */
@@ -57,28 +58,22 @@ function wordsOfRun(text: string): string[] {
   return words;
 }
 
-/** What the forms of one word share: its English stem, without accents. */
-export function termOf(word: string): string {
-  if (isPlainLatin(word)) return stemmer(word);
-  return stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize();
-}
-
 /** Splitting and stemming are the slow part, and a vault repeats its words. */
-const remembered = new Map<string, string[]>();
-const MOST_REMEMBERED = 50_000;
+const REMEMBERED = { count: 50_000, length: LONGEST_WORD };
+
+/** What the forms of one word share: its English stem, without accents. */
+export const termOf = remembered(REMEMBERED, (word) =>
+  isPlainLatin(word)
+    ? stemmer(word)
+    : stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize(),
+);
+
+const termsOfRun = remembered(REMEMBERED, (run) => wordsOfRun(run).map(termOf));
 
 /** The terms by which texts are compared and searched, in order and with repeats. */
 export function termsOf(text: string): string[] {
-  if (remembered.size > MOST_REMEMBERED) remembered.clear();
   const all: string[] = [];
-  for (const run of runsOf(text)) {
-    let terms = remembered.get(run);
-    if (!terms) {
-      terms = wordsOfRun(run).map(termOf);
-      if (run.length <= LONGEST_WORD) remembered.set(run, terms);
-    }
-    for (const term of terms) all.push(term);
-  }
+  for (const run of runsOf(text)) for (const term of termsOfRun(run)) all.push(term);
   return all;
 }
 

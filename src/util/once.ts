@@ -9,3 +9,20 @@ export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V
     return (key as Record<symbol, V>)[slot] as V;
   };
 }
+
+/** Remembers the results for up to `count` texts of at most `length`, and then starts afresh. */
+export function remembered<V extends object | string>(
+  { count, length }: { count: number; length: number },
+  compute: (text: string) => V,
+): (text: string) => V {
+  const results = new Map<string, V>();
+  return (text) => {
+    if (text.length > length) return compute(text);
+    let result = results.get(text);
+    if (result === undefined) {
+      if (results.size >= count) results.clear();
+      results.set(text, (result = compute(text)));
+    }
+    return result;
+  };
+}

@@ -29,8 +29,8 @@ export interface PlanItem {
   weight: number;
 }
 
-/** `sources` are a note's unplaced passages. `subjects` is how many known ones it names. */
-export function planItemsOf(sources: Source[], subjects: number): PlanItem[] {
+/** `sources` are a note's unplaced passages. `subjects` counts the known ones that it names. */
+export function planItemsOf(sources: Source[], subjects: () => number): PlanItem[] {
   const note = sources[0]?.note;
   if (!note) return [];
   const isLong = requestLength(sources) > LONG_NOTE;
@@ -46,11 +46,11 @@ export function planItemsOf(sources: Source[], subjects: number): PlanItem[] {
 }
 
 /** A scratch note's title says nothing of its text, and notes on one thing name few others. */
-function mayBeMixed({ title, passages }: Note, subjects: number): boolean {
+function mayBeMixed({ title, passages }: Note, subjects: () => number): boolean {
   if (passages.length < 2) return false;
   const titleTerms = new Set(termsOf(title));
   const isOnTitle = passages.some(({ text }) => termsOf(text).some((term) => titleTerms.has(term)));
-  return subjects > 1 || !isOnTitle;
+  return !isOnTitle || subjects() > 1;
 }
 
 function item(note: Note, name: string, sources: Source[], isMixed: boolean): PlanItem {

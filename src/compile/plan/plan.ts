@@ -12,6 +12,7 @@ import { compareText } from '../../util/strings';
 import { pathsOf } from '../../wiki/render/draft';
 import { PLAN_PRIORITY, PLAN_PROMPT } from '../request/prompts';
 import { isTooLarge } from '../request/write-request';
+import { measure } from '../size';
 import type { Room } from '../snapshot';
 import { type PlanItem, planItemsOf } from './items';
 import type { KnownSubjects, Offer } from './offers';
@@ -51,10 +52,11 @@ export interface RoomPlan {
 export async function planRoom(unplaced: Source[][], planning: Planning): Promise<RoomPlan> {
   const { room, clock, subjects } = planning;
   const items = (
-    await mapInSlices(unplaced, clock, (sources) => {
+    await mapInSlices(unplaced, clock, async (sources) => {
+      await measure(sources, clock);
       const own = sources[0] && subjects.ofNote(sources[0].note);
-      const others = subjects.namedIn(textOf(sources)).filter((offer) => offer !== own);
-      return planItemsOf(sources, others.length);
+      const others = () => subjects.namedIn(textOf(sources)).filter((offer) => offer !== own);
+      return planItemsOf(sources, () => others().length);
     })
   ).flat();
   const corpus = new Corpus();

@@ -1,7 +1,11 @@
+import type { Clock } from '../../host';
 import { isExhibit, type Source, textOf } from '../../sources/note';
-import { clusters } from '../../text/cluster';
-import { keywordsAmong, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
-import { chunkByWeight, groupBy, sum } from '../../util/lists';
+import { inLikenessOrder } from '../../text/cluster';
+import { Corpus, NO_TERMS, similarity } from '../../text/similarity';
+import { termsOf } from '../../text/terms';
+import { chunkByWeight, countsOf, groupBy, sum } from '../../util/lists';
+import { once } from '../../util/once';
+import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
 import { footnotesInUse } from '../../wiki/page/footnotes';
 import { contentOf, type Page, type PageIdentity } from '../../wiki/page/page';
@@ -30,7 +34,11 @@ interface Portion {
  * Splits a page that its new passages would make too long, before they are written. The page keeps
  * its name, its main part and every section that the user edited. The others move as they are.
  */
-export function splitIfTooLong(work: PageWork, wiki: Wiki): PageWork[] {
+export async function splitIfTooLong(
+  work: PageWork,
+  wiki: Wiki,
+  clock: Clock,
+): Promise<PageWork[]> {
   if (newSources(work).length === 0) return [work];
   const history = isHistory([...work.passages.values(), ...work.added]);
   const portions = portionsOf(work, history);
@@ -42,16 +50,16 @@ export function splitIfTooLong(work: PageWork, wiki: Wiki): PageWork[] {
   const movable = portions.filter(isMovable);
   const share = total / Math.ceil(total / FILL);
   let filled = total - sum(movable, (portion) => portion.size);
-  const byPage = groupBy(history ? byAge(movable, work) : byLikeness(movable, work), ({ size }) =>
-    Math.floor(((filled += size) - size / 2) / share),
-  );
+  const ordered = history ? byAge(movable, work) : await byLikeness(movable, work, clock);
+  const byPage = groupBy(ordered, ({ size }) => Math.floor(((filled += size) - size / 2) / share));
   const moving = [...byPage].flatMap(([number, own]) => (number > 0 ? [own] : []));
   if (moving.length === 0 || moving.flat().length === portions.length) return [work];
 
   const titles = new Set(wiki.pagesThat('isWritten').map(({ state }) => titleKey(state.title)));
-  const keywords = keywordsAmong(portions.map(textOfPortion));
-  const parts = moving.map((own) => {
-    const identity = identityFor(own, portions, work.page, history, keywords);
+  const corpus = new Corpus();
+  await mapInSlices(portions, clock, (portion) => corpus.addCounts(termsIn(portion)));
+  const parts = await mapInSlices(moving, clock, (own) => {
+    const identity = identityFor(own, portions, work.page, history, corpus);
     const title = firstFree(identity.title, titles);
     return {
       ...restrictedTo(work, own, (page) => moveInto(wiki.create({ ...identity, title }), page)),
@@ -99,12 +107,19 @@ function byAge(portions: Portion[], { page }: PageWork): Portion[] {
 }
 
 /** Similar portions side by side, starting at the end that is nearer to the page's title. */
-function byLikeness(portions: Portion[], { page }: PageWork): Portion[] {
-  const [title = NO_TERMS, ...vectors] = vectorsOf([
-    page.state.title,
-    ...portions.map(textOfPortion),
-  ]);
-  const order = [...clusters(vectors, portions.length)].flat();
+async function byLikeness(
+  portions: Portion[],
+  { page }: PageWork,
+  clock: Clock,
+): Promise<Portion[]> {
+  const corpus = new Corpus();
+  const ofTitle = corpus.add(page.state.title);
+  await mapInSlices(portions, clock, (portion) => corpus.addCounts(termsIn(portion)));
+  const title = corpus.vectorOf(ofTitle);
+  const vectors = await mapInSlices(portions, clock, (portion) =>
+    corpus.vectorOf(termsIn(portion)),
+  );
+  const order = await collectInSlices(inLikenessOrder(vectors), clock);
   const lean = sum(
     order.entries(),
     ([rank, i]) => (rank - (order.length - 1) / 2) * similarity(title, vectors[i] ?? NO_TERMS),
@@ -118,7 +133,7 @@ function identityFor(
   all: Portion[],
   { id, state }: Page,
   history: boolean,
-  keywords: ReturnType<typeof keywordsAmong>,
+  corpus: Corpus,
 ): PageIdentity {
   const { kind, room, isSubject, grouping, partOf = id } = state;
   const others = all.filter((portion) => !own.includes(portion));
@@ -132,7 +147,7 @@ function identityFor(
   const isPeriod = (history && !heading && dates.length > 0) || undefined;
   const label = isPeriod
     ? [...new Set([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7)))].join(' – ')
-    : (heading ?? keywords(own.map(textOfPortion), 2).join(', '));
+    : (heading ?? corpus.keywordsOf(own.map(textOfPortion), 2).join(', '));
   const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
   return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
 }
@@ -181,6 +196,8 @@ function moveInto(page: Page, { sections, footnotes, state }: Page): Page {
 function datesOf(sources: Source[]): string[] {
   return sources.flatMap((source) => dateOfSource(source) || []).sort();
 }
+
+const termsIn = once((portion: Portion) => countsOf(termsOf(textOfPortion(portion))));
 
 function textOfPortion({ section, sources }: Portion): string {
   const titles = new Set(sources.map(({ note }) => note.title));

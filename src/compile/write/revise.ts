@@ -1,5 +1,5 @@
 import { isExhibit, type Source, sourcesOf, textOf } from '../../sources/note';
-import { clusters } from '../../text/cluster';
+import { inLikenessOrder } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
@@ -184,7 +184,7 @@ function byAspect({ added, headings }: PageWork, capacity: Capacity): Source[][]
     ),
   );
   const groups: Source[][] = [];
-  for (const i of [...clusters(vectors, aspects.length)].flat()) {
+  for (const i of inLikenessOrder(vectors)) {
     const own = aspects[i]?.[1] ?? [];
     const last = groups.at(-1);
     if (last && fits([...last, ...own], capacity)) last.push(...own);

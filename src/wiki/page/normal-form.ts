@@ -2,6 +2,7 @@
 // in Obsidian may change. Pages record its hashes, so a change here is a change of format.
 
 import { hash } from '../../util/hash';
+import { remembered } from '../../util/once';
 import { PIECE_HASH_LENGTH } from './state';
 
 /** References to footnotes. The label is the first group. */
@@ -14,11 +15,12 @@ const FENCED = /^(?:`{3,}(?=[^`\n]*\n)|~{3,})([^\n]*)\n([^]*\n)?([ \t>]*)[`~]{3,
 const REFORMATTED =
   /^(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|html|vue|g(?:raph)?ql|ya?ml|md|markdown|mdx|hbs|handlebars)\b/i;
 
-export function hashPiece(text: string): string {
+/** A page is cut into pieces several times while it is changed, and most of them stay the same. */
+export const hashPiece = remembered({ count: 1000, length: 2000 }, (text) => {
   const [, info, code = '', margin = ''] = FENCED.exec(text) ?? [];
   const form = info === undefined ? proseForm(text) : codeForm(info.trim(), code, margin);
   return hash(form, PIECE_HASH_LENGTH);
-}
+});
 
 function proseForm(text: string): string {
   let form = text.replace(MARKS_AND_LINKS, (_, mark?: string) => (mark ? '' : '[[]]'));
