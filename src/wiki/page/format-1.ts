@@ -84,7 +84,7 @@ export const FORMAT_1_PIECES: PieceRules = {
 /** What formatters do to a sentence, in reverse. */
 const UNFORMAT = [
   (text: string) => text.replace(/\n[ \t>]*/g, ' '),
-  (text: string) => text.replace(/(?<![\w`])_(?=\S)([^_\n]+)_(?![\w`])/g, '*$1*'),
+  (text: string) => text.replace(/(^|[^\w`])_(?=\S)([^_\n]+)_(?![\w`])/g, '$1*$2*'),
   (text: string) => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replaceAll('…', '...'),
 ];
 

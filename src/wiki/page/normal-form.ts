@@ -36,7 +36,8 @@ function proseForm(text: string): string {
   // Padding and outer pipes in a table, brackets around an address, and a closing stop.
   return form
     .replace(/[\s*_\\"']+/g, '')
-    .replace(/^\||<(?=https?:)|>(?<=https?:[^<>]{1,500}>)|-(?=-)|[-.:|。]+$/g, '');
+    .replace(/<(https?:[^<>]{1,500})>/g, '$1')
+    .replace(/^\||-(?=-)|[-.:|。]+$/g, '');
 }
 
 /** `margin` is what stands before the closing fence. */

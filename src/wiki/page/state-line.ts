@@ -18,9 +18,9 @@ const PACKED = '[\\w.,:;/+=!(){}-]';
 
 /** A line of state. A formatter may have wrapped the page's own at its spaces. */
 export const STATE_LINE = /%%\s+room-wiki\s+(\d+)\s+(\S+)\s+(\S+)\s+%%|%%wiki:[^\s%]*%%/;
-/** The same, or what is left of one: a line that starts like it, or a word that starts or ends so. */
+/** The same, or what is left of one: a line that starts or ends like it, or a word that starts so. */
 const STATE_OR_REMAINS = new RegExp(
-  `(?:${STATE_LINE.source}|^%% room-wiki .*|%*wiki:\\w*;${PACKED}*%*|^%%wiki:.*|(?<!\\S)\\w*;${PACKED}*%%)[ \\t]*(?:\\r?\\n){0,2}`,
+  `(?:${STATE_LINE.source}|^%% room-wiki .*|%*wiki:\\w*;${PACKED}*%*|^%%wiki:.*|^\\w*;${PACKED}*%%)[ \\t]*(?:\\r?\\n){0,2}`,
   'gm',
 );
 /** What git leaves of a conflict. With `diff3`, the third group is the text before either change. */

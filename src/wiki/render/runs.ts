@@ -1,7 +1,7 @@
 import type { Span } from './draft';
 
 /** With the space that parts them from an address. */
-const FINAL_MARKS = /(?<![\\ \]]) ?(?:\[\^[^[\]\s]+\])+$|(?<=\]\])(?:\[\^[^[\]\s]+\])+$/;
+const FINAL_MARKS = / ?(?:\[\^[^[\]\s]+\])+$/;
 const LONGEST_MARKS = 400;
 
 /**
@@ -9,9 +9,15 @@ const LONGEST_MARKS = 400;
  * same sources. Each span keeps its notes, so the page's state still traces every sentence.
  */
 export function citedOnce(spans: Span[]): Span[] {
-  const marks = spans.map(({ text }) =>
-    text.endsWith(']') ? FINAL_MARKS.exec(text.slice(-LONGEST_MARKS))?.[0] : undefined,
-  );
+  const marks = spans.map(({ text }) => {
+    const found = text.endsWith(']')
+      ? FINAL_MARKS.exec(text.slice(-LONGEST_MARKS))?.[0]
+      : undefined;
+    // Without them, a backslash would break the line. A longer run of marks is not wholly seen.
+    return found && found.length < LONGEST_MARKS / 2 && !text.endsWith(`\\${found}`)
+      ? found
+      : undefined;
+  });
   return spans.map((span, i) => {
     const next = spans[i + 1]?.text === '\n' ? i + 2 : i + 1;
     const own = marks[i];
