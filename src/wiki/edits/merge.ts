@@ -197,7 +197,8 @@ function sharesNoteWith(fingerprints: string[]): (fingerprint: string) => boolea
 
 /**
  * Pieces that differ only in their links hash alike. Where there are more of them than we wrote,
- * those that the new text lacks are the user's, and get a hash that matches nothing.
+ * those that the new text lacks are the user's, and get a hash that matches nothing. But nobody
+ * types our very words around several links: that is another device's version, left by a merge.
  */
 function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[] {
   const surplus = countsOf(mine.map((piece) => piece.hash));
@@ -209,7 +210,8 @@ function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[
       const extra = surplus.get(piece.hash) ?? 0;
       if (extra <= 0 || ours.has(piece.text)) return piece;
       surplus.set(piece.hash, extra - 1);
-      return { ...piece, hash: '' };
+      const isVersion = base.includes(piece.hash) && findLinks(piece.text).length > 1;
+      return { ...(isVersion ? blankOut(piece) : piece), hash: '' };
     })
     .reverse();
 }
