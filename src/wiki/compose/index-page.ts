@@ -7,7 +7,8 @@ import { compareText, foldCase } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
 import { roomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
-import { matchPieces, type Section } from '../page/section';
+import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { isEdited, matchPieces, plainSection, type Section } from '../page/section';
 import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
@@ -29,9 +30,7 @@ export async function indexPage(
   tasks: (old: Section | undefined) => Promise<Section | undefined>,
 ): Promise<Page> {
   const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
-  for (const section of page.sections) {
-    if (section.heading === pageWords.changedLately) adoptDayLines(section);
-  }
+  dropMergedDays(page);
   const written = wiki.pagesThat('isWritten');
   const rooms = pagesByRoom(wiki);
   const about = wiki.ofKind('log').map((log) => `- ${linkTo(log)}: ${pageWords.logPurpose}`);
@@ -117,13 +116,22 @@ function headingOf(folder: string): string {
   return isTaken ? pageWords.folderNamed(name) : name;
 }
 
-/** Two devices' lines for a day differ only in links, so no state shows that they were merged. */
-function adoptDayLines(section: Section): void {
-  const pieces = matchPieces(section);
-  if (!pieces.some(({ piece, fingerprint }) => !fingerprint && DAY_LINE.test(piece.text))) return;
-  section.fingerprints = pieces.flatMap(
-    ({ piece, fingerprint }) => fingerprint ?? (DAY_LINE.test(piece.text) ? piece.hash : []),
-  );
+/**
+ * Two devices' lines for a day differ only in links, so no state shows that they were merged. If
+ * one is not known to be ours, all go with their heading, wherever they stand, and are made anew.
+ */
+function dropMergedDays(page: Page): void {
+  const isDay = ({ text }: Piece) => DAY_LINE.test(text);
+  const all = page.sections.filter(isEdited).flatMap((section) => matchPieces(section));
+  if (!all.some(({ piece, fingerprint }) => !fingerprint && isDay(piece))) return;
+  const heading = pageWords.changedLately;
+  page.sections = page.sections.map((section) => {
+    const pieces = splitPieces(section.text);
+    const goes = (piece: Piece) => isDay(piece) || piece.text === `## ${heading}`;
+    const text = joinPieces(pieces.map((piece) => (goes(piece) ? blankOut(piece) : piece)));
+    if (section.heading === heading) return { ...plainSection('', { role: 'user' }), text };
+    return pieces.some(goes) ? { ...section, text } : section;
+  });
 }
 
 function changeLines(wiki: Wiki): string[] {

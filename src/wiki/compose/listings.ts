@@ -60,6 +60,14 @@ export function openListing(
  * listed already, or is gone, may also be the user's: so it is set aside, and not deleted.
  */
 export function setAsideStrays(page: Page, wiki: Wiki): void {
+  // Entries without a heading belong to the section above, as they will once the page is read again.
+  page.sections = page.sections.filter((section, i, all) => {
+    const above = all[i - 1];
+    const continues =
+      section.role === 'user' && section.text.startsWith('- [[') && above?.text && !above.role;
+    if (continues) above.text += `\n${section.text}`;
+    return !continues;
+  });
   const paths = new Set(wiki.filePaths);
   const targetOf = ({ piece }: { piece: Piece }) => ENTRY.exec(piece.text)?.[1];
   const isGone = (target: string) =>
