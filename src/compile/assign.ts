@@ -75,7 +75,7 @@ export async function assignPassages(
     const page = existing
       ? await open(existing)
       : first && workOn(wiki.create(destinationOf(first, settings)), new Map(), snapshot);
-    if (page) pages.set(page.page.id, withPlacements(page, own));
+    if (page) pages.set(page.page.id, await withPlacements(page, own, clock));
   });
   return mapInSlices(pages.values(), clock, (page) => splitIfTooLong(page, wiki, clock));
 }

@@ -1,4 +1,6 @@
+import type { Clock } from '../host';
 import { countsOf, sum } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
 import { termOf, termsOf, wordsOf } from './terms';
 
 /** Weights by term, of unit length. Empty for a text without content words. */
@@ -48,10 +50,17 @@ export class Corpus {
 
 export const NO_TERMS: Vector = new Map();
 
-/** The vectors of a few texts. Many are added to a `Corpus` one by one. */
+/** The vectors of a few texts. */
 export function vectorsOf(texts: string[]): Vector[] {
   const corpus = new Corpus();
   return texts.map((text) => corpus.add(text)).map((counts) => corpus.vectorOf(counts));
+}
+
+/** The vectors of any number of texts, with turns for the interface. */
+export async function vectorsInSlices(texts: string[], clock: Clock): Promise<Vector[]> {
+  const corpus = new Corpus();
+  const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
+  return mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
 }
 
 /** The cosine of two vectors, from 0 to 1. */

@@ -5,7 +5,7 @@ import type { Settings } from '../../settings';
 import { type Source, textOf } from '../../sources/note';
 import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
-import { Corpus, NO_TERMS } from '../../text/similarity';
+import { NO_TERMS, vectorsInSlices } from '../../text/similarity';
 import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -59,16 +59,19 @@ export async function planRoom(unplaced: Source[][], planning: Planning): Promis
       return planItemsOf(sources, () => others().length);
     })
   ).flat();
-  const corpus = new Corpus();
   const texts = [...items, ...planning.topics].map(({ text }) => text);
-  const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
-  const vectors = await mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
+  const vectors = await vectorsInSlices(texts, clock);
   const existing = planning.topics.map(({ offer }, i): Topic => ({
     title: offer.title,
     page: { offer, vector: vectors[items.length + i] ?? NO_TERMS },
     items: [],
   }));
-  const topics = new Topics(room, existing, new Map(items.map((item, i) => [item, vectors[i]])));
+  const topics = new Topics(
+    room,
+    existing,
+    new Map(items.map((item, i) => [item, vectors[i]])),
+    clock,
+  );
 
   const shards = await collectInSlices(clusters(topics.vectorsOf(items), SHARD_SIZE), clock);
   const plans = await settleAll(

@@ -1,8 +1,10 @@
+import type { Clock } from '../../host';
 import { plainLine } from '../../markdown/sanitize';
 import { isNamedByDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { centroid, keywords, NO_TERMS, similarity, type Vector } from '../../text/similarity';
 import { sum } from '../../util/lists';
+import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { shortRoomName } from '../../wiki/names';
 import type { Room } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
@@ -44,6 +46,7 @@ export class Topics {
     private readonly room: Room,
     existing: Topic[],
     private readonly vectors: Map<PlanItem, Vector | undefined>,
+    private readonly clock: Clock,
   ) {
     for (const topic of existing) this.byTitle.set(titleKey(topic.title), topic);
   }
@@ -69,11 +72,11 @@ export class Topics {
   }
 
   /** Places what the model did not, among the topics that it `planned` and the `existing` ones. */
-  placeUnplanned(items: PlanItem[], planned: Topic[], existing: Topic[]): void {
+  async placeUnplanned(items: PlanItem[], planned: Topic[], existing: Topic[]): Promise<void> {
     const candidates = [...new Set([...existing, ...planned])];
     const tooManyToGuess = planned.length === 0 && items.length >= SMALL_ROOM;
     if (candidates.length > 0 && !tooManyToGuess) this.placeBySimilarity(items, candidates);
-    else this.group(items);
+    else await this.group(items);
   }
 
   private placeBySimilarity(items: PlanItem[], candidates: Topic[]): void {
@@ -107,7 +110,7 @@ export class Topics {
   }
 
   /** Gives a new topic a title that its notes bear out. */
-  verify(topic: Topic): void {
+  async verify(topic: Topic): Promise<void> {
     if (topic.title === this.roomTitle) return;
     const title = verifyTitle(
       topic.title,
@@ -115,7 +118,7 @@ export class Topics {
     );
     if (title === topic.title) return;
     this.byTitle.delete(titleKey(topic.title));
-    if (title === undefined) this.group(topic.items);
+    if (title === undefined) await this.group(topic.items);
     else for (const item of topic.items) this.place(item, title);
   }
 
@@ -124,22 +127,22 @@ export class Topics {
   }
 
   /** Groups items by similarity, and names each group by the words that set it apart. */
-  private group(items: PlanItem[]): void {
+  private async group(items: PlanItem[]): Promise<void> {
     if (this.room.notes.length < SMALL_ROOM) {
       for (const item of items) this.place(item, this.roomTitle);
       return;
     }
     const size = (MAX_NOTES * items.length) / weightOf({ items });
-    const groups = [...clusters(this.vectorsOf(items), size)];
+    const groups = await collectInSlices(clusters(this.vectorsOf(items), size), this.clock);
     const names = groups.map((group) => group.map((i) => items[i]?.text ?? ''));
-    for (const [n, group] of groups.entries()) {
+    await mapInSlices(groups.entries(), this.clock, ([n, group]) => {
       const others = [names[n - 1], names[n + 1], names.at(n - 2)].flatMap((texts) =>
         texts === names[n] ? [] : (texts ?? []),
       );
       const words = keywords(names[n] ?? [], others, 3).join(', ') || 'notes';
       const title = words.replace(/^./u, (c) => c.toUpperCase());
       for (const item of group.flatMap((i) => items[i] ?? [])) this.place(item, title);
-    }
+    });
   }
 
   private centre(topic: Topic): Vector {

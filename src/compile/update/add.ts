@@ -1,6 +1,8 @@
+import type { Clock } from '../../host';
 import { type Passage, textOf } from '../../sources/note';
-import { NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
+import { NO_TERMS, similarity, vectorsInSlices } from '../../text/similarity';
 import { append } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { isEdited, type Section } from '../../wiki/page/section';
@@ -13,16 +15,20 @@ import { copyWork, isWritable, MAX_INSERTION, type PageWork, sourcesFor } from '
 const EDITED_WORDS = PAGE_WORDS / 5;
 
 /** The work with these placements' passages joining its sections, or added as new ones. */
-export function withPlacements(work: PageWork, placements: Placement[]): PageWork {
+export async function withPlacements(
+  work: PageWork,
+  placements: Placement[],
+  clock: Clock,
+): Promise<PageWork> {
   const body = contentOf(work.page).filter((section) => section.heading);
   const joining = new Map([...work.joining].map(([section, own]) => [section, [...own]]));
   const added = [...work.added];
   const headings = new Map(work.headings);
   const affected = new Set(work.affected);
   const texts = [...body.map(({ text }) => text), ...placements.map((p) => textOf(p.sources))];
-  const vectors = body.length > 0 ? vectorsOf(texts) : [];
+  const vectors = body.length > 0 ? await vectorsInSlices(texts, clock) : [];
 
-  for (const [n, { sources, section: heading }] of placements.entries()) {
+  await mapInSlices(placements.entries(), clock, ([n, { sources, section: heading }]) => {
     const hasSpace = (section: Section) => {
       const all = [...(joining.get(section) ?? []), ...sources];
       const words = proseWords(section.text) + wordsIn(all);
@@ -38,14 +44,14 @@ export function withPlacements(work: PageWork, placements: Placement[]): PageWor
 
     if (section && isWritable(work, section) && hasSpace(section)) {
       for (const source of sources) append(joining, section, source);
-      continue;
+      return;
     }
     if (section) affected.add(section);
     for (const source of sources) {
       added.push(source);
       headings.set(source.passage, section?.heading ?? heading);
     }
-  }
+  });
   const page = withSmallSubjects(work.page, placements);
   return { ...work, page, joining, added, headings, affected };
 }
