@@ -406,3 +406,18 @@ describe('changing the grouping', () => {
     expect(shop.pages('topic')).toEqual(before);
   });
 });
+
+test('a passage told in two sections is not taken for a merge of two versions', async () => {
+  const shop = workshop({
+    'Home/Kitchen.md': 'The plumber charges 480 pounds. The tiles come from Porto in 12 boxes.',
+  });
+  shop.reply = ({ step }) =>
+    step === 'write'
+      ? '<part n="1">\n## Plumbing\n\nThe plumber charges 480 pounds. [a1]\n\n## Tiles\n\nThe tiles come from Porto in 12 boxes. [a1]\n</part>'
+      : undefined;
+  await shop.build();
+  expect(shop.text('topic')).toMatch(/## Plumbing[^]*480[^]*## Tiles[^]*Porto/);
+  expect((await check(shop, shop.settings())).findings).toEqual([]);
+  await shop.build();
+  expect([shop.calls, shop.writes]).toEqual([[], []]);
+});

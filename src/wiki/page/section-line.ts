@@ -28,8 +28,14 @@ const NOTE = new RegExp(
   `^(\\w{${PATH_ID_LENGTH}})(\\w{${NOTE_HASH_LENGTH}}|-)(\\w{${CONTEXT_LENGTH}}|-)(\\w*)(?:\\.(\\w*))?(?:\\+(\\w*))?$`,
 );
 
-/** `n` counts the sections before it with its role and heading. */
-const lineFields = sectionFields.extend({ n: z.number().optional() });
+/** How a section stands to those before it, so that it is not taken for another version of one. */
+const placeFields = z.object({
+  /** How many of them have its role and heading. */
+  n: z.number().optional(),
+  /** That one of them tells another part of a passage that it covers. */
+  shares: z.boolean().optional(),
+});
+const lineFields = sectionFields.extend(placeFields.shape);
 
 /** One line as it was read. */
 export interface SectionLine {
@@ -38,6 +44,8 @@ export interface SectionLine {
   notes: NoteRecord[];
   /** Tells it from others with its role and heading. Two lines in one slot come from a merge. */
   slot: string;
+  /** Unless it is set, a passage that another line covers too comes from a merge. */
+  sharesPassages: boolean;
   /** False if it was altered. What could be read of it is then only a hint. */
   isIntact: boolean;
 }
@@ -54,13 +62,17 @@ export function printSectionLines(
   for (const section of sections)
     for (const key of section.covers.map(noteKeyOf)) if (!homes.has(key)) homes.set(key, section);
   const namesakes = new Map<string, number>();
+  const covered = new Set<string>();
 
   return sections.map((section, i) => {
     const own = (keys[i] ?? []).flatMap((key) => records.get(key) ?? []);
     for (const { key } of own) if (!homes.has(key)) homes.set(key, section);
     const number = namesakes.get(slotOf(section)) ?? 0;
     namesakes.set(slotOf(section), number + 1);
-    const payload = packSection(section, own, ({ key }) => homes.get(key) === section, number);
+    const shares = section.covers.some((ref) => covered.has(ref));
+    for (const ref of section.covers) covered.add(ref);
+    const place = { n: number || undefined, shares: shares || undefined };
+    const payload = packSection(section, own, ({ key }) => homes.get(key) === section, place);
     return `${OPENING}${checksum(pageId, payload)};${payload}%%`;
   });
 }
@@ -69,7 +81,7 @@ function packSection(
   section: SectionRecord,
   notes: NoteRecord[],
   isHome: (record: NoteRecord) => boolean,
-  number: number,
+  place: z.infer<typeof placeFields>,
 ): string {
   const [covers, alsoUses] = [section.covers, section.alsoUses].map((refs) =>
     groupBy(refs, noteKeyOf),
@@ -77,7 +89,7 @@ function packSection(
   const fields = packFields(lineFields, {
     ...section,
     heading: section.heading || undefined,
-    n: number || undefined,
+    ...place,
   });
   const entries = notes.map((record, i) => {
     const { key, hash, context, order } = record;
@@ -115,7 +127,11 @@ export function readSectionLine(
 ): SectionLine {
   const inner = line.replace(/^%*wiki:|%*\s*$/g, '');
   const [stated = '', entries = '', runs = '', ...fields] = inner.split(';');
-  const { n: number = 0, ...rest } = unpackFields(lineFields, fields) ?? { heading: '' };
+  const {
+    n: number = 0,
+    shares = false,
+    ...rest
+  } = unpackFields(lineFields, fields) ?? { heading: '' };
   const record: SectionRecord = { ...rest, covers: [], alsoUses: [], fingerprints: [] };
 
   const notes = entries.split(',').map((entry, i): NoteRecord | undefined => {
@@ -149,6 +165,7 @@ export function readSectionLine(
     record,
     notes: notes.filter((note) => note !== undefined),
     slot: slotOf(record) + String(number),
+    sharesPassages: shares,
     isIntact: stated === checksum(pageId, inner.slice(stated.length + 1)),
   };
 }
@@ -169,7 +186,7 @@ export function versionsOf(lines: SectionLine[]): SectionLine[][] {
   const groups: SectionLine[][] = [];
   const byTrait = new Map<string, SectionLine[]>();
   for (const line of lines) {
-    const traits = [line.slot, ...line.record.covers];
+    const traits = [line.slot, ...(line.sharesPassages ? [] : line.record.covers)];
     const known = traits.find((trait) => byTrait.has(trait));
     const group = byTrait.get(known ?? '') ?? [];
     if (group.push(line) === 1) groups.push(group);
