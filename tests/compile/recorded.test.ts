@@ -22,7 +22,7 @@ function expectPages(shop, name) {
 }
 
 test("a capable model's recorded replies give the expected pages", async () => {
-  const shop = workshop(readFolder(EXAMPLES), { model: 'recorded' });
+  const shop = workshop(readFolder(EXAMPLES), { model: 'recorded', grouping: 'subjects' });
   const unrecorded: string[] = [];
   shop.reply = (call) => {
     const reply = recordedReply(join(FIXTURES, 'replies'), call);
