@@ -17,7 +17,7 @@ const CORE = [
   'llm/**',
   '{settings,reports}.ts',
   'wiki/**',
-  'messages/report.*',
+  'messages/{report,traffic}.*',
   'compile/**',
   'search/**',
   'ask/**',
