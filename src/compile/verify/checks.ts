@@ -157,7 +157,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
 function checkClause(
   { text, cites: own }: Claim['clauses'][number],
   allCites: Source[],
-  { evidence, translatedNotes }: Checking,
+  { evidence, translatedNotes, subject }: Checking,
 ): Statement | DropReason {
   const facts = inlineFacts(text);
   const terms = new Set(termsOf(text));
@@ -165,7 +165,9 @@ function checkClause(
   const fromOwn = findFactSources(facts.facts, own, evidence(own));
   let cites = typeof fromOwn === 'string' ? allCites : own;
   const factSources =
-    cites === own ? fromOwn : findFactSources(facts.facts, cites, evidence(cites));
+    typeof fromOwn === 'string'
+      ? findFactSources(factsBesideNames(text, subject()), cites, evidence(cites))
+      : fromOwn;
   if (typeof factSources === 'string') return factSources;
 
   // A footnote must not lead to a note that has nothing to do with the statement.
@@ -178,6 +180,13 @@ function checkClause(
   const relevant = notes.length > 1 ? notes.filter(isRelevant).map(({ note }) => note.path) : [];
   if (relevant.length > 0) cites = cites.filter(({ note }) => relevant.includes(note.path));
   return { text, facts, terms, cites, factSources, translated: translated.length > 0 };
+}
+
+/** The digit in a one-word name of the page's subject, such as "B2B", states nothing. */
+function factsBesideNames(text: string, names: string[]): Fact[] {
+  const words = new Set(names.filter((name) => /^\p{L}.*\d/u.test(name)));
+  const bare = text.replace(/[\p{L}\d]+(?:[.,]\d+)*/gu, (word) => (words.has(word) ? '' : word));
+  return inlineFacts(bare).facts;
 }
 
 function sharesWords(

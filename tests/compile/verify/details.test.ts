@@ -83,6 +83,15 @@ test("a page's subject and its aliases need no source", () => {
   ]);
 });
 
+test("a digit in the subject's name is no number, but one beside the name is", () => {
+  const { ids } = requestFor([sourcesIn({ day: 'The ride starts at the harbour.' })]);
+  const reply = 'The C2C ride starts at the harbour. [a1] The C2C ride starts at harbour 2. [a1]';
+  const subject = () => ['Coast to coast', 'C2C'];
+  expect(verifyReply(reply, ids, { language: '', subject }).dropped).toEqual([
+    { text: 'The C2C ride starts at harbour 2.', reason: 'unsourced number' },
+  ]);
+});
+
 test('a first name may get the surname that another note of the page gives it', () => {
   const notes = { a: 'The key is with Maria.', b: 'Maria Lund lives next door.' };
   expect(pageFor(notes, 'The key is with Maria Lund. [a1]').reasons).toEqual([]);
