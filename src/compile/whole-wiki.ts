@@ -2,10 +2,10 @@ import type { Clock, Store } from '../host';
 import { pageWords } from '../messages/en/page';
 import type { Remembered } from '../settings';
 import { createResolver } from '../sources/resolve';
-import { mapInSlices } from '../util/scheduler';
+import { collectInSlices, mapInSlices } from '../util/scheduler';
 import { type Staged, type StageOptions, stagePages } from '../wiki/commit/stage';
 import { indexPage, isIndexBehind } from '../wiki/compose/index-page';
-import { openListing, overviews } from '../wiki/compose/listings';
+import { openListing, overviews, withoutDeadEntries } from '../wiki/compose/listings';
 import { addEntry, pageLines, withoutDeadLinks } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
 import { linkParts } from '../wiki/links/parts';
@@ -51,10 +51,17 @@ export async function stageWholeWiki(
     changed.has(path) || state.isSubject === true || !isFormat1;
   const lists = await deriveLists(withWiki(snapshot, staged.wiki, []), mayChange, options);
   staged = await stagePages(staged, lists.pages, options);
-  staged = await stagePages(staged, overviews(staged.wiki), options);
+  const mended = (page: Page) => {
+    let resolve: ReturnType<typeof resolverOf> | undefined;
+    const exists = (target: string) =>
+      (resolve ??= resolverOf(staged, snapshot))(target, page.path) !== undefined;
+    return withoutDeadEntries(page, exists);
+  };
+  const listings = await collectInSlices(overviews(staged.wiki), clock);
+  staged = await stagePages(staged, listings.map(mended), options);
   staged = await stagePages(staged, updatedLog(staged, snapshot, options), options);
 
-  const index = await indexPage(staged.wiki, lists.indexTasks);
+  const index = mended(await indexPage(staged.wiki, lists.indexTasks));
   index.state.linkTargets = linkTargets;
   index.state.settings = options.remember ?? index.state.settings ?? {};
   staged = await stagePages(staged, [index], options);

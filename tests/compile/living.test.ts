@@ -17,6 +17,9 @@ const PROJECTS = {
 
 const SET_ASIDE = /^> \[!warning\] Set aside(\n>.*)*/gm;
 
+// Each run builds many times, and some start Prettier and git.
+jest.setTimeout(600_000);
+
 const oneOf = (all, pick) => all[pick % all.length];
 
 /** Years with a wiki in a few steps. `pick` chooses what each action falls on. */

@@ -115,3 +115,18 @@ export function entries(
     ...(parts.get(page.id) ?? []).map((part) => `  ${entry(part)}`),
   ]);
 }
+
+/**
+ * An entry that the user reworded, or that a merge left from another device, is not made again. Once
+ * its page has gone or moved, its words stay and its link goes.
+ */
+export function withoutDeadEntries(page: Page, exists: (target: string) => boolean): Page {
+  for (const section of page.sections.filter(isEdited)) {
+    section.text = section.text.replace(
+      /^([ \t]*[-*+] )\[\[([^[\]|]+)\|([^[\]]+)\]\](?=: )/gm,
+      (entry, bullet: string, target: string, label: string) =>
+        exists(target) ? entry : bullet + label,
+    );
+  }
+  return page;
+}
