@@ -1,9 +1,9 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { walk } from '../src/hosts/node/walk';
-import { startStandIn } from '../tests/support/stand-in/server';
 import { atMost, type Figures, median } from './figures';
 import type { Lab } from './lab';
 import type { Notes } from './vaults';
@@ -26,19 +26,20 @@ export async function compareWith(
   { lab, figures, repeat }: { lab: Lab; figures: Figures; repeat: number },
   project = PROJECT,
 ): Promise<void> {
-  const programs = [bundleCli(checkOut(ref, project, lab), lab), bundleCli(project, lab)];
+  const projects = [checkOut(ref, project, lab), project];
+  const programs = projects.map((folder) => bundleCli(folder, lab));
   const reporter = await lab.bundle('report-usage');
-  const model = await startStandIn();
+  const models = await Promise.all(projects.map(startStandInOf));
   const runs: Run[][] = [[], []];
   try {
     for (let round = 0; round < repeat; round++) {
       for (const [side, program] of programs.entries()) {
         const command = [...lab.nodeFlags, '--require', reporter, program];
-        runs[side].push(await measureBuild(command, lab.vaultOf(notes), model.url));
+        runs[side].push(await measureBuild(command, lab.vaultOf(notes), models[side].url));
       }
     }
   } finally {
-    await model.close();
+    for (const model of models) await model.close();
   }
 
   figures.heading(`room-wiki build on ${notes.size} notes against ${ref}, medians of ${repeat}`);
@@ -70,6 +71,14 @@ function checkOut(ref: string, project: string, lab: Lab): string {
   execFileSync('tar', ['-xf', 'ref.tar'], { cwd: folder });
   symlinkSync(join(PROJECT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   return folder;
+}
+
+/** A stand-in knows only the prompts of its own commit. */
+async function startStandInOf(project: string): Promise<{ url: string; close(): Promise<void> }> {
+  const { startStandIn } = createRequire(__filename)(
+    join(project, 'tests/support/stand-in/server.ts'),
+  );
+  return startStandIn();
 }
 
 function bundleCli(project: string, lab: Lab): string {

@@ -2,11 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { folderWith, put } from '../cli/support';
 
-/** A project whose command writes two pages, and holds so much memory. */
+/** A project whose command writes two pages with its own stand-in, and holds so much memory. */
 const project = (megabytes, page) => ({
   'esbuild.config.mjs': `import { cpSync } from 'node:fs';
     cpSync('cli.js', process.argv.at(-1) + '/dist/cli.js');`,
+  'tests/support/stand-in/server.ts': `export const startStandIn = () => ({ url: '${page}', close() {} });`,
   'cli.js': `const fs = require('node:fs');
+    if (!process.argv.includes('${page}')) throw new Error('Not its own stand-in.');
     const wiki = process.argv[3] + '/Wiki';
     globalThis.held = Buffer.alloc(${megabytes}e6, 1);
     fs.mkdirSync(wiki);
