@@ -1,5 +1,5 @@
-import { ASK_PROMPT } from '../../../src/ask/prompts';
-import { NOT_IN_NOTES, PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
+import { ASK_PROMPT, NOT_IN_NOTES } from '../../../src/ask/prompts';
+import { PLAN_PROMPT, WRITE_PROMPT } from '../../../src/compile/request/prompts';
 import { formatNotes, requestText, writeRequest } from '../../../src/compile/request/write-request';
 import { answer } from '../../support/stand-in/answer';
 import { pageFor, requestFor, sourcesIn } from '../verify/page';
