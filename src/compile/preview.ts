@@ -33,6 +33,8 @@ interface Size {
   output: number;
   /** The model that it goes to, if not the one that writes. */
   pricedBy?: { price?: Price };
+  /** It is sent at once, at the full price, even where the rest goes in a batch job. */
+  isNeverBatched?: boolean;
 }
 
 /**
@@ -63,7 +65,8 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     throw new Postponed('dry-run');
   };
   const pictures = dry ? (await unreadPictures(host.store, snapshot, run)).wanted : [];
-  for (const { note } of pictures) append(sizes, note.room, PICTURE_SIZE);
+  for (const { note } of pictures)
+    append(sizes, note.room, { ...PICTURE_SIZE, isNeverBatched: true });
   const { clock } = host;
   const store = readOnly(host.store);
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
@@ -169,11 +172,11 @@ function estimate(sizes: Size[], changed: number, settings: Settings, price?: Pr
 
 /** The double check may have a model, and so a price, of its own. */
 function totalCosts(sizes: Size[], settings: Settings, price: Price) {
-  const costs = sizes.map(
-    ({ input, output, pricedBy = { price } }) =>
-      pricedBy.price &&
-      costsOf({ inputTokens: input, outputTokens: output }, settings, pricedBy.price),
-  );
+  const costs = sizes.map(({ input, output, pricedBy = { price }, isNeverBatched }) => {
+    const tokens = { inputTokens: input, outputTokens: output };
+    const own = pricedBy.price && costsOf(tokens, settings, pricedBy.price);
+    return own && isNeverBatched ? { ...own, batchCost: own.cost } : own;
+  });
   if (costs.includes(undefined)) return undefined;
   const hasJobs = costsOf({}, settings, price).batchCost !== undefined;
   return {

@@ -196,3 +196,13 @@ describe('over HTTP', () => {
     expect(report.usage.picture.requests).toBe(1);
   });
 });
+
+test('the preview does not halve the price of pictures for a batch job', async () => {
+  const shop = seeing(ALBUM);
+  const priced = { provider: 'openai', baseUrl: '', inputPrice: 1, outputPrice: 4 };
+  const totalWith = async (read) =>
+    (await openWiki(shop, shop.settings({ ...priced, read })).preview()).total as any;
+  const [text, all] = [await totalWith([]), await totalWith(['images'])];
+  expect(all.cost).toBeGreaterThan(text.cost);
+  expect(all.batchCost - text.batchCost).toBeCloseTo(all.cost - text.cost, 8);
+});
