@@ -193,7 +193,8 @@ describe('falling back', () => {
     expectAllIn(shop, 'merged');
 
     shop.reply = undefined;
-    await shop.build();
+    // A useless reply was paid for, so it is not asked for again on the same day unless the user says.
+    await shop.build({ retry: typeof reply === 'string' });
     expectAllIn(shop, 'topic');
     expect(shop.trashed.size).toBe(3);
   });

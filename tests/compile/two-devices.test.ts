@@ -44,11 +44,16 @@ const sectionsAsked = (shop) =>
     step === 'write' ? (user.match(/<part .*kind="(?!lead).*/g) ?? []) : step,
   );
 
-/** A merge by characters garbles a lead that both rewrote, which is then the user's to delete. */
-function deleteGarbledLead(shop, path) {
-  const [aside = ''] = SET_ASIDE.exec(shop.vault.get(path)) ?? [];
-  expect(aside).not.toMatch(/hours|dry|service/);
-  shop.vault.set(path, shop.vault.get(path).replace(SET_ASIDE, '\n'));
+/**
+ * A merge by characters garbles a lead that both rewrote, and its copies in the listings. They are
+ * then the user's to delete.
+ */
+function deleteGarbledLead(shop, page) {
+  for (const path of [page, ...shop.pages('index', 'overview').map(([path]) => path)]) {
+    const [aside = ''] = SET_ASIDE.exec(shop.vault.get(path)) ?? [];
+    expect(aside).not.toMatch(/hours|dry|service/);
+    shop.vault.set(path, shop.vault.get(path).replace(SET_ASIDE, '\n'));
+  }
 }
 
 /** Each passage of each note stands once, and nothing else of the kind. */
