@@ -24,7 +24,7 @@ import { removeOptedOut } from './opt-out';
 import { PictureReader } from './pictures';
 import { forgetPlan } from './plan/saved-plan';
 import { countKinds } from './report/kinds';
-import { linkingNotice, repairNotices, restoredNotices } from './report/notices';
+import { linkingNotice, partlyReadNotices, repairNotices, restoredNotices } from './report/notices';
 import { ProgressTracker } from './report/progress';
 import {
   buildReport,
@@ -174,7 +174,12 @@ async function buildRound(build: Build, earlier?: Partial<Round>): Promise<Round
   const before = withWiki(read, committer.committed.wiki);
   const count = run.confirmRemoval ? 0 : suspiciouslyVanished(before);
   if (count > 0) throw new RoomWikiError('notes-vanished', message('notes-vanished', { count }));
-  const notices = [...(earlier?.notices ?? []), ...repairNotices(read), ...optOutNotices];
+  const notices = [
+    ...(earlier?.notices ?? []),
+    ...repairNotices(read),
+    ...partlyReadNotices(read),
+    ...optOutNotices,
+  ];
   // Their text is part of the notes, which are therefore read again.
   if (await pictures?.read(before)) {
     return buildRound(build, { ...earlier, committer, notices });

@@ -179,7 +179,7 @@ function noteFile(path: string, text: string, options: FileOptions): NoteFile {
 
 function extractedFile(
   path: string,
-  { hash: whole, parts }: Extract,
+  { hash: whole, parts, pagesWithoutText }: Extract,
   options: FileOptions,
   clock: Clock,
 ): NoteFile {
@@ -194,6 +194,7 @@ function extractedFile(
     room: options.room,
     hash,
     text: parts.map(({ markdown }) => markdown).join('\n\n'),
+    pagesWithoutText,
     head: () => readHead(path, ''),
     prepare: () => mapInSlices(note ? [] : parts.entries(), clock, passagesOf),
     parse: () =>

@@ -37,6 +37,8 @@ export interface NoteFile {
   head(): { date?: string; aliases: string[] };
   /** Parses on the first call only. */
   parse(): Note;
+  /** In a PDF, the pages that gave no text. */
+  pagesWithoutText?: number[];
   /** For a file that may be as long as a book: does most of the work of `parse`, bit by bit. */
   prepare?(): Promise<unknown>;
 }

@@ -3,6 +3,7 @@ import { MAX_PDF_BYTES } from '../../src/sources/extract/extractor';
 import { MAX_PDF_PAGES } from '../../src/sources/extract/pdf/pdf';
 import { KINDS } from '../../src/sources/kinds';
 import { readVault } from '../../src/sources/read';
+import { workshop } from '../support/building';
 import { documentOf, pdfOf } from '../support/documents';
 import { memoryHost } from '../support/memory-host';
 
@@ -281,4 +282,14 @@ describe('what is no note', () => {
   ])('queries alone are no text: %j', async (text, count) => {
     expect(await passagesOf({ 'a.md': text })).toHaveLength(count);
   });
+});
+
+test('the pages of a PDF that have no text are named by the build that first reads it', async () => {
+  const book = pdfOf(4, (page) => (page % 2 ? [`Lesson ${page} is short.`] : []));
+  const shop = workshop({ 'School/book.pdf': book }, { read: ['pdf'] });
+  expect((await shop.build()).notices).toEqual([
+    expect.stringContaining('School/book.pdf has no text on pages 2, 4.'),
+  ]);
+  expect(shop.text('topic')).toContain('Lesson 3 is short.');
+  expect((await shop.build()).notices).toEqual([]);
 });

@@ -4,6 +4,7 @@ import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { SET_ASIDE } from '../../wiki/edits/set-aside';
 import { roomName } from '../../wiki/names';
+import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
@@ -21,6 +22,21 @@ export function repairNotices({ onDisk }: Snapshot): Message[] {
   return [...onDisk.pages.values()].flatMap(({ path, damage }) =>
     damage ? message(damage.isMerged ? 'page-was-merged' : 'page-was-damaged', { path }) : [],
   );
+}
+
+/** One for each new or changed PDF that could be read only in part. */
+export function partlyReadNotices(snapshot: Snapshot): Message[] {
+  const { vault, wiki } = snapshot;
+  const files = vault.notes.filter(
+    ({ path, pagesWithoutText }) => pagesWithoutText?.length && snapshot.isInScope(path),
+  );
+  if (files.length === 0) return [];
+  const recorded = new RecordedCoverage(wiki.pagesThat('coversNotes').map(({ state }) => state));
+  return files
+    .filter((file) => !recorded.isCurrent(file))
+    .map(({ path, pagesWithoutText: pages = [] }) =>
+      message('pdf-partly-scanned', { path, pages }),
+    );
 }
 
 /** One for each deleted page that is back. */

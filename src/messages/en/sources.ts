@@ -36,6 +36,8 @@ export const sourcesMessages = {
   'skipped-stub': () => 'iCloud has removed it from this device. Download it again.',
   'skipped-no-reader': () => 'this host cannot read such files',
   'pdf-scanned': () => 'it has no text layer, as with a scan. Run it through a text recogniser.',
+  'pdf-partly-scanned': ({ path, pages }: { path: string; pages: number[] }) =>
+    `${path} has no text on ${pages.length > 1 ? 'pages' : 'page'} ${shortList(pages.map(String))}. If that is a scan, run the file through a text recogniser.`,
   'pdf-encrypted': () => 'it is encrypted with a password. Save a copy without one.',
   'pdf-damaged': ({ cause }: { cause: string }) => `it is damaged, or no PDF (${cause})`,
   'pdf-too-long': ({ pages }: { pages: number }) => `more than ${pages} pages`,

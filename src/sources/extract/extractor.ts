@@ -7,7 +7,7 @@ import { hash } from '../../util/hash';
 import { once } from '../../util/once';
 import { withPlainLineEnds } from '../../util/strings';
 import { extractCanvas } from './canvas';
-import { CannotExtract, type Part } from './part';
+import { CannotExtract, type Content } from './part';
 import { extractPdf } from './pdf/pdf';
 
 export const MAX_PDF_BYTES = 150_000_000;
@@ -18,6 +18,7 @@ const entrySchema = z.object({
   parts: z.array(
     z.object({ markdown: z.string(), headings: z.array(z.string()), page: z.number().optional() }),
   ),
+  pagesWithoutText: z.array(z.number()).optional(),
 });
 
 /** What a saved page has around its content, and what would load from the web on a wiki page. */
@@ -27,10 +28,9 @@ const NOT_CONTENT =
   );
 
 /** What a file says. */
-export interface Extract {
+export interface Extract extends Content {
   /** Of the file, and not of its text, which another version of pdf.js may give a little otherwise. */
   hash: string;
-  parts: Part[];
 }
 
 export type ExtractHost = Pick<Host, 'files' | 'clock' | 'formats'> & {
@@ -71,9 +71,9 @@ async function extractAfresh(host: ExtractHost, path: string): Promise<Extract |
     if (host.formats) return host.formats;
     throw new CannotExtract(message('skipped-no-reader'));
   };
-  const cached = async (hash: string, work: () => Promise<Part[]>): Promise<Extract> => {
+  const cached = async (hash: string, work: () => Promise<Content>): Promise<Extract> => {
     const entry = await readStored(host.store, entryName(hash), entrySchema);
-    return { hash, parts: entry?.parts ?? (await work()) };
+    return { ...(entry ?? (await work())), hash };
   };
 
   if (/\.pdf$/i.test(path)) {
@@ -88,9 +88,9 @@ async function extractAfresh(host: ExtractHost, path: string): Promise<Extract |
     return { hash: hash(JSON.stringify(parts)), parts };
   }
   const html = withPlainLineEnds(text);
-  return cached(hash(html), async () => [
-    { markdown: await formats().htmlToMarkdown(html, NOT_CONTENT), headings: [] },
-  ]);
+  return cached(hash(html), async () => ({
+    parts: [{ markdown: await formats().htmlToMarkdown(html, NOT_CONTENT), headings: [] }],
+  }));
 }
 
 /** Does the work, unless it was done for this file when it had the same size and time. */
@@ -119,11 +119,11 @@ export async function hashBytes(bytes: Uint8Array): Promise<string> {
 
 /** Makes the cache hold just these, so that nothing stays of a file that is gone or opted out. */
 export async function saveExtracts(store: Store, extracts: Extract[]): Promise<void> {
-  const unsaved = new Map(extracts.map(({ hash, parts }) => [entryName(hash), parts]));
+  const unsaved = new Map(extracts.map(({ hash, ...content }) => [entryName(hash), content]));
   for (const { name } of await store.list(FOLDER)) {
     if (!unsaved.delete(name)) await store.remove(name);
   }
-  for (const [name, parts] of unsaved) await store.write(name, versioned({ parts }));
+  for (const [name, content] of unsaved) await store.write(name, versioned(content));
 }
 
 function entryName(hash: string): string {

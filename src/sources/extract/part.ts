@@ -11,6 +11,13 @@ export interface Part {
   page?: number;
 }
 
+/** All that an extractor finds in a file. */
+export interface Content {
+  parts: Part[];
+  /** In a PDF, the pages that are scanned, blank or only pictures. */
+  pagesWithoutText?: number[];
+}
+
 /** Thrown by an extractor. The file is skipped and named, and counts as unchanged. */
 export class CannotExtract extends Error {
   constructor(

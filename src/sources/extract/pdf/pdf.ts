@@ -3,7 +3,7 @@ import type { Clock, Formats } from '../../../host';
 import { message } from '../../../messages/message';
 import { groupBy, sum } from '../../../util/lists';
 import { mapInSlices } from '../../../util/scheduler';
-import { asMarkdown, CannotExtract, type Part, tableOf } from '../part';
+import { asMarkdown, CannotExtract, type Content, tableOf } from '../part';
 import { addBlocks, type Block } from './blocks';
 import { type Page, withoutRunningLines } from './furniture';
 import { inColumns, type Line, linesOf, MARKER, textOfLine } from './lines';
@@ -19,7 +19,7 @@ export async function extractPdf(
   bytes: Uint8Array,
   formats: Formats,
   clock: Clock,
-): Promise<Part[]> {
+): Promise<Content> {
   const pages = await readPages(bytes, formats, clock);
   const bodySize = commonestSize(pages.flatMap(({ lines }) => lines));
   const blocks: Block[] = [];
@@ -37,7 +37,7 @@ export async function extractPdf(
     return { page: block.page, rank, markdown: rank ? asMarkdown(text) : markdownOf(block, text) };
   });
   let above: typeof written = [];
-  return written.flatMap((block, index) => {
+  const parts = written.flatMap((block, index) => {
     const { page, rank, markdown } = block;
     above = above.filter((heading) => heading.rank > rank);
     const headings = above.map((heading) => heading.markdown);
@@ -46,6 +46,8 @@ export async function extractPdf(
     above.push(block);
     return [];
   });
+  const pagesWithoutText = pages.flatMap(({ lines }, index) => (lines.length > 0 ? [] : index + 1));
+  return { parts, pagesWithoutText };
 }
 
 async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Promise<Page[]> {
