@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { findLinks, mapLinks, wikilink } from '../../src/markdown/links';
 import { literalRanges, parseMarkdown, parseTokens } from '../../src/markdown/markdown';
+import { NOTE_HASH_LENGTH } from '../../src/sources/note';
 import { parseNote } from '../../src/sources/parse';
 import { createResolver } from '../../src/sources/resolve';
 
@@ -93,6 +94,6 @@ test('a link to any name, with any label, is one link that leads there', () => {
 });
 
 test('any text parses', () => {
-  const parses = (text) => expect(parse(text).hash).toHaveLength(12);
+  const parses = (text) => expect(parse(text).hash).toHaveLength(NOTE_HASH_LENGTH);
   fc.assert(fc.property(fc.string({ unit: 'binary', maxLength: 200, size: 'max' }), parses), RUNS);
 });
