@@ -39,15 +39,13 @@ export function toolsFor(open: () => VaultNow) {
 
     async listPages(offset: number) {
       const all = await pages();
-      const listed = all
-        .slice(offset, offset + LISTED)
-        .map((page) => ({
-          path: page.path,
-          title: page.title,
-          summary: page.summary(),
-          notes: page.sources.length,
-          isStale: page.isStale,
-        }));
+      const listed = all.slice(offset, offset + LISTED).map((page) => ({
+        path: page.path,
+        title: page.title,
+        summary: page.summary(),
+        notes: page.sources.length,
+        isStale: page.isStale,
+      }));
       return { pages: listed, next: nextOffset(offset + LISTED, all.length) };
     },
 
