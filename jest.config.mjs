@@ -12,6 +12,8 @@ export default {
   roots: ['<rootDir>/src', '<rootDir>/tests'],
   testMatch: ['<rootDir>/tests/**/*.test.ts'],
   testTimeout: 120_000,
+  // Jest's default leaves a core idle, which on two doubles the time.
+  maxWorkers: '100%',
   transform: {
     '\\.ts$': [
       'ts-jest',
