@@ -9,6 +9,7 @@ import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { message } from '../messages/message';
 import { type Source, sourcesOf } from '../sources/note';
+import { readOnly } from '../stored';
 import { canBreakAfter } from '../text/sentences';
 import { settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
@@ -26,14 +27,7 @@ export async function auditMeaning(host: Host, run: Run): Promise<Finding[]> {
   if (!settings.model) throw new RoomWikiError('usage', message('double-check-needs-model'));
   const snapshot = await takeSnapshot(host, run);
   const { store, http, clock } = host;
-  const ignore = () => Promise.resolve();
-  const readOnly = {
-    read: store.read.bind(store),
-    list: store.list.bind(store),
-    write: ignore,
-    remove: ignore,
-  };
-  const session = await openSession({ http, clock, store: { ...store, ...readOnly } }, settings, {
+  const session = await openSession({ http, clock, store: readOnly(store) }, settings, {
     ...run,
     gate: new NoteGate(host, snapshot).pass,
     direct: true,
