@@ -1,5 +1,6 @@
 import type { Run } from '../compile/run';
-import { isUnread, pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
+import { isUnread } from '../compile/note-finder';
+import { pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
 import { unreadablePagesWithOptedOut } from '../compile/unreadable-pages';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
