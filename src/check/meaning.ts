@@ -68,7 +68,7 @@ function statementsOn(page: Page, snapshot: Snapshot): CitedStatement[] {
   const passages = new Map<string, Source>();
   for (const record of page.state.notes) {
     const file = snapshot.statusOf(record, undefined);
-    if (typeof file === 'string' || file.hash !== record.hash || !snapshot.isInScope(file.path))
+    if (typeof file === 'string' || file.hash !== record.hash || !snapshot.maySend(file.path))
       continue;
     for (const source of sourcesOf(file.parse()))
       passages.set(record.key + source.passage.hash, source);

@@ -22,7 +22,7 @@ export class NoteGate {
   /** Nothing passes until there is a snapshot, and nothing from outside its scope. */
   constructor(
     private readonly host: Host,
-    public snapshot?: Pick<Snapshot, 'settings' | 'isInScope'>,
+    public snapshot?: Pick<Snapshot, 'settings' | 'maySend'>,
   ) {}
 
   /** Rejects with `Postponed` if any of the notes is kept out. */
@@ -42,7 +42,7 @@ export class NoteGate {
     const isAgreed = (path: string) =>
       kindOf(path) === 'images'
         ? !isInUntickedFolder(path, host.consent)
-        : snapshot.isInScope(path) && !host.consent?.withholds(path);
+        : snapshot.maySend(path) && !host.consent?.withholds(path);
     return paths.every((path) => !isExcluded(path) && isAgreed(path));
   }
 

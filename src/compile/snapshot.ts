@@ -1,3 +1,4 @@
+import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { message } from '../messages/message';
 import type { Withheld } from '../reports';
@@ -60,7 +61,7 @@ export interface Snapshot extends OpenVault, NoteFinder {
   readonly withheld: Withheld[];
   readonly rememberKeptOut: () => Promise<void>;
   /** Whether the run may send a note, as far as was known when the vault was read. */
-  readonly isInScope: (path: string) => boolean;
+  readonly maySend: (path: string) => boolean;
   /** The pages that the user has deleted since the last build. */
   readonly deleted: ListedPage[];
 }
@@ -143,8 +144,9 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
       withheld,
     ),
     rememberKeptOut: withheld.remember,
-    isInScope: (path) =>
-      !withheld.why.has(path) && isWanted(path, roomOfPath(path, settings.roomDepth)),
+    // A withheld note may be in scope to be shown, and is still not sent.
+    maySend: (path) =>
+      !withheld.why.has(path) && inScope(path, roomOfPath(path, settings.roomDepth)),
   };
 }
 
@@ -207,6 +209,12 @@ export function suspiciouslyVanished(snapshot: Snapshot): number {
   ).length;
   const recorded = snapshot.coverage(snapshot.wiki.pagesThat('coversNotes')).noteCount;
   return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
+}
+
+/** Throws if so many notes have vanished that their text is removed only once that is confirmed. */
+export function stopIfNotesVanished(snapshot: Snapshot): void {
+  const count = suspiciouslyVanished(snapshot);
+  if (count > 0) throw new RoomWikiError('notes-vanished', message('notes-vanished', { count }));
 }
 
 function scopeTest(settings: Settings, scope: Run['scope'] = {}) {

@@ -292,4 +292,6 @@ test('the pages of a PDF that have no text are named by the build that first rea
   ]);
   expect(shop.text('topic')).toContain('Lesson 3 is short.');
   expect((await shop.build()).notices).toEqual([]);
+  shop.move('School/book.pdf', 'School/lessons.pdf');
+  expect((await shop.build()).notices).toEqual([]);
 });

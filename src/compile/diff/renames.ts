@@ -31,7 +31,8 @@ export async function findRenames(
   const renames = new Map<string, string>();
   if (lost.size === 0) return renames;
 
-  const recorded = new RecordedCoverage(wiki.pagesThat('coversNotes').map((page) => page.state));
+  const covered = wiki.pagesThat('coversNotes').flatMap((page) => page.state.notes);
+  const recorded = new Set(covered.map((record) => record.path));
   const unknown = new Set(vault.notes.filter((file) => !recorded.has(file.path)));
   const match = (from: string | undefined, to: string) => {
     const found = from !== undefined && lost.delete(from);

@@ -4,7 +4,6 @@ import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { SET_ASIDE } from '../../wiki/edits/set-aside';
 import { roomName } from '../../wiki/names';
-import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
@@ -25,14 +24,10 @@ export function repairNotices({ onDisk }: Snapshot): Message[] {
 }
 
 /** One for each new or changed PDF that could be read only in part. */
-export function partlyReadNotices(snapshot: Snapshot): Message[] {
-  const { vault, wiki } = snapshot;
-  const files = vault.notes.filter(
-    ({ path, pagesWithoutText }) => pagesWithoutText?.length && snapshot.isInScope(path),
-  );
-  if (files.length === 0) return [];
-  const recorded = new RecordedCoverage(wiki.pagesThat('coversNotes').map(({ state }) => state));
-  return files
+export function partlyReadNotices({ vault, wiki, coverage, maySend }: Snapshot): Message[] {
+  const recorded = coverage(wiki.pagesThat('coversNotes'));
+  return vault.notes
+    .filter((file) => file.pagesWithoutText?.length && maySend(file.path))
     .filter((file) => !recorded.isCurrent(file))
     .map(({ path, pagesWithoutText: pages = [] }) =>
       message('pdf-partly-scanned', { path, pages }),

@@ -4,9 +4,8 @@ import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
 import { inWords, type Message, message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
-import type { BuildReport, KindCount, RoomReport, Tally, Withheld } from '../../reports';
+import type { BuildReport, KindCount, RoomReport, Tally } from '../../reports';
 import type { Note } from '../../sources/note';
-import type { Skipped } from '../../sources/vault';
 import { countsOf, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { timestamp } from '../../util/timestamp';
@@ -17,6 +16,7 @@ import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';
 import type { Dropped } from '../verify/checks';
 import { withheldNotices } from '../withheld';
+import { countKinds } from './kinds';
 import { collisionNotices, noticesAbout } from './notices';
 import { roomStatus } from './status';
 
@@ -39,13 +39,18 @@ export interface RoomResult {
   masked: string[];
 }
 
-export interface BuildSoFar {
-  rooms: RoomReport[];
-  skipped: Skipped[];
-  withheld: Withheld[];
-  masked: string[];
-  kinds: KindCount[];
+/** What a step has to tell the user. */
+export interface Remarks {
   notices: Message[];
+  /** Paths of the notes in which it masked credentials. */
+  masked: string[];
+}
+
+export interface BuildSoFar extends Remarks {
+  snapshot: Snapshot;
+  results: RoomResult[];
+  rooms: RoomReport[];
+  kinds: KindCount[];
   /** Why requests were put off. */
   postponed: Postponed['reason'][];
 }
@@ -72,7 +77,18 @@ export async function roomResult(
   };
 }
 
-export function roomReports(
+/** What a report needs to know of the wiki as a round of the build leaves it. */
+export async function sumUp(
+  snapshot: Snapshot,
+  results: RoomResult[],
+  run: Run,
+  clock: Clock,
+): Promise<Pick<BuildSoFar, 'snapshot' | 'results' | 'rooms' | 'kinds'>> {
+  const rooms = await roomReports(snapshot, results, run, clock);
+  return { snapshot, results, rooms, kinds: await countKinds(snapshot) };
+}
+
+function roomReports(
   snapshot: Snapshot,
   results: RoomResult[],
   run: Run,
@@ -111,7 +127,9 @@ export function buildReport(
   session: Session | undefined,
   seconds: number,
 ): BuildReport {
-  const { rooms, withheld, masked } = build;
+  const { rooms, results } = build;
+  const { withheld, skipped } = build.snapshot;
+  const masked = [...new Set([build, ...results].flatMap((each) => each.masked))].sort();
   const changes = combine(staged.changes);
   const notices = [
     ...build.notices,
@@ -133,7 +151,7 @@ export function buildReport(
     usage: session?.usage() ?? noUsage(),
     cost: session?.cost(),
     seconds,
-    skipped: inWords(build.skipped),
+    skipped: inWords(skipped),
     withheld,
     masked,
     kinds: build.kinds,

@@ -1,0 +1,93 @@
+import { Postponed } from '../llm/model';
+import type { Note } from '../sources/note';
+import { append, countsOf, settleAll } from '../util/lists';
+import { mapInSlices } from '../util/scheduler';
+import type { Stage } from '../wiki/commit/commit';
+import { stagePages } from '../wiki/commit/stage';
+import { asPostponed, compile, type Compiled, roomGroups } from './compile';
+import { mergedPages } from './merged-pages';
+import type { Build } from './open-build';
+import { forgetPlan } from './plan/saved-plan';
+import { type RoomResult, roomResult } from './report/report';
+import { changedNotes } from './report/status';
+import { type Room, type Snapshot, withWiki } from './snapshot';
+
+/** Builds rooms side by side. A room has no result if any of its work was put off. */
+export async function buildRooms(
+  rooms: Room[],
+  snapshot: Snapshot,
+  build: Build,
+  commit: (stage: Stage) => Promise<void>,
+): Promise<{ results: RoomResult[]; postponed: Postponed['reason'][] }> {
+  await build.progress.start(rooms, (room) => changedNotes(room, snapshot, build.run));
+  const groups = roomGroups(rooms, snapshot.settings);
+  const outcomes = (
+    await settleAll(groups.map((group) => buildGroup(group, snapshot, build, commit)))
+  ).flat();
+  const postponed = outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : []));
+  if (postponed.length === 0) await forgetPlan(build.host.store);
+  return { results: outcomes.filter((each) => 'room' in each), postponed };
+}
+
+/** Compiles one group of rooms, and commits each job's pages as soon as they are written. */
+async function buildGroup(
+  rooms: Room[],
+  snapshot: Snapshot,
+  { host: { clock, store }, run, session: model, doubleCheck, gate, progress }: Build,
+  commit: (stage: Stage) => Promise<void>,
+): Promise<(RoomResult | Postponed)[]> {
+  if (run.signal?.aborted) return [new Postponed('cancelled')];
+  const onShareDone = (room: string, share: number) => progress.advance(room, share);
+  const jobs = await compile(rooms, snapshot, {
+    clock,
+    store,
+    model,
+    check: doubleCheck?.checkClaims,
+    rebuild: run.rebuild,
+    onShareDone,
+  });
+  const jobCounts = countsOf(jobs.flatMap((job) => job.rooms));
+  const byRoom = new Map<string, Compiled[]>();
+
+  const outcomes = jobs.map(async (job) => {
+    const compiled = await job.done;
+    const { postponed } = compiled;
+    if (postponed && (run.signal?.aborted || postponed.reason === 'kept-out')) return [postponed];
+    for (const room of job.rooms) append(byRoom, room, compiled);
+    // A room's merged page holds what is left once all pages with its notes are written.
+    const through = rooms.filter(
+      ({ name }) => job.rooms.includes(name) && byRoom.get(name)?.length === jobCounts.get(name),
+    );
+    let copied: Note[] = [];
+    await commit(async (start) => {
+      const staging = { clock, settings: run.settings };
+      const staged = await stagePages(start, compiled.pages, staging);
+      const now = withWiki(snapshot, staged.wiki, through);
+      const merged = await mapInSlices(now.rooms, clock, (room) => mergedPages(room, now, clock));
+      copied = merged.flatMap(({ notes }) => notes);
+      const paths = [...compiled.pages.flatMap(({ state }) => state.notes), ...copied]
+        .map(({ path }) => path)
+        .filter((path) => snapshot.files.has(path) && snapshot.maySend(path));
+      await gate.pass(paths);
+      return stagePages(
+        staged,
+        merged.flatMap(({ pages }) => pages),
+        staging,
+      );
+    }).catch((error: unknown) => (compiled.postponed = asPostponed(error)));
+    const done = through.filter(
+      ({ name }) => !byRoom.get(name)?.some(({ postponed }) => postponed),
+    );
+    const results = await mapInSlices(done, clock, ({ name }) => {
+      progress.finish(name);
+      return roomResult(
+        name,
+        byRoom.get(name)?.flatMap(({ writing }) => writing) ?? [],
+        copied,
+        clock,
+      );
+    });
+    return [...results, ...(compiled.postponed ? [compiled.postponed] : [])];
+  });
+  return (await settleAll(outcomes)).flat();
+}

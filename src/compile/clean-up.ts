@@ -1,0 +1,45 @@
+import type { Host } from '../host';
+import { forgetReplies } from '../llm/cache';
+import { saveExtracts } from '../sources/extract/extractor';
+import type { Committer } from '../wiki/commit/commit';
+import { stageChanges } from '../wiki/commit/stage';
+import { maskOldPages } from './mask-pages';
+import { removeOptedOut } from './opt-out';
+import { forgetPlan } from './plan/saved-plan';
+import { partlyReadNotices, repairNotices } from './report/notices';
+import type { Remarks } from './report/report';
+import { type Snapshot, vanishedNotes } from './snapshot';
+
+/**
+ * What comes before any request: pages are repaired, and text that may not be kept leaves the
+ * caches and the pages. Returns the earlier rounds' remarks with its own.
+ */
+export async function cleanUp(
+  host: Host,
+  read: Snapshot,
+  committer: Committer,
+  { notices = [], masked = [] }: Partial<Remarks>,
+): Promise<Remarks> {
+  await read.rememberKeptOut();
+  const usable = usablePaths(read);
+  await forgetReplies(host.store, usable);
+  await forgetPlan(host.store, usable);
+  await saveExtracts(host.store, read.vault.extracts);
+  await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
+    departed: vanishedNotes(read),
+  });
+  const optOutNotices = await removeOptedOut(host, read, committer);
+  return {
+    notices: [...notices, ...repairNotices(read), ...partlyReadNotices(read), ...optOutNotices],
+    masked: [...masked, ...(await maskOldPages(host, read, committer))],
+  };
+}
+
+/** The notes and pictures whose text may stay in the caches. */
+function usablePaths({ vault, wiki, isOptedOut }: Snapshot): Set<string> {
+  const paths = new Set([vault.notes, ...vault.pictures.values()].flat().map(({ path }) => path));
+  for (const record of [...wiki.pages.values()].flatMap((page) => page.state.notes)) {
+    if (isOptedOut(record)) paths.delete(record.path);
+  }
+  return paths;
+}
