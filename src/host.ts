@@ -6,7 +6,7 @@ export interface Host {
   clock: Clock;
   /** Without it, PDFs and HTML files are skipped and named. */
   formats?: Formats;
-  /** Lets a lock name its holder. Only the CLI has one. */
+  /** Lets a lock name its holder, so that a dead one's lock is taken over at once. */
   process?: HostProcess;
   /** Asked again before each request, so that a change holds for a build that is running. */
   consent?: Consent;
@@ -137,6 +137,9 @@ export interface Clock {
 
 export interface HostProcess {
   id: number;
+  /** The ids of another machine say nothing here. */
   machine: string;
+  /** The id is that of a window of Obsidian, and means nothing to the user. */
+  isWindow?: boolean;
   isAlive(id: number): boolean;
 }

@@ -129,7 +129,7 @@ export { namedDestination } from './llm/destination';
 export { costOfKind, type KindOffer } from './compile/offer-kinds';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
-export { pathMatcher } from './sources/globs';
+export { pathMatcher, sourceMatcher } from './sources/globs';
 export { roomOfFolder } from './sources/read';
 
 // For showing results and pages.
@@ -142,9 +142,15 @@ export {
   plural,
   shortList,
 } from './messages/amounts';
-export { inWords } from './messages/message';
+export { inWords, message } from './messages/message';
 export { withheldNotices } from './compile/withheld';
-export { doubleCheckLine, droppedLines, summarize, unreadLine } from './messages/report';
+export {
+  doubleCheckLine,
+  droppedLines,
+  failureLines,
+  summarize,
+  unreadLine,
+} from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { roomName } from './wiki/names';
 export { type Citation, displayOf } from './wiki/page/display';

@@ -1,5 +1,6 @@
 import { Plugin } from 'obsidian';
 import { updateAutomatically } from './hosts/obsidian/auto-update';
+import { retryFailed } from './hosts/obsidian/build-flow';
 import { Builder } from './hosts/obsidian/builder';
 import { addCommands } from './hosts/obsidian/commands';
 import { consentOf, followMoves } from './hosts/obsidian/consent';
@@ -38,13 +39,14 @@ export default class RoomWikiPlugin extends Plugin {
     addStatusBarItem(this, context);
     this.addSettingTab(new SettingsTab(this, context));
     this.registerView(PANEL, (leaf) => new Panel(leaf, context));
+    this.registerHoverLinkSource(PANEL, { display: this.manifest.name, defaultMod: false });
     this.registerEditorExtension(livePreview(app));
 
     // Until then, Obsidian reports every file as newly created.
     app.workspace.onLayoutReady(() => {
       if (unloaded.aborted) return;
       updateAutomatically(this, context);
-      runAction(() => resumeJobs(context));
+      runAction(() => resumeJobs(context, () => retryFailed(context)));
     });
   }
 

@@ -97,6 +97,8 @@ export interface Preview extends GroupingAdvice {
   roomDepth: number;
   /** How many vanished notes need `confirmRemoval`. 0 if none do. */
   vanished: number;
+  /** How many notes need it because the wiki folder now holds them. */
+  inWikiFolder: number;
   withheld: Withheld[];
   skipped: InWords<Skipped>[];
   kinds: KindCount[];

@@ -19,7 +19,12 @@ import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import { checkTokensAfter } from './request/check-request';
 import type { Run } from './run';
-import { suspiciouslyVanished, takeSnapshot } from './snapshot';
+import {
+  hiddenByWikiFolder,
+  removalWarnings,
+  suspiciouslyVanished,
+  takeSnapshot,
+} from './snapshot';
 import { vectorsToBuild } from './vectors';
 import { checkSettings } from './verify/double-check';
 import { withheldNotices } from './withheld';
@@ -85,7 +90,6 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     ),
   }));
 
-  const vanished = run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot);
   const vectors = await vectorsToBuild(host, snapshot);
   const vectorCost = embeddingCost(settings, vectors.inputTokens);
   const total = estimate(
@@ -108,12 +112,13 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       cost: estimate(checks, 0, settings, checker.price).cost,
     },
     roomDepth: settings.roomDepth,
-    vanished,
+    vanished: run.confirmRemoval ? 0 : suspiciouslyVanished(snapshot),
+    inWikiFolder: run.confirmRemoval ? 0 : hiddenByWikiFolder(snapshot),
     withheld: snapshot.withheld,
     skipped: inWords(snapshot.skipped),
     kinds: await countKinds(snapshot),
     notices: inWords([
-      ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
+      ...(run.confirmRemoval ? [] : removalWarnings(snapshot)),
       ...withheldNotices(snapshot.withheld.filter((it) => !run.including?.includes(it.reason))),
       ...(vectors.requests > 0
         ? [message('vectors-to-build', { ...vectors, cost: vectorCost })]

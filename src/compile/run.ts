@@ -14,7 +14,7 @@ export interface Run extends Credentials {
   retry?: boolean;
   /** Leaves a change of grouping to a build whose cost the user sees first. */
   keepsGrouping?: boolean;
-  /** Allows removing the text of very many vanished notes. */
+  /** Allows removing the text of very many vanished notes, or of notes in the wiki folder. */
   confirmRemoval?: boolean;
   /** Confirms notes that were kept out until they moved: all, or those at or under these paths. */
   confirmMoved?: true | string[];

@@ -1,9 +1,9 @@
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
-import { message } from '../messages/message';
+import { inWords, type Message, message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, rememberedOf, type Settings } from '../settings';
-import { pathMatcher } from '../sources/globs';
+import { pathMatcher, sourceMatcher } from '../sources/globs';
 import type { Transcript } from '../sources/note';
 import { readVault, roomOfPath } from '../sources/read';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
@@ -98,7 +98,7 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
   const { vault, settings } = opened;
   const renames = await findRenames(vault, opened.wiki, host.clock);
   const { wiki, changes: repairs } = await stageRepairs({ ...opened, renames }, host.clock);
-  const isWanted = scopeTest(settings, run.scope);
+  const isWanted = scopeTest(opened, run.scope);
   const withheld = await findWithheld(host, run, vault, wiki);
   const inScope = (path: string, room: string) => {
     const reason = withheld.why.get(path)?.reason;
@@ -211,24 +211,35 @@ export function suspiciouslyVanished(snapshot: Snapshot): number {
   return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
 }
 
-/** Throws if so many notes have vanished that their text is removed only once that is confirmed. */
+/** Throws if text would be removed that goes only once that is confirmed. */
 export function stopIfNotesVanished(snapshot: Snapshot): void {
-  const count = suspiciouslyVanished(snapshot);
-  if (count > 0) throw new RoomWikiError('notes-vanished', message('notes-vanished', { count }));
+  const warnings = removalWarnings(snapshot);
+  if (warnings.length > 0) throw new RoomWikiError('notes-vanished', inWords(warnings).join(' '));
 }
 
-function scopeTest(settings: Settings, scope: Run['scope'] = {}) {
-  const sources = (scope.sources ?? settings.sourceFolders).map((folder) =>
-    folder.normalize().replace(/^\.?\/+|^\.$|\/+$/g, ''),
-  );
-  const isSource = (path: string) =>
-    sources.some((folder) => folder === '' || path === folder || path.startsWith(`${folder}/`));
+/** How many notes would leave the pages because the wiki folder is now set to where they are. */
+export function hiddenByWikiFolder(snapshot: Snapshot): number {
+  const inside = snapshot.vault.skipped.filter(({ reason }) => reason === 'in-wiki-folder');
+  const gone = new Set(inside.length > 0 ? vanishedNotes(snapshot) : []);
+  return inside.filter(({ path }) => gone.has(path)).length;
+}
+
+/** Why a build needs `confirmRemoval`. Empty if it does not. */
+export function removalWarnings(snapshot: Snapshot): Message[] {
+  const [hidden, vanished] = [hiddenByWikiFolder(snapshot), suspiciouslyVanished(snapshot)];
+  const folder = snapshot.settings.wikiFolder;
+  return [
+    ...(hidden > 0 ? [message('notes-in-wiki-folder', { count: hidden, folder })] : []),
+    ...(vanished > 0 ? [message('notes-vanished', { count: vanished })] : []),
+  ];
+}
+
+function scopeTest({ settings, vault }: OpenVault, scope: Run['scope'] = {}) {
+  const isSource = sourceMatcher(scope.sources ?? settings.sourceFolders, vault.paths);
   const isExcluded = pathMatcher(scope.exclude ?? []);
   const rooms = scope.rooms && new Set(scope.rooms);
   return (path: string, room: string) =>
-    (sources.length === 0 || isSource(path.normalize())) &&
-    !isExcluded(path) &&
-    (rooms?.has(room) ?? true);
+    isSource(path) && !isExcluded(path) && (rooms?.has(room) ?? true);
 }
 
 function roomsOf(notes: NoteFile[], pages: StoredPage[], finder: NoteFinder): Room[] {

@@ -3,6 +3,9 @@ import {
   type BuildOptions,
   type BuildReport,
   type Clock,
+  failureLines,
+  inWords,
+  message,
   messageOf,
   parseJson,
   RoomWikiError,
@@ -10,6 +13,10 @@ import {
 
 /** How long a build that nobody watches waits before it tries the lock again. */
 export const LOCKED_RETRY_MS = 15_000;
+
+/** The wait after a failure, which grows fourfold with each further one. */
+const FIRST_BACKOFF_MS = 5 * 60_000;
+const LONGEST_BACKOFF_MS = 6 * 3_600_000;
 
 export interface AutoUpdateOptions {
   clock: Clock;
@@ -26,6 +33,8 @@ export interface AutoUpdateOptions {
   /** What else a report should tell the user, once. */
   noticeOf?: (report: BuildReport) => string | undefined;
   onNotice: (text: string) => void;
+  /** Is told of a failure once, however often the update is tried again. */
+  onFailure: (text: string) => void;
   /** How long the vault must be quiet before a build. */
   debounceMs?: number;
   /** How long a change waits at most, in a vault that is never quiet. */
@@ -40,7 +49,7 @@ const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
 export function autoUpdater(options: AutoUpdateOptions) {
   const { clock, debounceMs = 30_000, longestWaitMs = 300_000 } = options;
   const budget = dailyBudget(options);
-  /** The changed paths, each with the time of its first change. */
+  /** The changed paths, each with the time of its first change. The whole vault is ''. */
   const pending = new Map<string, number>();
   let lastChange = 0;
   /** When to build even if nothing changes. */
@@ -48,6 +57,8 @@ export function autoUpdater(options: AutoUpdateOptions) {
   /** What the last build wrote. Hosts report those writes like any other, some of them late. */
   let written = new Set<string>();
   let lastNotice: string | undefined;
+  /** The causes for which the last updates in a row have failed. */
+  let failures: string[] = [];
   let wakeUp = new AbortController();
   let running = false;
   let stopped = false;
@@ -64,6 +75,16 @@ export function autoUpdater(options: AutoUpdateOptions) {
     lastNotice = notice;
   }
 
+  /** `kind` tells a new failure from an earlier one, whose words may differ. */
+  function retryLater(kind: string, cause: string): void {
+    if (!failures.includes(kind) && !stopped) {
+      options.onFailure(inWords(message('update-failed', { cause })));
+    }
+    const wait = Math.min(FIRST_BACKOFF_MS * 4 ** failures.length, LONGEST_BACKOFF_MS);
+    scheduledAt = clock.now() + wait;
+    failures.push(kind);
+  }
+
   async function update(): Promise<void> {
     const left = await budget.left();
     if (stopped) return;
@@ -72,13 +93,14 @@ export function autoUpdater(options: AutoUpdateOptions) {
     written = new Set(report.changes.map((change) => change.path));
     for (const path of written) pending.delete(path);
     await budget.saved();
+    const failure = report.rooms.find((room) => room.failure)?.failure;
+    if (failure) retryLater(failure.kind, failureLines(report.rooms).join(' '));
+    else if (report.outcome === 'done') failures = [];
     if (report.outcome !== 'capped' || (await budget.left()) > 0) {
       return notifyOnce(options.noticeOf?.(report));
     }
     scheduledAt = new Date(clock.now()).setHours(24, 0, 0, 0);
-    notifyOnce(
-      `Automatic updates have used the day's ${options.dailyRequests()} requests. The rest follows tomorrow, or with a build that you start.`,
-    );
+    notifyOnce(inWords(message('daily-cap-reached', { requests: options.dailyRequests() })));
   }
 
   async function loop(): Promise<void> {
@@ -95,7 +117,8 @@ export function autoUpdater(options: AutoUpdateOptions) {
       await update().catch((error: unknown) => {
         if (error instanceof RoomWikiError && error.code === 'locked') {
           scheduledAt = clock.now() + LOCKED_RETRY_MS;
-        } else notifyOnce(`The automatic update failed. ${messageOf(error)}`);
+        } else
+          retryLater(error instanceof RoomWikiError ? error.code : 'unexpected', messageOf(error));
       });
     }
     running = false;
@@ -113,9 +136,10 @@ export function autoUpdater(options: AutoUpdateOptions) {
       if (!pending.has(path)) pending.set(path, lastChange);
       wake();
     },
-    /** Builds without waiting, for what changed while nobody was watching. */
-    catchUp() {
-      scheduledAt = clock.now();
+    /** Builds what changed while nobody was watching: at once, or when the vault has been quiet. */
+    catchUp({ whenQuiet = false } = {}) {
+      if (whenQuiet) pending.set('', (lastChange = clock.now()));
+      else scheduledAt = clock.now();
       wake();
     },
     /** Starts no further build. Cancelling a running one is up to the host. */

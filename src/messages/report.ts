@@ -1,13 +1,15 @@
 import type { Usage } from '../llm/model';
 import { plainLine } from '../markdown/sanitize';
-import type { BuildReport, KindCount, Preview, Tally } from '../reports';
+import type { BuildReport, KindCount, Preview, RoomReport, Tally } from '../reports';
 import type { Skipped } from '../sources/vault';
 import { countsOf, groupBy } from '../util/lists';
 import { oneLine } from '../util/strings';
 import { roomName } from '../wiki/names';
 import { dollars, plural, shortList } from './amounts';
+import { inWords, message } from './message';
 
 const MAX_ROOMS = 20;
+const FEW_ROOMS = 3;
 
 const OUTCOMES: Record<BuildReport['outcome'], string> = {
   done: '',
@@ -26,16 +28,19 @@ function headline({ changes, rooms, seconds, usage }: BuildReport): string {
   return `${pages}, with ${plural(usage.total.requests, 'request')} in ${Math.round(seconds)} s.`;
 }
 
-/** One line for each cause, however many rooms it affected. */
-function failures({ rooms }: BuildReport): string[] {
+/** One line for each cause, however many rooms it affected. The cause comes first. */
+export function failureLines(
+  rooms: Pick<RoomReport, 'room' | 'failure'>[],
+  most = FEW_ROOMS,
+): string[] {
   const failed = rooms.filter((room) => room.failure);
   return [...groupBy(failed, (room) => room.failure?.kind).values()].map((own) => {
     const names = own.map(({ room }) => roomName(room));
     // The longest also says if the provider was given up on.
-    const [message] = own
+    const [cause = ''] = own
       .map((room) => room.failure?.message ?? '')
       .sort((a, b) => b.length - a.length);
-    return `${shortList(names, MAX_ROOMS)} fell back to ${own.length > 1 ? 'merged pages' : 'a merged page'}: ${message}`;
+    return inWords(message('rooms-fell-back', { cause, rooms: names, most }));
   });
 }
 
@@ -84,15 +89,16 @@ const BY_DESIGN: Skipped['reason'][] = [
 ];
 
 /**
- * A build's result in plain lines, the most important first. `brief` leaves out the accounting.
- * `howToRead` is the host's advice on the kinds that are not read.
+ * A build's result in plain lines, the most important first. `brief` leads with the failures and
+ * leaves out the accounting. `howToRead` is the host's advice on the kinds that are not read.
  */
 export function summarize(report: BuildReport, { brief = false, howToRead = '' } = {}): string[] {
-  const { total } = report;
+  const { total, rooms } = report;
+  const result = [headline(report), OUTCOMES[report.outcome]];
   return [
-    headline(report),
-    OUTCOMES[report.outcome],
-    ...failures(report),
+    ...(brief
+      ? [...failureLines(rooms), ...result]
+      : [...result, ...failureLines(rooms, MAX_ROOMS)]),
     report.model === undefined && report.rooms.some((room) => room.state !== 'current')
       ? 'No model is set, so nothing was sent, and notes without a topic page are in merged pages.'
       : '',
@@ -181,7 +187,7 @@ export function logEntry(report: BuildReport, time: string, pages: string[]): st
     headline(report),
     report.model === undefined ? 'No model was set.' : `Model: ${report.model}.`,
     OUTCOMES[report.outcome],
-    ...failures(report),
+    ...failureLines(report.rooms, MAX_ROOMS),
     ...spendingLines(report),
   ];
   const list = lines.filter(Boolean).map((line) => `- ${plainLine(line)}`);

@@ -6,7 +6,12 @@ import { foldCase, folderOf } from '../util/strings';
  * that is in it. A glob without a slash, such as `*.draft.md`, matches at any depth.
  */
 export function pathMatcher(patterns: string[]): (path: string) => boolean {
-  const names = new Set(patterns.filter((pattern) => pattern.trim()).map(tidy));
+  const names = new Set(
+    patterns
+      .filter((pattern) => pattern.trim())
+      .map(foldCase)
+      .map(tidy),
+  );
   if (names.size === 0) return () => false;
   if (names.has('')) return () => true;
   // Each pattern also counts as a plain name, since folders are called "[Old]" or "!Inbox" too.
@@ -25,8 +30,27 @@ export function pathMatcher(patterns: string[]): (path: string) => boolean {
   };
 }
 
+/**
+ * Tests paths against source folders. With none, all are in. Case is ignored unless `paths` has the
+ * folder as it is spelled, since `work` and `Work` can be two folders.
+ */
+export function sourceMatcher(
+  folders: string[],
+  paths: Iterable<string>,
+): (path: string) => boolean {
+  const names = folders.map((folder) => tidy(folder.normalize()));
+  if (names.length === 0 || names.includes('')) return () => true;
+  const all = [...paths];
+  const tests = names.map((name) => {
+    const isIn = (path: string) => `${path.normalize()}/`.startsWith(`${name}/`);
+    const folded = foldCase(`${name}/`);
+    return all.some(isIn) ? isIn : (path: string) => foldCase(`${path}/`).startsWith(folded);
+  });
+  return (path) => tests.some((test) => test(path));
+}
+
 function tidy(pattern: string): string {
-  const parts = foldCase(pattern.trim()).split(/[\\/]/);
+  const parts = pattern.trim().split(/[\\/]/);
   return parts.filter((part) => part !== '' && part !== '.').join('/');
 }
 

@@ -1,10 +1,12 @@
 import { building } from '../obsidian/scenarios/building';
+import { recovering } from '../obsidian/scenarios/recovering';
 import { settings } from '../obsidian/scenarios/settings';
 import { updating } from '../obsidian/scenarios/updating';
 import { using } from '../obsidian/scenarios/using';
 import { documentOf } from '../support/documents';
 import { libraries } from '../support/obsidian/bundles';
 import { findChromium, launchChromium } from '../support/obsidian/chromium';
+import { WIDE_TABLE, withInvention } from '../support/obsidian/conversation';
 import { useStage } from '../support/obsidian/stage';
 import { eventually } from '../support/obsidian/user';
 import { listen } from '../support/stand-in/listen';
@@ -26,6 +28,7 @@ const CORS = {
   describe('building', () => building(stage));
   describe('using', () => using(stage));
   describe('updating', () => updating(stage));
+  describe('recovering', () => recovering(stage));
   describe('settings', () => settings(stage));
 
   describe('requests', () => {
@@ -125,6 +128,42 @@ const CORS = {
     await user.see('Wiki built', '.status-bar');
   });
 
+  test('on a phone, a long conversation keeps its newest answer and the input in view', async () => {
+    const { page } = stage.driver;
+    await page.setViewportSize({ width: 360, height: 600 });
+    const user = await stage.launchAgreed({}, { 'Cycling/Gears.md': WIDE_TABLE });
+    stage.model.behave = withInvention;
+    await user.command('Ask your notes');
+    const questions = ['When does the rear tyre get pinch flats?', 'How is the starter fed?'];
+    for (const question of [...questions, 'Which gear ratios does the cassette have?']) {
+      await user.fill('Question', question);
+      await user.press('Question', 'Enter');
+      await user.see('Save as page', '.room-wiki-turn:last-child');
+    }
+    const last = page.locator('.room-wiki-turn').last();
+    const isInView = (part) =>
+      part.evaluate((it) => {
+        const { left, top, width, height } = it.getBoundingClientRect();
+        return it.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+      });
+    expect(await isInView(page.locator('.room-wiki-question').first())).toBe(false);
+    for (const part of [
+      last.locator('.room-wiki-question'),
+      last.getByText('Left out 1 statement'),
+      page.getByLabel('Question', { exact: true }),
+      page.getByText('Send', { exact: true }),
+      page.locator('.room-wiki-tabs'),
+    ])
+      expect(await isInView(part)).toBe(true);
+
+    const scrollsSideways = (it) => it.scrollWidth > it.clientWidth;
+    expect(await last.locator('table').first().evaluate(scrollsSideways)).toBe(true);
+    expect(await page.locator('.room-wiki-thread').evaluate(scrollsSideways)).toBe(false);
+
+    await page.locator('.room-wiki-turn sup a').first().hover();
+    expect(await user.call('previews')).toContainEqual(expect.stringContaining('Tyre pressures'));
+  });
+
   test('at phone width nothing overflows, and the estimates line up', async () => {
     const { page } = stage.driver;
     await page.setViewportSize({ width: 360, height: 700 });
@@ -132,7 +171,8 @@ const CORS = {
       page.$$eval('.modal, .room-wiki-dialog-body, .room-wiki-panel', (all) =>
         all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className),
       );
-    const user = await stage.launch({ inputPrice: 1, outputPrice: 4 });
+    const exclusions = [`Archive/${'Correspondence'.repeat(6)}/**`];
+    const user = await stage.launch({ inputPrice: 1, outputPrice: 4, exclusions });
     await user.call('openSettings');
     expect(await overflowing()).toEqual([]);
     await user.click('Close');

@@ -1,6 +1,7 @@
 // Usage: npx tsx tests/browser/screenshots.ts FOLDER
 // Pictures each part of the plugin in the test host. docs/images holds two of them.
 import { launchChromium } from '../support/obsidian/chromium';
+import { WIDE_TABLE, withInvention } from '../support/obsidian/conversation';
 import { readNotes } from '../support/obsidian/notes';
 import { DATA, userOf } from '../support/obsidian/user';
 import { startStandIn } from '../support/stand-in/server';
@@ -20,7 +21,7 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   const notes = readNotes();
   const tyres = 'Cycling/Tyre pressures.md';
   await driver.page.evaluate(`document.body.className = '${theme}'`);
-  await user.call('write', { ...notes, [DATA]: '{"inputPrice": 2, "outputPrice": 8}' });
+  await user.call('write', notes);
   await user.call('enable');
 
   await user.command('Build wiki');
@@ -32,6 +33,11 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await user.see('answered');
   await shoot('first-run');
   await user.click('Choose rooms');
+  await user.fill('Input price', '2');
+  await user.fill('Output price', '8');
+  await user.click('Cancel');
+  await user.idle();
+  await user.command('Build wiki');
   await user.see('Estimated total');
   await shoot('preview', '.modal');
 
@@ -46,6 +52,7 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await user.see('Retry');
   await shoot('summary');
   await user.finished();
+  await shoot('failure');
 
   model.behave = undefined;
   await user.call('write', { [tyres]: notes[tyres].replace('38 psi', '36 psi') });
@@ -60,10 +67,26 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await user.click('Close');
 
   await user.command('Ask your notes');
+  await shoot('ask-empty');
   await user.fill('Question', 'When does the rear tyre get pinch flats?');
   await user.click('Send');
   await user.see('Save as page');
   await shoot('ask');
+  await user.call('write', { 'Cycling/Gears.md': WIDE_TABLE });
+  for (const [name, behave] of Object.entries({
+    table: withInvention,
+    failed: () => ({ status: 401 }),
+  })) {
+    model.behave = behave;
+    await user.fill(
+      'Question',
+      name === 'table' ? 'Which gear ratios does the cassette have?' : 'And the chain?',
+    );
+    await user.click('Send');
+    await user.see(/Save as page|API key/, '.room-wiki-turn:last-child');
+    await shoot(`ask-${name}`);
+  }
+  model.behave = undefined;
   await user.call('write', { [tyres]: 'Pump them up.' });
   await user.command('Check wiki');
   await user.see('problem');
@@ -95,11 +118,25 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await user.call('openSettings');
   await user.fill('Exclusions', 'Health');
   await user.press('Exclusions', 'Enter');
-  await user.fill('Exclusions', 'Journal/**');
+  await user.fill('Exclusions', 'Journal/Letters that I never sent to anyone/Drafts/**');
   await user.press('Exclusions', 'Enter');
+  await user.fill('Wiki folder', 'Garden');
   await user.fill('Batch size', '30');
   await shoot('settings');
   await shoot('exclusions', '.setting-item:has([aria-label=Exclusions])');
+  await user.click('Close');
+  await user.command('Build wiki');
+  await user.see('holds your notes');
+  await shoot('wiki-folder');
+  await user.click('Close');
+  await user.idle();
+
+  // Nothing is sent: the dialog comes first, and is never confirmed.
+  await user.call('write', { [DATA]: '{"model": "any", "agreedRooms": {}}' });
+  await user.call('syncSettings');
+  await user.command('Build wiki');
+  await user.see('API key needed');
+  await shoot('key');
   await driver.close();
   await model.close();
 }

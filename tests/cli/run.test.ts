@@ -443,3 +443,19 @@ describe('checks of meaning', () => {
     expect((await cli(['build', vault, ...model, '--retry'])).code).toBe(0);
   });
 });
+
+test('a wiki folder that holds built notes is warned of, and needs --yes', async () => {
+  const vault = folderWith(NOTES);
+  await cli(['build', vault]);
+  const before = contents(vault, 'Wiki');
+  const build = (...more) => cli(['build', vault, '--wiki', 'Garden', ...more]);
+  expect((await build('--dry-run')).out).toMatch(/“Garden” holds 1 note .*needs --yes/s);
+  const refused = await build();
+  expect(refused.err).toMatch(/“Garden” holds 1 note .* pass --yes/);
+  expect(refused.code).toBe(1);
+  expect(contents(vault, 'Wiki')).toEqual(before);
+
+  expect((await build('--yes')).code).toBe(0);
+  expect((await build()).code).toBe(0);
+  expect(contents(vault)).toMatchObject(NOTES);
+});

@@ -187,7 +187,7 @@ describe('falling back', () => {
     const shop = Object.assign(workshop(FILES), { reply: (() => reply) as any });
     const report = await shop.build();
     expect(report.outcome).toBe('fell-back');
-    expect(summarize(report)[1]).toMatch(/^Home\/Notes, Work\/Notes, Top-level notes fell back/);
+    expect(summarize(report)[1]).toMatch(/\. Home\/Notes, Work\/Notes, Top-level notes fell back/);
     expect(shop.calls.length).toBeLessThanOrEqual(24);
     expect(shop.pages('topic', 'merged')).toHaveLength(3);
     expectAllIn(shop, 'merged');

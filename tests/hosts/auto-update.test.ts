@@ -10,12 +10,12 @@ afterEach(() => jest.useRealTimers());
 
 /** Each build takes a second, wants `work.requests` requests and writes one page. */
 function start(stored: { text?: string } = {}, save = async (text) => void (stored.text = text)) {
-  const work: any = { requests: 1 };
+  const work: any = { requests: 1, daily: 10 };
   const builds: number[] = [];
   const notices: string[] = [];
   const updater = autoUpdater({
     clock: realClock,
-    dailyRequests: () => 10,
+    dailyRequests: () => work.daily,
     ledger: { load: async () => stored.text, save },
     async build({ maxRequests = 0, onRequest }): Promise<any> {
       builds.push(maxRequests);
@@ -24,11 +24,13 @@ function start(stored: { text?: string } = {}, save = async (text) => void (stor
       if (work.error) throw work.error;
       updater.changed('Moved/Page.md');
       return {
-        outcome: work.requests > maxRequests ? 'capped' : 'done',
+        outcome: work.requests > maxRequests ? 'capped' : work.failure ? 'fell-back' : 'done',
+        rooms: [{ room: 'Shed', failure: work.failure }],
         changes: [{ path: 'Moved/Page.md', kind: 'updated' }],
       };
     },
     onNotice: (text) => notices.push(text),
+    onFailure: (text) => notices.push(text),
     debounceMs: 5000,
     longestWaitMs: 20_000,
   });
@@ -87,7 +89,7 @@ test('the daily cap outlives a restart, is reported once, and lifts at midnight'
   await edit();
   await pass(11 * HOUR);
   expect(builds).toEqual([3, 0]);
-  expect(notices).toEqual([expect.stringContaining("the day's 10 requests")]);
+  expect(notices).toEqual([expect.stringContaining('10 requests a day')]);
   await pass(HOUR);
   expect(builds).toEqual([3, 0, 10]);
 });
@@ -99,7 +101,7 @@ test('the cap holds with a ledger that is damaged and cannot be written', async 
   await edit();
   await edit();
   expect(builds).toEqual([10, 9]);
-  expect(notices).toEqual(['The automatic update failed. Full.']);
+  expect(notices).toEqual(['The automatic update failed, and will be tried again. Full.']);
 });
 
 test('requests count as they are sent, also in a build that throws', async () => {
@@ -112,6 +114,40 @@ test('requests count as they are sent, also in a build that throws', async () =>
   await second.edit();
   expect(second.builds).toEqual([6]);
 });
+
+test('a cap of one request is worded in the singular', async () => {
+  const { work, notices, edit } = start();
+  Object.assign(work, { daily: 1, requests: 2 });
+  await edit();
+  expect(notices).toEqual([expect.stringContaining('1 request a day')]);
+});
+
+test.each([
+  ['falls back', { failure: { kind: 'server', message: 'It is down.' } }],
+  ['throws', { error: new Error('It is down.') }],
+])(
+  'an update that %s is told once, and tried again ever later until it works',
+  async (_, fault) => {
+    const { work, builds, notices, edit } = start();
+    Object.assign(work, fault, { requests: 0 });
+    await edit();
+    for (const minutes of [5, 20, 80, 320, 360, 360]) {
+      const before = builds.length;
+      await pass(minutes * 60_000 - 1);
+      expect(builds).toHaveLength(before);
+      await pass(1001);
+      expect(builds).toHaveLength(before + 1);
+    }
+    expect(notices).toEqual([expect.stringContaining('will be tried again. It is down.')]);
+
+    work.failure = work.error = undefined;
+    await pass(7 * HOUR);
+    expect(jest.getTimerCount()).toBe(0);
+    Object.assign(work, fault);
+    await edit();
+    expect(notices).toHaveLength(2);
+  },
+);
 
 test("another build's lock is waited for without a notice", async () => {
   const { work, builds, notices, edit } = start();

@@ -1,6 +1,7 @@
 import { openSource } from '../support/obsidian/jsdom';
 import { useStage } from '../support/obsidian/stage';
 import { building } from './scenarios/building';
+import { recovering } from './scenarios/recovering';
 import { settings } from './scenarios/settings';
 import { updating } from './scenarios/updating';
 import { using } from './scenarios/using';
@@ -12,4 +13,5 @@ const stage = useStage(openSource);
 describe('building', () => building(stage));
 describe('using', () => using(stage));
 describe('updating', () => updating(stage));
+describe('recovering', () => recovering(stage));
 describe('settings', () => settings(stage));

@@ -413,7 +413,7 @@ describe('taking text back', () => {
     // The update is due, and waits for its turn behind the dialog.
     await user.call('skipTime', 60_000);
     await user.click('Remove wiki');
-    await user.see('to the trash', '.notice');
+    await user.see('Removed', '.notice');
     await user.finished();
     expect(Object.keys(await user.pages())).toEqual(['Wiki/My name for it.md']);
     expect(Object.keys(await user.call('files')).join()).not.toContain('.room-wiki');

@@ -1,4 +1,4 @@
-import { obsidianMatcher, pathMatcher } from '../../src/sources/globs';
+import { obsidianMatcher, pathMatcher, sourceMatcher } from '../../src/sources/globs';
 
 test.each([
   ['Work', 'Work/a/b.md', 'Workshop/b.md'],
@@ -29,4 +29,15 @@ test("Obsidian's filters are prefixes or expressions", () => {
   const matches = obsidianMatcher(['Archive/', '/\\.tmp\\.md$/', '/(/', '']);
   const paths = ['archive/a.md', 'A/b.TMP.md', 'Archives/a.md', 'A/Archive/b.md'];
   expect(paths.map(matches)).toEqual([true, true, false, false]);
+});
+
+test.each([
+  ['garden', ['Garden/Beds/a.md']],
+  ['./GARDEN\\beds/', ['Garden/Beds/a.md']],
+  ['work', ['work/c.md']],
+  ['Work', ['Work/b.md']],
+  ['Gard', []],
+])('the source folder %s ignores case, unless it is there as spelled', (folder, wanted) => {
+  const paths = ['Garden/Beds/a.md', 'Work/b.md', 'work/c.md'];
+  expect(paths.filter(sourceMatcher([folder], paths))).toEqual(wanted);
 });

@@ -15,7 +15,7 @@ const SKIPPED_SHOWN = 10;
 
 /** What `--dry-run` prints. */
 export function previewLines(preview: Preview): string[] {
-  const { rooms, total, vanished } = preview;
+  const { rooms, total, vanished, inWikiFolder } = preview;
   const row = (name: string, notes: number, estimate: Estimate) => [
     name,
     ...[notes, estimate.changedNotes, estimate.requests].map(formatNumber),
@@ -36,7 +36,7 @@ export function previewLines(preview: Preview): string[] {
     ...skippedLines(preview.skipped),
     ...[unreadLine(preview.kinds, howToRead(preview))].filter(Boolean),
     ...preview.notices,
-    ...(vanished > 0 ? ['Confirming that needs --yes.'] : []),
+    ...(vanished + inWikiFolder > 0 ? ['Confirming that needs --yes.'] : []),
     'This was a dry run: nothing was sent or written.',
   ];
 }

@@ -23,7 +23,7 @@ export function undoBuild({ app, wiki, builder, preferences }: PluginContext): P
       ([name, value]) => String(value) !== String(before.remembered[name as keyof Remembered]),
     );
     if (undone.length > 0) await preferences.update(Object.fromEntries(undone));
-    builder.report = undefined;
+    builder.forgetBuilds();
     notify(strings.undone(restored.length), ...strings.keptPages(kept));
   });
 }
@@ -37,7 +37,7 @@ export function trashWiki(context: PluginContext): Promise<void> {
     preferences.saveOnDevice('automatic', undefined);
     preferences.saveOnDevice('last-build', undefined);
     const { removed, kept } = await wiki().remove();
-    builder.report = undefined;
+    builder.forgetBuilds();
     if (choice.clearsStore) {
       // With it goes the record by which moved notes are known, so every room is asked about again.
       await preferences.update({ agreedRooms: {}, firstReleaseHost: undefined });

@@ -1,46 +1,63 @@
 import type { Plugin } from 'obsidian';
 import { inWords, withheldNotices } from '../../index';
 import { autoUpdater, type AutoUpdater } from '../auto-update';
+import { retryFailed } from './build-flow';
 import { prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { buildResumably } from './resume';
+import { showFailure } from './status';
 import { notify, onVaultChange } from './ui';
 
 /** Keeps the wiki current while this device's setting is on. */
 export function updateAutomatically(plugin: Plugin, context: PluginContext): void {
-  const { app, host, builder, preferences } = context;
-  const isOn = () => preferences.onDevice('automatic') !== undefined;
+  const { app, host, preferences } = context;
   let updater: AutoUpdater | undefined;
   const stop = () => {
     updater?.stop();
     updater = undefined;
   };
+  const followSetting = () => {
+    if (!isOn(context)) return stop();
+    if (updater) return;
+    updater = updaterOf(context);
+    // Notes may have changed since the last update, and a sync may be bringing more.
+    updater.catchUp({ whenQuiet: true });
+  };
 
   plugin.register(stop);
-  plugin.registerEvent(preferences.on('change', () => isOn() || stop()));
+  plugin.registerEvent(preferences.on('change', followSetting));
+  followSetting();
   onVaultChange(plugin, app, (path) => {
     const isOurs = host.written.has(path) || path.startsWith(`${preferences.settings.wikiFolder}/`);
-    if (isOurs || !isOn()) return;
-    updater ??= autoUpdater({
-      clock: host.clock,
-      dailyRequests: () => preferences.settings.dailyRequests,
-      ledger: {
-        load: () => Promise.resolve(preferences.onDevice('ledger')),
-        save: (text) => Promise.resolve(preferences.saveOnDevice('ledger', text)),
-      },
-      build: (limit) =>
-        builder.runWhenIdle(async (signal) => {
-          // It may have waited for its turn behind "Remove wiki".
-          if (!isOn()) return undefined;
-          await prepareConsent(context);
-          return buildResumably(context, { ...limit, keepsGrouping: true, signal });
-        }),
-      noticeOf: ({ withheld }) => {
-        const waiting = withheld.filter(({ reason }) => reason !== 'unticked');
-        return inWords(withheldNotices(waiting)).join('\n') || undefined;
-      },
-      onNotice: notify,
-    });
-    updater.changed(path);
+    if (!isOurs) updater?.changed(path);
+  });
+}
+
+function isOn({ preferences }: PluginContext): boolean {
+  return preferences.onDevice('automatic') !== undefined;
+}
+
+function updaterOf(context: PluginContext): AutoUpdater {
+  const { host, builder, preferences } = context;
+  return autoUpdater({
+    clock: host.clock,
+    dailyRequests: () => preferences.settings.dailyRequests,
+    ledger: {
+      load: () => Promise.resolve(preferences.onDevice('ledger')),
+      save: (text) => Promise.resolve(preferences.saveOnDevice('ledger', text)),
+    },
+    build: (limit) =>
+      builder.runWhenIdle(async (signal) => {
+        // It may have waited for its turn behind "Remove wiki".
+        if (!isOn(context)) return undefined;
+        await prepareConsent(context);
+        return buildResumably(context, { ...limit, keepsGrouping: true, signal });
+      }),
+    noticeOf: ({ withheld }) => {
+      const waiting = withheld.filter(({ reason }) => reason !== 'unticked');
+      return inWords(withheldNotices(waiting)).join('\n') || undefined;
+    },
+    onNotice: notify,
+    onFailure: (text) => showFailure(context, [text], () => retryFailed(context)),
   });
 }

@@ -1,6 +1,6 @@
 import { type BuildOptions, sum } from '../../index';
 import { isWithin } from '../room-choices';
-import { chooseRooms, rowsOf, tickedRooms } from './choose-rooms';
+import { chooseRooms, rowsOf, tickedRooms, untickedInDraft } from './choose-rooms';
 import { EVERY_REASON, prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { askToConfirm } from './dialogs/dialog';
@@ -34,12 +34,21 @@ export function buildWiki(context: PluginContext, request: BuildRequest = {}): P
       if (!options) return;
       const report = await buildResumably(context, { ...options, signal });
       if (context.unloaded.aborted) return;
-      showSummary(app, report);
-      if (isFirst && report.index) await openFile(app, report.index);
+      showSummary(context, report, () => retryFailed(context, request.rebuild));
+      const { index, changes } = report;
+      const isNew = changes.some(({ path, kind }) => path === index && kind === 'created');
+      if (index && (isFirst || isNew)) await openFile(app, index);
     } finally {
       hideProgress();
     }
   });
+}
+
+/** Builds the rooms that failed, or the whole wiki if a build failed before it came to a room. */
+export function retryFailed(context: PluginContext, rebuild?: boolean): Promise<void> {
+  const { failed } = context.builder;
+  if (failed.size === 0) return buildWiki(context);
+  return buildWiki(context, { rooms: (room) => failed.has(room), retry: true, rebuild });
 }
 
 async function agreeOnOptions(
@@ -47,10 +56,22 @@ async function agreeOnOptions(
   { rooms: isWanted, rebuild = false, retry, alwaysAsk }: BuildRequest,
   signal: AbortSignal,
 ): Promise<BuildOptions | undefined> {
-  const { app, wiki, preferences } = context;
-  await wiki().lookUpPrice(signal);
-  const preview = await wiki().preview({ rebuild, retry, including: EVERY_REASON, signal });
+  const { app, wiki, builder, preferences } = context;
+  const preview = await builder.whileReading(async () => {
+    await wiki().lookUpPrice(signal);
+    return wiki().preview({ rebuild, retry, including: EVERY_REASON, signal });
+  });
   if (signal.aborted) return undefined;
+  const { inWikiFolder, vanished } = preview;
+  const removals = [
+    inWikiFolder > 0 && strings.build.inWikiFolder(inWikiFolder, preferences.settings.wikiFolder),
+    vanished > 0 && strings.build.vanished(vanished),
+  ].filter((question) => question !== false);
+  for (const question of removals) {
+    if (!(await askToConfirm(app, question, signal))) return undefined;
+  }
+  const confirmRemoval = removals.length > 0;
+
   const offered = rowsOf(
     preview,
     preferences.rooms,
@@ -60,7 +81,9 @@ async function agreeOnOptions(
 
   const ticked = tickedRooms(offered);
   const requests = sum(ticked, (room) => room.requests);
-  const needsChoice = offered.some((row) => row.flag) || (isWanted && ticked.length === 0);
+  const undecided = untickedInDraft(preferences);
+  const needsChoice =
+    offered.some((row) => row.flag ?? undecided.has(row.path)) || (isWanted && ticked.length === 0);
   const isLarge = rebuild || preview.regroupsBy || requests > preferences.settings.previewAbove;
   const asks = offered.length > 0 && (alwaysAsk || needsChoice || isLarge);
   // A rebuild pays again for finished pages, so there the user ticks what they want.
@@ -69,9 +92,6 @@ async function agreeOnOptions(
   const rows = asks ? await chooseRooms(context, preview, shown, purpose, signal) : offered;
   if (!rows) return undefined;
 
-  const confirmRemoval = preview.vanished > 0;
-  const question = strings.build.vanished(preview.vanished);
-  if (confirmRemoval && !(await askToConfirm(app, question, signal))) return undefined;
   if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
 
   const chosen = rebuild ? tickedRooms(rows) : rows.flatMap((row) => row.room ?? []);

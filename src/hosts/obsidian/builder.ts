@@ -3,10 +3,16 @@ import {
   type BuildOptions,
   type BuildReport,
   type Progress,
+  type RoomReport,
   type RoomWiki,
   RoomWikiError,
 } from '../../index';
 import { strings } from './strings';
+
+/** A second request this soon after the first is a double click, or a key that was held. */
+const REPEAT_MS = 1000;
+
+const READING: Progress = { phase: 'reading', rooms: [], done: 0, requests: 0, tokens: 0 };
 
 /** Runs one task on the wiki at a time, and holds what the views show. Triggers `change`. */
 export class Builder extends Events {
@@ -14,7 +20,9 @@ export class Builder extends Events {
   progress?: Progress;
   /** Of the last build, until it is undone. */
   report?: BuildReport;
-  private task?: { abort: AbortController; ended: Promise<unknown> };
+  /** The rooms whose latest build failed, also if other rooms were built since. */
+  readonly failed = new Map<string, RoomReport>();
+  private task?: { abort: AbortController; ended: Promise<unknown>; askedAt?: number };
 
   constructor(private readonly unloaded: AbortSignal) {
     super();
@@ -27,8 +35,13 @@ export class Builder extends Events {
   }
 
   /** Runs `work` as the one task, or refuses if there is one. `cancel` aborts its signal. */
-  async runNow<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    if (this.task) throw new RoomWikiError('locked', strings.build.alreadyRunning);
+  async runNow(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    if (!this.task) return this.run(work, Date.now());
+    const isRepeat = Date.now() - (this.task.askedAt ?? 0) < REPEAT_MS;
+    if (!isRepeat) throw new RoomWikiError('locked', strings.build.alreadyRunning);
+  }
+
+  private run<T>(work: (signal: AbortSignal) => Promise<T>, askedAt?: number): Promise<T> {
     const abort = new AbortController();
     if (this.unloaded.aborted) abort.abort('detach');
     const result = Promise.resolve(abort.signal)
@@ -37,7 +50,7 @@ export class Builder extends Events {
         this.task = undefined;
         this.trigger('change');
       });
-    this.task = { abort, ended: result.catch(() => undefined) };
+    this.task = { abort, ended: result.catch(() => undefined), askedAt };
     this.trigger('change');
     return result;
   }
@@ -45,31 +58,54 @@ export class Builder extends Events {
   /** Like `runNow`, but waits for its turn. */
   async runWhenIdle<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     while (this.task) await this.task.ended;
-    return this.runNow(work);
+    return this.run(work);
   }
 
   cancel(): void {
     this.task?.abort.abort();
   }
 
+  /** Call it once the wiki is undone or removed. */
+  forgetBuilds(): void {
+    this.report = undefined;
+    this.failed.clear();
+  }
+
+  /** Shows that the notes are being read, which takes seconds in a large vault. */
+  async whileReading<T>(work: () => Promise<T>): Promise<T> {
+    this.show(READING);
+    return work().finally(() => this.show(undefined));
+  }
+
   /** Call it from within a task. */
   async build(wiki: RoomWiki, options: BuildOptions): Promise<BuildReport> {
-    const onProgress = (progress: Progress | undefined) => {
-      this.progress = progress;
-      this.trigger('change');
-    };
-    onProgress({ phase: 'reading', rooms: [], done: 0, requests: 0, tokens: 0 });
+    this.show(READING);
     // A wait is shown in seconds, which pass without any news.
     const ticker = window.setInterval(
       () => this.progress?.activity && this.trigger('change'),
       1000,
     );
     try {
-      this.report = await wiki.build({ ...options, onProgress });
+      this.report = await wiki.build({ ...options, onProgress: (it) => this.show(it) });
+      this.recordFailures(this.report, options);
       return this.report;
     } finally {
       window.clearInterval(ticker);
-      onProgress(undefined);
+      this.show(undefined);
+    }
+  }
+
+  private show(progress: Progress | undefined): void {
+    this.progress = progress;
+    this.trigger('change');
+  }
+
+  private recordFailures({ rooms, outcome }: BuildReport, { scope }: BuildOptions): void {
+    const triedAll = outcome === 'done' || outcome === 'fell-back';
+    if (triedAll && !scope) this.failed.clear();
+    for (const room of rooms) {
+      if (room.failure) this.failed.set(room.room, room);
+      else if (triedAll || room.state === 'current') this.failed.delete(room.room);
     }
   }
 }

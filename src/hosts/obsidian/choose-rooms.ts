@@ -1,9 +1,11 @@
-import { compareText, foldersAbove, type Preview, type RoomPreview } from '../../index';
+import * as z from 'zod';
+import { compareText, foldersAbove, parseJson, type Preview, type RoomPreview } from '../../index';
 import { isWithin, type RoomChoices } from '../room-choices';
 import { otherFolders } from './consent';
 import type { PluginContext } from './context';
 import { type Purpose, showPreview } from './dialogs/preview';
 import type { Row } from './dialogs/room-table';
+import type { Preferences } from './preferences';
 
 const FILE = /\.\w+$/;
 
@@ -44,6 +46,12 @@ export function tickedRooms(rows: Row[]): RoomPreview[] {
   return rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
 }
 
+/** What the user unticked in a preview and then cancelled. It is not in force, but is offered so again. */
+export function untickedInDraft(preferences: Preferences): Set<string> {
+  const saved = parseJson(preferences.onDevice('draft') ?? '');
+  return new Set(z.array(z.string()).catch([]).parse(saved));
+}
+
 /** Shows the preview and saves the ticks. Returns the rows as the user left them. */
 export async function chooseRooms(
   context: PluginContext,
@@ -52,7 +60,15 @@ export async function chooseRooms(
   purpose: Purpose,
   signal: AbortSignal,
 ): Promise<Row[] | undefined> {
-  const rows = await showPreview(context, preview, offered, purpose, signal);
+  const { preferences } = context;
+  const draft = untickedInDraft(preferences);
+  const shown = offered.map((row) => ({ ...row, isTicked: row.isTicked && !draft.has(row.path) }));
+  const rows = await showPreview(context, preview, shown, purpose, signal);
+  offered.forEach(({ path, isTicked }, i) => {
+    if (!rows && isTicked && !shown[i]?.isTicked) draft.add(path);
+    else if (purpose !== 'rebuild') draft.delete(path);
+  });
+  preferences.saveOnDevice('draft', JSON.stringify([...draft]));
   if (!rows) return undefined;
   // Not to rebuild a room is not to leave it out.
   const decided = [...rows, ...partsOf(rows, preview)].filter(
@@ -63,7 +79,7 @@ export async function chooseRooms(
     rooms: preview.rooms.map(({ room }) => room).filter((room) => !paths.has(room)),
     folders: otherFolders(context, decided, preview.roomDepth),
   };
-  await context.preferences.changeRooms((choices) => {
+  await preferences.changeRooms((choices) => {
     choices.choose(decided, unseen, preview.destination);
     choices.limitsLost &&= unseen.rooms.length > 0;
   });

@@ -1,11 +1,11 @@
 import type { Plugin } from 'obsidian';
 import { folderOf, roomOfFolder } from '../../index';
+import { isWithin } from '../room-choices';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
-import { openPanelAt } from './panel/view';
 import { strings } from './strings';
-import { ICON, openPanel, runAction } from './ui';
+import { ICON, isPage, openPanel, openPanelAt, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
   const { app, builder, preferences } = context;
@@ -33,7 +33,8 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
 
   const activeNote = () => {
     const file = app.workspace.getActiveFile();
-    return file?.extension === 'md' ? file.path : undefined;
+    if (file?.extension !== 'md' || isPage(app, file)) return undefined;
+    return isWithin(file.path, preferences.settings.wikiFolder) ? undefined : file.path;
   };
 
   /** The vault's own folder is called `/`. */
@@ -61,9 +62,8 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   plugin.registerEvent(
     app.workspace.on('file-menu', (menu, folder) => {
       const { wikiFolder } = preferences.settings;
-      if (!('children' in folder) || `${folder.path}/`.startsWith(`${wikiFolder}/`)) return;
-      const rooms = (room: string, depth: number) =>
-        `${room}/`.startsWith(`${roomOf(folder.path, depth)}/`);
+      if (!('children' in folder) || isWithin(folder.path, wikiFolder)) return;
+      const rooms = (room: string, depth: number) => isWithin(room, roomOf(folder.path, depth));
       menu.addItem((item) =>
         item
           .setTitle(names.buildRoom)

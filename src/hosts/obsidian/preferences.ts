@@ -31,7 +31,7 @@ const choicesSchema = z.object({
 type Choices = z.infer<typeof choicesSchema>;
 
 /** What must not sync: two devices that both update by themselves would pay twice. */
-type DeviceItem = 'automatic' | 'ledger' | 'last-build';
+type DeviceItem = 'automatic' | 'ledger' | 'last-build' | 'draft';
 
 /** If one of these is damaged, its default could send private notes, or use an unchosen vendor. */
 const LIMITS_ON_SENDING: (keyof Settings)[] = [

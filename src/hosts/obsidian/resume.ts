@@ -30,21 +30,25 @@ export async function buildResumably(
 }
 
 /** Finishes the build whose batch jobs were pending when Obsidian closed. */
-export async function resumeJobs(context: PluginContext): Promise<void> {
+export async function resumeJobs(context: PluginContext, retry: () => unknown): Promise<void> {
   const { host, wiki, builder, preferences, unloaded } = context;
   while (!unloaded.aborted && preferences.settings.model && (await wiki().hasPendingJobs())) {
     try {
-      return await builder.runWhenIdle((signal) => resume(context, signal));
+      return await builder.runWhenIdle((signal) => resume(context, signal, retry));
     } catch (error) {
-      // After a quick restart, the lock of the build that was cut off has yet to expire.
+      // The command line may be building.
       if (!(error instanceof RoomWikiError && error.code === 'locked')) throw error;
       await host.clock.sleep(LOCKED_RETRY_MS, unloaded);
     }
   }
 }
 
-async function resume(context: PluginContext, signal: AbortSignal): Promise<void> {
-  const { app, preferences, unloaded } = context;
+async function resume(
+  context: PluginContext,
+  signal: AbortSignal,
+  retry: () => unknown,
+): Promise<void> {
+  const { preferences, unloaded } = context;
   // Without saved options, the jobs are the command line's or another device's, of unknown scope.
   const options = savedOptionsSchema.safeParse(
     parseJson(preferences.onDevice('last-build') ?? ''),
@@ -54,5 +58,5 @@ async function resume(context: PluginContext, signal: AbortSignal): Promise<void
   // Whatever the setting says now, nobody has agreed to the full price.
   const wiki = context.wiki({ batchApi: true });
   const report = await buildResumably(context, { ...options, signal }, wiki);
-  if (!unloaded.aborted) showSummary(app, report);
+  if (!unloaded.aborted) showSummary(context, report, retry);
 }

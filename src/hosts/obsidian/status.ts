@@ -1,10 +1,21 @@
-import { type App, Notice, type Plugin } from 'obsidian';
+import { Notice, type Plugin } from 'obsidian';
 import { type BuildReport, summarize } from '../../index';
 import type { PluginContext } from './context';
 import { strings } from './strings';
-import { isPanelShown, link, openFile, openPanel, READING_MS, runAction } from './ui';
+import {
+  isPanelShown,
+  link,
+  openFile,
+  openPanel,
+  openPanelAt,
+  openSettings,
+  READING_MS,
+  runAction,
+} from './ui';
 
 const UNTIL_DISMISSED = 0;
+
+type Action = [name: string, run: () => unknown];
 
 export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext): void {
   const item = plugin.addStatusBarItem();
@@ -12,7 +23,11 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext
   item.setAttribute('aria-label', strings.commands.openPanel);
   item.setAttribute('data-tooltip-position', 'top');
   item.addEventListener('click', () => runAction(() => openPanel(app)));
-  const draw = () => item.setText(strings.statusBar(builder.progress, builder.report));
+  const outcome = () => {
+    const last = builder.report?.outcome;
+    return last === 'done' && builder.failed.size > 0 ? 'fell-back' : last;
+  };
+  const draw = () => item.setText(strings.statusBar(builder.progress, outcome()));
   plugin.registerEvent(builder.on('change', draw));
   draw();
 }
@@ -29,12 +44,12 @@ export function showProgress({ app, builder }: PluginContext): () => void {
     const { progress } = builder;
     // A batch job takes hours, and the panel shows the same.
     if (!progress || progress.job || isPanelShown(app)) return hide();
-    line.setText(`${strings.name}\n${strings.progress(progress)}`);
-    if (notice) return;
-    const content = createFragment();
-    content.append(line);
-    link(content.createDiv(), strings.commands.cancel, () => builder.cancel());
-    notice = new Notice(content, UNTIL_DISMISSED);
+    line.setText(strings.progress(progress));
+    notice ??= showNotice(
+      [line],
+      [[strings.commands.cancel, () => builder.cancel()]],
+      UNTIL_DISMISSED,
+    );
   };
   const change = builder.on('change', draw);
   const layout = app.workspace.on('layout-change', draw);
@@ -45,16 +60,55 @@ export function showProgress({ app, builder }: PluginContext): () => void {
   };
 }
 
-export function showSummary(app: App, report: BuildReport): void {
-  const { index, outcome } = report;
+/** `retry` is offered if rooms failed. */
+export function showSummary(
+  context: PluginContext,
+  report: BuildReport,
+  retry: () => unknown,
+): void {
+  const { app } = context;
+  const { index, rooms, suggestsSubjects } = report;
+  const hasFailed = rooms.some((room) => room.failure);
+  const lines = summarize(report, { brief: true, howToRead: strings.howToRead });
+  if (suggestsSubjects && !hasFailed) lines.push(strings.suggestSubjects);
+  const actions: Action[] = [[strings.build.details, () => openPanelAt(app, 'rooms')]];
+  if (index) actions.unshift([strings.commands.openWiki, () => openFile(app, index)]);
+  if (hasFailed) showFailure(context, lines, retry, actions);
+  else showNotice(lines, actions, READING_MS);
+}
+
+/** It stays, since nobody may be looking, until a build mends it or another failure replaces it. */
+export function showFailure(
+  { app, builder, unloaded }: PluginContext,
+  lines: string[],
+  retry: () => unknown,
+  more: Action[] = [],
+): void {
+  builder.trigger('failure');
+  const remedies: Action[] = [
+    [strings.rooms.retry, retry],
+    [strings.openSettings, () => openSettings(app)],
+  ];
+  const notice = showNotice(lines, [...remedies, ...more], UNTIL_DISMISSED);
+  const { report } = builder;
+  const hide = () => {
+    notice.hide();
+    for (const listener of listeners) builder.offref(listener);
+    unloaded.removeEventListener('abort', hide);
+  };
+  const listeners = [
+    builder.on('failure', hide),
+    builder.on('change', () => builder.report !== report && builder.failed.size === 0 && hide()),
+  ];
+  unloaded.addEventListener('abort', hide);
+}
+
+function showNotice(lines: (string | HTMLElement)[], actions: Action[], ms: number): Notice {
   const fragment = createFragment();
-  const summary = fragment.createDiv({ cls: 'room-wiki-summary' });
-  summary.createEl('strong', { text: strings.name });
-  for (const text of summarize(report, { brief: true, howToRead: strings.howToRead }))
-    summary.createDiv({ text });
-  if (report.suggestsSubjects) summary.createDiv({ text: strings.suggestSubjects });
-  const links = summary.createDiv({ cls: 'room-wiki-actions' });
-  if (index) link(links, strings.commands.openWiki, () => openFile(app, index));
-  link(links, strings.build.details, () => openPanel(app));
-  new Notice(fragment, outcome === 'fell-back' ? UNTIL_DISMISSED : READING_MS);
+  const content = fragment.createDiv({ cls: 'room-wiki-summary' });
+  content.createEl('strong', { text: strings.name });
+  for (const line of lines) content.createDiv().append(line);
+  const links = content.createDiv({ cls: 'room-wiki-actions' });
+  for (const [name, run] of actions) link(links, name, run);
+  return new Notice(fragment, ms);
 }

@@ -137,11 +137,12 @@ const PLACEHOLDERS: Partial<Record<keyof Settings, string>> = {
 export const strings = {
   name: 'Room Wiki',
   cancel: 'Cancel',
+  openSettings: 'Settings',
   progress,
   andMore: (rest: number) => `and ${formatNumber(rest)} more`,
   showMore: (rest: number) => `Show more (${formatNumber(rest)} left)`,
-  statusBar: (running?: Progress, last?: BuildReport) =>
-    running ? `Wiki: ${progress(running)}` : last ? OUTCOMES[last.outcome] : 'Wiki',
+  statusBar: (running?: Progress, last?: BuildReport['outcome']) =>
+    running ? `Wiki: ${progress(running)}` : last ? OUTCOMES[last] : 'Wiki',
 
   commands: {
     build: 'Build wiki',
@@ -250,6 +251,7 @@ export const strings = {
       cost: 'Cost',
     },
     total: 'Estimated total',
+    unchanged: 'Nothing to do',
     howToDoubleCheck: 'Turn on “Double check” in the settings.',
     noPrice: 'This model’s price is not known. Enter it below to see the cost.',
     bothPrices: (direct: number, batch: number) =>
@@ -263,6 +265,11 @@ export const strings = {
     alreadyRunning: 'A build is already running. Wait for it, or use “Cancel build”.',
     noRoom: 'There are no notes to build from here. Check the source folders and exclusions.',
     details: 'Show changes',
+    inWikiFolder: (notes: number, folder: string) => ({
+      title: 'The wiki folder holds your notes',
+      text: `“${folder}” holds ${plural(notes, 'note')} that the wiki uses. Notes in the wiki folder are not read, so their text would leave the wiki. To keep it, cancel and choose another wiki folder in the settings.`,
+      action: 'Remove their text',
+    }),
     vanished: (notes: number) => ({
       title: 'Many notes are gone',
       text: `${plural(notes, 'note')} that the wiki uses can no longer be found. If the vault is still syncing, cancel and build later.`,
@@ -273,19 +280,19 @@ export const strings = {
   noWiki: 'There is no wiki yet. Use “Build wiki” first.',
   undone: (pages: number) =>
     pages > 0 ? `Undid the changes to ${plural(pages, 'page')}.` : 'There is nothing to undo.',
-  removed: (pages: number) => `Moved ${plural(pages, 'page')} to the trash.`,
+  removed: (pages: number) => `Removed ${plural(pages, 'page')}.`,
   keptPages: (paths: string[]) =>
     paths.length > 0
       ? [`Left alone, as you edited, renamed or saved them: ${shortList(paths, 5)}.`]
       : [],
   undoFirstBuild: {
     title: 'Undo the first build?',
-    text: 'That build made the whole wiki, so its pages go to the trash, except those that you edited. Your notes are not touched.',
-    action: 'Trash the wiki',
+    text: 'That build made the whole wiki, so its pages are deleted, except those that you edited. Obsidian’s “Deleted files” setting decides where they go. Your notes are not touched.',
+    action: 'Delete the pages',
   },
   removeWiki: {
     title: 'Remove the wiki?',
-    text: 'Its pages go to the trash, except those that you edited, renamed or saved. Automatic updates are switched off. Your notes are not touched.',
+    text: 'Its pages are deleted, except those that you edited, renamed or saved. Obsidian’s “Deleted files” setting decides where they go. Automatic updates are switched off. Your notes are not touched.',
     clear: 'Also delete .room-wiki',
     clearNote:
       'It holds text from your notes: the model’s replies, and the history that could undo this.',
@@ -315,6 +322,7 @@ export const strings = {
       `${plural(notes, 'note')} · ${plural(pages, 'page')} · ${percent(share)} woven`,
     build: 'Build',
     retry: 'Retry',
+    retryAll: 'Retry all',
     choose: 'Choose',
     notes: (notes: number) => plural(notes, 'note'),
   },
@@ -347,6 +355,7 @@ export const strings = {
     submit: 'Send',
     reset: 'New question',
     searching: 'Searching…',
+    intro: 'Answers come from your notes, with a link to each source.',
     outcomes: {
       'not-in-notes': 'Your notes do not hold the answer.',
       'no-model': 'No model is set. These notes match best.',
@@ -388,6 +397,8 @@ export const strings = {
     add: 'Add',
     remove: (entry: string) => `Remove ${entry}`,
     matches: (notes: number) => (notes > 0 ? plural(notes, 'note') : 'matches no note'),
+    holdsNotes: (notes: number) =>
+      `This folder holds ${plural(notes, 'note')} of yours. Notes in the wiki folder stay out of the wiki.`,
     invalid: (label: string, problem: string) => `${label} ${problem}.`,
     damaged: (name: keyof Settings, problem: string) =>
       `The saved setting “${FIELDS[name][0]}” ${problem}, so its default is used.`,

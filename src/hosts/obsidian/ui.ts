@@ -1,5 +1,12 @@
-import { type App, type Component, Notice, type TAbstractFile, type WorkspaceLeaf } from 'obsidian';
-import { messageOf } from '../../index';
+import {
+  type App,
+  type Component,
+  Notice,
+  type TAbstractFile,
+  type TFile,
+  type WorkspaceLeaf,
+} from 'obsidian';
+import { type Clock, messageOf } from '../../index';
 import { strings } from './strings';
 
 /** Long enough to read a few sentences. */
@@ -14,6 +21,11 @@ export function runAction(action: () => unknown): void {
   new Promise((resolve) => resolve(action())).catch((error) => notify(messageOf(error)));
 }
 
+/** The second click of a double click would meet “Cancel”, or the next entry of a list. */
+function runOnce({ detail: clicks }: MouseEvent, action: () => unknown): void {
+  if (clicks < 2) runAction(action);
+}
+
 export function button(
   parent: HTMLElement,
   text: string,
@@ -21,7 +33,7 @@ export function button(
   cls?: 'mod-cta' | 'mod-warning',
 ): HTMLButtonElement {
   const element = parent.createEl('button', { text, cls, attr: { type: 'button' } });
-  element.addEventListener('click', () => runAction(action));
+  element.addEventListener('click', (event) => runOnce(event, action));
   return element;
 }
 
@@ -30,9 +42,19 @@ export function link(parent: HTMLElement, text: string, action: () => unknown): 
   const element = parent.createEl('a', { text, href: '#' });
   element.addEventListener('click', (event) => {
     event.preventDefault();
-    runAction(action);
+    runOnce(event, action);
   });
   return element;
+}
+
+/** Enter in a field, unless it picks a suggestion, ends a composition or, with Shift, a line. */
+export function onEnter(element: HTMLElement, action: () => unknown): void {
+  element.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.defaultPrevented)
+      return;
+    event.preventDefault();
+    runAction(action);
+  });
 }
 
 export function labelOf(path: string): string {
@@ -41,6 +63,11 @@ export function labelOf(path: string): string {
 
 export function fileLink(app: App, parent: HTMLElement, path: string): HTMLElement {
   return link(parent, labelOf(path), () => openFile(app, path));
+}
+
+/** Whether Room Wiki wrote this file, wherever it is now. */
+export function isPage({ metadataCache }: App, file: TFile): boolean {
+  return metadataCache.getFileCache(file)?.frontmatter?.['room-wiki-id'] !== undefined;
 }
 
 /** Unlike `openLinkText`, this never creates a note. */
@@ -71,6 +98,7 @@ export function pagedList<T>(
   drawFrom(0);
 }
 
+const PLUGIN_ID = 'room-wiki';
 export const PANEL = 'room-wiki';
 export const ICON = 'library';
 
@@ -83,8 +111,28 @@ export async function openPanel({ workspace }: App): Promise<WorkspaceLeaf | und
   return leaf;
 }
 
+export type TabName = 'rooms' | 'ask' | 'check';
+
+export async function openPanelAt(app: App, tab: TabName): Promise<void> {
+  // The panel's class cannot be imported here, since it imports all that opens it.
+  const view = (await openPanel(app))?.view as { show?(tab: TabName): void } | undefined;
+  view?.show?.(tab);
+}
+
+/** Obsidian's published types have no way to do this. */
+export function openSettings(app: App): void {
+  const { setting } = app as App & { setting: { open(): void; openTabById(id: string): void } };
+  setting.open();
+  setting.openTabById(PLUGIN_ID);
+}
+
 export function isPanelShown({ workspace }: App): boolean {
   return workspace.getLeavesOfType(PANEL).some(({ view }) => view.containerEl.isShown());
+}
+
+/** Waits until somebody may be looking, since a large vault takes seconds to read. */
+export async function whenShown(element: HTMLElement, clock: Clock, signal: AbortSignal) {
+  while (!signal.aborted && !element.isShown()) await clock.sleep(1000, signal);
 }
 
 /** Reports each path that changes, while `owner` is loaded. Call it once the layout is ready. */

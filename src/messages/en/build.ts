@@ -1,3 +1,5 @@
+import { plural } from '../amounts';
+
 type Page = { path: string };
 
 export const buildMessages = {
@@ -9,6 +11,8 @@ export const buildMessages = {
     `Another build of this vault is running ${pid === undefined ? 'in Obsidian' : `as process ${pid}`}. If it crashed, its lock expires within ${seconds} seconds.`,
   'notes-vanished': ({ count }: { count: number }) =>
     `${count} notes that the wiki was built from have vanished, as in a vault that is only half synced. Their text is removed only once you confirm that they are meant to be gone.`,
+  'notes-in-wiki-folder': ({ count, folder }: { count: number; folder: string }) =>
+    `The wiki folder “${folder}” holds ${plural(count, 'note')} that the wiki was built from. Notes there are not read, so their text would leave the wiki. Choose another wiki folder, or confirm that it should go.`,
   'page-is-copy': ({ path, original }: Page & { original: string }) =>
     `${path} is a copy of ${original}, perhaps from a sync conflict. It is not updated: move any edits over, and delete it.`,
   'page-is-damaged': ({ path }: Page) =>

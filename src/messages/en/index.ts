@@ -5,6 +5,7 @@ import { privacyMessages } from './privacy';
 import { providerMessages } from './provider';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
+import { updateMessages } from './updates';
 import { verifyMessages } from './verify';
 
 /** The sentence for each message code. */
@@ -16,5 +17,6 @@ export const english = {
   ...providerMessages,
   ...settingsMessages,
   ...sourcesMessages,
+  ...updateMessages,
   ...verifyMessages,
 };

@@ -15,13 +15,14 @@ const lockSchema = z.object({
   heartbeat: z.number(),
   pid: z.number().optional(),
   machine: z.string().optional(),
+  isWindow: z.boolean().optional(),
 });
 
 /** Runs `work` while no other plugin or CLI changes this vault's wiki. */
 export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T> {
-  const { store, clock } = host;
+  const { store, clock, process } = host;
   const token = Math.random().toString(36).slice(2);
-  const owner = { token, pid: host.process?.id, machine: host.process?.machine };
+  const owner = { token, pid: process?.id, machine: process?.machine, isWindow: process?.isWindow };
   const text = () => versioned({ ...owner, heartbeat: clock.now() });
   const isMine = async () => (await readStored(store, LOCK, lockSchema))?.token === token;
 
@@ -33,7 +34,7 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
       await clock.sleep(TAKEOVER_MS);
     }
     if (!(await isMine())) {
-      const params = { pid: holder?.pid, seconds: EXPIRY_MS / 1000 };
+      const params = { pid: holder?.isWindow ? undefined : holder?.pid, seconds: EXPIRY_MS / 1000 };
       throw new RoomWikiError('locked', message('locked', params));
     }
   }

@@ -180,6 +180,7 @@ export function building(stage: Stage) {
     await user.see('Baking Building');
     await eventually(() => expect(stage.model.calls).not.toEqual([]));
 
+    await user.call('skipTime', 1000);
     await user.click('Ribbon: Build wiki');
     await user.see('A build is already running', '.notice');
     await user.click('Cancel');
@@ -195,7 +196,7 @@ export function building(stage: Stage) {
     const user = await stage.launchBuilt();
     expect(roomsOf(await user.pages('merged'))).toEqual(ROOMS);
     await user.command('Open side panel');
-    await user.see(/Cycling Failed .* 0% woven Retry .*key/, '.room-wiki-room');
+    await user.see(/API key.* Cycling Failed .* 0% woven Retry/, '.room-wiki-rooms');
 
     stage.model.behave = undefined;
     await user.click('Retry Cycling');
@@ -207,7 +208,7 @@ export function building(stage: Stage) {
     stage.model.behave = ({ user }) => (user.includes('<part') ? { text: 'A page.' } : undefined);
     const user = await stage.launchBuilt();
     await user.command('Open side panel');
-    await user.see(/Cycling Failed .* Retry .*did not cite/, '.room-wiki-room');
+    await user.see(/did not cite.* Cycling Failed .* Retry/, '.room-wiki-rooms');
     await user.see(/statements dropped.*no citation: A page\./);
 
     stage.model.behave = undefined;

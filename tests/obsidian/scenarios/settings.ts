@@ -92,6 +92,49 @@ export function settings(stage: Stage) {
     expect(JSON.stringify(await user.call('files'))).not.toContain('hunter2');
   });
 
+  test('what was said about the fields goes when they change', async () => {
+    const user = await stage.launch(null);
+    await user.command('Build wiki');
+    await user.select('Provider', 'custom');
+    await user.fill('Base URL', stage.model.url);
+    await user.click('Test connection');
+    await user.see('Choose a model first.');
+    await user.click('Choose rooms');
+    await user.see('Choose a model, or merge without one.');
+    await user.fill('Model', 'stand');
+    await user.click('stand-in');
+    expect(await user.call('text', '.modal')).not.toContain('Choose a model');
+
+    for (const [field, value] of [
+      ['API key', 'sk-new'],
+      ['Model', 'another'],
+      ['Base URL', `${stage.model.url}/`],
+    ]) {
+      await user.click('Test connection');
+      await user.see('answered');
+      await user.fill(field, value);
+      expect(await user.call('text', '.modal')).not.toContain('answered');
+    }
+  });
+
+  test('Enter submits the key, once there is one', async () => {
+    const user = await stage.launch({ provider: 'openai', baseUrl: '' });
+    await user.command('Build wiki');
+    await user.press('API key', 'Enter');
+    await user.fill('API key', 'sk-second-device');
+    await user.press('API key', 'Enter');
+    await user.see('Before building');
+  });
+
+  test('a source folder in the wrong case finds its notes', async () => {
+    const user = await stage.launchBuilt({ sourceFolders: ['cycling'] });
+    expect(Object.keys(await user.pages('topic'))).toEqual([
+      expect.stringContaining('Wiki/Cycling/'),
+    ]);
+    await user.call('openSettings');
+    await user.see('cycling 5 notes');
+  });
+
   test('a bad value is explained in place, and the earlier one stays', async () => {
     const user = await stage.launch({ batchSize: 10 });
     await user.call('openSettings');

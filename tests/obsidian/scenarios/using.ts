@@ -33,9 +33,30 @@ export function using(stage: Stage) {
     await user.command('Undo last build');
     await user.see('That build made the whole wiki', '.modal');
     expect(await user.pages()).not.toEqual({});
-    await user.click('Trash the wiki');
+    await user.click('Delete the pages');
     expect(await user.finished()).toContain('Undid the changes');
     expect(await user.pages()).toEqual({});
+  });
+
+  test('removal promises no trash, which Obsidian may be set to skip', async () => {
+    const user = await stage.launchBuilt();
+    await user.command('Remove wiki');
+    expect(await user.see('“Deleted files” setting', '.modal')).not.toMatch(/trash/i);
+    await user.click('Remove wiki');
+    expect(await user.finished()).toMatch(/^Room Wiki Removed \d+ pages\.$/);
+  });
+
+  test("a page has none of a note's commands, wherever it is moved", async () => {
+    const user = await stage.launchBuilt();
+    const [page, moved] = Object.keys(await user.pages('topic'));
+    await user.call('rename', moved, 'Garden/Moved.md');
+    const offeredOn = async (path) => {
+      await user.call('open', path);
+      return (await user.call('commands')).filter((name) => name.includes('this note'));
+    };
+    expect(await offeredOn(TYRES)).toEqual(expect.arrayContaining(["Build this note's room"]));
+    expect(await offeredOn(page)).toEqual([]);
+    expect(await offeredOn('Garden/Moved.md')).toEqual([]);
   });
 
   test('the check passes a fresh wiki, and links to what is broken', async () => {

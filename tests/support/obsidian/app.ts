@@ -1,3 +1,5 @@
+import manifest from '../../../manifest.json';
+import { Modal } from './overlays';
 import { Vault } from './vault';
 import { Workspace } from './workspace';
 
@@ -13,6 +15,25 @@ export class App {
   metadataCache = {
     getFirstLinkpathDest: (path) =>
       this.vault.getFileByPath(`${path}.md`) ?? this.vault.getFileByPath(path),
+    getFileCache: ({ path }) => {
+      const [, front] =
+        /^---\n([^]*?)\n---/.exec(this.vault.adapter.entry(path)?.text as string) ?? [];
+      const lines = [...(front ?? '').matchAll(/^([\w-]+): *(.*)/gm)];
+      return { frontmatter: front && Object.fromEntries(lines.map(([, ...pair]) => pair)) };
+    },
+  };
+  setting = {
+    open() {},
+    openTabById: (id) => {
+      if (id !== manifest.id) throw new Error(`No tab of the settings has the id ${id}.`);
+      const [tab] = this.settingTabs;
+      const modal = new Modal().setTitle(manifest.name);
+      modal.modalEl.addClass('mod-settings');
+      modal.contentEl.append(tab.containerEl);
+      modal.onClose = () => tab.hide();
+      tab.display();
+      modal.open();
+    },
   };
   secretStorage = {
     getSecret: (id) => this.secrets.get(id) ?? null,

@@ -64,6 +64,11 @@ export class Plugin extends Component {
     });
   }
 
+  registerHoverLinkSource(id, source) {
+    this.app.workspace.hoverSources.set(id, source);
+    this.register(() => this.app.workspace.hoverSources.delete(id));
+  }
+
   registerEditorExtension(extension) {
     this.app.workspace.editorExtensions.add(extension);
     this.register(() => this.app.workspace.editorExtensions.delete(extension));

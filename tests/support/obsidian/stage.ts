@@ -37,6 +37,7 @@ export function useStage<D extends Driver>(open: () => Promise<D>) {
       const user = await stage.launchAgreed({ previewAbove: 1000, ...settings });
       await user.command('Build wiki');
       await user.finished();
+      await user.call('closeNote');
       stage.model.calls.length = 0;
       return user;
     },

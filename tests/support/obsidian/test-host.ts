@@ -2,7 +2,7 @@ import manifest from '../../../manifest.json';
 import { parentOf } from './adapter';
 import { App } from './app';
 import { extendDom } from './dom';
-import { Menu, Modal } from './overlays';
+import { Menu } from './overlays';
 import { controlTime } from './time';
 
 const CONTROLS = 'button, a, label, [aria-label], [role=option], [role=menuitem]';
@@ -27,6 +27,14 @@ export class TestHost {
   disable = () => this.plugin.unload();
   close = () => (this.disable(), this.time.restore());
   skipTime = (ms) => this.time.skip(ms);
+  /** The plugin's next start is in a window that was opened later. */
+  newWindow() {
+    const value = window.performance.timeOrigin + 1000;
+    Object.defineProperty(window.performance, 'timeOrigin', { value, configurable: true });
+  }
+
+  closeNote = () => this.app.workspace.closeNote();
+  previews = () => this.app.workspace.previews;
   syncSettings = () => this.plugin.onExternalSettingsChange();
 
   write(files) {
@@ -74,14 +82,14 @@ export class TestHost {
     (command.callback ?? command.checkCallback)(false);
   }
 
-  openSettings() {
-    const [tab] = this.app.settingTabs;
-    const modal = new Modal().setTitle(manifest.name);
-    modal.modalEl.addClass('mod-settings');
-    modal.contentEl.append(tab.containerEl);
-    modal.onClose = () => tab.hide();
-    tab.display();
-    modal.open();
+  openSettings = () => this.app.setting.openTabById(manifest.id);
+
+  /** Both clicks arrive before anything can be awaited. */
+  doubleClick(name) {
+    const element = this.find(name);
+    for (const detail of [1, 2]) {
+      element.dispatchEvent(new window.MouseEvent('click', { detail, bubbles: true }));
+    }
   }
 
   openMenu(folder) {

@@ -25,6 +25,9 @@ export class Workspace extends Events {
   statusBar = document.body.createDiv({ cls: 'status-bar' });
   viewTypes = new Map<string, any>();
   editorExtensions = new Set<any>();
+  hoverSources = new Map<string, any>();
+  /** The links whose note was shown in a popover. */
+  previews: string[] = [];
   leaves: any[] = [];
   private activeFile = null;
   private waiting?: (() => void)[] = [];
@@ -32,6 +35,14 @@ export class Workspace extends Events {
   constructor(private app) {
     super();
     document.body.createDiv({ cls: 'notice-container' });
+  }
+
+  /** Page preview wants the modifier key, unless the source is registered as needing none. */
+  trigger(name, ...args) {
+    if (name === 'hover-link' && this.hoverSources.get(args[0].source)?.defaultMod === false) {
+      this.previews.push(args[0].linktext);
+    }
+    super.trigger(name, ...args);
   }
 
   onLayoutReady(callback) {
@@ -97,6 +108,11 @@ export class Workspace extends Events {
     const file = this.app.vault.getFileByPath(`${link.split('#')[0]}.md`);
     if (!file) throw new Error(`The link ${link} is dead, and Obsidian would create a note.`);
     this.show(file);
+  }
+
+  closeNote() {
+    this.activeFile = null;
+    this.note.empty();
   }
 
   show(file, livePreview = false) {

@@ -53,3 +53,8 @@ test('the heartbeat goes on while the work does', async () => {
 
 test('a newer format is refused', () =>
   expect(withLock(lockedBy({ version: 2 }), work)).rejects.toMatchObject({ code: 'newer-format' }));
+
+test('a window of Obsidian is not named by its id', () =>
+  expect(withLock(lockedBy({ pid: 7, machine: 'there', isWindow: true }), work)).rejects.toThrow(
+    'is running in Obsidian.',
+  ));

@@ -56,6 +56,7 @@ export async function watchCommand(context: CommandContext): Promise<number> {
       return report;
     },
     onNotice: (text) => terminal.remark(text),
+    onFailure: (text) => terminal.remark(text),
     debounceMs,
     longestWaitMs,
   });

@@ -67,7 +67,10 @@ export function roomTable(
       const attr = { 'data-state': flag };
       box.parentElement?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
     }
-    drawFigures(line, row.room);
+    if (columns.length > 0 && row.room?.changedNotes === 0 && row.room.requests === 0) {
+      const attr = { colspan: columns.length };
+      line.createEl('td', { text: words.unchanged, cls: 'room-wiki-muted', attr });
+    } else drawFigures(line, row.room);
     const beneath = () => rows.filter((it) => isWithin(it.path, path));
     box.addEventListener('change', () => tick(beneath(), box.checked, flag === 'moved'));
     return { row, box };

@@ -3,7 +3,7 @@ import type { PluginContext } from '../context';
 import { connectionFields, keyField } from '../settings/connection';
 import { settingField } from '../settings/fields';
 import { strings } from '../strings';
-import { button } from '../ui';
+import { button, onEnter } from '../ui';
 import { showDialog } from './dialog';
 import { offerKinds } from './kinds';
 
@@ -32,6 +32,10 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
     kinds = offerKinds(context, dialog.body, preferences.settings.read ?? usual);
 
     const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+    // Captured, since the event of a chosen suggestion does not bubble.
+    for (const event of ['input', 'change']) {
+      dialog.body.addEventListener(event, () => problem.empty(), { capture: true });
+    }
     const proceed = () => {
       // What is typed in such a field is not in force, so the notes could go to another host.
       if (dialog.body.querySelector('[aria-invalid=true]')) problem.setText(words.needsRepair);
@@ -67,6 +71,7 @@ export async function ensureKey(context: PluginContext, signal: AbortSignal): Pr
     submit.disabled = true;
     keyField(context, body, () => (submit.disabled = preferences.lacksKey));
     button(buttons, strings.cancel, () => finish());
+    onEnter(body, () => submit.click());
   });
   return proceed ?? false;
 }

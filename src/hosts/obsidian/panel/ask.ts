@@ -5,7 +5,7 @@ import { EVERY_REASON, prepareConsent } from '../consent';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
 import { strings } from '../strings';
-import { button, fileLink, notify, onVaultChange, openFile, pagedList, runAction } from '../ui';
+import { button, fileLink, notify, onEnter, onVaultChange, openFile, pagedList } from '../ui';
 import { drawAnswer, followLinksIn } from './answer';
 
 const words = strings.ask;
@@ -26,8 +26,11 @@ export class AskTab extends Component {
     element: HTMLElement,
   ) {
     super();
-    this.thread = element.createDiv({ cls: 'room-wiki-thread', attr: { 'aria-live': 'polite' } });
-    this.input = element.createEl('textarea', { attr: { rows: 3, 'aria-label': words.question } });
+    this.thread = element.createDiv({
+      cls: 'room-wiki-thread',
+      attr: { 'aria-live': 'polite', 'data-intro': words.intro },
+    });
+    this.input = element.createEl('textarea', { attr: { rows: 2, 'aria-label': words.question } });
     const actions = element.createDiv({ cls: 'room-wiki-actions' });
     const askOrStop = () => (this.asking ? this.asking.abort() : this.ask());
     this.submit = button(actions, words.submit, askOrStop, 'mod-cta');
@@ -42,11 +45,7 @@ export class AskTab extends Component {
     const { app } = this.context;
     this.register(() => this.asking?.abort());
     onVaultChange(this, app, () => (this.index = undefined));
-    this.input.addEventListener('keydown', (event) => {
-      if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      runAction(() => this.ask());
-    });
+    onEnter(this.input, () => this.ask());
     followLinksIn(this.thread, this, app);
   }
 
@@ -67,7 +66,8 @@ export class AskTab extends Component {
     const { signal } = (this.asking = new AbortController());
     const turn = this.thread.createDiv({ cls: 'room-wiki-turn' });
     turn.createDiv({ text: question, cls: 'room-wiki-question' });
-    const body = turn.createDiv({ text: words.searching });
+    const body = turn.createDiv();
+    body.createEl('p', { text: words.searching, cls: 'room-wiki-muted' });
     this.input.value = '';
     this.updateControls();
     this.reveal(turn);
@@ -79,7 +79,8 @@ export class AskTab extends Component {
       else turn.remove();
     } catch (error) {
       if (signal.aborted) turn.remove();
-      else body.setText(messageOf(error));
+      body.empty();
+      body.createEl('p', { text: messageOf(error), cls: 'room-wiki-error' });
     }
     if (answer && answer.outcome !== 'failed') this.earlier.push(answer);
     else this.input.value ||= question;
@@ -134,8 +135,9 @@ export class AskTab extends Component {
       return pagedList(body, answer.hits, (row, hit) => this.drawHit(row, hit));
     }
 
+    // It stands first, since a long answer is shown from its start.
+    if (answer.message) body.createEl('p', { text: answer.message, cls: 'room-wiki-warning' });
     await drawAnswer(app, body, answer, this);
-    if (answer.message) body.createEl('p', { text: answer.message, cls: 'room-wiki-muted' });
     const save = button(body, words.save, async () => {
       save.disabled = true;
       try {

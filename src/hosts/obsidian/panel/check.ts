@@ -1,52 +1,76 @@
 import { Component } from 'obsidian';
 import { type CheckReport, messageOf, roomName } from '../../../index';
+import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { button, fileLink, pagedList } from '../ui';
+import { button, fileLink, pagedList, whenShown } from '../ui';
 
 const words = strings.check;
 
 /** A finding about hundreds of notes links to the first few. */
 const MOST_NOTES = 10;
 
+const MENDED_BY_BUILDING: CheckReport['findings'][number]['kind'][] = [
+  'uncovered',
+  'stale',
+  'missing-source',
+  'opted-out',
+  'dead-link',
+  'damaged-state',
+];
+
 /** The health check's report. It stays open while the user follows its links. */
 export class CheckTab extends Component {
+  private checking?: AbortController;
+  private readonly build: HTMLButtonElement;
   private readonly again: HTMLButtonElement;
   private readonly verdict: HTMLElement;
   private readonly findings: HTMLElement;
 
   constructor(
     private readonly context: PluginContext,
-    element: HTMLElement,
+    private readonly element: HTMLElement,
   ) {
     super();
     const actions = element.createDiv({ cls: 'room-wiki-actions' });
+    this.build = button(actions, strings.commands.build, () => buildWiki(context), 'mod-cta');
     this.again = button(actions, words.again, () => this.run());
     this.verdict = element.createEl('p', { attr: { role: 'status' } });
     this.findings = element.createDiv();
+  }
+
+  override onload(): void {
+    this.register(() => this.checking?.abort());
+    // Another tab is in front otherwise, and this one checks when it is shown.
+    this.registerEvent(this.context.builder.on('change', () => this.element.hidden || this.run()));
   }
 
   onShow(): void {
     void this.run();
   }
 
+  /** Supersedes any check that is under way. During a build it shows that, and checks afterwards. */
   private async run(): Promise<void> {
-    if (this.again.disabled) return;
-    this.again.disabled = true;
-    this.verdict.setText(words.running);
+    const { host, wiki, builder } = this.context;
+    this.checking?.abort();
+    const { signal } = (this.checking = new AbortController());
+    this.build.hidden = this.again.disabled = true;
+    this.verdict.setText(builder.progress ? strings.progress(builder.progress) : words.running);
     this.findings.empty();
-    try {
-      this.draw(await this.context.wiki().check());
-    } catch (error) {
-      this.verdict.setText(messageOf(error));
-    } finally {
-      this.again.disabled = false;
-    }
+    if (builder.busy) return;
+    await whenShown(this.element, host.clock, signal);
+    if (signal.aborted) return;
+    const result = await wiki().check().catch(messageOf);
+    if (signal.aborted) return;
+    this.again.disabled = false;
+    if (typeof result === 'string') this.verdict.setText(result);
+    else this.draw(result);
   }
 
   private draw({ findings, mergedRooms, leftOut }: CheckReport): void {
     const { app } = this.context;
     const problems = findings.filter(({ severity }) => severity === 'problem').length;
+    this.build.hidden = !findings.some(({ kind }) => MENDED_BY_BUILDING.includes(kind));
     this.verdict.setText(words.verdict(problems, findings.length - problems));
     for (const [rooms, word] of [
       [leftOut, words.leftOut],

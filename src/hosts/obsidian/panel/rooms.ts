@@ -1,11 +1,11 @@
 import { Component } from 'obsidian';
-import { messageOf, roomName } from '../../../index';
+import { failureLines, messageOf, roomName } from '../../../index';
 import type { RoomStatus, WikiStatus, Withheld } from '../../..';
 import { openIndex } from '../actions';
-import { buildWiki } from '../build-flow';
+import { buildWiki, retryFailed } from '../build-flow';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { button, onVaultChange, pagedList } from '../ui';
+import { button, onVaultChange, openSettings, pagedList, whenShown } from '../ui';
 import { drawChanges } from './changes';
 
 const words = strings.rooms;
@@ -71,10 +71,7 @@ export class RoomsTab extends Component {
     this.reading?.abort();
     const { signal } = (this.reading = new AbortController());
     await host.clock.sleep(afterMs, signal);
-    // Nobody is looking, and a large vault takes seconds to read.
-    while (afterMs > 0 && !signal.aborted && !this.element.isShown()) {
-      await host.clock.sleep(afterMs, signal);
-    }
+    if (afterMs > 0) await whenShown(this.element, host.clock, signal);
     if (signal.aborted) return;
     try {
       const { status, changes, mayShow } = await wiki().activity({ including: ['not-agreed'] });
@@ -96,12 +93,31 @@ export class RoomsTab extends Component {
     if (entries.length === 0) return this.list.setText(words.none);
     const nameOf = (entry: RoomStatus | Withheld) => ('room' in entry ? entry.room : entry.path);
     entries.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
+    this.drawFailures(rooms);
     pagedList(this.list, entries, (row, entry) => {
       row.addClass('room-wiki-room');
       row.createSpan({ text: roomName(nameOf(entry)), cls: 'room-wiki-room-name' });
       if ('room' in entry) this.drawRoom(row, entry, waiting.has(entry.room));
       else this.drawWithheld(row, entry);
     });
+  }
+
+  /** Each reason once, above the rooms, since one bad key fails them all. */
+  private drawFailures(rooms: RoomStatus[]): void {
+    const { app, builder } = this.context;
+    const behind = rooms.filter(({ state }) => state !== 'current');
+    const failed = behind.flatMap(({ room }) => builder.failed.get(room) ?? []);
+    if (failed.length === 0) return;
+    const box = this.list.createDiv({ cls: 'room-wiki-failures' });
+    for (const text of failureLines(failed)) box.createEl('p', { text });
+    const actions = box.createDiv({ cls: 'room-wiki-actions' });
+    button(actions, failed.length > 1 ? words.retryAll : words.retry, () =>
+      retryFailed(this.context),
+    );
+    button(actions, strings.openSettings, () => openSettings(app));
+    const update = () => (box.hidden = builder.progress !== undefined);
+    this.rowUpdates.push(update);
+    update();
   }
 
   private drawWithheld(row: HTMLElement, { reason, path, notes, rooms }: Withheld): void {
@@ -126,11 +142,10 @@ export class RoomsTab extends Component {
     const badge = row.createSpan({ cls: 'room-wiki-badge' });
     row.createEl('progress', { attr: { value: share, 'aria-label': words.woven(share) } });
     row.createSpan({ text: words.figures(notes, pages.length, share), cls: 'room-wiki-muted' });
-    const failure = builder.report?.rooms.find((it) => it.room === room)?.failure;
+    const failure = builder.failed.get(room)?.failure;
     const action = button(row, words.build, () =>
       buildWiki(this.context, { rooms: (it) => it === room, retry: failure !== undefined }),
     );
-    const reason = row.createDiv({ cls: 'room-wiki-error' });
 
     const update = () => {
       const live = builder.progress?.rooms.find((it) => it.room === room)?.state;
@@ -138,7 +153,7 @@ export class RoomsTab extends Component {
       const verb = shown === 'failed' ? words.retry : words.build;
       badge.setText(words.states[shown]);
       badge.setAttribute('data-state', shown);
-      reason.setText(shown === 'failed' ? (failure?.message ?? '') : '');
+      badge.title = shown === 'failed' ? (failure?.message ?? '') : '';
       action.setText(verb);
       action.setAttribute('aria-label', `${verb} ${name}`);
       action.hidden = shown === 'current' || builder.busy;

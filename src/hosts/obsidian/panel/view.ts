@@ -1,14 +1,12 @@
-import { type App, type Component, ItemView, type WorkspaceLeaf } from 'obsidian';
+import { type Component, ItemView, type WorkspaceLeaf } from 'obsidian';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { button, ICON, openPanel, PANEL } from '../ui';
+import { button, ICON, PANEL, type TabName } from '../ui';
 import { AskTab } from './ask';
 import { CheckTab } from './check';
 import { RoomsTab } from './rooms';
 
-const TABS = { rooms: RoomsTab, ask: AskTab, check: CheckTab };
-
-type TabName = keyof typeof TABS;
+const TABS = { rooms: RoomsTab, ask: AskTab, check: CheckTab } satisfies Record<TabName, unknown>;
 
 interface Tab {
   handle: HTMLElement;
@@ -61,9 +59,4 @@ export class Panel extends ItemView {
     });
     return Promise.resolve();
   }
-}
-
-export async function openPanelAt(app: App, tab: TabName): Promise<void> {
-  const view = (await openPanel(app))?.view;
-  if (view instanceof Panel) view.show(tab);
 }

@@ -108,16 +108,28 @@ function modelField(context: PluginContext, parent: HTMLElement, onSaved: () => 
   });
 }
 
-function testField({ wiki, unloaded }: PluginContext, parent: HTMLElement): void {
+function testField({ wiki, preferences, unloaded }: PluginContext, parent: HTMLElement): void {
   const words = strings.connection;
   const row = new Setting(parent).setName(words.name).setDesc(words.description);
   const result = row.infoEl.createDiv({ attr: { role: 'status' } });
+  const connection = () => {
+    const { settings, credentials } = preferences;
+    return JSON.stringify([settings.provider, settings.baseUrl, settings.model, credentials]);
+  };
   const test = button(row.controlEl, words.test, async () => {
+    // The result holds only for what was tested.
+    const tested = connection();
+    const listener = preferences.on('change', () => {
+      if (connection() === tested) return;
+      preferences.offref(listener);
+      result.empty();
+    });
     test.disabled = true;
     result.className = 'room-wiki-muted';
     result.setText(words.testing);
     try {
       const { ok, message } = await wiki().testConnection(unloaded);
+      if (connection() !== tested) return;
       result.className = ok ? 'room-wiki-success' : 'room-wiki-error';
       result.setText(message);
     } finally {

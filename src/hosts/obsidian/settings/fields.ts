@@ -1,8 +1,17 @@
 import { AbstractInputSuggest, type App, Setting, type TextComponent } from 'obsidian';
-import { type Kind, kindOf, KINDS, parseDollars, pathMatcher, type Settings } from '../../../index';
+import {
+  type Kind,
+  kindOf,
+  KINDS,
+  parseDollars,
+  pathMatcher,
+  type Settings,
+  sourceMatcher,
+} from '../../../index';
+import { isWithin } from '../../room-choices';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
-import { button, runAction } from '../ui';
+import { button, isPage, onEnter, runAction } from '../ui';
 
 /** One setting's row. A valid value applies at once, and an invalid one is explained in place. */
 export function settingField(
@@ -62,10 +71,26 @@ const text =
 
 const line = text((typed) => typed);
 
-const folder = text(
-  (typed) => typed.trim() || undefined,
-  ({ inputEl }, { app }) => suggestFolders(app, inputEl),
-);
+const wikiFolder: Control = (field) => {
+  const { app, preferences } = field.context;
+  const warning = field.row.infoEl.createDiv({ cls: 'room-wiki-warning', attr: { role: 'alert' } });
+  const warn = () => {
+    const folder = preferences.settings.wikiFolder.toLowerCase();
+    const notes = app.vault
+      .getMarkdownFiles()
+      .filter((file) => isWithin(file.path.toLowerCase(), folder) && !isPage(app, file));
+    warning.setText(notes.length > 0 ? strings.settings.holdsNotes(notes.length) : '');
+  };
+  warn();
+  const control = text(
+    (typed) => typed.trim() || undefined,
+    ({ inputEl }) => {
+      suggestFolders(app, inputEl);
+      inputEl.addEventListener('input', warn);
+    },
+  );
+  control(field);
+};
 
 const amount = (parse: (typed: string) => number) =>
   text(
@@ -92,18 +117,21 @@ const choice =
         .onChange(save),
     );
 
-/** Entries stand under the description, each as a button that removes it. */
+type Matcher = (entries: string[], paths: string[]) => (path: string) => boolean;
+
+/** Entries stand under the description, each as a button that removes it. Paths have a `matcher`. */
 const list =
-  (of: 'paths' | 'names'): Control =>
+  (matcher?: Matcher): Control =>
   ({ context, row, name, save }) => {
     const entries = () => context.preferences.inForce(name) as string[];
     const shown = row.infoEl.createDiv({ cls: 'room-wiki-entries' });
     const draw = () => {
       shown.empty();
       for (const entry of entries()) {
-        const remove = button(shown, entry, () => change(entries().filter((it) => it !== entry)));
+        const remove = button(shown, '', () => change(entries().filter((it) => it !== entry)));
+        remove.createSpan({ text: entry });
         remove.setAttribute('aria-label', strings.settings.remove(entry));
-        if (of === 'paths') drawMatches(context.app, remove, entry);
+        if (matcher) drawMatches(context.app, remove, entry, matcher);
       }
     };
     const change = (changed: string[]) => save([...new Set(changed)]) && draw();
@@ -114,10 +142,8 @@ const list =
         if (input.getValue().trim()) change([...entries(), input.getValue().trim()]);
         input.setValue('');
       };
-      input.inputEl.addEventListener('keydown', (event) => {
-        if (event.key === 'Enter' && !event.isComposing && !event.defaultPrevented) add();
-      });
-      if (of === 'paths') suggestFolders(context.app, input.inputEl, add);
+      onEnter(input.inputEl, add);
+      if (matcher) suggestFolders(context.app, input.inputEl, add);
       button(row.controlEl, strings.settings.add, add).addClass(ADDS_ENTRY);
     });
   };
@@ -154,9 +180,9 @@ export function addTypedEntries(parent: HTMLElement): void {
   parent.querySelectorAll<HTMLElement>(`.${ADDS_ENTRY}`).forEach((add) => add.click());
 }
 
-function drawMatches({ vault }: App, parent: HTMLElement, entry: string): void {
-  const matches = pathMatcher([entry]);
-  const count = vault.getFiles().filter(({ path }) => kindOf(path) && matches(path)).length;
+function drawMatches({ vault }: App, parent: HTMLElement, entry: string, matcher: Matcher): void {
+  const paths = vault.getFiles().flatMap(({ path }) => (kindOf(path) ? path : []));
+  const count = paths.filter(matcher([entry], paths)).length;
   const cls = count > 0 ? 'room-wiki-muted' : 'room-wiki-warning';
   parent.createSpan({ text: strings.settings.matches(count), cls });
 }
@@ -182,13 +208,13 @@ const CONTROLS: Record<keyof Settings, Control> = {
   inputPrice: dollars,
   outputPrice: dollars,
   spendingCap: dollars,
-  sourceFolders: list('paths'),
-  exclusions: list('paths'),
-  wikiFolder: folder,
+  sourceFolders: list(sourceMatcher),
+  exclusions: list(pathMatcher),
+  wikiFolder,
   roomDepth: number,
-  contextProperties: list('names'),
+  contextProperties: list(),
   read: kinds,
-  ignoredProperties: list('names'),
+  ignoredProperties: list(),
   language: line,
   style: paragraph,
   grouping: choice(strings.settings.grouping),
