@@ -36,7 +36,8 @@ export async function stageWholeWiki(
   if (start.wiki.pages.size === 0) return start;
   const { pages, linkTargets } = await linkPages(start.wiki, clock, options.isIncomplete);
   const answers = await updatedAnswers(withWiki(snapshot, start.wiki, []), clock);
-  let staged = await stagePages(start, [...pages, ...answers], options);
+  let staged = await stagePages(start, pages, options);
+  staged = await stagePages(staged, answers, options);
   if (isUntouchedFirstRelease(staged, linkTargets, options)) return staged;
 
   const linking = () => {

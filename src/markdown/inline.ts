@@ -40,7 +40,7 @@ export class InlineScanner {
 
   constructor(
     private readonly markdown: string,
-    private readonly definitions: { has(key: string): boolean },
+    private readonly definitions?: ReadonlyMap<string, unknown>,
   ) {
     this.find = finder(markdown);
   }
@@ -192,7 +192,7 @@ export class InlineScanner {
     this.brackets = open.embed && outer && !outer.embed ? [outer] : [];
     const children = this.tokens
       .splice(open.firstToken)
-      .map((token) => ({ ...token, nested: true }));
+      .map((token) => ({ nested: true, ...token }));
     const label = this.range(start, at);
     return this.addLink(tail.kind, open.at, tail.end, label, tail.destination, children);
   }
@@ -207,6 +207,7 @@ export class InlineScanner {
   }
 
   private referenceTail(start: number, close: number) {
+    if (!this.definitions?.size) return undefined;
     const second = matchAt(REFERENCE, this.text, close + 1);
     const named = second?.[1]?.startsWith('^') ? null : second;
     const label = named?.[1] || (close - start < 1000 ? this.text.slice(start, close) : '');
@@ -224,9 +225,19 @@ export class InlineScanner {
     destination: string,
     children: Token[],
   ): number {
-    const [embed, inTable] = [this.text[from] === '!', this.leaf.kind === 'row'];
-    const range = this.range(from, to);
-    this.tokens.push({ kind, ...range, embed, label, destination, children, inTable });
+    const embed = this.text[from] === '!';
+    const inTable = this.leaf.kind === 'row';
+    const offset = this.leaf.from;
+    this.tokens.push({
+      kind,
+      from: offset + from,
+      to: offset + to,
+      embed,
+      label,
+      destination,
+      children,
+      inTable,
+    });
     return to;
   }
 }

@@ -1,4 +1,5 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
+import { flatMap } from '../util/lists';
 import { applyEdits, type Edit, type Range } from '../util/strings';
 import { LINK_DEFINITION, parseBlocks } from './blocks';
 import { InlineScanner, type Leaf, referenceKey } from './inline';
@@ -20,7 +21,7 @@ export interface Definition extends Range {
 
 const RAW_HTML = /^<(?:pre|script|style|textarea)\b/i;
 /** A line that might start or end a block. A text without one is a single paragraph. */
-const OTHER_BLOCK = /(?:^|\n)(?:[\s#>$%<[|:=~+_-]|\*+(?:\s|$)|```|\d+[.)]|$)|\r/;
+const OTHER_BLOCK = /(?:^|\n)(?:[\s#>$%<|:=~+_-]|\[[^[\]\n]*\]:|\*+(?:\s|$)|```|\d+[.)]|$)|\r/;
 
 /** Parses Obsidian's Markdown, without front matter. Offsets hold for any line ends. */
 export function parseMarkdown(source: string): Markdown {
@@ -64,7 +65,7 @@ function leafKind(name: string): (Leaf | LiteralRange)['kind'] | undefined {
 export function parseTokens(markdown: string): Token[] {
   if (isLoneFence(markdown)) return [{ kind: 'code-block', from: 0, to: markdown.length }];
   if (OTHER_BLOCK.test(markdown)) return parseMarkdown(markdown).tokens;
-  const scanner = new InlineScanner(markdown, new Set());
+  const scanner = new InlineScanner(markdown);
   scanner.scan({ kind: 'text', from: 0, to: markdown.length });
   return scanner.tokens;
 }
@@ -88,7 +89,7 @@ export function literalRanges(markdown: string): LiteralRange[] {
 /** Each token, followed by those in its label. */
 export function flatten(tokens: Token[]): Token[] {
   if (!tokens.some((token) => 'children' in token && token.children.length > 0)) return tokens;
-  return tokens.flatMap((token) =>
+  return flatMap(tokens, (token) =>
     'children' in token ? [token, ...flatten(token.children)] : token,
   );
 }

@@ -27,9 +27,12 @@ function hidden(text: string): string {
   return text.replace(/[^\n]+/g, (line) => HIDDEN.repeat(line.length));
 }
 
-/** The code, math and links of a text, in order. Plain prose is not worth parsing. */
+/** A text without one of these has no code, math or link, and is not worth parsing. */
+const MAY_HAVE_TOKENS = /[`$\t]|~~~|\[\[|\][(:]| {4}/;
+
+/** The code, math and links of a text, in order. */
 export function tokensOf(markdown: string): Token[] {
-  return /[`~$[\t]| {4}/.test(markdown) ? flatten(parseTokens(markdown)) : [];
+  return MAY_HAVE_TOKENS.test(markdown) ? flatten(parseTokens(markdown)) : [];
 }
 
 /** Hides code and math. */

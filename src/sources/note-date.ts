@@ -42,6 +42,7 @@ function mayBeDate(value = ''): boolean {
 }
 
 function dateIn(text: string): string | undefined {
+  if (!/\d{4}/.test(text)) return undefined;
   const read = (pattern: RegExp, year: number, month: number, day: number) => {
     const match = pattern.exec(text);
     return iso(match?.[year], match?.[month], match?.[day]);

@@ -4,6 +4,7 @@ import { childrenOf, flatten, parseMarkdown, tokenEdits } from '../markdown/mark
 import { withStandaloneBlocks } from '../markdown/standalone';
 import type { Token } from '../markdown/tokens';
 import { hash } from '../util/hash';
+import { flatMap } from '../util/lists';
 import { applyEdits, oneLine, type Range } from '../util/strings';
 import { blockText, type BlockText, type Linker } from './block-text';
 import { type Passage, PASSAGE_HASH_LENGTH, type PassageKind } from './note';
@@ -65,21 +66,20 @@ export function readBody(body: string, linker: Linker): Body {
 
 function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Linker): Block[] {
   let next = 0;
-  return childrenOf(top)
-    .flatMap((node) => partsOf(markdown, node, tokens))
-    .flatMap((part) => {
-      const { node, depth } = part;
-      const first = next;
-      while ((tokens[next]?.from ?? Infinity) < part.to) next++;
-      if (node.name === 'HorizontalRule') return [];
-      const own = tokens.slice(first, next);
-      const { range, level } = outline(markdown, part);
-      const { text, hashed, links } = blockText(markdown, part, own, linker, range);
-      if (text === '' || BARE_MARKER.test(text)) return [];
-      const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, part, own);
-      const typed = kind === 'heading' ? markdown.slice(range.from, range.to).trim() : text;
-      return { text, typed, hashed, links, kind, level, range, tokens: own, depth };
-    });
+  const parts = flatMap(childrenOf(top), (node) => partsOf(markdown, node, tokens));
+  return flatMap(parts, (part) => {
+    const { node, depth } = part;
+    const first = next;
+    while ((tokens[next]?.from ?? Infinity) < part.to) next++;
+    if (node.name === 'HorizontalRule') return [];
+    const own = tokens.slice(first, next);
+    const { range, level } = outline(markdown, part);
+    const { text, hashed, links } = blockText(markdown, part, own, linker, range);
+    if (text === '' || BARE_MARKER.test(text)) return [];
+    const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, part, own);
+    const typed = kind === 'heading' ? markdown.slice(range.from, range.to).trim() : text;
+    return { text, typed, hashed, links, kind, level, range, tokens: own, depth };
+  });
 }
 
 /** A block's level, and its text without any `#` signs. */

@@ -1,4 +1,5 @@
 import { countsOf, sum } from '../util/lists';
+import { once } from '../util/once';
 import { isPlainLatin } from '../util/strings';
 
 const SCRIPTS = 'Latin Cyrillic Arabic Devanagari Han Greek Hebrew Thai Hangul'
@@ -54,6 +55,8 @@ const NAMED_BY_LETTERS = [
 ];
 const SAMPLE = 4000;
 
+const languageOfNote = once(({ prose }: { prose: string }) => languageOf(prose));
+
 /**
  * The notes that a reply may have translated, and so need not share words with, each with its
  * language. `setting` is the language that the user asked for. With none, a note is translated only
@@ -66,7 +69,7 @@ export function translatedAmong<T extends { prose: string }>(
 ): Map<T, string | undefined> {
   const written = languageOf(reply);
   if (!written) return new Map();
-  const all = notes.map((note) => ({ note, prose: note.prose, language: languageOf(note.prose) }));
+  const all = notes.map((note) => ({ note, language: languageOfNote(note) }));
   const isNamed = (language: string) =>
     SETTINGS[language]?.test(setting) ?? setting.toLowerCase().includes(language.toLowerCase());
   const isAskedFor = setting
@@ -74,11 +77,11 @@ export function translatedAmong<T extends { prose: string }>(
     : all.some(({ language }) => language === written);
   if (!isAskedFor) return new Map();
 
-  const differing = all.filter(({ prose, language }) => {
+  const differing = all.filter(({ note, language }) => {
     if (!language || language === written || isNamed(language)) return false;
     if (!isLatin(language) || !isLatin(written)) return true;
     // Without common words, a text is in some other language, or just short.
-    if (language === 'Latin') return setting !== '' && !hasWordsOf(written, prose);
+    if (language === 'Latin') return setting !== '' && !hasWordsOf(written, note.prose);
     return written !== 'Latin' || (setting !== '' && !hasWordsOf(language, reply));
   });
   return new Map(differing.map(({ note, language }) => [note, language]));
@@ -99,7 +102,7 @@ export function languageName(text: string): string | undefined {
 /** Whether a reply is clearly in one language, and its notes are clearly in another. */
 export function isInOtherLanguage(reply: string, notes: { prose: string }[]): boolean {
   const written = languageOf(reply) ?? 'Latin';
-  if (written === 'Latin' || notes.some(({ prose }) => languageOf(prose) === written)) return false;
+  if (written === 'Latin' || notes.some((note) => languageOfNote(note) === written)) return false;
   const all = notes.map(({ prose }) => prose).join('\n');
   return languageName(all) !== undefined || !isLatin(languageOf(all));
 }

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { flatMap } from '../util/lists';
 import { remembered } from '../util/once';
 import { isPlainLatin, matchesOf } from '../util/strings';
 
@@ -26,7 +27,7 @@ const STOP_WORDS = new Set(
 
 /** The content words of a text, in lower case. Unspaced scripts give overlapping pairs. */
 export function wordsOf(text: string): string[] {
-  return runsOf(text).flatMap(wordsOfRun);
+  return flatMap(runsOf(text), wordsOfRun);
 }
 
 function runsOf(text: string): string[] {

@@ -10,6 +10,17 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
   return groups;
 }
 
+/** For hot paths. V8's own `flatMap` calls its runtime for each result, which is many times slower. */
+export function flatMap<T, R>(items: Iterable<T>, map: (item: T) => R | R[]): R[] {
+  const all: R[] = [];
+  for (const item of items) {
+    const own = map(item);
+    if (Array.isArray(own)) for (let i = 0; i < own.length; i++) all.push(own[i] as R);
+    else all.push(own);
+  }
+  return all;
+}
+
 export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += valueOf(item);

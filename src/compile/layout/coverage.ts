@@ -5,7 +5,7 @@ import { type Fact, type FactSet, factsOf, holds } from '../../text/facts/facts'
 import { weightedLength } from '../../text/language';
 import { sentenceRanges } from '../../text/sentences';
 import { isNegated, termsOf } from '../../text/terms';
-import { append, countsOf, sum } from '../../util/lists';
+import { append, countsOf, flatMap, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import {
   type Block,
@@ -64,13 +64,15 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
   const sectionOf = new Map<Statement, T>();
   const citing = new Map<Passage, Statement[]>();
   for (const section of [...sections].sort((a, b) => Number(!a.heading) - Number(!b.heading))) {
-    for (const statement of section.blocks.flatMap(statementsOf)) {
+    for (const statement of flatMap(section.blocks, statementsOf)) {
       sectionOf.set(statement, section);
       for (const { passage } of statement.cites) append(citing, passage, statement);
     }
   }
-  const factsShown = once(({ blocks }: T) => blocks.flatMap(factsOfBlock));
-  const sectionsOf = (all: Statement[]) => [...new Set(all.flatMap((s) => sectionOf.get(s) ?? []))];
+  const factsShown = once(({ blocks }: T) => flatMap(blocks, factsOfBlock));
+  const sectionsOf = (all: Statement[]) => [
+    ...new Set(flatMap(all, (s) => sectionOf.get(s) ?? [])),
+  ];
   const coverageBy = (statements: Statement[], source: Source): Coverage<T> => {
     const group = sectionsOf(statements);
     // The statements nearly always have a fact, which saves analysing the exhibits.
@@ -96,7 +98,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
     }
     const all = [...sectionOf.keys()];
     const lacking = coverageBy(own, source).missing.join('\n');
-    const others = pointsOf(source.passage).flatMap((point) =>
+    const others = flatMap(pointsOf(source.passage), (point) =>
       lacking.includes(point.text) ? (all.find((statement) => tells(statement, point)) ?? []) : [],
     );
     return coverageBy([...new Set([...own, ...others])], source);

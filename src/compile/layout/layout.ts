@@ -1,6 +1,6 @@
 import { introductionOf, positionOf } from '../../sources/neighbours';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
-import { append } from '../../util/lists';
+import { append, flatMap } from '../../util/lists';
 import {
   type Block,
   byPassage,
@@ -170,7 +170,7 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
 }
 
 function usedBy({ blocks, factSources = [] }: Draft): Source[] {
-  return [...blocks.flatMap(sourcesUsedBy), ...factSources];
+  return [...flatMap(blocks, sourcesUsedBy), ...factSources];
 }
 
 function toSectionDraft(section: Section): SectionDraft {

@@ -1,5 +1,6 @@
 import { isExhibit, mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { canBreakAfter } from '../../text/sentences';
+import { flatMap } from '../../util/lists';
 import {
   type Block,
   byPassage,
@@ -83,7 +84,7 @@ function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): 
 }
 
 function passagesIn(sentence: Statement[]): Passage[] {
-  return [...byPassage(sentence.flatMap(({ cites }) => cites)).keys()];
+  return [...byPassage(flatMap(sentence, ({ cites }) => cites)).keys()];
 }
 
 function sentencesIn(block: Block): Statement[][] {

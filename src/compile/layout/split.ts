@@ -1,6 +1,6 @@
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { canBreakAfter } from '../../text/sentences';
-import { sum } from '../../util/lists';
+import { flatMap, sum } from '../../util/lists';
 import {
   type Block,
   byPassage,
@@ -52,7 +52,7 @@ export function sourcesUsedBy(block: Block): Source[] {
   return [
     ...citesOf(block),
     ...own,
-    ...statementsOf(block).flatMap(({ factSources = [] }) => factSources),
+    ...flatMap(statementsOf(block), ({ factSources = [] }) => factSources),
   ];
 }
 
@@ -64,7 +64,7 @@ export function splitSection(draft: Draft, maxNotes: number): Draft[] {
   const pieces = [piece];
   let size = new SectionSize(maxNotes);
   for (const unit of unitsOf(draft.blocks, maxNotes)) {
-    const sources = [...unit.flatMap(sourcesUsedBy), ...(draft.factSources ?? [])];
+    const sources = [...flatMap(unit, sourcesUsedBy), ...(draft.factSources ?? [])];
     if (!size.fits(sources)) {
       pieces.push((piece = { ...draft, blocks: [] }));
       size = new SectionSize(maxNotes);

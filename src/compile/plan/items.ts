@@ -3,6 +3,7 @@ import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy } from '../../util/lists';
 import { clip } from '../../util/strings';
+import { termsIn } from '../analysis';
 import { escapeForRequest, requestText } from '../request/write-request';
 import { LONG_NOTE, requestLength, wordsIn } from '../size';
 
@@ -48,8 +49,10 @@ export function planItemsOf(sources: Source[], subjects: () => number): PlanItem
 /** A scratch note's title says nothing of its text, and notes on one thing name few others. */
 function mayBeMixed({ title, passages }: Note, subjects: () => number): boolean {
   if (passages.length < 2) return false;
-  const titleTerms = new Set(termsOf(title));
-  const isOnTitle = passages.some(({ text }) => termsOf(text).some((term) => titleTerms.has(term)));
+  const titleTerms = termsOf(title);
+  const isOnTitle = passages.some((passage) =>
+    titleTerms.some((term) => termsIn(passage).has(term)),
+  );
   return !isOnTitle || subjects() > 1;
 }
 

@@ -1,4 +1,5 @@
 import { HIDDEN, maskAtoms, replaceMasked } from '../../markdown/mask';
+import { flatMap } from '../../util/lists';
 import { matchesOf } from '../../util/strings';
 
 const ID = '\\^?[a-z]{1,2}\\d{1,5}';
@@ -19,7 +20,7 @@ const LONGEST_RANGE = 2000;
 /** The ids in a citation or placement, with ranges spelled out. */
 export function idsIn(citation: string): string[] {
   const found = matchesOf(/([a-z]+)(\d+)(?: ?[-–] ?([a-z]*)(\d+))?/g, citation.toLowerCase());
-  return found.flatMap(([, note = '', first = '', lastNote, last]) => {
+  return flatMap(found, ([, note = '', first = '', lastNote, last]) => {
     if (last === undefined) return [note + first];
     const length = Number(last) - Number(first) + 1;
     if ((lastNote && lastNote !== note) || length < 1 || length > LONGEST_RANGE) {
@@ -53,5 +54,5 @@ export function readCitations(written: string): CitedText {
     citations.push(citation);
     return '';
   });
-  return { written, masked, text: text.trim(), ids: citations.flatMap(idsIn) };
+  return { written, masked, text: text.trim(), ids: flatMap(citations, idsIn) };
 }

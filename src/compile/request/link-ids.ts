@@ -37,7 +37,7 @@ export class LinkIds {
   }
 
   restore(text: string): string {
-    if (!text.includes('@')) return text;
+    if (!/[([]@\d/.test(text)) return text;
     return replaceMasked(text, maskLiterals(text), SHORT_LINK, (found, match) => {
       const link = this.links[Number(match[2]) - 1];
       const from = found.indexOf('[') + 1;

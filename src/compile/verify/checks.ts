@@ -3,6 +3,7 @@ import { maskAtoms, replaceMasked } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
 import { termsOf } from '../../text/terms';
+import { flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable, inlineFacts, termsIn } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
@@ -128,9 +129,9 @@ function copiedFrom(text: string, sources: Source[]): Source | undefined {
 function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   if (claim.clauses.some(({ cites }) => cites.length === 0))
     return isRemark(claim.text, []) ? 'remark' : 'no citation';
-  const cites = [...new Set(claim.clauses.flatMap((clause) => clause.cites))];
+  const cites = [...new Set(flatMap(claim.clauses, (clause) => clause.cites))];
   const notes = checking.evidence(cites);
-  const clauses = claim.clauses.map((clause) => ({ ...clause, text: repair(clause.text, notes) }));
+  const clauses = claim.clauses.map(({ text, cites }) => ({ text: repair(text, notes), cites }));
   const text = clauses.map((clause) => clause.text).join(' ');
   const reason = checkWording(text, notes);
   if (reason) return reason;
@@ -142,7 +143,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
     statements.push(statement);
   }
   const isTranslated = statements.some(({ translated }) => translated);
-  const terms = [...new Set(statements.flatMap((statement) => [...statement.terms]))];
+  const terms = [...new Set(flatMap(statements, (statement) => [...statement.terms]))];
   // Numbers and names are the same in any language.
   if (checking.isStrayLanguage && !sharesWords(text, notes, COPIED, terms)) return 'wrong language';
   const isRelated =
@@ -150,7 +151,8 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
     sharesWords(text, notes, MIN_SHARED, terms) ||
     (/\p{L}/u.test(text) && isTranslated);
   if (!isRelated) return 'unrelated to its notes';
-  return checkDetails(text, { ...checking, cites, notes, isTranslated }) ?? statements;
+  const { page, subject } = checking;
+  return checkDetails(text, { cites, notes, page, subject, isTranslated }) ?? statements;
 }
 
 /** Checks a clause's hard facts, and settles what it cites. */

@@ -1,5 +1,6 @@
 import { replaceMasked } from '../../markdown/mask';
 import { mustBePlaced, type Source } from '../../sources/note';
+import { flatMap } from '../../util/lists';
 import { escapePipes } from '../../util/strings';
 import { maskForCitations, readCitations } from '../request/citations';
 import { citedSentences, type Clause, isFragment } from './clauses';
@@ -82,7 +83,7 @@ function readBlock(
   next: ReplyItem | undefined,
   ids: Map<string, Source>,
 ): ClaimBlock {
-  const resolve = (cited: string[]) => [...new Set(cited)].flatMap((id) => ids.get(id) ?? []);
+  const resolve = (cited: string[]) => flatMap(new Set(cited), (id) => ids.get(id) ?? []);
   const claimOf = (clauses: Clause[]): Claim => ({
     text: clauses.map(({ text }) => text).join(' '),
     hasIds: clauses.every((clause) => clause.ids.length > 0),
@@ -96,7 +97,7 @@ function readBlock(
       const cited = clauses.map((clause) =>
         introduces && clause.ids.length === 0 ? { ...clause, ids: introduced } : clause,
       );
-      return { ...claimOf(cited), introduces, nested, sharesCitations };
+      return Object.assign(claimOf(cited), { introduces, nested, sharesCitations });
     });
   };
 

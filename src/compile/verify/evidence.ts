@@ -4,7 +4,7 @@ import { followsFromNote } from '../../text/facts/calendar';
 import { type Fact, holds, joinFacts } from '../../text/facts/facts';
 import { proseOf } from '../../text/language';
 import { termsOf } from '../../text/terms';
-import { groupBy } from '../../util/lists';
+import { flatMap, groupBy } from '../../util/lists';
 import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
 import { comparable, factsIn, inlineFacts, linksIn, termsIn } from '../analysis';
@@ -107,7 +107,7 @@ export type Evidence = (cites: Source[]) => NoteEvidence[];
 export function evidenceOf(sent: Source[]): Evidence {
   const byNote = [...groupBy(sent, ({ note }) => note)];
   const byPath = new Map(byNote.map(([note, own]) => [note.path, new NoteEvidence(note, own)]));
-  return (cites) => pathsOf(cites).flatMap((path) => byPath.get(path) ?? []);
+  return (cites) => flatMap(pathsOf(cites), (path) => byPath.get(path) ?? []);
 }
 
 /** The passages, beyond those cited, that the facts come from, or the first kind that is lacking. */

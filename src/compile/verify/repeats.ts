@@ -1,4 +1,5 @@
 import type { Passage } from '../../sources/note';
+import { flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable } from '../analysis';
 
@@ -32,7 +33,7 @@ export class Repeats {
 
   /** Records a sentence, unless it is a repeat. The body may open with what the lead has said. */
   isRepeat(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
-    const passages = sentence.flatMap(({ cites }) => cites.map(({ passage }) => passage));
+    const passages = flatMap(sentence, ({ cites }) => cites.map(({ passage }) => passage));
     if (passages.every((passage) => this.firstDraft.has(passage))) return true;
     const text = comparable(sentence.map((statement) => statement.text).join(' '));
     const saidOf = this.said.get(text) ?? new Set();

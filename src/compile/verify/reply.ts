@@ -1,6 +1,6 @@
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
-import { ranked } from '../../util/lists';
+import { flatMap, ranked } from '../../util/lists';
 import {
   CITATION,
   type CitedText,
@@ -52,7 +52,7 @@ const CALLOUT = /^\[![\w-]+\][+-]? */;
  */
 export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPart[] {
   const parts = ids.map((own): ParsedPart => ({ ids: own, items: [] }));
-  const partOf = new Map(parts.flatMap((part) => [...part.ids.keys()].map((id) => [id, part])));
+  const partOf = new Map(flatMap(parts, (part) => [...part.ids.keys()].map((id) => [id, part])));
   let [current] = parts;
   const waiting: ReplyItem[] = [];
   const flush = () => {
@@ -61,7 +61,7 @@ export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPar
   for (const item of shareCitations(readItems(reply, respeller(ids)).map(withCitations), partOf)) {
     if (item.kind === 'part') flush();
     waiting.push(item);
-    const [mostCited] = ranked(item.ids.flatMap((id) => partOf.get(id) ?? []));
+    const [mostCited] = ranked(flatMap(item.ids, (id) => partOf.get(id) ?? []));
     if (!mostCited) continue;
     current = mostCited[0];
     flush();
@@ -70,7 +70,7 @@ export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPar
   return parts;
 }
 
-function isOnlyCitations({ kind, text }: RawItem): boolean {
+function isOnlyCitations(kind: RawItem['kind'], text: string): boolean {
   return (
     kind === 'paragraph' &&
     /^[[［【]/.test(text) &&
@@ -96,7 +96,7 @@ function shareCitations(items: ReplyItem[], known: Map<string, unknown>): ReplyI
           : -1;
   for (const item of items) {
     const ids = item.ids.filter((id) => known.has(id));
-    if (isOnlyCitations({ ...item, text: item.written })) {
+    if (isOnlyCitations(item.kind, item.written)) {
       let at = shared.length;
       while (isListed(shared[at - 1])) at--;
       if (at === shared.length || /[:：]$/.test(shared[at - 1]?.text ?? '')) at--;
@@ -137,8 +137,8 @@ function withIds(item: ReplyItem, ids: string[]): ReplyItem {
 function withCitations(item: RawItem): ReplyItem {
   const { kind, text } = item;
   if (kind !== 'placement' && kind !== 'fence' && kind !== 'definition')
-    return { ...item, ...readCitations(text) };
-  return { ...item, written: text, masked: text, ids: kind === 'placement' ? idsIn(text) : [] };
+    return Object.assign(item, readCitations(text));
+  return { written: text, masked: text, ids: kind === 'placement' ? idsIn(text) : [], ...item };
 }
 
 /**
@@ -180,7 +180,7 @@ function readItems(reply: string, respell: (line: string) => string): RawItem[] 
       for (const item of itemsOfLine(line, indentOf(raw), boldLevel, respell)) {
         if (
           item.kind === 'paragraph' &&
-          !isOnlyCitations(item) &&
+          !isOnlyCitations(item.kind, item.text) &&
           (open?.kind === 'paragraph' || open?.kind === 'entry')
         ) {
           open.text += ` ${item.text}`;

@@ -3,6 +3,7 @@ import { isExhibit, mustBePlaced, type Passage, type Source } from '../../source
 import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
+import { flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable } from '../analysis';
 import type { DraftContent } from '../layout/drafts';
@@ -28,12 +29,12 @@ export function selectContent(
     for (const { passage } of cites)
       lostWith.set(passage, [...(lostWith.get(passage) ?? []), ...termsOf(text)]);
   };
-  const kept: Statement[][] = [];
   const placed = new Set<Passage>();
   const repeats = new Repeats();
   const doubted: Source[] = [];
   const hasHeadings = blocks.some(({ kind }) => kind === 'heading');
   let inLead = true;
+  let hasText = false;
 
   const drop = (text: string, reason: DropReason): [] => {
     dropped.push({ text, reason });
@@ -56,9 +57,11 @@ export function selectContent(
     );
     return text ? drop(text, result) : [];
   };
+  const keepAll = (claims: Claim[]): Statement[] =>
+    joinSharedCitations(claims, keepClaim).map((statement) => ({ lostWith, ...statement }));
   const keepLine = (claims: Claim[]): Statement[] => {
-    const statements = joinSharedCitations(claims, keepClaim);
-    if (statements.length > 0) kept.push(statements);
+    const statements = keepAll(claims);
+    hasText ||= statements.length > 0;
     return statements;
   };
   const place = (wanted: Source[], standsIn = false): DraftContent[] => {
@@ -75,7 +78,7 @@ export function selectContent(
       case 'heading': {
         if (block.level <= 2) repeats.addHeading(`${block.level} ${block.text}`);
         // The title is not the model's to write.
-        const isTitle = block.level === 1 && inLead && kept.length + placed.size === 0;
+        const isTitle = block.level === 1 && inLead && !hasText && placed.size === 0;
         if (isTitle || plainLine(block.text) === '') return [];
         inLead = false;
         return [block];
@@ -100,7 +103,7 @@ export function selectContent(
         return [{ kind: 'list', entries }];
       }
       case 'table': {
-        const rows = joinSharedCitations(block.claims, keepClaim);
+        const rows = keepAll(block.claims);
         if (rows.length === 0) return [];
         const cites = rows.flatMap((row) => row.cites);
         const factSources = checkHeading(block.header.join(' | '), evidence(cites));
@@ -109,7 +112,7 @@ export function selectContent(
           lose(block.text, cites);
           return drop(block.text, factSources);
         }
-        kept.push(rows);
+        hasText = true;
         const lines = rows.map((row) => ({ prefix: '', statements: [row] }));
         return [{ kind: 'text', header: block.header, lines, factSources }];
       }
@@ -122,7 +125,6 @@ export function selectContent(
       true,
     ),
   ]);
-  for (const statement of kept.flat()) statement.lostWith = lostWith;
   return { content, dropped };
 }
 
@@ -147,13 +149,13 @@ function joinSharedCitations(claims: Claim[], keep: (claim: Claim) => Statement[
 }
 
 function joinStatements(run: Statement[]): Statement {
-  if (run.length === 1 && run[0]) return { ...run[0] };
+  if (run.length === 1 && run[0]) return run[0];
   return {
     text: run.map(({ text }) => text).reduce(joinSentences),
     facts: joinFacts(run.map(({ facts }) => facts)),
-    terms: new Set(run.flatMap(({ terms }) => [...terms])),
-    cites: [...new Set(run.flatMap(({ cites }) => cites))],
-    factSources: run.flatMap(({ factSources = [] }) => factSources),
+    terms: new Set(flatMap(run, ({ terms }) => [...terms])),
+    cites: [...new Set(flatMap(run, ({ cites }) => cites))],
+    factSources: flatMap(run, ({ factSources = [] }) => factSources),
     translated: run.some(({ translated }) => translated),
   };
 }

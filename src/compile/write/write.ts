@@ -239,7 +239,7 @@ async function verifyInSlices(
     const subject = () => [title, ...(aliasesOf?.(title) ?? [])];
     const check = claimChecker(part, { language, subject });
     byPart.push(
-      await mapInSlices(part.claims, clock, (claim) => ({ ...check(claim), page: title })),
+      await mapInSlices(part.claims, clock, (claim) => ({ page: title, ...check(claim) })),
     );
   }
   const verdicts = byPart.flat();

@@ -64,7 +64,8 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
     },
     stamp: (path) =>
       fileOperation('read', path, () => {
-        const stats = disk.inspect(path) && statSync(disk.locate(path), { throwIfNoEntry: false });
+        let stats = disk.inspect(path);
+        if (stats?.isSymbolicLink()) stats = statSync(disk.locate(path), { throwIfNoEntry: false });
         return stats && `${stats.size} ${Math.floor(stats.mtimeMs)}`;
       }),
     move: (from, to) => fileOperation('move', from, () => disk.move(from, to)),

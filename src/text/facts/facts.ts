@@ -1,6 +1,7 @@
 import { linkOf } from '../../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
+import { flatMap } from '../../util/lists';
 import { foldCase, matchesOf, noteName, type Range } from '../../util/strings';
 import { addressKeys, findAddresses } from './addresses';
 import { DATE_FORMS } from './dates';
@@ -54,7 +55,7 @@ const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
 export function factsOf(source: string, tokens = tokensOf(source)): FactSet {
   if (source.includes(ZERO_WIDTH)) return factsOf(source.replaceAll(ZERO_WIDTH, ''));
   const set: FactSet = { facts: [], keys: new Set(), text: normalizeCode(source) };
-  const taken = tokens.flatMap((token) => readToken(token, source, set));
+  const taken = flatMap(tokens, (token) => readToken(token, source, set));
 
   let prose = unescaped(mask(source, taken));
   for (const find of [findDestinations, findUrls, findAddresses]) {
@@ -128,8 +129,8 @@ export function holds({ keys, text }: FactSet, fact: Fact): boolean {
 
 export function joinFacts(sets: FactSet[]): FactSet {
   return {
-    facts: sets.flatMap(({ facts }) => facts),
-    keys: new Set(sets.flatMap(({ keys }) => [...keys])),
+    facts: flatMap(sets, ({ facts }) => facts),
+    keys: new Set(flatMap(sets, ({ keys }) => [...keys])),
     text: sets.map(({ text }) => text).join('\n'),
   };
 }

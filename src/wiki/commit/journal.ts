@@ -17,8 +17,8 @@ const stepSchema = z.object({
 });
 const departedSchema = z.object({ notes: z.array(z.string()) });
 
-/** A step is saved in one piece, and a much larger one would stall the interface. */
-const STEP_LENGTH = 2_000_000;
+/** A step is saved in one piece, which stalls the interface and takes several times its size in memory. */
+const STEP_LENGTH = 250_000;
 
 export type Disk = Pick<Host, 'files' | 'store' | 'clock'>;
 
@@ -60,14 +60,14 @@ export class Journal {
         await mapInSlices(step, this.disk.clock, applyNext);
       } else {
         // A build that only adds to the log joins the one before it, which can so still be undone.
-        const earlier =
-          this.steps === 0 && step.every(isOfLog) ? (await stepNames(store)).length : 0;
+        const earlier = this.steps === 0 ? await stepsToJoin(store, step) : 0;
         if (this.steps === 0 && earlier === 0) {
           await clearUndo(store);
           await store.write(DEPARTED, versioned({ notes: history.departed }));
         }
-        await store.write(PENDING, versioned({ changes: step }));
-        await finishStep(this.disk, step, earlier || this.steps++, applyNext);
+        const saved = versioned({ changes: step });
+        await store.write(PENDING, saved);
+        await finishStep(this.disk, step, earlier || this.steps++, applyNext, saved);
       }
       if (isRefused) break;
     }
@@ -80,6 +80,11 @@ export class Journal {
   }
 }
 
+async function stepsToJoin(store: Store, step: Change[]): Promise<number> {
+  const { length } = await stepNames(store);
+  return length > 0 && step.every(isOfLog) ? length : 0;
+}
+
 function isOfLog({ before, after }: Change): boolean {
   return listOf(splitPage(after ?? before ?? '').front, 'kind').join() === 'log';
 }
@@ -90,6 +95,7 @@ async function finishStep(
   changes: Change[],
   number: number,
   apply: (change: Change) => Promise<boolean>,
+  saved?: string,
 ): Promise<void> {
   const applied: Change[] = [];
   try {
@@ -97,7 +103,8 @@ async function finishStep(
       if (await apply(change)) applied.push(change);
     });
   } finally {
-    await store.write(`${UNDO}/${number}.json`, versioned({ changes: applied }));
+    const isWhole = saved !== undefined && applied.length === changes.length;
+    await store.write(`${UNDO}/${number}.json`, isWhole ? saved : versioned({ changes: applied }));
   }
   await store.remove(PENDING);
 }

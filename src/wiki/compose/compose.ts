@@ -1,6 +1,6 @@
 import type { Note, Source } from '../../sources/note';
 import { hash } from '../../util/hash';
-import { sum } from '../../util/lists';
+import { flatMap, sum } from '../../util/lists';
 import { mergeSection } from '../edits/merge';
 import { footnoteId, footnoteText } from '../page/footnotes';
 import { contentOf, type Page } from '../page/page';
@@ -73,7 +73,7 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
     { text: draft.heading && headed ? `## ${draft.heading}\n\n` : '', notes: [] },
     ...citedOnce(body).map(({ text, notes }) => ({
       text,
-      notes: notes.flatMap((p) => keys.get(p) ?? []),
+      notes: flatMap(notes, (p) => keys.get(p) ?? []),
     })),
   ];
   const verbatim = countVerbatim(draft) || undefined;

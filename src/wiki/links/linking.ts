@@ -4,7 +4,6 @@ import { plainLine } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
-import { mapInSlices } from '../../util/scheduler';
 import { isDerived, listSection, ownTextOf, putDerived } from '../compose/derived';
 import { linkTo, titleOf } from '../compose/listings';
 import { roomName } from '../names';
@@ -26,7 +25,7 @@ export async function linkPages(
   wiki: Wiki,
   clock: Clock,
   incomplete: boolean,
-): Promise<{ pages: Page[]; linkTargets: string }> {
+): Promise<{ pages: Iterable<Page>; linkTargets: string }> {
   const all = wiki.pagesThat('isWritten');
   const targets = all.filter((page) => page.state.notes.length > 0);
   const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
@@ -56,15 +55,18 @@ export async function linkPages(
     })),
   );
   const resolve = createResolver(all.map((page) => page.path));
-  const pages = await mapInSlices(due, clock, (stored) => {
-    const page = openPage(stored);
-    if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
-    linkFirstMentions(page, linkTargets, (target) => resolve(target, page.path) !== undefined);
-    listRelated(page, wiki);
-    page.state.linked = true;
-    return page;
-  });
-  return { pages, linkTargets: digest };
+  // One at a time, since an open page takes many times the memory of its text.
+  function* linked(): Generator<Page> {
+    for (const stored of due) {
+      const page = openPage(stored);
+      if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
+      linkFirstMentions(page, linkTargets, (target) => resolve(target, page.path) !== undefined);
+      listRelated(page, wiki);
+      page.state.linked = true;
+      yield page;
+    }
+  }
+  return { pages: linked(), linkTargets: digest };
 }
 
 function profile(page: StoredPage): Relatable {

@@ -2,6 +2,7 @@ import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
 import { hasSentenceEnd } from '../../text/sentences';
 import { UNSPACED, wordsOf } from '../../text/terms';
+import { remembered } from '../../util/once';
 import {
   applyEdits,
   type Edit,
@@ -183,11 +184,11 @@ function tokenize(text: string): RegExpExecArray[] {
 }
 
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
-function keyOf(token: string): string {
+const keyOf = remembered({ count: 10_000, length: 40 }, (token) => {
   const word = foldCase(token);
   if (word.length < 4 || word === 'news' || !/(?:ie|s|[sxh]e)$/.test(word)) return word;
   return word
     .replace(/ies?$/, 'y')
     .replace(/(ss|x|ch|sh)es?$/, '$1')
     .replace(/([^su])s$/, '$1');
-}
+});

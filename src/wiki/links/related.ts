@@ -71,15 +71,15 @@ function relatedTo({ page, vector }: Candidate, holders: Holders): string[] {
     candidate.score += score;
   };
   for (const [term, own] of vector) {
-    for (const [other, weight] of holders.of(term))
+    for (const { other, weight } of holders.of(term))
       add(other, Math.min(own * weight, MOST_PER_TERM));
   }
   for (const tag of tagsOf(page)) {
     const tagged = holders.of(tag);
-    for (const [other] of tagged) add(other, TAG_SCORE / Math.max(1, tagged.length - 1));
+    for (const { other } of tagged) add(other, TAG_SCORE / Math.max(1, tagged.length - 1));
   }
   const linked = [...keys('note', page.links), ...keys('link', page.notes)].flatMap((key) =>
-    holders.of(key).map(([other]) => other),
+    holders.of(key).map(({ other }) => other),
   );
   for (const other of new Set(linked)) add(other, LINK_SCORE);
 
@@ -93,17 +93,22 @@ function relatedTo({ page, vector }: Candidate, holders: Holders): string[] {
   return strongest(scores, MOST_RELATED).map(([id]) => id);
 }
 
+interface Holder {
+  other: Candidate;
+  weight: number;
+}
+
 /** For each term, tag, note and link, the pages that give it most weight. */
 class Holders {
-  private readonly lists = new Map<string, [Candidate, weight: number][]>();
+  private readonly lists = new Map<string, Holder[]>();
 
-  add(key: string, candidate: Candidate, weight: number): void {
-    append(this.lists, key, [candidate, weight]);
+  add(key: string, other: Candidate, weight: number): void {
+    append(this.lists, key, { other, weight });
   }
 
-  of(key: string): [Candidate, weight: number][] {
+  of(key: string): Holder[] {
     const list = this.lists.get(key) ?? [];
-    if (list.length > MOST_HOLDERS) list.sort((a, b) => b[1] - a[1]).splice(MOST_HOLDERS);
+    if (list.length > MOST_HOLDERS) list.sort((a, b) => b.weight - a.weight).splice(MOST_HOLDERS);
     return list;
   }
 }

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import { rememberedSchema } from '../../settings';
 import { escapeUnit, jsonWithEscapes, parseJson } from '../../util/json';
+import { flatMap } from '../../util/lists';
 import { PAGE_KINDS } from '../kinds';
 import { DERIVED_ROLES } from './state';
 
@@ -88,7 +89,7 @@ function unpackValue(word: string): unknown {
 
 /** The schema's fields of `value`, in the schema's order: a text as `name:text`, else `name/JSON`. */
 export function packFields(schema: z.ZodObject, value: object, prefix = ''): string[] {
-  return Object.keys(schema.shape).flatMap((name) => {
+  return flatMap(Object.keys(schema.shape), (name) => {
     const own = (value as Record<string, unknown>)[name];
     if (own === undefined) return [];
     const packed =
@@ -103,7 +104,7 @@ export function unpackFields<T>(
   fields: string[],
   prefix = '',
 ): T | undefined {
-  const entries = fields.flatMap((field): [string, unknown][] => {
+  const entries = flatMap(fields, (field): [string, unknown][] => {
     const [, own, name = '', sign, packed = ''] = /^(\d*)([a-z]\w*)([:/])(.*)$/i.exec(field) ?? [];
     if (own !== prefix) return [];
     return [[LONG.get(name) ?? name, unpackValue(sign === ':' ? `!${packed}!` : packed)]];

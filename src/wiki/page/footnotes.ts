@@ -31,11 +31,12 @@ function idFor(key: string, place: string[]): string {
 }
 
 export function footnoteText(source: Source): string {
-  return linkToSource(source) + dateAfter(labelOf(source), source.note);
+  const label = labelOf(source);
+  return linkToSource(source, label) + dateAfter(label, source.note);
 }
 
-export function linkToSource(source: Source): string {
-  return wikilink(source.note.path, { heading: anchorOf(source), label: labelOf(source) });
+export function linkToSource(source: Source, label = labelOf(source)): string {
+  return wikilink(source.note.path, { heading: anchorOf(source), label });
 }
 
 /** Outer headings often hold a date or a number that the passage itself does not repeat. */

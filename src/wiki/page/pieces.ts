@@ -60,7 +60,8 @@ export function splitPieces(text: string, rules = PIECES): Piece[] {
     const gap = text.slice(end, from);
     const lineStart = gap.lastIndexOf('\n') + 1;
     const own = text.slice(from, to).trimEnd();
-    const [breaks, prefix] = [gap.slice(0, lineStart), gap.slice(lineStart)];
+    const breaks = gap.slice(0, lineStart);
+    const prefix = gap.slice(lineStart);
     pieces.push({ breaks, prefix, text: own, from, hash: rules.hash(own), whole });
     end = from + own.length;
   };
@@ -83,30 +84,31 @@ export function splitPieces(text: string, rules = PIECES): Piece[] {
     const content = line.replace(LINE_PREFIX, '');
     const prefix = line.slice(0, line.length - content.length);
     const from = offset + prefix.length;
-    let lastRow = fenceEnd(lines, row, unclosed);
+    const isFence = FENCE.test(content);
+    let lastRow = isFence ? fenceEnd(lines, row, unclosed) : row;
     inTable = content.includes('|') && (inTable || isRow(row));
     const whole = lastRow > row || inTable || rules.isWhole(content);
-    const isProse = !whole && content !== '' && !FENCE.test(content);
+    const isProse = !whole && content !== '' && !isFence;
     if (isProse && rules.joinsLines) while (continues(lastRow + 1, prefix)) lastRow++;
     offset += line.length + 1;
     while (row < lastRow) offset += (lines[++row] ?? '').length + 1;
     if (whole) add(from, offset - 1, true);
     else if (content)
-      for (const [start, stop] of sentences(text.slice(from, offset - 1), rules.ends))
-        add(from + start, from + stop);
+      for (const sentence of sentences(text.slice(from, offset - 1), rules.ends))
+        add(from + sentence.from, from + sentence.to);
   }
   return pieces;
 }
 
-function sentences(paragraph: string, pattern: RegExp): [number, number][] {
+function sentences(paragraph: string, pattern: RegExp): Range[] {
   const ends = matchesOf(pattern, paragraph)
     .filter((m) => m[1])
     .map((m) => m.index + m[0].length);
-  const ranges: [number, number][] = [];
+  const ranges: Range[] = [];
   let start = 0;
   for (const end of [...ends, paragraph.length]) {
     const own = paragraph.slice(start, end).replace(/^[^\S\n]*(?:\n[\s>]*)?/, '');
-    if (own) ranges.push([end - own.length, end]);
+    if (own) ranges.push({ from: end - own.length, to: end });
     start = end;
   }
   return ranges;

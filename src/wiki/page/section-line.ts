@@ -4,7 +4,7 @@
 import * as z from 'zod';
 import { CONTEXT_LENGTH, NOTE_HASH_LENGTH, PASSAGE_HASH_LENGTH } from '../../sources/note';
 import { hash } from '../../util/hash';
-import { groupBy } from '../../util/lists';
+import { flatMap, groupBy } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { noteFields, packFields, sectionFields, unpackFields } from './fields';
 import { PATH_ID_LENGTH, pathId } from './note-paths';
@@ -110,9 +110,7 @@ function packSection(
   const numbers = new Map(notes.map(({ key }, i) => [key, i.toString(36)]));
   let before: string | undefined;
   const runs = section.fingerprints.map((fingerprint) => {
-    const from = fingerprintKeys(fingerprint)
-      .flatMap((key) => numbers.get(key) ?? [])
-      .join('.');
+    const from = flatMap(fingerprintKeys(fingerprint), (key) => numbers.get(key) ?? []).join('.');
     const opening = from === before ? '' : `${before === undefined ? '' : ','}${from}:`;
     before = from;
     return opening + fingerprintHash(fingerprint);
@@ -125,14 +123,13 @@ export function readSectionLine(
   pageId: string,
   pathOf: (id: string) => string,
 ): SectionLine {
-  const inner = line.replace(/^%*wiki:|%*\s*$/g, '');
-  const [stated = '', entries = '', runs = '', ...fields] = inner.split(';');
+  const [, entries = '', runs = '', ...fields] = insideOf(line).split(';');
   const {
     n: number = 0,
     shares = false,
     ...rest
   } = unpackFields(lineFields, fields) ?? { heading: '' };
-  const record: SectionRecord = { ...rest, covers: [], alsoUses: [], fingerprints: [] };
+  const record: SectionRecord = { covers: [], alsoUses: [], fingerprints: [], ...rest };
 
   const notes = entries.split(',').map((entry, i): NoteRecord | undefined => {
     const [, id, hash = '', context = '', covers = '', used = '', order] = NOTE.exec(entry) ?? [];
@@ -145,12 +142,12 @@ export function readSectionLine(
     for (const each of own) record.covers.push(key + each);
     for (const each of chunks(used, PASSAGE_HASH_LENGTH)) record.alsoUses.push(key + each);
     return {
-      ...extra,
       key,
       path: pathOf(id),
       hash: hash.replace('-', ''),
       context: context.replace('-', ''),
       order: order === '' ? own.map((each) => each.slice(0, ORDER_LENGTH)).join('') : (order ?? ''),
+      ...extra,
     };
   });
   for (const run of runs.split(',')) {
@@ -166,8 +163,19 @@ export function readSectionLine(
     notes: notes.filter((note) => note !== undefined),
     slot: slotOf(record) + String(number),
     sharesPassages: shares,
-    isIntact: stated === checksum(pageId, inner.slice(stated.length + 1)),
+    isIntact: isIntactLine(line, pageId),
   };
+}
+
+/** Whether a section's line is as we wrote it for this page. */
+export function isIntactLine(line: string, pageId: string): boolean {
+  const inner = insideOf(line);
+  const [stated = ''] = inner.split(';', 1);
+  return stated === checksum(pageId, inner.slice(stated.length + 1));
+}
+
+function insideOf(line: string): string {
+  return line.trimEnd().replace(/^%*wiki:|%+$/g, '');
 }
 
 /** One record for each note, sorted by path. Where the lines disagree, the page is behind it. */

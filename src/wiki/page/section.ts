@@ -1,5 +1,5 @@
 import { diffIndices } from 'node-diff3';
-import { groupBy } from '../../util/lists';
+import { flatMap, groupBy } from '../../util/lists';
 import type { Span } from '../render/draft';
 import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
 import { fingerprintHash, fingerprintKeys, noteKeyOf, type SectionRecord, withHash } from './state';
@@ -54,7 +54,7 @@ export function keysIn(sections: SectionRecord | SectionRecord[]): Set<string> {
   const keys = new Set<string>();
   for (const { covers, alsoUses, fingerprints } of [sections].flat()) {
     for (const ref of [...covers, ...alsoUses]) keys.add(noteKeyOf(ref));
-    for (const key of fingerprints.flatMap(fingerprintKeys)) keys.add(key);
+    for (const key of flatMap(fingerprints, fingerprintKeys)) keys.add(key);
   }
   return keys;
 }

@@ -8,7 +8,13 @@ import { readFormat1 } from './format-1';
 import { type FindPath, notePaths } from './note-paths';
 import { codeRanges } from './pieces';
 import { identityIn, pageId } from './properties';
-import { joinRecords, readSectionLine, type SectionLine, versionsOf } from './section-line';
+import {
+  isIntactLine,
+  joinRecords,
+  readSectionLine,
+  type SectionLine,
+  versionsOf,
+} from './section-line';
 import type { PageState } from './state';
 
 const FORMAT_VERSION = 2;
@@ -58,7 +64,9 @@ export function readState(
   { path, text }: { path: string; text: string },
   inVault?: FindPath,
 ): StoredState | 'unknown' | 'newer' {
-  const { lines, pageLines } = findState(text, notePaths(text, inVault));
+  const { sectionLines, pageLines } = findState(text);
+  const [id, pathOf] = [pageId(text), notePaths(text, inVault)];
+  const lines = sectionLines.map((line) => readSectionLine(line, id, pathOf));
   // A later format need not have this one's fields, so only the number is read.
   const version = /^%%\s+room-wiki\s+(\d+)\s/.exec(pageLines.at(-1)?.[0] ?? '')?.[1];
   if (Number(version) > FORMAT_VERSION) return 'newer';
@@ -93,12 +101,12 @@ function readPageLine([, version, checksum, payload = '']: RegExpExecArray) {
 
 /** The page without its state. */
 export function withoutState(page: string): string {
-  return applyEdits(page, findState(page, () => '').removals);
+  return applyEdits(page, findState(page).removals);
 }
 
 /** Where the state stands, without the line breaks after it. */
 export function stateRanges(page: string): Range[] {
-  return findState(page, () => '').removals.map(({ from, to }) => ({
+  return findState(page).removals.map(({ from, to }) => ({
     from,
     to: from + page.slice(from, to).trimEnd().length,
   }));
@@ -123,26 +131,26 @@ function conflictsIn(page: string): RegExpExecArray[] {
  * A line in copied code is just text, unless it is provably this page's, or the page's last. So is
  * anything within a line, unless lines are missing: a merge by characters can run them together.
  */
-function findState(page: string, pathOf: (id: string) => string) {
+function findState(page: string) {
   const id = pageId(page);
   const isInCode = codeTest(page);
-  const found = matchesOf(STATE_OR_REMAINS, page).map((match) => ({
-    match,
-    line: /^%%\s/.test(match[0]) ? undefined : readSectionLine(match[0], id, pathOf),
-    startsLine: page[match.index - 1] === '\n',
-  }));
-  const last = found.findLast(({ line, startsLine }) => !line && startsLine);
+  const found = matchesOf(STATE_OR_REMAINS, page).map((match) => {
+    const isOfPage = /^%%\s/.test(match[0]);
+    const isIntact = !isOfPage && isIntactLine(match[0], id);
+    return { match, isOfPage, isIntact, startsLine: page[match.index - 1] === '\n' };
+  });
+  const last = found.findLast(({ isOfPage, startsLine }) => isOfPage && startsLine);
   const count = last && (last.match[1] === '1' ? 0 : readPageLine(last.match)?.count);
-  const isComplete = count === found.filter(({ line }) => line?.isIntact).length;
+  const isComplete = count === found.filter(({ isIntact }) => isIntact).length;
   const ours = found.filter(
     (each) =>
-      each.line?.isIntact === true ||
+      each.isIntact ||
       (each === last && each === found.at(-1)) ||
       ((each.startsLine || !isComplete) && !isInCode(each.match.index)),
   );
   return {
-    lines: ours.flatMap(({ line }) => line ?? []),
-    pageLines: ours.flatMap(({ line, match }) => (line ? [] : [match])),
+    sectionLines: ours.filter(({ isOfPage }) => !isOfPage).map(({ match }) => match[0]),
+    pageLines: ours.filter(({ isOfPage }) => isOfPage).map(({ match }) => match),
     removals: ours.map(({ match: { 0: text, index }, startsLine }): Edit => ({
       from: index,
       to: index + text.length,

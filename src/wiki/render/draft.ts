@@ -1,6 +1,7 @@
 import { plainLine } from '../../markdown/sanitize';
 import type { Note, Passage, Source } from '../../sources/note';
 import type { FactSet } from '../../text/facts/facts';
+import { flatMap } from '../../util/lists';
 
 /** What survived of one section of a reply. */
 export interface Draft {
@@ -72,18 +73,18 @@ export function pathsOf(sources: Source[]): string[] {
 }
 
 export function statementsOf(block: Block): Statement[] {
-  return block.kind === 'text' ? block.lines.flatMap(({ statements }) => statements) : [];
+  return block.kind === 'text' ? flatMap(block.lines, ({ statements }) => statements) : [];
 }
 
 /** The passages that a block cites or places. */
 export function citesOf(block: Block): Source[] {
   return block.kind === 'exhibit'
     ? block.sources
-    : statementsOf(block).flatMap(({ cites }) => cites);
+    : flatMap(statementsOf(block), ({ cites }) => cites);
 }
 
 export function placedIn({ blocks }: Pick<Draft, 'blocks'>): Source[] {
-  return blocks.flatMap((block) => (block.kind === 'exhibit' ? block.sources : []));
+  return flatMap(blocks, (block) => (block.kind === 'exhibit' ? block.sources : []));
 }
 
 /** How many passages stand as they are, wholly or in part, though the model did not place them. */
