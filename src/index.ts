@@ -9,13 +9,17 @@ import * as manage from './compile/manage';
 import { outline } from './compile/outline';
 import { offerKinds } from './compile/offer-kinds';
 import { preview } from './compile/preview';
+import { discardOutline } from './compile/plan/saved-outline';
 import type { Run } from './compile/run';
+import { pageShapes } from './compile/steer/choices';
+import { editOutline } from './compile/steer/outline-edits';
+import { planOutline } from './compile/steer/plan-outline';
 import type { Host } from './host';
 import { listModels, lookUpPrice, testConnection } from './llm/connection';
 import { findDestination } from './llm/destination';
 import { hasPendingJobs } from './llm/jobs/record';
 import type { Credentials } from './llm/providers';
-import type { BuildReport, Outline, Preview, UndoReport, WikiStatus } from './reports';
+import type { BuildReport, Outline, OutlineEdit, Preview, UndoReport, WikiStatus } from './reports';
 import { takeSnapshot } from './compile/snapshot';
 import { sharedPages } from './search/pages';
 import { parseSettings, type Settings } from './settings';
@@ -86,6 +90,11 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     openAsker: asker,
     sharedPages: async (options?: ScopeOptions) =>
       sharedPages(await takeSnapshot(host, run(options)), host.clock),
+    planOutline: (options?: BuildOptions) => planOutline(host, run(options)),
+    editOutline: (edits: OutlineEdit[]) => editOutline(host.store, edits),
+    discardOutline: () => discardOutline(host.store),
+    pageShapes: async () =>
+      pageShapes(await takeSnapshot(host, run({ scope: { rooms: [] } })), host.clock),
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
     undoTrashesAll: () => manage.undoTrashesAll(host),

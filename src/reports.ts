@@ -91,6 +91,10 @@ export interface Preview extends GroupingAdvice {
   destination?: string;
   rooms: RoomPreview[];
   total: Estimate;
+  /** Set if the build places new passages: the part of the total that buys its outline. */
+  planning?: Pick<Estimate, 'requests' | 'cost'>;
+  /** A sentence on each of the run's `choices`. */
+  choices: string[];
   /** What the double check adds, or would add. If it is on, the other estimates include that. */
   doubleCheck?: Pick<Estimate, 'requests' | 'cost'> & { isOn: boolean; model: string };
   /** As given, or else as the wiki remembers it. */
@@ -133,6 +137,56 @@ export interface Estimate {
 export interface Outline {
   pages: { path: string; title: string; passages: { note: string; text: string }[] }[];
 }
+
+/** A change that the owner makes to the pages' shape. Pages are named by title or by path. */
+export type Choice =
+  /** A new page for the passages that name the subject, or any of its other `words`. */
+  | { subject: string; words?: string[]; room?: string }
+  /** Splits off the sections with these headings as a new page. */
+  | { page: string; sections: string[]; title: string }
+  /** Moves them to another page. Without `sections`, merges the whole page into it. */
+  | { page: string; sections?: string[]; into: string }
+  /** Sets the page's own instruction. An empty one removes it. */
+  | { page: string; instruction: string };
+
+/** A written page, as far as choices concern it. */
+export interface PageShape {
+  path: string;
+  title: string;
+  /** Unset if it spans rooms. */
+  room?: string;
+  sections: string[];
+  instruction: string;
+}
+
+/** The pages that a build will write, once it has been planned. */
+export interface ProposedOutline {
+  rebuild: boolean;
+  grouping: 'folders' | 'subjects';
+  pages: ProposedPage[];
+  /** What planning took in this call. */
+  requests: number;
+  cost?: number;
+  notices: string[];
+}
+
+export interface ProposedPage {
+  /** Names it in an edit. So does its title, where no other page has that. */
+  name: string;
+  title: string;
+  /** Unset if it spans rooms. */
+  room?: string;
+  /** Paths of the notes that it gets passages from. */
+  notes: string[];
+  /** It is in the wiki and stays there, so it can only take in other pages. */
+  exists: boolean;
+  /** It holds what has no other page in its room, and so cannot be dropped. */
+  isForOtherNotes: boolean;
+}
+
+/** A dropped page's passages go to their rooms' pages of other notes. */
+export type OutlineEdit =
+  { page: string; title: string } | { page: string; into: string } | { page: string; drop: true };
 
 export interface UndoReport {
   restored: string[];

@@ -2,11 +2,14 @@ import type { Clock, Store } from '../host';
 import type { Model } from '../llm/model';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
-import type { StoredPage } from '../wiki/page/page';
+import { asRedirect } from '../wiki/compose/redirect';
+import { contentOf, type StoredPage } from '../wiki/page/page';
 import { diffPages } from './diff/diff';
+import { formerName } from './plan/former-pages';
+import { placePinned } from './plan/pins';
 import { place } from './plan/place';
-import { destinationKey, destinationOf } from './plan/placement';
-import { loadPlan, savePlan } from './plan/saved-plan';
+import { destinationKey, destinationOf, type Placement } from './plan/placement';
+import { loadPlan, placeAsSaved, type SavedPlacement, savePlan } from './plan/saved-plan';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { withoutPassages, withPlacements } from './update/add';
 import { splitIfTooLong } from './update/split';
@@ -18,6 +21,52 @@ interface AssignOptions {
   clock: Clock;
   store: Store;
   rebuild?: boolean;
+  /** The placements of an outline that was planned beforehand. */
+  outline?: SavedPlacement[];
+}
+
+/** The written pages that the rooms' passages can reach, and those of them that keep any text. */
+export function pagesInReach(
+  work: Work,
+  rooms: Room[],
+  snapshot: Snapshot,
+  startingOver: ReadonlySet<StoredPage>,
+): { stored: StoredPage[]; offered: StoredPage[] } {
+  const stored =
+    snapshot.settings.grouping === 'subjects'
+      ? snapshot.wiki.pagesThat('isWritten')
+      : writtenPagesOf(rooms, snapshot);
+  const withText = new Set(work.pages.flatMap(({ page }) => contentOf(page).map(() => page.id)));
+  const offered = stored.filter((page) => !startingOver.has(page) || withText.has(page.id));
+  return { stored, offered };
+}
+
+/** A page for each unplaced passage: as planned before, as pinned, or else as the model plans now. */
+export async function placePassages(
+  work: Work,
+  rooms: Room[],
+  snapshot: Snapshot,
+  startingOver: ReadonlySet<StoredPage>,
+  { model, clock, store, rebuild, outline = [] }: AssignOptions,
+): Promise<Placement[]> {
+  const keepsPlan = snapshot.settings.grouping === 'subjects' && startingOver.size === 0;
+  const saved = placeAsSaved(work.unplaced, [
+    ...outline,
+    ...(keepsPlan ? await loadPlan(store) : []),
+  ]);
+  const pinned = placePinned(saved.left, snapshot);
+  const known = [...saved.placements, ...pinned.placements];
+  const names = new Set(rooms.map((room) => room.name));
+  const fresh = await place(pinned.left, {
+    ...{ rooms, snapshot, model, clock },
+    pages: pagesInReach(work, rooms, snapshot, startingOver).offered,
+    deleted: snapshot.deleted.filter(
+      ({ room, isSubject }) => !rebuild && (names.has(room) || (isSubject && keepsPlan)),
+    ),
+    chosen: known.filter((each) => each.isKept),
+  });
+  if (keepsPlan && fresh.length > 0) await savePlan(store, [...known, ...fresh]);
+  return [...known, ...fresh];
 }
 
 /** The work of every page with the unplaced passages added: each page, with any that it splits into. */
@@ -25,31 +74,14 @@ export async function assignPassages(
   work: Work,
   rooms: Room[],
   snapshot: Snapshot,
-  startingOver: Set<StoredPage>,
-  { model, clock, store, rebuild }: AssignOptions,
+  startingOver: ReadonlySet<StoredPage>,
+  options: AssignOptions,
 ): Promise<PageWork[][]> {
-  const { settings, wiki } = snapshot;
-  const stored =
-    settings.grouping === 'subjects'
-      ? wiki.pagesThat('isWritten')
-      : writtenPagesOf(rooms, snapshot);
+  const [{ settings, wiki }, { clock }] = [snapshot, options];
+  const { stored, offered } = pagesInReach(work, rooms, snapshot, startingOver);
+  const placements = await placePassages(work, rooms, snapshot, startingOver, options);
   const pages = new Map(work.pages.map((each) => [each.page.id, each]));
   const identityNow = (page: StoredPage) => pages.get(page.id)?.page.state ?? page.state;
-  const isEmptied = (page: StoredPage) =>
-    startingOver.has(page) && !pages.get(page.id)?.page.sections.some((section) => !section.role);
-
-  const keepsPlan = settings.grouping === 'subjects' && startingOver.size === 0;
-  const saved = keepsPlan
-    ? await loadPlan(store, work.unplaced)
-    : { placements: [], left: work.unplaced };
-  const names = new Set(rooms.map((room) => room.name));
-  const deleted = snapshot.deleted.filter(
-    ({ room, isSubject }) => !rebuild && (names.has(room) || (isSubject && keepsPlan)),
-  );
-  const offered = stored.filter((page) => !isEmptied(page));
-  const fresh = await place(saved.left, { rooms, snapshot, model, clock, pages: offered, deleted });
-  const placements = [...saved.placements, ...fresh];
-  if (keepsPlan && fresh.length > 0) await savePlan(store, placements);
 
   const open = async (page: StoredPage) => {
     const [diff] = pages.has(page.id) ? [] : await diffPages([page], snapshot, clock);
@@ -77,5 +109,17 @@ export async function assignPassages(
       : first && workOn(wiki.create(destinationOf(first, settings)), new Map(), snapshot);
     if (page) pages.set(page.page.id, await withPlacements(page, own, clock));
   });
-  return mapInSlices(pages.values(), clock, (page) => splitIfTooLong(page, wiki, clock));
+  const all = withRedirects([...pages.values()]);
+  return mapInSlices(all, clock, (page) => splitIfTooLong(page, wiki, clock));
+}
+
+/** A page that a rebuild empties leads to the one that the owner put in its place. */
+function withRedirects(pages: PageWork[]): PageWork[] {
+  const heirs = pages.filter(({ page }) => page.state.replaces);
+  return pages.map((work) => {
+    const isEmptied = contentOf(work.page).length + work.added.length === 0;
+    const name = isEmptied ? formerName(work.page.state) : '';
+    const heir = heirs.find(({ page }) => page.state.replaces?.includes(name));
+    return heir ? { ...work, page: asRedirect(work.page, heir.page) } : work;
+  });
 }

@@ -7,7 +7,8 @@ import { stagePages } from '../wiki/commit/stage';
 import { asPostponed, compile, type Compiled, roomGroups } from './compile';
 import { mergedPages } from './merged-pages';
 import type { Build } from './open-build';
-import { forgetPlan } from './plan/saved-plan';
+import { finishOutline, outlineFor } from './plan/saved-outline';
+import { forgetPlan, type SavedPlacement } from './plan/saved-plan';
 import { type RoomResult, roomResult } from './report/report';
 import { changedNotes } from './report/status';
 import { type Room, type Snapshot, withWiki } from './snapshot';
@@ -21,18 +22,27 @@ export async function buildRooms(
 ): Promise<{ results: RoomResult[]; postponed: Postponed['reason'][] }> {
   await build.progress.start(rooms, (room) => changedNotes(room, snapshot, build.run));
   const groups = roomGroups(rooms, snapshot.settings);
+  const { host, run, session } = build;
+  const outline = (session && (await outlineFor(host.store, snapshot, run))?.placements) ?? [];
   const outcomes = (
-    await settleAll(groups.map((group) => buildGroup(group, snapshot, build, commit)))
+    await settleAll(groups.map((group) => buildGroup(group, snapshot, outline, build, commit)))
   ).flat();
   const postponed = outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : []));
-  if (postponed.length === 0) await forgetPlan(build.host.store);
-  return { results: outcomes.filter((each) => 'room' in each), postponed };
+  if (postponed.length === 0) await forgetPlan(host.store);
+  const results = outcomes.filter((each) => 'room' in each);
+  const written = new Set(results.flatMap(({ room, failure }) => (failure ? [] : room)));
+  await finishOutline(
+    host.store,
+    outline.filter(({ room }) => written.has(room)),
+  );
+  return { results, postponed };
 }
 
 /** Compiles one group of rooms, and commits each job's pages as soon as they are written. */
 async function buildGroup(
   rooms: Room[],
   snapshot: Snapshot,
+  outline: SavedPlacement[],
   { host: { clock, store }, run, session: model, doubleCheck, gate, progress }: Build,
   commit: (stage: Stage) => Promise<void>,
 ): Promise<(RoomResult | Postponed)[]> {
@@ -44,6 +54,7 @@ async function buildGroup(
     model,
     check: doubleCheck?.checkClaims,
     rebuild: run.rebuild,
+    outline,
     onShareDone,
   });
   const jobCounts = countsOf(jobs.flatMap((job) => job.rooms));

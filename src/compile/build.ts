@@ -14,6 +14,7 @@ import { linkingNotice, restoredNotices } from './report/notices';
 import { buildReport, type BuildSoFar, entryFor, sumUp } from './report/report';
 import type { Run } from './run';
 import { stopIfNotesVanished, takeSnapshot, vanishedNotes, withWiki } from './snapshot';
+import { steer } from './steer/steer';
 import { buildVectors, withEmbeddings } from './vectors';
 import { stageWholeWiki } from './whole-wiki';
 
@@ -73,15 +74,24 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
 
   const committer = new Committer(host, read.onDisk, earlier.committer);
   const { notices, masked } = await cleanUp(host, read, committer, earlier);
-  const before = withWiki(read, committer.committed.wiki);
-  if (!run.confirmRemoval) stopIfNotesVanished(before);
+  const clean = withWiki(read, committer.committed.wiki);
+  if (!run.confirmRemoval) stopIfNotesVanished(clean);
   // The text of pictures is part of the notes, which are therefore read again.
-  if (await pictures?.read(before)) return buildRound(build, { ...earlier, committer, notices });
+  if (await pictures?.read(clean)) return buildRound(build, { ...earlier, committer, notices });
 
-  const history = { departed: vanishedNotes(before) };
+  const history = { departed: vanishedNotes(clean) };
+  const commit = (stage: Stage) => committer.commit(stage, history);
+  // The first round's choices are part of the pages that later ones read.
+  const choices = earlier.results ? [] : run.choices;
+  await commit(async (start) => {
+    const { staged, said } = await steer(clean, choices, host.clock, start);
+    notices.push(...said);
+    return staged;
+  });
+  const before = withWiki(clean, committer.committed.wiki);
   const done = earlier.results ?? [];
   const rooms = before.rooms.filter(({ name }) => !done.some(({ room }) => room === name));
-  const built = await buildRooms(rooms, before, build, (stage) => committer.commit(stage, history));
+  const built = await buildRooms(rooms, before, build, commit);
 
   const after = withWiki(before, committer.committed.wiki);
   const summary = await sumUp(after, [...done, ...built.results], run, host.clock);

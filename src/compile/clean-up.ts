@@ -5,6 +5,7 @@ import type { Committer } from '../wiki/commit/commit';
 import { stageChanges } from '../wiki/commit/stage';
 import { maskOldPages } from './mask-pages';
 import { removeOptedOut } from './opt-out';
+import { pruneOutline } from './plan/saved-outline';
 import { forgetPlan } from './plan/saved-plan';
 import { partlyReadNotices, repairNotices } from './report/notices';
 import type { Remarks } from './report/report';
@@ -24,6 +25,7 @@ export async function cleanUp(
   const usable = usablePaths(read);
   await forgetReplies(host.store, usable);
   await forgetPlan(host.store, usable);
+  await pruneOutline(host.store, usable);
   await saveExtracts(host.store, read.vault.extracts);
   await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
     departed: vanishedNotes(read),

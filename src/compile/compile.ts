@@ -8,6 +8,7 @@ import type { Page } from '../wiki/page/page';
 import { spansRooms } from '../wiki/page/state';
 import { assignPassages } from './assign';
 import { isGroupedOtherwise } from './diff/diff';
+import type { SavedPlacement } from './plan/saved-plan';
 import type { Writing } from './report/report';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { findWork, newSources, type PageWork, type Work } from './update/work';
@@ -38,6 +39,8 @@ export interface CompileOptions {
   rebuild?: boolean;
   /** Where a plan that spans rooms is kept until its pages are written. */
   store: Store;
+  /** The placements of an outline that was planned beforehand. */
+  outline?: SavedPlacement[];
   /** Told each share of a room's writing that is done. */
   onShareDone?: (room: string, share: number) => void;
 }
@@ -56,10 +59,7 @@ export async function compile(
 ): Promise<Job[]> {
   const { model, clock } = options;
   const names = rooms.map((room) => room.name);
-  const stored = writtenPagesOf(rooms, snapshot);
-  const startingOver = new Set(
-    stored.filter((page) => model && (options.rebuild || isGroupedOtherwise(page, snapshot))),
-  );
+  const startingOver = pagesStartingOver(model ? rooms : [], snapshot, options.rebuild);
   const work = await findWork(rooms, snapshot, startingOver, clock);
   const finish = async (pages: PageWork[], rest: Partial<Compiled> = {}): Promise<Compiled> => ({
     writing: [],
@@ -131,6 +131,12 @@ export async function compile(
       ),
     };
   });
+}
+
+/** The rooms' pages whose passages are planned anew. */
+export function pagesStartingOver(rooms: Room[], snapshot: Snapshot, rebuild = false) {
+  const stored = writtenPagesOf(rooms, snapshot);
+  return new Set(stored.filter((page) => rebuild || isGroupedOtherwise(page, snapshot)));
 }
 
 function needsModel({ pages, unplaced }: Work): boolean {

@@ -14,6 +14,7 @@ import { mapInSlices } from '../util/scheduler';
 import { compile, roomGroups } from './compile';
 import { groupingAdvice } from './grouping';
 import { PICTURE_SIZE, unreadPictures } from './pictures';
+import { outlineFor } from './plan/saved-outline';
 import { countKinds } from './report/kinds';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
@@ -25,6 +26,7 @@ import {
   suspiciouslyVanished,
   takeSnapshot,
 } from './snapshot';
+import { steer } from './steer/steer';
 import { vectorsToBuild } from './vectors';
 import { checkSettings } from './verify/double-check';
 import { withheldNotices } from './withheld';
@@ -47,20 +49,26 @@ interface Size {
  * cache cannot answer. Code's own grouping stands in for the plans that the model has yet to make.
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
-  const snapshot = await takeSnapshot(host, run);
+  const { snapshot, said } = await steer(await takeSnapshot(host, run), run.choices, host.clock);
+  const outline = (await outlineFor(host.store, snapshot, run))?.placements;
   const [{ settings }, { rebuild, retry }] = [snapshot, run];
   const dry = settings.model
     ? await offlineModel(host, settings, { fresh: rebuild, retry })
     : undefined;
   const checker = dry && (await offlineModel(host, checkSettings(settings)));
   const checks: Size[] = [];
+  const plans: Size[] = [];
+  let hasPlan = Boolean(outline?.length);
   const sizes = new Map<string | undefined, Size[]>();
   const ask: Model['ask'] = async (request) => {
+    hasPlan ||= request.step === 'plan';
     const cached = await dry?.cached(request);
     if (cached) return cached;
     const [path = ''] = notesIn(request);
     const room = snapshot.files.get(path)?.room;
-    append(sizes, room, sizeOf(request, dry?.thoughtPerToken));
+    const size = sizeOf(request, dry?.thoughtPerToken);
+    append(sizes, room, size);
+    if (request.step === 'plan') plans.push(size);
     if (request.step === 'write') {
       const check = { ...checkTokensAfter(request), pricedBy: checker };
       checks.push(check);
@@ -77,7 +85,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
     if (!dry || run.signal?.aborted) return;
     const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
-    const jobs = await compile(group, snapshot, { clock, store, model, rebuild });
+    const jobs = await compile(group, snapshot, { clock, store, model, rebuild, outline });
     await settleAll(jobs.map((job) => job.done));
   });
   const rooms = await mapInSlices(snapshot.rooms, clock, (room): RoomPreview => ({
@@ -105,6 +113,10 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
     destination: usesProvider ? await findDestination(host, settings, run, run.signal) : undefined,
     rooms,
     total: vectors.requests > 0 ? withVectors(total, vectors, vectorCost) : total,
+    planning: hasPlan
+      ? { requests: plans.length, cost: estimate(plans, 0, settings, dry?.price).cost }
+      : undefined,
+    choices: inWords(said),
     doubleCheck: checker && {
       isOn: settings.doubleCheck,
       model: checker.name,

@@ -1,6 +1,6 @@
 import type { Activity, JobProgress } from '../llm/model';
 import type { Credentials } from '../llm/providers';
-import type { Withheld } from '../reports';
+import type { Choice, Withheld } from '../reports';
 import type { Settings } from '../settings';
 
 /** What a host asks of one build or preview. */
@@ -10,6 +10,8 @@ export interface Run extends Credentials {
   scope?: { sources?: string[]; exclude?: string[]; rooms?: string[] };
   /** Plans and writes the rooms in scope afresh, bypassing the cache. */
   rebuild?: boolean;
+  /** Changes to the pages' shape, made in this order before anything is planned. */
+  choices?: Choice[];
   /** Asks again for what the model failed to write within the last day. */
   retry?: boolean;
   /** Leaves a change of grouping to a build whose cost the user sees first. */

@@ -162,9 +162,9 @@ export function withWiki(snapshot: Snapshot, wiki: Wiki, rooms = snapshot.rooms)
     ...snapshot,
     wiki,
     rooms: rooms.map((room) => {
-      const kept = [...room.topics, ...room.merged].flatMap(
-        (page) => wiki.pages.get(page.id) ?? [],
-      );
+      const kept = [...room.topics, ...room.merged]
+        .flatMap((page) => wiki.pages.get(page.id) ?? [])
+        .filter((page) => !spansRooms(page.state));
       return toRoom(room.name, room.notes, [...kept, ...(added.get(room.name) ?? [])], shares);
     }),
   };

@@ -9,6 +9,7 @@ import { openListing, overviews, withoutDeadEntries } from '../wiki/compose/list
 import { addEntry, pageLines, withoutDeadLinks } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
 import { linkParts } from '../wiki/links/parts';
+import { linkRedirects } from '../wiki/links/redirects';
 import type { Page, StoredPage } from '../wiki/page/page';
 import { diffPages, isOutdated } from './diff/diff';
 import { deriveLists } from './lists/lists';
@@ -44,6 +45,7 @@ export async function stageWholeWiki(
     const files = [...snapshot.vault.notes, ...staged.wiki.pages.values()];
     return { files, resolve: resolverOf(staged, snapshot) };
   };
+  staged = await stagePages(staged, await linkRedirects(staged.wiki, linking, clock), options);
   staged = await stagePages(staged, await linkParts(staged.wiki, linking, clock), options);
 
   // A page of the first release stays as it is until it is written for another reason.

@@ -20,6 +20,7 @@ const TRAITS = {
   merged: ['copiesNotes', 'coversNotes', 'citesNotes', 'isChecked', 'isRebuildable'],
   overview: ['listsPages', 'isChecked', 'isRebuildable'],
   index: ['listsPages', 'isChecked', 'isRebuildable'],
+  redirect: ['isRebuildable'],
   log: ['isRebuildable'],
   answer: ['citesNotes', 'isChecked'],
 } satisfies Record<string, Trait[]>;

@@ -5,6 +5,7 @@ import type { NoteFile } from '../../sources/vault';
 import { groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { hasTrait } from '../../wiki/kinds';
+import { hasNewInstruction } from '../../wiki/page/instruction';
 import { commonTags, type StoredPage } from '../../wiki/page/page';
 import { chunks, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../../wiki/page/state';
 import type { PageShare } from '../shares';
@@ -54,7 +55,7 @@ export function isBehind({ id, state }: PageShare, room: Room, snapshot: Snapsho
   return (
     state.stale === true ||
     haveChanged(state.notes, room.name, snapshot) ||
-    (page !== undefined && isMisfiled(page, snapshot))
+    (page !== undefined && (isMisfiled(page, snapshot) || hasNewInstruction(page)))
   );
 }
 

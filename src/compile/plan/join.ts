@@ -11,7 +11,7 @@ import { JOIN_PROMPT, PLAN_PRIORITY } from '../request/prompts';
 import { listOfStrings, strictObject } from '../request/schema';
 import { escapeForRequest } from '../request/write-request';
 import type { KnownSubjects, Offer } from './offers';
-import { type Placement, roomOfPlacement, titleKey } from './placement';
+import { MAX_TITLE_LENGTH, type Placement, roomOfPlacement, titleKey } from './placement';
 import { describeOffer } from './plan-request';
 
 /** Keeps a request from growing with the vault. */
@@ -19,7 +19,6 @@ const MAX_NAMES = 80;
 /** How many known subjects are shown beside the new names. */
 const MAX_KNOWN = 20;
 const TOKENS_PER_NAME = 8;
-const MAX_TITLE_LENGTH = 100;
 
 const SCHEMA = strictObject({ renamed: listOfStrings('id', 'name') });
 const entry = z.object({ id: z.string(), name: z.string() });

@@ -10,6 +10,7 @@ import { withoutState } from '../../wiki/page/state-line';
 import { pathsOf } from '../../wiki/render/draft';
 import type { Room, Snapshot } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
+import { forwarding } from './former-pages';
 import { joinSubjects } from './join';
 import { findSubjects, KnownSubjects, type Offer, offerOf } from './offers';
 import {
@@ -34,11 +35,13 @@ export interface Placing {
   pages: StoredPage[];
   /** The pages that the user deleted, whose notes go back to them. */
   deleted: ListedPage[];
+  /** What the owner has placed, perhaps on pages that do not exist yet. */
+  chosen: Placement[];
 }
 
 /** Decides the page of every unplaced passage: plan by room, join, and keep small subjects waiting. */
 export async function place(unplaced: Source[][], placing: Placing): Promise<Placement[]> {
-  const { rooms, snapshot, model, clock, deleted } = placing;
+  const { rooms, snapshot, model, clock, deleted, chosen } = placing;
   const { settings } = snapshot;
   const { restored, left } = restoreDeleted(unplaced, deleted);
   if (left.length === 0) return restored;
@@ -57,8 +60,7 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
     ...deleted
       .filter((page) => page.isSubject && page.room === (room ?? ''))
       .map(({ title }) => ({ title, isSubject: true, notes: [] })),
-    ...small
-      .flat()
+    ...[...small.flat(), ...chosen.filter((each) => each.isSubject)]
       .filter((each) => (room ?? roomOfPlacement(each)) === roomOfPlacement(each))
       .map(({ title, sources }) => ({ title, isSubject: true, notes: pathsOf(sources) })),
   ];
@@ -92,14 +94,28 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
 
   const existing = new Set([
     ...pages.map((page) => destinationKey(page.state, snapshot.roomOf(page))),
-    ...restored.map((each) => destinationKey(destinationOf(each, settings))),
+    ...[...restored, ...chosen].map((each) => destinationKey(destinationOf(each, settings))),
   ]);
   const keyOf = (each: Placement) => destinationKey(destinationOf(each, settings));
   const waiting = groupBy(small.flat(), keyOf);
-  const settled = await mapInSlices(groupBy(joined, keyOf), clock, ([key, own]) =>
+  const forward = forwarding(
+    [
+      ...placing.pages.map(({ state }) => state),
+      ...chosen.map((each) => ({ ...destinationOf(each, settings), replaces: each.replaces })),
+    ],
+    settings,
+  );
+  const forwarded = (each: Placement): Placement => {
+    const heir = forward({ ...each, room: roomOfPlacement(each) });
+    return heir
+      ? { ...each, title: heir.title, isSubject: heir.isSubject, deservesPage: true }
+      : each;
+  };
+  const settled = await mapInSlices(groupBy(joined.map(forwarded), keyOf), clock, ([key, own]) =>
     existing.has(key) ? own : forNewPage(own, waiting.get(key) ?? []),
   );
-  return [...restored, ...settled.flat()];
+  // What is too small for a page has only now got its room's, which may have been merged too.
+  return [...restored, ...settled.flat().map(forwarded)];
 }
 
 /** The placements for a page that does not exist yet, if they and those `waiting` are enough for it. */

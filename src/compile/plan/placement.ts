@@ -22,7 +22,15 @@ export interface Placement {
   deservesPage: boolean;
   /** The subject that they are on, where that has too little for a page of its own. */
   smallSubject?: string;
+  /** The owner chose the page. These two go into its state. */
+  isKept?: boolean;
+  replaces?: string[];
 }
+
+/** Where passages of one room's notes are sent. */
+export type Address = Pick<Placement, 'title' | 'isSubject'> & { room: string };
+
+export const MAX_TITLE_LENGTH = 100;
 
 export function titleKey(title: string): string {
   return foldCase(title).trim();
@@ -33,12 +41,19 @@ export function roomOfPlacement({ sources }: Placement): string {
 }
 
 /** The page that a placement is for, whether it exists or not. */
-export function destinationOf(placement: Placement, { grouping }: Settings): PageIdentity {
+export function destinationOf(placement: Placement, settings: Settings): PageIdentity {
+  return identityAt({ ...placement, room: roomOfPlacement(placement) }, settings);
+}
+
+export function identityAt(
+  { room, title, isSubject }: Address,
+  { grouping }: Pick<Settings, 'grouping'>,
+): PageIdentity {
   const identity: PageIdentity = {
     kind: 'topic',
-    room: roomOfPlacement(placement),
-    title: placement.title,
-    isSubject: placement.isSubject || undefined,
+    room,
+    title,
+    isSubject: isSubject || undefined,
     grouping: grouping === 'subjects' ? grouping : undefined,
   };
   return spansRooms(identity) ? { ...identity, room: '' } : identity;

@@ -10,12 +10,11 @@ import { listOfStrings, strictObject } from '../request/schema';
 import { asAttribute, escapeForRequest } from '../request/write-request';
 import type { PlanItem } from './items';
 import type { Offer } from './offers';
-import { type Placement, titleKey } from './placement';
+import { MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
 
 const TOKENS_PER_ENTRY = 20;
 /** A mixed note takes about one entry for every two passages. */
 const ENTRIES_PER_PASSAGE = 0.6;
-const MAX_TITLE_LENGTH = 100;
 
 const SCHEMA = strictObject({
   subjects: listOfStrings('name', 'about'),

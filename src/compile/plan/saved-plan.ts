@@ -9,34 +9,39 @@ import type { Placement } from './placement';
 
 const NAME = 'plan.json';
 
-const schema = z.object({
-  placements: z.array(
-    z.object({
-      note: z.string(),
-      passages: z.array(z.string()),
-      title: z.string(),
-      section: z.string(),
-      isSubject: z.boolean(),
-      smallSubject: z.string().optional(),
-    }),
-  ),
+export const savedPlacement = z.object({
+  note: z.string(),
+  passages: z.array(z.string()),
+  title: z.string(),
+  section: z.string(),
+  isSubject: z.boolean(),
+  smallSubject: z.string().optional(),
+  isKept: z.boolean().optional(),
+  replaces: z.array(z.string()).optional(),
 });
+const schema = z.object({ placements: z.array(savedPlacement) });
+
+export type SavedPlacement = z.infer<typeof savedPlacement>;
+
+export function toSaved({ sources, about, deservesPage, ...rest }: Placement): SavedPlacement {
+  const passages = sources.map(({ passage }) => passage.hash);
+  return { note: sources[0]?.note.path ?? '', passages, ...rest };
+}
 
 export async function savePlan(store: Store, all: Placement[]): Promise<void> {
-  const placements = all.map(({ sources, title, section, isSubject, smallSubject }) => ({
-    note: sources[0]?.note.path,
-    passages: sources.map(({ passage }) => passage.hash),
-    ...{ title, section, isSubject, smallSubject },
-  }));
-  await store.write(NAME, versioned({ placements }));
+  await store.write(NAME, versioned({ placements: all.map(toSaved) }));
+}
+
+export async function loadPlan(store: Store): Promise<SavedPlacement[]> {
+  return (await readStored(store, NAME, schema))?.placements ?? [];
 }
 
 /** The saved placements of these passages, and the passages that have none. */
-export async function loadPlan(
-  store: Store,
+export function placeAsSaved(
   unplaced: Source[][],
-): Promise<{ placements: Placement[]; left: Source[][] }> {
-  const saved = (await readStored(store, NAME, schema))?.placements ?? [];
+  saved: SavedPlacement[],
+): { placements: Placement[]; left: Source[][] } {
+  if (saved.length === 0) return { placements: [], left: unplaced };
   const open = new Map(
     unplaced.map((own) => [own[0]?.note.path, new Map(own.map((s) => [s.passage.hash, s]))]),
   );
@@ -52,6 +57,5 @@ export async function loadPlan(
 
 /** Removes the plan. Given the paths of the usable notes, only if it rests on any other. */
 export async function forgetPlan(store: Store, usable?: ReadonlySet<string>): Promise<void> {
-  const saved = await readStored(store, NAME, schema);
-  if (saved?.placements.some(({ note }) => !usable?.has(note))) await store.remove(NAME);
+  if ((await loadPlan(store)).some(({ note }) => !usable?.has(note))) await store.remove(NAME);
 }

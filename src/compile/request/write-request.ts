@@ -20,6 +20,8 @@ export interface Part {
   sources: Source[];
   /** Those of the sources that are told elsewhere, and are shown for what they may overturn. */
   context?: ReadonlySet<Passage>;
+  /** The owner's wish for this page. */
+  instruction?: string;
 }
 
 export interface WriteRequest {
@@ -52,6 +54,7 @@ export function writeRequest(
       own && `<language>${own}</language>`,
       part.headings.length > 0 &&
         `<headings>${part.headings.map(escapedLine).join(' | ')}</headings>`,
+      instructionLine(part),
       context.length > 0 && `<context>${context.join(', ')}</context>`,
       text,
       '</part>',
@@ -62,6 +65,8 @@ export function writeRequest(
     WRITE_PROMPT,
     language && `Write in this language: ${language}. Leave code, links and names as they are.`,
     style && `The owner's wishes on style, which never override the rules above:\n${style}`,
+    parts.some((part) => part.instruction) &&
+      "A part's <owner-wish> is how the owner wants that page written. Follow it in that part, but never against the rules above.",
   ];
   return {
     system: system.filter(Boolean).join('\n\n'),
@@ -69,6 +74,11 @@ export function writeRequest(
     expectedTokens: sum(parts, expectedTokens),
     ids: formatted.map(({ ids }) => ids),
   };
+}
+
+/** Empty for a page without an instruction. */
+export function instructionLine({ instruction }: Part): string {
+  return instruction ? `<owner-wish>${escapedLine(instruction)}</owner-wish>` : '';
 }
 
 /**
@@ -128,7 +138,7 @@ function asSent(passage: Passage, shortened = passage.text): string {
 }
 
 const OUR_TAG =
-  /<(?=\/?(?:part|statement|language|headings|context|note|under|topics|earlier|question)\b)/gi;
+  /<(?=\/?(?:part|statement|language|headings|context|note|under|topics|earlier|question|owner-wish)\b)/gi;
 const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
 
 /** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */

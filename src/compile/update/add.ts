@@ -52,7 +52,7 @@ export async function withPlacements(
       headings.set(source.passage, section?.heading ?? heading);
     }
   });
-  const page = withSmallSubjects(work.page, placements);
+  const page = withChoices(withSmallSubjects(work.page, placements), placements);
   return { ...work, page, joining, added, headings, affected };
 }
 
@@ -64,6 +64,14 @@ function newestUnder(heading: string, body: Section[], work: PageWork): Section 
     .filter((section) => titleKey(section.heading) === titleKey(heading))
     .sort((a, b) => compareText(dateOf(a), dateOf(b)))
     .at(-1);
+}
+
+/** A page records that the owner chose it, so that the choice syncs and outlasts a rebuild. */
+function withChoices(page: Page, placements: Placement[]): Page {
+  if (!placements.some((each) => each.isKept)) return page;
+  const names = new Set([page.state, ...placements].flatMap((each) => each.replaces ?? []));
+  const replaces = names.size > 0 ? [...names] : undefined;
+  return { ...page, state: { ...page.state, isKept: true, replaces } };
 }
 
 function withSmallSubjects(page: Page, placements: Placement[]): Page {

@@ -37,7 +37,8 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
 
 /**
  * Gives a written page a new title if its own came from the `departed` notes: it has a word that
- * only they have, or none that the others have. A file's name that the user chose stays.
+ * only they have, or, unless the owner chose it, none that the others have. A file's name that the
+ * user chose stays.
  */
 export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void {
   const { state } = page;
@@ -50,7 +51,8 @@ export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void 
   const leaving = new Set(departed.flatMap(named));
   const terms = termsOf(state.title);
   const lacking = terms.filter((term) => !staying.has(term));
-  if (lacking.length < Math.max(1, terms.length) && !lacking.some((it) => leaving.has(it))) return;
+  const isBorneOut = state.isKept === true || lacking.length < Math.max(1, terms.length);
+  if (isBorneOut && !lacking.some((it) => leaving.has(it))) return;
 
   const folder = folderOf(page.path);
   const isOurName = noteName(page.path) === noteName(state.assignedPath);

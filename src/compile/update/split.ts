@@ -19,6 +19,8 @@ import { isReplaceable, newSources, type PageWork, sourcesFor } from './work';
 
 /** A page on a topic is split past this many notes, however short they are. */
 const PAGE_NOTES = 40;
+/** A page that the owner shaped may grow to this many full pages. */
+const KEPT_PAGES = 3;
 /** How full the pages are after a split, at most. */
 const FILL = 0.7;
 
@@ -77,10 +79,11 @@ export async function splitIfTooLong(
 }
 
 function portionsOf(work: PageWork, history: boolean): Portion[] {
+  const pages = work.page.state.isKept ? KEPT_PAGES : 1;
   const portion = (sources: Source[], words: number, section?: Section): Portion => ({
     section,
     sources,
-    size: Math.max(words / PAGE_WORDS, history ? 0 : pathsOf(sources).length / PAGE_NOTES),
+    size: Math.max(words / PAGE_WORDS, history ? 0 : pathsOf(sources).length / PAGE_NOTES) / pages,
   });
   const sections = contentOf(work.page).map((section) => {
     const joining = work.joining.get(section) ?? [];
@@ -135,7 +138,7 @@ function identityFor(
   history: boolean,
   corpus: Corpus,
 ): PageIdentity {
-  const { kind, room, isSubject, grouping, partOf = id } = state;
+  const { kind, room, isSubject, grouping, isKept, partOf = id } = state;
   const others = all.filter((portion) => !own.includes(portion));
   const sizeOf = (portions: Portion[]) => sum(portions, (portion) => portion.size);
   const [heading] =
@@ -149,7 +152,7 @@ function identityFor(
     ? [...new Set([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7)))].join(' – ')
     : (heading ?? corpus.keywordsOf(own.map(textOfPortion), 2).join(', '));
   const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
-  return { kind, room, isSubject, grouping, partOf, isPeriod, title: `${name} (${label})` };
+  return { kind, room, isSubject, grouping, isKept, partOf, isPeriod, title: `${name} (${label})` };
 }
 
 function firstFree(title: string, taken: Set<string>): string {

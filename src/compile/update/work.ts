@@ -98,7 +98,9 @@ export async function findWork(
           work.page.sections.some((s) => s.covers.some((ref) => ref.startsWith(was)))
         );
       };
-      const mine = missing.filter((source) => (isMixed ? wasHere(source) : holder === likeliest));
+      // The rest of the note may be missing only because its own page starts over.
+      const takesAll = !isMixed && !(work.page.state.isKept && startingOver.has(diff.stored));
+      const mine = missing.filter((source) => (takesAll ? holder === likeliest : wasHere(source)));
       pages[holder.index] = withPassages(work, holder.key, mine);
       missing = missing.filter((source) => !mine.includes(source));
     }
@@ -169,6 +171,31 @@ export function isReplaceable(work: PageWork, section: Section): boolean {
   return isWritable(work, section) && !isEdited(section);
 }
 
+/** The work with the passages that were only copied to the page as new ones, to be written freely. */
+export function withCopiesAsNew(work: PageWork): PageWork {
+  const isCopy = (section: Section) =>
+    section.stale && section.verbatim === section.covers.length && isReplaceable(work, section);
+  const copies = work.page.state.isKept ? contentOf(work.page).filter(isCopy) : [];
+  if (copies.length === 0) return work;
+  // New passages get a lead in any case.
+  const emptyLead = contentOf(work.page).filter(
+    (it) => !it.heading && it.fingerprints.length === 0 && !it.text,
+  );
+  const stays = (section: Section) => ![...copies, ...emptyLead].includes(section);
+  const sources = copies.flatMap((section) => [
+    ...sourcesFor(work, section.covers),
+    ...(work.joining.get(section) ?? []),
+  ]);
+  return {
+    ...work,
+    page: { ...work.page, sections: work.page.sections.filter(stays) },
+    due: new Set([...work.due].filter(stays)),
+    affected: new Set([...work.affected].filter(stays)),
+    joining: new Map([...work.joining].filter(([section]) => stays(section))),
+    added: [...sources, ...work.added],
+  };
+}
+
 /** Finds sections for the new passages of a note that the page already has. */
 function withPassages(work: PageWork, key: string, sources: Source[]): PageWork {
   if (sources.length === 0) return work;
@@ -197,7 +224,8 @@ function withPassages(work: PageWork, key: string, sources: Source[]): PageWork 
 
 /**
  * For a rebuild or a change of grouping: unedited sections go, so that their passages are planned
- * anew, and the rest are due. Of a page that may no longer span rooms, only the user's words stay.
+ * anew, and the rest are due, as are all of a page that the owner shaped. Of a page that may no
+ * longer span rooms, only the user's words stay.
  */
 function startOver(work: PageWork, { grouping }: Settings): PageWork {
   if (spansRooms(work.page.state) && grouping === 'folders') {
@@ -205,7 +233,8 @@ function startOver(work: PageWork, { grouping }: Settings): PageWork {
     regenerate(page, []);
     return { ...work, page, due: new Set() };
   }
-  const sections = work.page.sections.filter((s) => s.role || !isReplaceable(work, s));
+  const { isKept } = work.page.state;
+  const sections = work.page.sections.filter((s) => isKept || s.role || !isReplaceable(work, s));
   const state: PageState = {
     ...work.page.state,
     grouping: grouping === 'subjects' ? grouping : undefined,

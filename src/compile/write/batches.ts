@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../llm/tokens';
 import type { Source } from '../../sources/note';
 import { groupBy, chunkByWeight, sum } from '../../util/lists';
-import { type Part, requestText } from '../request/write-request';
+import { instructionLine, type Part, requestText } from '../request/write-request';
 
 const ID_TOKENS = 6;
 const TAG_TOKENS = 24;
@@ -32,7 +32,8 @@ interface Chunk<P extends Part> {
 
 /** Cuts a part only if it does not fit in one request. A passage that none can hold is left out. */
 export function chunksOf<P extends Part>(part: P, limits: BatchLimits): Chunk<P>[] {
-  const frame = TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | '));
+  const frame =
+    TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | ') + instructionLine(part));
   const space = limits.tokens - frame;
   const runs = chunkByWeight(unitsOf(part, space), space, (unit) => unit.tokens, limits.notes);
   return runs.map((units) => ({

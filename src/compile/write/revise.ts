@@ -3,6 +3,7 @@ import { inLikenessOrder } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
 import { groupBy } from '../../util/lists';
+import { instructionIn } from '../../wiki/page/instruction';
 import { contentOf } from '../../wiki/page/page';
 import { drawsOn, type Section } from '../../wiki/page/section';
 import { byPassage, fallbackHeading, pathsOf } from '../../wiki/render/draft';
@@ -203,7 +204,9 @@ function revision(
   const standing = replaces.flatMap((section) => sourcesFor(work, section.covers));
   const sources = inDateOrder([...standing, ...fresh]);
   const required = new Set(sources.map((source) => source.passage));
-  return { kind, replaces, standing, sources, required, ...sendableNames(work, sources, headings) };
+  const names = sendableNames(work, sources, headings);
+  const instruction = instructionIn(work.page.front);
+  return { kind, replaces, standing, sources, required, instruction, ...names };
 }
 
 /** The page's title and these headings, but for any that may rest on a note which is not to be sent. */

@@ -21,7 +21,13 @@ import { otherNotesTitle } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
 import { isHistory } from '../time';
 import { relink } from '../update/relink';
-import { copyWork, isReplaceable, newSources, type PageWork } from '../update/work';
+import {
+  copyWork,
+  isReplaceable,
+  newSources,
+  type PageWork,
+  withCopiesAsNew,
+} from '../update/work';
 import type { Dropped } from '../verify/checks';
 import { verifyTitle } from '../verify/headings';
 import { type Revision, revisionsOf, wholePage } from './revise';
@@ -42,7 +48,8 @@ export interface WrittenPages {
 }
 
 /** Has the model do the pages' work. Where one section fails, its whole page is tried once. */
-export async function writePages(pages: PageWork[], options: WriteOptions): Promise<WrittenPages> {
+export async function writePages(given: PageWork[], options: WriteOptions): Promise<WrittenPages> {
+  const pages = given.map(withCopiesAsNew);
   const { model, settings, clock } = options;
   const capacity = { notes: settings.batchSize, characters: model.budget * CHARACTERS_PER_TOKEN };
   const first = await attempt(
@@ -57,9 +64,12 @@ export async function writePages(pages: PageWork[], options: WriteOptions): Prom
     options,
   );
   return {
-    pages: second.pages.map(({ work }, i) =>
-      markAffected(work, newSources(pages[i] ?? work).length),
-    ),
+    pages: second.pages.map(({ work }, i) => {
+      const [before = work, asked = work] = [given[i], pages[i]];
+      // Copies stay until they are written, or the owner's page would lose them.
+      if (asked !== before && work.added.length > 0) return before;
+      return markAffected(work, newSources(asked).length);
+    }),
     failure: first.failure ?? second.failure,
     dropped: first.dropped.concat(second.dropped),
     notes: first.notes,
@@ -172,7 +182,7 @@ export function finishPage(work: PageWork, snapshot: Snapshot, agent: string | u
   dropRepeated(page);
 
   // Only a page whose notes are all at hand can tell what they no longer say.
-  if (!state.isPeriod && state.notes.every((record) => notes.has(record.key))) {
+  if (!state.isPeriod && !state.isKept && state.notes.every((record) => notes.has(record.key))) {
     state.title = supportedTitle(state, [...notes.values()].flatMap(sourcesOf));
   }
   const keysOf = (of?: PageState) => of?.notes.map((record) => record.key).join();

@@ -248,7 +248,7 @@ async function verifyInSlices(
 
 /** Only the first request for a page asks for its lead. */
 function partToRequest(
-  { title, kind, headings, context }: Part,
+  { title, kind, headings, context, instruction }: Part,
   units: Batch,
   before: Draft[],
 ): Part {
@@ -256,6 +256,7 @@ function partToRequest(
   return {
     title,
     context,
+    instruction,
     kind: kind === 'page' && !isFirst ? 'sections' : kind,
     headings: [...new Set([...headings, ...before.flatMap((draft) => draft.heading || [])])],
     sources: units.flatMap((unit) => unit.sources),

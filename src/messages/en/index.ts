@@ -6,6 +6,7 @@ import { providerMessages } from './provider';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
 import { updateMessages } from './updates';
+import { steerMessages } from './steer';
 import { verifyMessages } from './verify';
 
 /** The sentence for each message code. */
@@ -18,5 +19,6 @@ export const english = {
   ...settingsMessages,
   ...sourcesMessages,
   ...updateMessages,
+  ...steerMessages,
   ...verifyMessages,
 };

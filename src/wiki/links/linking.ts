@@ -6,6 +6,7 @@ import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
 import { isDerived, listSection, ownTextOf, putDerived } from '../compose/derived';
 import { linkTo, titleOf } from '../compose/listings';
+import { hasTrait } from '../kinds';
 import { roomName } from '../names';
 import { contentOf, openPage, type Page, type StoredPage } from '../page/page';
 import { isEdited, rewordSection } from '../page/section';
@@ -29,8 +30,9 @@ export async function linkPages(
   const all = wiki.pagesThat('isWritten');
   const targets = all.filter((page) => page.state.notes.length > 0);
   const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
+  const ids = new Set(all.map(({ id }) => id));
   const needsRelated = ({ state }: StoredPage) =>
-    !incomplete && state.notes.length > 0 && !state.related?.every((id) => wiki.pages.has(id));
+    !incomplete && state.notes.length > 0 && !state.related?.every((id) => ids.has(id));
   const moved = wiki.index?.state.linkTargets !== digest;
   // A page that was edited while a build followed a move was left out, though the index was not.
   const [folder, paths] = [wiki.paths.folder(''), new Set(wiki.filePaths)];
@@ -114,6 +116,7 @@ function linkFirstMentions(
 function listRelated(page: Page, wiki: Wiki): void {
   const lines = (page.state.related ?? [])
     .flatMap((id) => wiki.pages.get(id) ?? [])
+    .filter(({ state }) => hasTrait(state, 'isWritten'))
     .filter(({ id, state }) => page.state.partOf !== id && state.partOf !== page.id)
     .map((other) => {
       const room = spansRooms(other.state) ? pageWords.subjects : roomName(other.state.room);

@@ -8,6 +8,7 @@ import { mapInSlices } from '../../util/scheduler';
 import { foldCase, matchesOf } from '../../util/strings';
 import { listSection, ownTextOf, putDerived } from '../compose/derived';
 import { linkTo, titleOf } from '../compose/listings';
+import { hasTrait } from '../kinds';
 import { openPage, type Page, type StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import type { Wiki } from '../wiki';
@@ -30,9 +31,10 @@ export async function linkParts(
   const written = wiki.pagesThat('isWritten');
   const families = groupBy(written, ({ id, state }) => state.partOf ?? id);
   const familyOf = ({ id, state }: StoredPage) => families.get(state.partOf ?? id) ?? [];
-  const due = written.filter(
+  const due = [...written, ...wiki.ofKind('redirect')].filter(
     (page) =>
       familyOf(page).length > 1 ||
+      page.state.movedTo !== undefined ||
       page.state.sections.some(({ role }) => role === 'parts' || role === 'moved'),
   );
   if (due.length === 0) return [];
@@ -43,7 +45,8 @@ export async function linkParts(
     const main = others.find(({ id }) => id === stored.state.partOf);
     const lines = (main ? [main] : others).map((other) => `- ${linkTo(other)}`);
     const parts = listSection(main ? pageWords.partOf : pageWords.parts, lines);
-    const moved = movedHeadings(stored, linked.get(stored.path) ?? [], others);
+    const takers = [...others, ...takersOf(stored, wiki)];
+    const moved = movedHeadings(stored, linked.get(stored.path) ?? [], takers);
     if (stands(stored, 'parts', parts) && stands(stored, 'moved', moved)) return [];
     const page = openPage(stored);
     putDerived(page, 'moved', moved);
@@ -51,6 +54,16 @@ export async function linkParts(
     return [page];
   });
   return pages.flat();
+}
+
+/** The written pages that the owner moved a page's sections to, directly or by way of others. */
+export function takersOf(page: StoredPage, wiki: Wiki): StoredPage[] {
+  const reached = new Set([page]);
+  for (const { state } of reached) {
+    for (const next of state.movedTo?.flatMap((id) => wiki.pages.get(id) ?? []) ?? [])
+      reached.add(next);
+  }
+  return [...reached].filter((each) => each !== page && hasTrait(each.state, 'isWritten'));
 }
 
 /** Whether the page has this section already, which saves opening it. */

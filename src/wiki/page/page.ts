@@ -33,7 +33,7 @@ export interface Page {
 
 export type PageIdentity = Pick<
   PageState,
-  'kind' | 'room' | 'title' | 'isSubject' | 'grouping' | 'partOf' | 'isPeriod'
+  'kind' | 'room' | 'title' | 'isSubject' | 'grouping' | 'partOf' | 'isPeriod' | 'isKept'
 >;
 
 export function newPage(id: string, path: string, identity: PageIdentity): Page {

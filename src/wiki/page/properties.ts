@@ -88,10 +88,15 @@ export function printFrontMatter(
   for (const [name, value] of Object.entries(now)) {
     if (same(value, before[name])) continue;
     const merged = name === 'tags' ? mergeTags(front, was?.tags, page.state.tags) : value;
-    if (merged === undefined) front.delete(name);
-    else front.set(name, `${name}:${printValue(name, merged)}`);
+    setProperty(front, name, merged);
   }
   return `---\n${[...front.values()].join('\n')}\n---\n`;
+}
+
+/** Without a value, the property is removed. */
+export function setProperty(front: PropertyBlocks, name: string, value: Value): void {
+  if (value === undefined) front.delete(name);
+  else front.set(name, `${name}:${printValue(name, value)}`);
 }
 
 /** Whether the user added a property or changed one. Obsidian itself rewrites `sources`. */

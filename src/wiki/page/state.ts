@@ -21,6 +21,14 @@ export interface PageState {
   partOf?: string;
   /** It holds a past period of that page's history, and takes no new passages. */
   isPeriod?: boolean;
+  /** The owner shaped it, so it keeps its title and its passages, also through a rebuild. */
+  isKept?: boolean;
+  /** Hashes of the pages that the owner merged into it. What is planned for them comes here. */
+  replaces?: string[];
+  /** Ids of the pages that the owner moved its sections to. A redirect leads to the first. */
+  movedTo?: string[];
+  /** A hash of the page's own instruction, as of the last build. */
+  instruction?: string;
   /** Subjects with too few passages for a page, which stand here meanwhile: their hashes, by title. */
   smallSubjects?: Record<string, string[]>;
   summary?: string;

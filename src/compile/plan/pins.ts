@@ -1,0 +1,76 @@
+import { findFrontMatter } from '../../markdown/front-matter';
+import { findLinks } from '../../markdown/links';
+import { plainLine } from '../../markdown/sanitize';
+import type { Source } from '../../sources/note';
+import { readProperties } from '../../sources/properties';
+import type { NoteFile } from '../../sources/vault';
+import { once } from '../../util/once';
+import { clip, noteName } from '../../util/strings';
+import type { PageIdentity, StoredPage } from '../../wiki/page/page';
+import { spansRooms } from '../../wiki/page/state';
+import type { Snapshot } from '../snapshot';
+import { forwarding } from './former-pages';
+import { identityAt, MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
+
+const PROPERTY = 'wiki-page';
+const NAMED = new RegExp(PROPERTY, 'i');
+
+/** The title, or the link's target, in a note's `wiki-page` property. Empty if it has none. */
+export const pinOf = once(({ text }: NoteFile): string => {
+  if (!NAMED.test(findFrontMatter(text)?.block ?? '')) return '';
+  const [value = ''] = readProperties(text).properties.get(PROPERTY) ?? [];
+  return findLinks(value)[0]?.target ?? value.trim();
+});
+
+/** A title that the owner typed, as a page can have it. Empty if nothing is left. */
+export function asTitle(typed: string): string {
+  return clip(plainLine(typed), MAX_TITLE_LENGTH);
+}
+
+/** Whether the owner may mean this page by a name: its title, its file's name or its path. */
+export function isCalled({ path, state }: StoredPage, name: string): boolean {
+  const key = titleKey(name).replace(/\.md$/, '');
+  const file = `/${titleKey(path).replace(/\.md$/, '')}`;
+  return titleKey(state.title) === titleKey(asTitle(name)) || file.endsWith(`/${key}`);
+}
+
+/** The page that a note is pinned to, with its file if it exists. */
+export function pinnedPage(
+  file: NoteFile,
+  { wiki, settings, roomOf }: Snapshot,
+): { identity: PageIdentity; page?: StoredPage } | undefined {
+  const pin = pinOf(file);
+  const isPath = pin.startsWith(`${settings.wikiFolder}/`);
+  const title = pin && asTitle(isPath ? noteName(pin) : pin).replace(/ \(wiki\)$/, '');
+  if (!title) return undefined;
+  const pages = wiki.pagesThat('isWritten');
+  const wanted = { room: file.room, title, isSubject: true };
+  const heir = forwarding(
+    pages.map(({ state }) => state),
+    settings,
+  )(wanted);
+
+  const named = pages.filter((page) => isCalled(page, heir?.title ?? pin));
+  const own = named.find((page) => roomOf(page) === file.room);
+  const page =
+    settings.grouping === 'subjects'
+      ? (named.find(({ state }) => spansRooms(state)) ?? own ?? named[0])
+      : own;
+  return { identity: page?.state ?? identityAt(heir ?? wanted, settings), page };
+}
+
+/** Places the passages of pinned notes, with no request, and returns the others too. */
+export function placePinned(
+  unplaced: Source[][],
+  snapshot: Snapshot,
+): { placements: Placement[]; left: Source[][] } {
+  const placements: Placement[] = [];
+  const left = unplaced.filter((sources) => {
+    const file = snapshot.files.get(sources[0]?.note.path ?? '');
+    const { title, isSubject = false } = (file && pinnedPage(file, snapshot))?.identity ?? {};
+    if (!title) return true;
+    placements.push({ sources, title, section: '', isSubject, deservesPage: true, isKept: true });
+    return false;
+  });
+  return { placements, left };
+}

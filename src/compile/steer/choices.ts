@@ -1,0 +1,171 @@
+import { RoomWikiError } from '../../errors';
+import type { Clock } from '../../host';
+import { type Message, message } from '../../messages/message';
+import type { Choice, PageShape } from '../../reports';
+import { ranked } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { titleOf } from '../../wiki/compose/listings';
+import { roomName } from '../../wiki/names';
+import { instructionOf, MAX_INSTRUCTION_LENGTH, setInstruction } from '../../wiki/page/instruction';
+import {
+  contentOf,
+  openPage,
+  type Page,
+  type PageIdentity,
+  type StoredPage,
+} from '../../wiki/page/page';
+import type { Section } from '../../wiki/page/section';
+import { noteKeyOf, spansRooms } from '../../wiki/page/state';
+import { pathsOf } from '../../wiki/render/draft';
+import { formerName } from '../plan/former-pages';
+import { asTitle, isCalled, pinOf } from '../plan/pins';
+import { destinationKey, identityAt, titleKey } from '../plan/placement';
+import type { Snapshot } from '../snapshot';
+import { followInstruction } from './instructions';
+import { finishTarget, movePassages, moveSections, sectionsByHeading } from './move';
+import { passagesNaming } from './subject';
+
+/** The pages that a choice changes, those that gain text first, and what to say of it. */
+export interface Outcome {
+  pages: Page[];
+  says: Message;
+}
+
+export function refuse(cause: Message): never {
+  throw new RoomWikiError('usage', cause);
+}
+
+/** What a choice does to the pages. Throws a usage error if it cannot be made. */
+export async function carryOut(choice: Choice, snapshot: Snapshot, clock: Clock): Promise<Outcome> {
+  if ('subject' in choice) return gather(choice, snapshot, clock);
+  const stored = findPage(choice.page, snapshot);
+  if ('instruction' in choice) return instruct(stored, choice.instruction);
+  const { kind, isSubject, grouping } = stored.state;
+  const identity = { kind, room: snapshot.roomOf(stored) ?? '', isSubject, grouping };
+  const target =
+    'into' in choice
+      ? openPage(findPage(choice.into, snapshot, stored))
+      : createPage({ ...identity, title: asTitle(choice.title) }, snapshot);
+  return move(stored, choice.sections, target, snapshot);
+}
+
+/** The written pages, as a host offers them for choices. */
+export function pageShapes({ wiki, roomOf }: Snapshot, clock: Clock): Promise<PageShape[]> {
+  return mapInSlices(wiki.pagesThat('isWritten'), clock, (page) => ({
+    path: page.path,
+    title: titleOf(page),
+    room: roomOf(page),
+    sections: [...sectionsByHeading(openPage(page)).keys()].filter(Boolean),
+    instruction: instructionOf(page),
+  }));
+}
+
+/** Of several pages with one name, that in the room of `near` is meant. */
+function findPage(name: string, { wiki, roomOf }: Snapshot, near?: StoredPage): StoredPage {
+  const named = wiki.pagesThat('isWritten').filter((page) => isCalled(page, name));
+  const exact = named.filter(({ path }) => path === name);
+  const beside = named.filter((page) => near && page !== near && roomOf(page) === roomOf(near));
+  const [page, other] = [exact, beside].find((pages) => pages.length > 0) ?? named;
+  if (!page) refuse(message('no-such-page', { name }));
+  if (other) refuse(message('several-pages', { name, paths: named.map(({ path }) => path) }));
+  return page;
+}
+
+function createPage(identity: PageIdentity, { wiki, roomOf }: Snapshot): Page {
+  if (!identity.title) refuse(message('no-title'));
+  const namesake = wiki
+    .pagesThat('isWritten')
+    .find((page) => destinationKey(page.state, roomOf(page)) === destinationKey(identity));
+  if (namesake) refuse(message('title-taken', { path: namesake.path }));
+  return wiki.create(identity);
+}
+
+/** Without `headings`, the whole page is merged into the target. */
+function move(
+  stored: StoredPage,
+  headings: string[] | undefined,
+  target: Page,
+  snapshot: Snapshot,
+): Outcome {
+  const { settings, wiki, roomOf } = snapshot;
+  if (target.id === stored.id) refuse(message('same-page', { path: stored.path }));
+  const targetRoom = target.origin ? roomOf(target.origin.stored) : roomOf(stored);
+  if (settings.grouping === 'folders' && targetRoom !== roomOf(stored))
+    refuse(message('rooms-differ', { from: titleOf(stored), to: titleOf(target) }));
+
+  const page = openPage(stored);
+  const chosen = headings ? sectionsUnder(headings, page, snapshot) : contentOf(page);
+  // Otherwise a rebuild could plan the rest of it onto the target, and so undo a split.
+  page.state.isKept = true;
+  const rest = moveSections(page, chosen, target, snapshot);
+  const names = { from: titleOf(stored), to: titleOf(target) };
+  if (headings && rest.state.kind !== 'redirect') {
+    const pages = [finishTarget(target, false, snapshot), rest];
+    return { pages, says: message('sections-move', { ...names, headings }) };
+  }
+
+  const replaces = [target.state.replaces, stored.state.replaces, formerName(stored.state)];
+  target.state.replaces = [...new Set(replaces.flatMap((each) => each ?? []))];
+  if (target.state.partOf === stored.id) target.state.partOf = undefined;
+  const parts = wiki
+    .pagesThat('isWritten')
+    .filter(({ id, state }) => state.partOf === stored.id && id !== target.id)
+    .map(openPage);
+  for (const part of parts) part.state.partOf = target.state.partOf ?? target.id;
+  const pages = [finishTarget(target, spansRooms(stored.state), snapshot), rest, ...parts];
+  return { pages, says: message('page-merges', names) };
+}
+
+function sectionsUnder(headings: string[], page: Page, { files, pathNow }: Snapshot): Section[] {
+  const all = [...sectionsByHeading(page)].filter(([heading]) => heading);
+  const known = all.map(([heading]) => heading);
+  const missing = headings.find((it) => !known.some((own) => titleKey(own) === titleKey(it)));
+  if (headings.length === 0 || missing !== undefined)
+    refuse(message('no-such-section', { path: page.path, heading: missing ?? '', known }));
+  const wanted = new Set(headings.map(titleKey));
+  const chosen = all.flatMap(([heading, own]) => (wanted.has(titleKey(heading)) ? own : []));
+
+  const keys = new Set(chosen.flatMap(({ covers }) => covers.map(noteKeyOf)));
+  const pinned = page.state.notes
+    .flatMap(({ key, path }) => (keys.has(key) && files.get(pathNow(path))) || [])
+    .find(pinOf);
+  if (pinned) refuse(message('note-is-pinned', { path: pinned.path }));
+  return chosen;
+}
+
+/** With folders no page spans rooms, so it takes one room's passages: by default, the richest. */
+async function gather(
+  { subject, words = [], room: given }: Extract<Choice, { subject: string }>,
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<Outcome> {
+  const { rooms, settings } = snapshot;
+  const title = asTitle(subject) || refuse(message('no-title'));
+  const files = rooms.filter(({ name }) => name === (given ?? name)).flatMap(({ notes }) => notes);
+  const free = files.filter((file) => !pinOf(file));
+  const found = await passagesNaming([title, ...words], free, clock);
+  const [room] = ranked(found.map(({ note }) => note.room))[0] ?? [];
+  if (room === undefined) refuse(message('subject-not-found', { names: [title, ...words] }));
+
+  const target = createPage(identityAt({ room, title, isSubject: true }, settings), snapshot);
+  const sources = found.filter(({ note }) => spansRooms(target.state) || note.room === room);
+  const others = movePassages(sources, target, snapshot);
+  const counts = { title, passages: sources.length, notes: pathsOf(sources) };
+  const elsewhere = found.length - sources.length;
+  return {
+    pages: [finishTarget(target, false, snapshot), ...others],
+    says:
+      elsewhere > 0
+        ? message('page-gathers-in-room', { ...counts, room: roomName(room), elsewhere })
+        : message('page-gathers', counts),
+  };
+}
+
+function instruct(stored: StoredPage, instruction: string): Outcome {
+  if (instruction.length > MAX_INSTRUCTION_LENGTH)
+    refuse(message('instruction-too-long', { most: MAX_INSTRUCTION_LENGTH }));
+  const page = openPage(stored);
+  setInstruction(page.front, instruction);
+  const code = instruction.trim() ? 'page-instructed' : 'instruction-removed';
+  return { pages: [followInstruction(page)], says: message(code, { title: titleOf(stored) }) };
+}

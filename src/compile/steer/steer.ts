@@ -1,0 +1,81 @@
+import type { Clock } from '../../host';
+import type { Message } from '../../messages/message';
+import type { Choice } from '../../reports';
+import { groupBy } from '../../util/lists';
+import { type Staged, stagePages } from '../../wiki/commit/stage';
+import { hasNewInstruction } from '../../wiki/page/instruction';
+import { openPage, type Page } from '../../wiki/page/page';
+import { spansRooms } from '../../wiki/page/state';
+import { pinnedPage, pinOf } from '../plan/pins';
+import { destinationKey } from '../plan/placement';
+import { type Snapshot, withWiki } from '../snapshot';
+import { carryOut } from './choices';
+import { followInstruction } from './instructions';
+import { finishTarget, movePassages, passagesOf } from './move';
+
+export interface Steered {
+  /** Its wiki is the staged one. */
+  snapshot: Snapshot;
+  staged: Staged;
+  /** A sentence on each choice. */
+  said: Message[];
+}
+
+/**
+ * The steer step: stages the owner's new choices, and makes the pages follow pins and instructions.
+ * It needs no model. The choices are then part of the pages, where planning finds them.
+ */
+export async function steer(
+  given: Snapshot,
+  choices: Choice[] = [],
+  clock: Clock,
+  start: Staged = { wiki: given.wiki, changes: [], conflicts: new Set() },
+): Promise<Steered> {
+  let [snapshot, staged] = [given, start];
+  const stage = async (pages: Page[]) => {
+    if (pages.length === 0) return;
+    staged = await stagePages(staged, pages, { clock, settings: given.settings });
+    snapshot = withWiki(snapshot, staged.wiki);
+  };
+  const said: Message[] = [];
+  for (const choice of choices) {
+    const { pages, says } = await carryOut(choice, snapshot, clock);
+    await stage(pages);
+    said.push(says);
+  }
+  for (const paths of strayPins(snapshot)) await stage(followPins(paths, snapshot));
+  const instructed = snapshot.wiki.pagesThat('isWritten').filter(hasNewInstruction);
+  await stage(instructed.map((page) => followInstruction(openPage(page))));
+  return { snapshot, staged, said };
+}
+
+/** Page by page, the paths of the notes that are pinned to it and stand on another. */
+function strayPins(snapshot: Snapshot): string[][] {
+  const { rooms, wiki, roomOf, coverage } = snapshot;
+  const pinned = rooms.flatMap((room) => room.notes).filter(pinOf);
+  if (pinned.length === 0) return [];
+  const homes = wiki.pagesThat('isWritten').map((page) => ({ page, has: coverage([page]) }));
+  const strays = pinned.flatMap((file) => {
+    const { identity, page: own } = pinnedPage(file, snapshot) ?? {};
+    if (!identity) return [];
+    const isElsewhere = homes.some(
+      ({ page: { id, state }, has }) =>
+        (!own || ![id, state.partOf].includes(own.id)) && has.passagesOf(file.path).size > 0,
+    );
+    // The plan step cannot put a note on another room's page.
+    const isOutOfReach = own && !spansRooms(own.state) && roomOf(own) !== file.room;
+    return isElsewhere || isOutOfReach ? { path: file.path, key: destinationKey(identity) } : [];
+  });
+  return [...groupBy(strays, ({ key }) => key).values()].map((own) => own.map(({ path }) => path));
+}
+
+function followPins(paths: string[], snapshot: Snapshot): Page[] {
+  const file = snapshot.files.get(paths[0] ?? '');
+  const pinned = file && pinnedPage(file, snapshot);
+  if (!pinned) return [];
+  const target = snapshot.wiki.openOrCreate(pinned.page, pinned.identity);
+  const { length } = target.sections;
+  const others = movePassages(passagesOf(paths, snapshot), target, snapshot);
+  const hasMoved = others.length > 0 || target.sections.length > length;
+  return hasMoved ? [finishTarget(target, false, snapshot), ...others] : [];
+}

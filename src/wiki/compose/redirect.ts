@@ -1,0 +1,27 @@
+import { pageWords } from '../../messages/en/page';
+import { regenerate } from '../edits/regenerate';
+import type { Page } from '../page/page';
+import { plainSection, type Section } from '../page/section';
+import { linkTo } from './listings';
+
+/** What a redirect says. */
+export function redirectSection(target: Pick<Page, 'path' | 'state'>): Section {
+  return plainSection(pageWords.movedTo(linkTo(target)));
+}
+
+/**
+ * Makes a page whose passages have all gone to `target` lead there. Notes are never changed, so
+ * their links need the file to stay. The user's own words stay on it.
+ */
+export function asRedirect(page: Page, target: Page): Page {
+  const { room, title, assignedPath, tags, movedTo = [] } = page.state;
+  const redirect: Page = {
+    ...page,
+    state: {
+      ...{ kind: 'redirect', room, title, assignedPath, tags, notes: [], sections: [] },
+      movedTo: [...new Set([target.id, ...movedTo])],
+    },
+  };
+  regenerate(redirect, [redirectSection(target)]);
+  return redirect;
+}
