@@ -14,16 +14,25 @@ import type { Run } from './compile/run';
 import { pageShapes } from './compile/steer/choices';
 import { editOutline } from './compile/steer/outline-edits';
 import { planOutline } from './compile/steer/plan-outline';
+import { steer } from './compile/steer/steer';
 import type { Host } from './host';
 import { listModels, lookUpPrice, testConnection } from './llm/connection';
 import { findDestination } from './llm/destination';
 import { hasPendingJobs } from './llm/jobs/record';
 import type { Credentials } from './llm/providers';
-import type { BuildReport, Outline, OutlineEdit, Preview, UndoReport, WikiStatus } from './reports';
+import type {
+  BuildReport,
+  Choice,
+  Outline,
+  OutlineEdit,
+  Preview,
+  UndoReport,
+  WikiStatus,
+} from './reports';
 import { takeSnapshot } from './compile/snapshot';
 import { sharedPages } from './search/pages';
 import { parseSettings, type Settings } from './settings';
-import { ignoredByGit } from './stored';
+import { ignoredByGit, readOnly } from './stored';
 
 /** A setting that is left out has its default. */
 export interface WikiSettings extends Partial<Settings>, Credentials {}
@@ -91,10 +100,13 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     sharedPages: async (options?: ScopeOptions) =>
       sharedPages(await takeSnapshot(host, run(options)), host.clock),
     planOutline: (options?: BuildOptions) => planOutline(host, run(options)),
-    editOutline: (edits: OutlineEdit[]) => editOutline(host.store, edits),
+    editOutline: (edits: OutlineEdit[], { dryRun = false } = {}) =>
+      editOutline(dryRun ? readOnly(host.store) : host.store, edits),
     discardOutline: () => discardOutline(host.store),
-    pageShapes: async () =>
-      pageShapes(await takeSnapshot(host, run({ scope: { rooms: [] } })), host.clock),
+    pageShapes: async () => pageShapes(await takeSnapshot(host, run()), host.clock),
+    /** Throws if a build would refuse them. */
+    tryChoices: async (choices: Choice[]) =>
+      void (await steer(await takeSnapshot(host, run()), choices, host.clock)),
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
     undoTrashesAll: () => manage.undoTrashesAll(host),

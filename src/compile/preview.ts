@@ -135,6 +135,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       ...(vectors.requests > 0
         ? [message('vectors-to-build', { ...vectors, cost: vectorCost })]
         : []),
+      ...(outline?.length ? [message('outline-waits')] : []),
       ...noticesAbout(snapshot.wiki),
     ]),
     index: snapshot.wiki.index?.path,

@@ -1,6 +1,7 @@
 import { building } from '../obsidian/scenarios/building';
 import { recovering } from '../obsidian/scenarios/recovering';
 import { settings } from '../obsidian/scenarios/settings';
+import { steering } from '../obsidian/scenarios/steering';
 import { updating } from '../obsidian/scenarios/updating';
 import { using } from '../obsidian/scenarios/using';
 import { documentOf } from '../support/documents';
@@ -28,6 +29,7 @@ const CORS = {
   describe('building', () => building(stage));
   describe('using', () => using(stage));
   describe('updating', () => updating(stage));
+  describe('steering', () => steering(stage));
   describe('recovering', () => recovering(stage));
   describe('settings', () => settings(stage));
 

@@ -3,6 +3,7 @@ import { useStage } from '../support/obsidian/stage';
 import { building } from './scenarios/building';
 import { recovering } from './scenarios/recovering';
 import { settings } from './scenarios/settings';
+import { steering } from './scenarios/steering';
 import { updating } from './scenarios/updating';
 import { using } from './scenarios/using';
 
@@ -13,5 +14,6 @@ const stage = useStage(openSource);
 describe('building', () => building(stage));
 describe('using', () => using(stage));
 describe('updating', () => updating(stage));
+describe('steering', () => steering(stage));
 describe('recovering', () => recovering(stage));
 describe('settings', () => settings(stage));

@@ -49,15 +49,16 @@ export async function carryOut(choice: Choice, snapshot: Snapshot, clock: Clock)
   return move(stored, choice.sections, target, snapshot);
 }
 
-/** The written pages, as a host offers them for choices. */
-export function pageShapes({ wiki, roomOf }: Snapshot, clock: Clock): Promise<PageShape[]> {
-  return mapInSlices(wiki.pagesThat('isWritten'), clock, (page) => ({
+/** What a host offers for choices. */
+export async function pageShapes({ wiki, roomOf, rooms, settings }: Snapshot, clock: Clock) {
+  const pages = await mapInSlices(wiki.pagesThat('isWritten'), clock, (page): PageShape => ({
     path: page.path,
     title: titleOf(page),
     room: roomOf(page),
     sections: [...sectionsByHeading(openPage(page)).keys()].filter(Boolean),
     instruction: instructionOf(page),
   }));
+  return { pages, grouping: settings.grouping, rooms: rooms.map(({ name }) => name).sort() };
 }
 
 /** Of several pages with one name, that in the room of `near` is meant. */

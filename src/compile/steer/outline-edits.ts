@@ -1,6 +1,6 @@
 import type { Store } from '../../host';
 import { message } from '../../messages/message';
-import type { OutlineEdit, ProposedPage } from '../../reports';
+import type { OutlineEdit, ProposedOutline, ProposedPage } from '../../reports';
 import { groupBy } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { spansRooms } from '../../wiki/page/state';
@@ -12,16 +12,18 @@ import { refuse } from './choices';
 
 type Entry = SavedOutline['placements'][number];
 
-/** Makes all the edits to the waiting outline, or none, and returns its pages. It sends nothing. */
-export async function editOutline(store: Store, edits: OutlineEdit[]): Promise<ProposedPage[]> {
+/** Makes all the edits to the waiting outline, or none. It sends nothing. */
+export async function editOutline(store: Store, edits: OutlineEdit[]): Promise<ProposedOutline> {
   const outline = edits.reduce(edited, (await readOutline(store)) ?? refuse(message('no-outline')));
   await saveOutline(store, outline);
-  return pagesIn(outline);
+  return proposalOf(outline);
 }
 
-/** Those that span rooms first, and then room by room. */
-export function pagesIn(outline: SavedOutline): ProposedPage[] {
-  return withEntries(outline).map(({ entries, ...page }) => page);
+/** The outline as it is shown: the pages that span rooms, and then room by room. */
+export function proposalOf(outline: SavedOutline): ProposedOutline {
+  const { rebuild, grouping } = outline;
+  const pages = withEntries(outline).map(({ entries, ...page }) => page);
+  return { rebuild, grouping, pages, requests: 0, notices: [] };
 }
 
 function withEntries(outline: SavedOutline): (ProposedPage & { entries: Entry[] })[] {

@@ -17,7 +17,7 @@ import type { Run } from '../run';
 import { type Snapshot, takeSnapshot } from '../snapshot';
 import { findWork } from '../update/work';
 import { refuse } from './choices';
-import { pagesIn } from './outline-edits';
+import { proposalOf } from './outline-edits';
 import { steer } from './steer';
 
 /**
@@ -52,6 +52,8 @@ export async function planOutline(host: Host, run: Run): Promise<ProposedOutline
     if (failure && !hasReply)
       throw new RoomWikiError('provider', message('outline-failed', { cause: failure.message }));
 
+    // An outline that waits for another kind of build is not given up for nothing.
+    if (outline.placements.every(({ exists }) => exists)) return { ...outline, placements: [] };
     const earlier = await readOutline(host.store);
     const isAlike = earlier?.rebuild === outline.rebuild && earlier.grouping === outline.grouping;
     const elsewhere = isAlike ? earlier.placements.filter((it) => !read.maySend(it.note)) : [];
@@ -66,9 +68,7 @@ export async function planOutline(host: Host, run: Run): Promise<ProposedOutline
     .slice(0, 1)
     .map(({ message: cause }) => message('outline-partly-guessed', { cause }));
   return {
-    rebuild: outline.rebuild,
-    grouping: outline.grouping,
-    pages: pagesIn(outline),
+    ...proposalOf(outline),
     requests: session.usage().total.requests,
     cost: session.cost(),
     notices: inWords([...build.notices(), ...guessed]),

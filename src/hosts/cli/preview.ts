@@ -26,6 +26,7 @@ export function previewLines(preview: Preview): string[] {
   const heads = ['Room', 'Notes', 'Changed', 'Requests', 'Tokens in', 'Tokens out', 'Time'];
   const allNotes = sum(rooms, (room) => room.notes);
   return [
+    ...preview.choices,
     ...alignColumns([
       total.cost === undefined ? heads : [...heads, 'Cost'],
       ...rooms.map((room) => row(roomName(room.room), room.notes, room)),

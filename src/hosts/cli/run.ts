@@ -7,6 +7,7 @@ import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
 import { type CommandContext, EXIT } from './commands/context';
 import { checkCommand, installCommand, outlineCommand, undoCommand } from './commands/maintenance';
+import { addSteeringCommands } from './commands/steer';
 import { watchCommand } from './commands/watch';
 import { type Flags, repeatable, settingOptions } from './flags';
 import { type Io, printable, Terminal } from './terminal';
@@ -113,6 +114,12 @@ function describeProgram(
     .option('--longest-wait <SECONDS>', 'how long a change waits at most', '60')
     .addOption(room())
     .addOption(yes());
+  addSteeringCommands((name, summary, handle) =>
+    add(name, summary, handle)
+      .option('--dry-run', 'show the work and its cost; send and write nothing')
+      .addOption(room())
+      .addOption(yes()),
+  );
   add('ask', 'answer a question from the notes', askCommand)
     .argument('<question...>', 'in your own words')
     .option('--today <YYYY-MM-DD>', 'the day that "last month" counts from')

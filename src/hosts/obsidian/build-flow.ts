@@ -1,9 +1,10 @@
-import { type BuildOptions, sum } from '../../index';
+import { type BuildOptions, type Choice, sum } from '../../index';
 import { isWithin } from '../room-choices';
 import { chooseRooms, rowsOf, tickedRooms, untickedInDraft } from './choose-rooms';
 import { EVERY_REASON, prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { askToConfirm } from './dialogs/dialog';
+import { agreeOnOutline } from './dialogs/outline';
 import { ensureKey, firstRun } from './dialogs/setup';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
@@ -15,6 +16,7 @@ export interface BuildRequest {
   rooms?: (room: string, roomDepth: number) => boolean;
   rebuild?: boolean;
   retry?: boolean;
+  choices?: Choice[];
   /** Shows the preview however small the build is. */
   alwaysAsk?: boolean;
 }
@@ -53,13 +55,13 @@ export function retryFailed(context: PluginContext, rebuild?: boolean): Promise<
 
 async function agreeOnOptions(
   context: PluginContext,
-  { rooms: isWanted, rebuild = false, retry, alwaysAsk }: BuildRequest,
+  { rooms: isWanted, rebuild = false, retry, choices, alwaysAsk }: BuildRequest,
   signal: AbortSignal,
 ): Promise<BuildOptions | undefined> {
   const { app, wiki, builder, preferences } = context;
   const preview = await builder.whileReading(async () => {
     await wiki().lookUpPrice(signal);
-    return wiki().preview({ rebuild, retry, including: EVERY_REASON, signal });
+    return wiki().preview({ rebuild, retry, choices, including: EVERY_REASON, signal });
   });
   if (signal.aborted) return undefined;
   const { inWikiFolder, vanished } = preview;
@@ -89,7 +91,11 @@ async function agreeOnOptions(
   // A rebuild pays again for finished pages, so there the user ticks what they want.
   const shown = offered.map((row) => ({ ...row, isTicked: row.isTicked && !rebuild }));
   const purpose = rebuild ? 'rebuild' : 'build';
-  const rows = asks ? await chooseRooms(context, preview, shown, purpose, signal) : offered;
+  let wantsOutline = false;
+  const onOutline = choices ? undefined : () => (wantsOutline = true);
+  const rows = asks
+    ? await chooseRooms(context, preview, shown, purpose, signal, onOutline)
+    : offered;
   if (!rows) return undefined;
 
   if (!asks && requests > 0 && preferences.keyWarning) notify(preferences.keyWarning);
@@ -101,5 +107,13 @@ async function agreeOnOptions(
   const confirmMoved = rows
     .filter((row) => row.isTicked && heldBack.some(({ path }) => isWithin(row.path, path)))
     .map(({ path }) => path);
-  return { scope: scope || undefined, rebuild, retry, confirmRemoval, confirmMoved };
+  const options = {
+    scope: scope || undefined,
+    rebuild,
+    retry,
+    choices,
+    confirmRemoval,
+    confirmMoved,
+  };
+  return !wantsOutline || (await agreeOnOutline(context, options, signal)) ? options : undefined;
 }

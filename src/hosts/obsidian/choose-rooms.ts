@@ -59,11 +59,12 @@ export async function chooseRooms(
   offered: Row[],
   purpose: Purpose,
   signal: AbortSignal,
+  onOutline?: () => unknown,
 ): Promise<Row[] | undefined> {
   const { preferences } = context;
   const draft = untickedInDraft(preferences);
   const shown = offered.map((row) => ({ ...row, isTicked: row.isTicked && !draft.has(row.path) }));
-  const rows = await showPreview(context, preview, shown, purpose, signal);
+  const rows = await showPreview(context, preview, shown, purpose, signal, onOutline);
   offered.forEach(({ path, isTicked }, i) => {
     if (!rows && isTicked && !shown[i]?.isTicked) draft.add(path);
     else if (purpose !== 'rebuild') draft.delete(path);

@@ -1,9 +1,11 @@
-import type { Plugin } from 'obsidian';
+import type { Plugin, TAbstractFile } from 'obsidian';
 import { folderOf, roomOfFolder } from '../../index';
 import { isWithin } from '../room-choices';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
+import { newPage, PAGE_ACTIONS, reshapePage } from './steer';
+import { steerStrings } from './steer-strings';
 import { strings } from './strings';
 import { ICON, isPage, openPanel, openPanelAt, runAction } from './ui';
 
@@ -37,6 +39,12 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
     return isWithin(file.path, preferences.settings.wikiFolder) ? undefined : file.path;
   };
 
+  const topicPage = (found: TAbstractFile | null) => {
+    const file = found && app.vault.getFileByPath(found.path);
+    const kind: unknown = file && app.metadataCache.getFileCache(file)?.frontmatter?.kind;
+    return file && kind === 'topic' && isPage(app, file) ? file.path : undefined;
+  };
+
   /** The vault's own folder is called `/`. */
   const roomOf = (folder: string, depth: number) => roomOfFolder(folder.replace(/^\//, ''), depth);
 
@@ -57,8 +65,29 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   commandOn('pages-using-note', names.pagesUsing, activeNote, (note) =>
     showPagesUsing(context, note),
   );
+  command('new-page', steerStrings.commands.newPage, () => newPage(context));
+  for (const action of PAGE_ACTIONS) {
+    const activePage = () => topicPage(app.workspace.getActiveFile());
+    commandOn(`${action}-page`, steerStrings.commands[action], activePage, (page) =>
+      reshapePage(context, action, page),
+    );
+  }
   command('remove', names.remove, () => trashWiki(context));
 
+  plugin.registerEvent(
+    app.workspace.on('file-menu', (menu, file) => {
+      const page = topicPage(file);
+      if (!page) return;
+      for (const action of PAGE_ACTIONS) {
+        menu.addItem((item) =>
+          item
+            .setTitle(steerStrings.commands[action])
+            .setIcon(ICON)
+            .onClick(() => runAction(() => reshapePage(context, action, page))),
+        );
+      }
+    }),
+  );
   plugin.registerEvent(
     app.workspace.on('file-menu', (menu, folder) => {
       const { wikiFolder } = preferences.settings;

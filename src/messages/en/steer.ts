@@ -43,6 +43,7 @@ export const steerMessages = {
     'Planning stopped before it was done: it was cancelled, it reached the spending cap, or a note changed.',
   'outline-partly-guessed': ({ cause }: { cause: string }) =>
     `Some notes were placed by similarity alone. ${cause}`,
+  'outline-waits': () => 'The pages are written by the outline that was planned earlier.',
   'no-outline': () => 'No outline is waiting.',
   'not-in-outline': ({ name }: { name: string }) => `The outline has no page “${name}”.`,
   'outline-page-exists': ({ name }: { name: string }) =>

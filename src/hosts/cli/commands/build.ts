@@ -1,5 +1,6 @@
 import {
   type BuildOptions,
+  type Choice,
   droppedLines,
   duration,
   plural,
@@ -24,12 +25,17 @@ const EXIT_CODES: Record<BuildReport['outcome'], number> = {
 const SUGGESTION =
   'These notes are dated or link across folders, so --grouping subjects would give each person and project one page. Add --dry-run to see the cost, or pass --grouping folders to keep things as they are.';
 
-export async function buildCommand(context: CommandContext): Promise<number> {
+export async function buildCommand(
+  context: CommandContext,
+  _words: string[],
+  choices?: Choice[],
+): Promise<number> {
   const { flags, io } = context;
   const configured = openConfigured(context);
   const { wiki, scope } = configured;
   const options: BuildOptions = {
     scope,
+    choices,
     signal: io.signal,
     rebuild: flags.rebuild,
     retry: flags.retry,
@@ -49,17 +55,22 @@ export async function buildCommand(context: CommandContext): Promise<number> {
   return EXIT_CODES[report.outcome];
 }
 
-/** A terminal is shown the cost of a large build, and everyone that of a change of grouping. */
+/** A terminal is shown the cost of a large build, and everyone that of a choice or a regrouping. */
 export async function showEstimate(
   { terminal }: CommandContext,
   { wiki, settings }: ConfiguredWiki,
   options: BuildOptions,
 ): Promise<void> {
   if (settings.model === '') return;
-  if (!terminal.isLive && !(settings.grouping && (await wiki.shape()).regroupsBy)) return;
+  if (
+    !terminal.isLive &&
+    !options.choices &&
+    !(settings.grouping && (await wiki.shape()).regroupsBy)
+  )
+    return;
   await wiki.lookUpPrice(options.signal);
   const planned = await wiki.preview(options);
-  if (planned.regroupsBy || planned.total.requests > settings.previewAbove) {
+  if (options.choices || planned.regroupsBy || planned.total.requests > settings.previewAbove) {
     terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
   }
 }

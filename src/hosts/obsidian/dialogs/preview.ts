@@ -8,6 +8,7 @@ import {
 } from '../../../index';
 import type { PluginContext } from '../context';
 import { settingField } from '../settings/fields';
+import { steerStrings } from '../steer-strings';
 import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
@@ -24,6 +25,8 @@ export function showPreview(
   rows: Row[],
   purpose: Purpose,
   signal: AbortSignal,
+  /** Offers to stop after planning, and is called if the user chooses that. */
+  onOutline?: () => unknown,
 ): Promise<Row[] | undefined> {
   const { app, preferences } = context;
   const { settings } = preferences;
@@ -36,6 +39,7 @@ export function showPreview(
 
   return showDialog(app, words.titles[purpose], signal, (dialog) => {
     const { body, buttons, finish } = dialog;
+    for (const text of preview.choices) body.createEl('p', { text, cls: 'room-wiki-choice' });
     const destination = body.createEl('p');
     // In a long list they could be out of sight, and they are ticked.
     const added = newAmongAgreed(rows).map(({ path }) => roomName(path));
@@ -52,18 +56,36 @@ export function showPreview(
     if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
 
     const start = button(buttons, words.verbs[purpose], () => finish(rows), 'mod-cta');
+    const planning = onOutline && preview.planning;
+    const outline =
+      planning &&
+      button(buttons, steerStrings.outline.first, () => {
+        onOutline();
+        finish(rows);
+      });
     button(buttons, strings.cancel, () => finish());
 
     const figures = !isBuild ? 'none' : settings.batchApi ? 'batch' : 'direct';
     const onChoice = (chosen: unknown[], total: Estimate) => {
       start.disabled = purpose === 'rebuild' && chosen.length === 0;
+      if (outline) outline.disabled = chosen.length === 0;
       destination.setText(
         preview.model && preview.destination
           ? words.destination(chosen.length, preview.destination, preview.model)
           : words.nothingSent,
       );
       remarks.empty();
-      for (const text of [...ticking, ...(isBuild ? remarksOn(preview, total, settings) : [])]) {
+      // The figures are those of all rooms, and of the price as it was known.
+      const isWhole = chosen.length === preview.rooms.length;
+      const offer =
+        isWhole && planning?.requests
+          ? [steerStrings.outline.offer(planning.requests, planning.cost)]
+          : [];
+      for (const text of [
+        ...offer,
+        ...ticking,
+        ...(isBuild ? remarksOn(preview, total, settings) : []),
+      ]) {
         if (text && text !== warning) remarks.createEl('p', { text });
       }
     };

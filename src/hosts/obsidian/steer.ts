@@ -1,0 +1,105 @@
+import { type Choice, type PageShape, roomName } from '../../index';
+import { buildWiki } from './build-flow';
+import type { PluginContext } from './context';
+import { listField, pageField, showForm, textField } from './dialogs/form';
+import { steerStrings as words } from './steer-strings';
+import { notify } from './ui';
+
+/** No room has this name. */
+const ANY_ROOM = '/';
+
+/** Asks for a choice, and makes it in a build whose cost is shown first. */
+async function choose(
+  context: PluginContext,
+  { title, text }: { title: string; text: string },
+  fields: (body: HTMLElement) => () => Choice,
+): Promise<void> {
+  const { app, wiki, unloaded } = context;
+  const draw = (body: HTMLElement) => {
+    body.createEl('p', { text });
+    const read = fields(body);
+    return async () => {
+      const choices = [read()];
+      await wiki().tryChoices(choices);
+      return choices;
+    };
+  };
+  const choices = await showForm(app, { title, action: words.next, draw }, unloaded);
+  if (choices) await buildWiki(context, { choices, alwaysAsk: true });
+}
+
+export async function newPage(context: PluginContext): Promise<void> {
+  const own = words.newPage;
+  const { grouping, rooms } = await context.wiki().pageShapes();
+  await choose(context, own, (body) => {
+    const subject = textField(body, own.subject, own.subjectNote);
+    const others = textField(body, own.words, own.wordsNote);
+    const options = rooms.map((room): [string, string] => [room, roomName(room)]);
+    const room =
+      grouping === 'folders' && rooms.length > 1
+        ? listField(body, own.room, [[ANY_ROOM, own.anyRoom], ...options], own.roomNote)
+        : () => ANY_ROOM;
+    return () => ({
+      subject: subject(),
+      words: others()
+        .split(/[,，、]/)
+        .flatMap((word) => word.trim() || []),
+      room: room() === ANY_ROOM ? undefined : room(),
+    });
+  });
+}
+
+export const PAGE_ACTIONS = ['split', 'move', 'merge', 'instruct'] as const;
+
+export async function reshapePage(
+  context: PluginContext,
+  action: (typeof PAGE_ACTIONS)[number],
+  path: string,
+): Promise<void> {
+  const { grouping, pages } = await context.wiki().pageShapes();
+  const own = pages.find((each) => each.path === path);
+  if (!own) return notify(words.notAPage);
+  const others = pages
+    .filter((each) => each !== own && (grouping === 'subjects' || each.room === own.room))
+    .map((each): [string, PageShape] => [each.path, each]);
+  const [takesSections, needsTarget] = [
+    action === 'split' || action === 'move',
+    action === 'move' || action === 'merge',
+  ];
+  if (takesSections && own.sections.length === 0) return notify(words.noSections);
+  if (needsTarget && others.length === 0) return notify(words.noOtherPage);
+
+  const heading = { title: words[action].title(own.title), text: words[action].text };
+  await choose(context, heading, (body) => {
+    if (action === 'instruct') {
+      const { field, example } = words.instruct;
+      const attr = { 'aria-label': field, placeholder: example, rows: 3 };
+      const typed = body.createEl('textarea', { attr, cls: 'room-wiki-instruction' });
+      typed.value = own.instruction;
+      return () => ({ page: path, instruction: typed.value });
+    }
+    if (action === 'split') {
+      const title = textField(body, words.newTitle);
+      const sections = sectionsField(body, own.sections);
+      return () => ({ page: path, sections: sections(), title: title() });
+    }
+    const into = pageField(body, others);
+    const sections = takesSections ? sectionsField(body, own.sections) : undefined;
+    return () => ({ page: path, sections: sections?.(), into: into() });
+  });
+}
+
+function sectionsField(body: HTMLElement, headings: string[]): () => string[] {
+  const list = body.createDiv({ cls: 'room-wiki-sections' });
+  const boxes = headings.map((text) => {
+    const label = list.createEl('label');
+    const box = label.createEl('input', { type: 'checkbox' });
+    label.createSpan({ text });
+    return box;
+  });
+  return () => {
+    const ticked = headings.filter((_, i) => boxes[i]?.checked);
+    if (ticked.length === 0) throw new Error(words.tickSections);
+    return ticked;
+  };
+}
