@@ -45,6 +45,8 @@ export interface Answer {
   model?: string;
   /** A sentence for the user: why there is no answer, or what was left out of it. */
   message?: string;
+  /** The model's statements that were left out, if any. They are unverified. */
+  dropped?: string[];
   /** @internal */
   [DRAFT]?: SectionDraft;
 }
@@ -54,7 +56,7 @@ export function draftOf(
   reply: string,
   ids: Map<string, Source>,
   options: { language: string },
-): { draft?: SectionDraft; dropped: number } {
+): { draft?: SectionDraft; dropped: string[] } {
   const { drafts, dropped } = verifyReply(reply.replaceAll(NOT_IN_NOTES, ''), [ids], options);
   const blocks = drafts
     .flat()
@@ -63,7 +65,10 @@ export function draftOf(
     );
   const alsoUses = [...new Set(blocks.flatMap(citesOf))];
   const draft = { heading: '', blocks, verbatim: [], covers: [], alsoUses };
-  return { draft: alsoUses.length > 0 ? draft : undefined, dropped: dropped.length };
+  return {
+    draft: alsoUses.length > 0 ? draft : undefined,
+    dropped: dropped.map(({ text }) => text),
+  };
 }
 
 /** A draft's text, with footnotes numbered from 1. */

@@ -43,7 +43,9 @@ export interface Asking {
   signal?: AbortSignal;
 }
 
-type Result = Pick<Answer, 'outcome' | 'model' | typeof DRAFT> & { message?: Message | string };
+type Result = Pick<Answer, 'outcome' | 'model' | 'dropped' | typeof DRAFT> & {
+  message?: Message | string;
+};
 
 const HITS = 5;
 /** In a vault of up to this many notes, a question's own words are enough to find them. */
@@ -195,7 +197,10 @@ async function answerFrom(
     outcome: 'answered',
     model: model.name,
     message:
-      dropped + unread > 0 ? message('answer-partial', { dropped, unread, matched }) : undefined,
+      dropped.length + unread > 0
+        ? message('answer-partial', { dropped: dropped.length, unread, matched })
+        : undefined,
+    dropped: dropped.length > 0 ? dropped : undefined,
     [DRAFT]: draft,
   };
 }

@@ -158,8 +158,11 @@ const CORS = {
     ])
       expect(await isInView(part)).toBe(true);
 
+    await last.locator('summary').click();
+    expect(await isInView(last.getByText('It costs 999 euros.'))).toBe(true);
+
     const scrollsSideways = (it) => it.scrollWidth > it.clientWidth;
-    expect(await last.locator('table').first().evaluate(scrollsSideways)).toBe(true);
+    expect(await last.locator(':has(> table)').first().evaluate(scrollsSideways)).toBe(true);
     expect(await page.locator('.room-wiki-thread').evaluate(scrollsSideways)).toBe(false);
 
     await page.locator('.room-wiki-turn sup a').first().hover();

@@ -84,6 +84,7 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
     );
     await user.click('Send');
     await user.see(/Save as page|API key/, '.room-wiki-turn:last-child');
+    if (name === 'table') await driver.page.locator('.room-wiki-turn summary').click();
     await shoot(`ask-${name}`);
   }
   model.behave = undefined;

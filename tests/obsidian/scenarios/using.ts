@@ -142,6 +142,7 @@ export function using(stage: Stage) {
     stage.model.behave = () => ({ status: 401 });
     await user.click('Send');
     await user.see('key', '.room-wiki-turn .room-wiki-error');
+    await user.see('Settings These notes match best.', '.room-wiki-turn');
     expect(await user.call('value', 'Question')).toBe('Which tyre pressure?');
   });
 

@@ -65,7 +65,7 @@ export function roomTable(
     box.setAttribute('aria-label', roomName(path));
     if (flag && (flag === 'moved' || isNew.has(row))) {
       const attr = { 'data-state': flag };
-      box.parentElement?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
+      box.nextElementSibling?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
     }
     if (columns.length > 0 && row.room?.changedNotes === 0 && row.room.requests === 0) {
       const attr = { colspan: columns.length };

@@ -17,6 +17,12 @@ export async function drawAnswer(
   const markdown = withCitations(answer, (number) => `\uE000${number}\uE001`);
   await MarkdownRenderer.render(app, markdown, rendered, '', owner);
 
+  for (const table of Array.from(rendered.querySelectorAll('table'))) {
+    const box = rendered.createDiv({ cls: 'room-wiki-table', attr: { tabindex: 0 } });
+    table.replaceWith(box);
+    box.append(table);
+  }
+
   const link = (into: HTMLElement, text: string, { link, label }: Answer['sources'][number]) =>
     into.createEl('a', {
       text,

@@ -5,7 +5,18 @@ import { EVERY_REASON, prepareConsent } from '../consent';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
 import { strings } from '../strings';
-import { button, fileLink, notify, onEnter, onVaultChange, openFile, pagedList } from '../ui';
+import {
+  button,
+  fileLink,
+  labelOf,
+  link,
+  notify,
+  onEnter,
+  onVaultChange,
+  openFile,
+  openSettings,
+  pagedList,
+} from '../ui';
 import { drawAnswer, followLinksIn } from './answer';
 
 const words = strings.ask;
@@ -51,6 +62,7 @@ export class AskTab extends Component {
 
   onShow(): void {
     this.updateControls();
+    this.revealNewest();
     this.input.focus();
   }
 
@@ -70,7 +82,7 @@ export class AskTab extends Component {
     body.createEl('p', { text: words.searching, cls: 'room-wiki-muted' });
     this.input.value = '';
     this.updateControls();
-    this.reveal(turn);
+    this.revealNewest();
 
     let answer: Answer | undefined;
     try {
@@ -86,12 +98,12 @@ export class AskTab extends Component {
     else this.input.value ||= question;
     this.asking = undefined;
     this.updateControls();
-    this.reveal(turn);
+    this.revealNewest();
   }
 
   /** Scrolls as far as shows the whole turn, or its start if it is longer than the thread's box. */
-  private reveal(turn: HTMLElement): void {
-    this.thread.scrollTop = turn.offsetTop;
+  private revealNewest(): void {
+    this.thread.scrollTop = (this.thread.lastElementChild as HTMLElement | null)?.offsetTop ?? 0;
   }
 
   /** Undefined if the user gave up. */
@@ -132,11 +144,20 @@ export class AskTab extends Component {
     if (answer.outcome !== 'answered') {
       const cls = answer.outcome === 'failed' ? 'room-wiki-error' : 'room-wiki-muted';
       body.createEl('p', { text: answer.message ?? words.outcomes[answer.outcome], cls });
+      if (answer.outcome === 'failed') button(body, strings.openSettings, () => openSettings(app));
+      if (answer.hits.length > 0)
+        body.createEl('p', { text: words.closest, cls: 'room-wiki-muted' });
       return pagedList(body, answer.hits, (row, hit) => this.drawHit(row, hit));
     }
 
     // It stands first, since a long answer is shown from its start.
-    if (answer.message) body.createEl('p', { text: answer.message, cls: 'room-wiki-warning' });
+    if (answer.dropped) {
+      const details = body.createEl('details', { cls: 'room-wiki-muted' });
+      details.createEl('summary', { text: answer.message, cls: 'room-wiki-warning' });
+      pagedList(details, answer.dropped, (row, text) => row.createEl('del', { text }));
+    } else if (answer.message) {
+      body.createEl('p', { text: answer.message, cls: 'room-wiki-warning' });
+    }
     await drawAnswer(app, body, answer, this);
     const save = button(body, words.save, async () => {
       save.disabled = true;
@@ -156,6 +177,9 @@ export class AskTab extends Component {
     row.addClass('room-wiki-hit');
     fileLink(app, row, note);
     row.createDiv({ text: passage, cls: 'room-wiki-passage' });
-    if (page) fileLink(app, row.createDiv({ text: words.inPage, cls: 'room-wiki-muted' }), page);
+    if (page)
+      link(row.createDiv({ cls: 'room-wiki-muted' }), words.inPage(labelOf(page)), () =>
+        openFile(app, page),
+      );
   }
 }

@@ -130,7 +130,7 @@ export class RoomsTab extends Component {
         alwaysAsk: true,
       }),
     );
-    action.setAttribute('aria-label', `${words.choose} ${roomName(path)}`);
+    action.setAttribute('aria-label', words.chooseRoom(roomName(path)));
   }
 
   private drawRoom(row: HTMLElement, status: RoomStatus, isWaiting: boolean): void {
@@ -150,12 +150,12 @@ export class RoomsTab extends Component {
     const update = () => {
       const live = builder.progress?.rooms.find((it) => it.room === room)?.state;
       const shown = live ?? (failure && state !== 'current' ? 'failed' : state);
-      const verb = shown === 'failed' ? words.retry : words.build;
+      const isFailed = shown === 'failed';
       badge.setText(words.states[shown]);
       badge.setAttribute('data-state', shown);
-      badge.title = shown === 'failed' ? (failure?.message ?? '') : '';
-      action.setText(verb);
-      action.setAttribute('aria-label', `${verb} ${name}`);
+      badge.title = isFailed ? (failure?.message ?? '') : '';
+      action.setText(isFailed ? words.retry : words.build);
+      action.setAttribute('aria-label', isFailed ? words.retryRoom(name) : words.buildRoom(name));
       action.hidden = shown === 'current' || builder.busy;
     };
     this.rowUpdates.push(update);
