@@ -244,7 +244,7 @@ export const strings = {
     nothingSent: 'No model is set, so nothing is sent. Each room gets one merged page.',
     allRooms: 'All rooms',
     columns: {
-      notes: 'Changed notes',
+      notes: 'Changed',
       requests: 'Requests',
       tokens: 'Tokens',
       time: 'Time',
