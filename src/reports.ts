@@ -147,7 +147,9 @@ export type Choice =
   /** Moves them to another page. Without `sections`, merges the whole page into it. */
   | { page: string; sections?: string[]; into: string }
   /** Sets the page's own instruction. An empty one removes it. */
-  | { page: string; instruction: string };
+  | { page: string; instruction: string }
+  /** Hands a page that the owner shaped back to the planner. */
+  | { page: string; release: true };
 
 /** A written page, as far as choices concern it. */
 export interface PageShape {
@@ -157,6 +159,8 @@ export interface PageShape {
   room?: string;
   sections: string[];
   instruction: string;
+  /** The owner shaped it, so a rebuild keeps it. */
+  isKept: boolean;
 }
 
 /** The pages that a build will write, once it has been planned. */

@@ -22,11 +22,7 @@ export async function cleanUp(
   { notices = [], masked = [] }: Partial<Remarks>,
 ): Promise<Remarks> {
   await read.rememberKeptOut();
-  const usable = usablePaths(read);
-  await forgetReplies(host.store, usable);
-  await forgetPlan(host.store, usable);
-  await pruneOutline(host.store, usable);
-  await saveExtracts(host.store, read.vault.extracts);
+  await cleanCaches(host, read);
   await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
     departed: vanishedNotes(read),
   });
@@ -35,6 +31,15 @@ export async function cleanUp(
     notices: [...notices, ...repairNotices(read), ...partlyReadNotices(read), ...optOutNotices],
     masked: [...masked, ...(await maskOldPages(host, read, committer))],
   };
+}
+
+/** Whatever stores a reply calls this first, so that an opt-out finds that reply later. */
+export async function cleanCaches({ store }: Host, read: Snapshot): Promise<void> {
+  const usable = usablePaths(read);
+  await forgetReplies(store, usable);
+  await forgetPlan(store, usable);
+  await pruneOutline(store, usable);
+  await saveExtracts(store, read.vault.extracts);
 }
 
 /** The notes and pictures whose text may stay in the caches. */

@@ -26,11 +26,11 @@ export interface Build {
 }
 
 /** Connects to the models, with all that they are sent passing one gate. Throws if a key is missing. */
-export async function openBuild(host: Host, run: Run): Promise<Build> {
+export async function openBuild(host: Host, run: Run, { direct = false } = {}): Promise<Build> {
   const { settings, apiKey, headers, signal, rebuild: fresh, retry, maxRequests } = run;
   const gate = new NoteGate(host);
   const send = (notes: string[]) => gate.pass(notes).then(run.onRequest);
-  const options = { apiKey, headers, signal, fresh, retry, maxRequests, gate: send };
+  const options = { apiKey, headers, signal, fresh, retry, maxRequests, direct, gate: send };
   const session = settings.model ? await openSession(host, settings, options) : undefined;
   const checking = checkSettings(settings);
   const second =

@@ -12,6 +12,7 @@ export type {
   BuildOptions,
   BuildReport,
   CheckReport,
+  Choice,
   Consent,
   ErrorCode,
   Hit,

@@ -188,7 +188,10 @@ const CORS = {
       cells.map((cell) => cell.getBoundingClientRect().left),
     );
     expect(new Set(costColumn).size).toBe(1);
-    await user.click('Build');
+    await user.click('Outline first');
+    await user.see('Writing takes');
+    expect(await overflowing()).toEqual([]);
+    await user.click('Write pages');
     await user.finished();
     await user.command('Open side panel');
     await user.click('Diff');

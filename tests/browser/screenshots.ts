@@ -1,4 +1,4 @@
-// Usage: npx tsx tests/browser/screenshots.ts FOLDER
+// Usage: npx tsx tests/browser/screenshots.ts FOLDER [steering]
 // Pictures each part of the plugin in the test host. docs/images holds two of them.
 import { launchChromium } from '../support/obsidian/chromium';
 import { WIDE_TABLE, withInvention } from '../support/obsidian/conversation';
@@ -142,13 +142,69 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await model.close();
 }
 
-async function main(folder = 'screenshots') {
+/** The outline, and the dialogs that reshape a page. */
+async function steeringTour(browser, folder, look, { theme, ...viewport }) {
+  const model = await startStandIn();
+  const driver = await browser.open(viewport);
+  const user = userOf(driver);
+  const shoot = (name) => driver.page.screenshot({ path: `${folder}/${name}-${look}.png` });
+  const settings = {
+    provider: 'custom',
+    baseUrl: model.url,
+    model: 'stand-in',
+    grouping: 'subjects',
+  };
+  await driver.page.evaluate(`document.body.className = '${theme}'`);
+  await user.call('write', {
+    ...readNotes(),
+    [DATA]: JSON.stringify({ ...settings, inputPrice: 2, outputPrice: 8 }),
+  });
+  await user.call('enable');
+  await user.command('Build wiki');
+  await user.see('Outline first');
+  await shoot('outline-offer');
+  await user.click('Outline first');
+  await user.see('Writing takes');
+  await shoot('outline');
+  await user.click('Merge “Cycling”');
+  await user.click('Merge');
+  await user.see('Choose the page');
+  await shoot('outline-merge');
+  await user.click('Cancel');
+  await user.click('Write pages');
+  await user.finished();
+
+  await user.call('open', 'Wiki/Cycling/Cycling.md');
+  for (const [name, command] of Object.entries({
+    'new-page': 'New page on a subject',
+    move: 'Move sections of this page',
+    instruct: 'Give this page an instruction',
+    split: 'Split this page',
+  })) {
+    await user.command(command);
+    await user.see('Show the cost');
+    await shoot(name);
+    if (name !== 'split') await user.click('Cancel');
+  }
+  await user.fill('Title of the new page', 'Upkeep');
+  await driver.page.locator('.room-wiki-sections label').first().click();
+  await user.click('Show the cost');
+  await user.see('Estimated total');
+  await shoot('split-cost');
+  await driver.close();
+  await model.close();
+}
+
+async function main(folder = 'screenshots', only?: string) {
   const browser = await launchChromium();
   try {
-    for (const [look, options] of Object.entries(LOOKS)) await tour(browser, folder, look, options);
+    for (const [look, options] of Object.entries(LOOKS)) {
+      if (only !== 'steering') await tour(browser, folder, look, options);
+      await steeringTour(browser, folder, look, options);
+    }
   } finally {
     await browser.close();
   }
 }
 
-void main(process.argv[2]);
+void main(process.argv[2], process.argv[3]);

@@ -153,7 +153,9 @@ describe.each(['folders', 'subjects'])('grouped by %s', (grouping) => {
 
     expect(shop.calls).toHaveLength(preview.total.requests);
     expect(shop.sent()).not.toMatch(/kind="(sections|page)" title="Stone"/);
-    expect(shop.page('Wiki/Home/Stone.md')).toMatch(/In short[^]*## Worktops[^]*I counted them myself/);
+    expect(shop.page('Wiki/Home/Stone.md')).toMatch(
+      /In short[^]*## Worktops[^]*I counted them myself/,
+    );
     expect(shop.page(HOUSE)).toContain('## Roof\n\nThis is now in [[Wiki/Home/Stone#Roof|Stone]].');
     expect(shop.page(HOUSE)).not.toMatch(/slates|granite/);
     await shop.expectSettled();
@@ -329,6 +331,32 @@ test('only pages that are grouped by subject draw on several rooms', async () =>
   await fresh.wiki.editOutline([choice]);
   await fresh.build();
   expect(fresh.page('Wiki/Subjects/House.md')).toMatch(/slates[^]*door 7|door 7[^]*slates/);
+});
+
+test('a released page is planned afresh', async () => {
+  const shop = await built();
+  await shop.choose({ page: 'Garden', into: 'House' });
+  await shop.choose({ page: 'House', release: true });
+  expect(shop.calls).toEqual([]);
+  expect(await (await shop.rebuildElsewhere()).homes()).toMatchObject({ Garden: 'Fence Pond' });
+});
+
+test("a choice survives a merge with another device's version of the page", async () => {
+  const shop = await built();
+  const [theirs] = /^%% room-wiki .*/m.exec(shop.vault.get(HOUSE))!;
+  await shop.choose({ page: 'Garden', into: 'House' });
+  shop.edit(HOUSE, /^%% room-wiki .*/m, (ours) => `${ours}\n${theirs}`);
+  await shop.build();
+  expect(await (await shop.rebuildElsewhere()).homes()).not.toHaveProperty('Garden');
+});
+
+test('a subject is found by whole words, in either number, with its code', async () => {
+  const shop = await built('folders', {
+    'Home/Roof.md':
+      'Mrs Oakes has a key.\n\nThe oaks need this spray:\n\n```\nspray --all\n```\n\nDone.',
+  });
+  const { choices } = await shop.wiki.preview({ choices: [{ subject: 'Oak' }] });
+  expect(choices).toEqual(['The new page “Oak” takes 2 passages from Home/Roof.md.']);
 });
 
 test.each([

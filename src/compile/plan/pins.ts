@@ -4,10 +4,12 @@ import { plainLine } from '../../markdown/sanitize';
 import type { Source } from '../../sources/note';
 import { readProperties } from '../../sources/properties';
 import type { NoteFile } from '../../sources/vault';
+import { append } from '../../util/lists';
 import { once } from '../../util/once';
 import { clip, noteName } from '../../util/strings';
 import type { PageIdentity, StoredPage } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
+import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
 import { forwarding } from './former-pages';
 import { identityAt, MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
@@ -27,30 +29,42 @@ export function asTitle(typed: string): string {
   return clip(plainLine(typed), MAX_TITLE_LENGTH);
 }
 
-/** Whether the owner may mean this page by a name: its title, its file's name or its path. */
-export function isCalled({ path, state }: StoredPage, name: string): boolean {
-  const key = titleKey(name).replace(/\.md$/, '');
-  const file = `/${titleKey(path).replace(/\.md$/, '')}`;
-  return titleKey(state.title) === titleKey(asTitle(name)) || file.endsWith(`/${key}`);
+/** The written pages that the owner may mean by a name: a title, a file's name or a path. */
+export function pagesCalled(name: string, wiki: Wiki): StoredPage[] {
+  const keys = [titleKey(asTitle(name)), titleKey(name).replace(/\.md$/, '')];
+  return [...new Set(keys.flatMap((key) => namesIn(wiki).get(key) ?? []))];
 }
+
+const namesIn = once((wiki: Wiki) => {
+  const byName = new Map<string, StoredPage[]>();
+  for (const page of wiki.pagesThat('isWritten')) {
+    const parts = titleKey(page.path).replace(/\.md$/, '').split('/');
+    const endings = parts.map((_, i) => parts.slice(i).join('/'));
+    for (const name of [titleKey(page.state.title), ...endings]) append(byName, name, page);
+  }
+  return byName;
+});
+
+const forwardingIn = once(({ wiki, settings }: Snapshot) =>
+  forwarding(
+    wiki.pagesThat('isWritten').map(({ state }) => state),
+    settings,
+  ),
+);
 
 /** The page that a note is pinned to, with its file if it exists. */
 export function pinnedPage(
   file: NoteFile,
-  { wiki, settings, roomOf }: Snapshot,
+  snapshot: Snapshot,
 ): { identity: PageIdentity; page?: StoredPage } | undefined {
+  const { wiki, settings, roomOf } = snapshot;
   const pin = pinOf(file);
   const isPath = pin.startsWith(`${settings.wikiFolder}/`);
   const title = pin && asTitle(isPath ? noteName(pin) : pin).replace(/ \(wiki\)$/, '');
   if (!title) return undefined;
-  const pages = wiki.pagesThat('isWritten');
   const wanted = { room: file.room, title, isSubject: true };
-  const heir = forwarding(
-    pages.map(({ state }) => state),
-    settings,
-  )(wanted);
-
-  const named = pages.filter((page) => isCalled(page, heir?.title ?? pin));
+  const heir = forwardingIn(snapshot)(wanted);
+  const named = pagesCalled(heir?.title ?? pin, wiki);
   const own = named.find((page) => roomOf(page) === file.room);
   const page =
     settings.grouping === 'subjects'

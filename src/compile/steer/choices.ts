@@ -18,8 +18,8 @@ import type { Section } from '../../wiki/page/section';
 import { noteKeyOf, spansRooms } from '../../wiki/page/state';
 import { pathsOf } from '../../wiki/render/draft';
 import { formerName } from '../plan/former-pages';
-import { asTitle, isCalled, pinOf } from '../plan/pins';
-import { destinationKey, identityAt, titleKey } from '../plan/placement';
+import { asTitle, pagesCalled, pinOf } from '../plan/pins';
+import { destinationKey, identityAt, otherNotesTitle, titleKey } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
 import { followInstruction } from './instructions';
 import { finishTarget, movePassages, moveSections, sectionsByHeading } from './move';
@@ -40,6 +40,7 @@ export async function carryOut(choice: Choice, snapshot: Snapshot, clock: Clock)
   if ('subject' in choice) return gather(choice, snapshot, clock);
   const stored = findPage(choice.page, snapshot);
   if ('instruction' in choice) return instruct(stored, choice.instruction);
+  if ('release' in choice) return release(stored);
   const { kind, isSubject, grouping } = stored.state;
   const identity = { kind, room: snapshot.roomOf(stored) ?? '', isSubject, grouping };
   const target =
@@ -57,13 +58,14 @@ export async function pageShapes({ wiki, roomOf, rooms, settings }: Snapshot, cl
     room: roomOf(page),
     sections: [...sectionsByHeading(openPage(page)).keys()].filter(Boolean),
     instruction: instructionOf(page),
+    isKept: page.state.isKept === true,
   }));
   return { pages, grouping: settings.grouping, rooms: rooms.map(({ name }) => name).sort() };
 }
 
 /** Of several pages with one name, that in the room of `near` is meant. */
 function findPage(name: string, { wiki, roomOf }: Snapshot, near?: StoredPage): StoredPage {
-  const named = wiki.pagesThat('isWritten').filter((page) => isCalled(page, name));
+  const named = pagesCalled(name, wiki);
   const exact = named.filter(({ path }) => path === name);
   const beside = named.filter((page) => near && page !== near && roomOf(page) === roomOf(near));
   const [page, other] = [exact, beside].find((pages) => pages.length > 0) ?? named;
@@ -97,7 +99,7 @@ function move(
   const page = openPage(stored);
   const chosen = headings ? sectionsUnder(headings, page, snapshot) : contentOf(page);
   // Otherwise a rebuild could plan the rest of it onto the target, and so undo a split.
-  page.state.isKept = true;
+  if (page.state.title !== otherNotesTitle(page.state.room)) page.state.isKept = true;
   const rest = moveSections(page, chosen, target, snapshot);
   const names = { from: titleOf(stored), to: titleOf(target) };
   if (headings && rest.state.kind !== 'redirect') {
@@ -169,4 +171,10 @@ function instruct(stored: StoredPage, instruction: string): Outcome {
   setInstruction(page.front, instruction);
   const code = instruction.trim() ? 'page-instructed' : 'instruction-removed';
   return { pages: [followInstruction(page)], says: message(code, { title: titleOf(stored) }) };
+}
+
+function release(stored: StoredPage): Outcome {
+  const page = openPage(stored);
+  Object.assign(page.state, { isKept: undefined, replaces: undefined });
+  return { pages: [page], says: message('page-released', { title: titleOf(stored) }) };
 }

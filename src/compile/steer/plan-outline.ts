@@ -8,6 +8,7 @@ import { settleAll } from '../../util/lists';
 import { withLock } from '../../wiki/commit/lock';
 import type { StoredPage } from '../../wiki/page/page';
 import { pagesInReach, placePassages } from '../assign';
+import { cleanCaches } from '../clean-up';
 import { pagesStartingOver, roomGroups } from '../compile';
 import { openBuild } from '../open-build';
 import { roomOfPlacement } from '../plan/placement';
@@ -26,7 +27,7 @@ import { steer } from './steer';
  */
 export async function planOutline(host: Host, run: Run): Promise<ProposedOutline> {
   // The owner is waiting for it, so it does not go into a batch job.
-  const build = await openBuild(host, { ...run, settings: { ...run.settings, batchApi: false } });
+  const build = await openBuild(host, run, { direct: true });
   const session = build.session ?? refuse(message('outline-needs-model'));
   const failures: Failure[] = [];
   let hasReply = false;
@@ -34,6 +35,7 @@ export async function planOutline(host: Host, run: Run): Promise<ProposedOutline
   const plan = async () => {
     const read = await takeSnapshot(host, run);
     build.gate.snapshot = read;
+    await cleanCaches(host, read);
     await session.prepare();
     const { name, budget } = session;
     const ask: Model['ask'] = async (request) => {

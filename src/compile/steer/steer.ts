@@ -54,13 +54,15 @@ function strayPins(snapshot: Snapshot): string[][] {
   const { rooms, wiki, roomOf, coverage } = snapshot;
   const pinned = rooms.flatMap((room) => room.notes).filter(pinOf);
   if (pinned.length === 0) return [];
-  const homes = wiki.pagesThat('isWritten').map((page) => ({ page, has: coverage([page]) }));
+  const homes = wiki.pagesThat('isWritten').map((page) => ({ page, covered: coverage([page]) }));
   const strays = pinned.flatMap((file) => {
     const { identity, page: own } = pinnedPage(file, snapshot) ?? {};
     if (!identity) return [];
     const isElsewhere = homes.some(
-      ({ page: { id, state }, has }) =>
-        (!own || ![id, state.partOf].includes(own.id)) && has.passagesOf(file.path).size > 0,
+      ({ page: { id, state }, covered }) =>
+        covered.has(file.path) &&
+        covered.passagesOf(file.path).size > 0 &&
+        !(own && [id, state.partOf].includes(own.id)),
     );
     // The plan step cannot put a note on another room's page.
     const isOutOfReach = own && !spansRooms(own.state) && roomOf(own) !== file.room;

@@ -2,7 +2,7 @@ import type { Clock } from '../../host';
 import { introductionOf } from '../../sources/neighbours';
 import { isExhibit, type Note, type Source, sourcesOf } from '../../sources/note';
 import type { NoteFile } from '../../sources/vault';
-import { termsOf } from '../../text/terms';
+import { wordsOf } from '../../text/terms';
 import { mapInSlices } from '../../util/scheduler';
 
 /** The passages that have all words of one of the names: themselves, or in a heading or title above. */
@@ -11,10 +11,10 @@ export async function passagesNaming(
   files: NoteFile[],
   clock: Clock,
 ): Promise<Source[]> {
-  const wanted = names.map(termsOf).filter((terms) => terms.length > 0);
+  const wanted = names.map(singularsOf).filter((words) => words.length > 0);
   const isNamedIn = (text: string) => {
-    const terms = new Set(termsOf(text));
-    return wanted.some((name) => name.every((term) => terms.has(term)));
+    const words = new Set(singularsOf(text));
+    return wanted.some((name) => name.every((word) => words.has(word)));
   };
   const inNote = (note: Note): Source[] => {
     const sources = sourcesOf(note);
@@ -31,4 +31,9 @@ export async function passagesNaming(
     return sources.filter(({ passage }) => named.has(passage));
   };
   return (await mapInSlices(files, clock, (file) => inNote(file.parse()))).flat();
+}
+
+/** Stems would match more than the owner can foresee: "oak" would find "Mrs Oakes". */
+function singularsOf(text: string): string[] {
+  return wordsOf(text).map((word) => word.replace(/(..)s$/u, '$1'));
 }

@@ -16,6 +16,7 @@ export const steerStrings = {
     move: 'move sections to another page, and build',
     merge: 'merge a page into another, and build',
     instruct: 'give a page its own instruction, and build',
+    release: 'let rebuilds plan a page that you shaped afresh, and build',
     subject: "the page's title",
     words: 'other words that passages on it use',
     page: "a page's title or path",

@@ -49,7 +49,7 @@ export async function newPage(context: PluginContext): Promise<void> {
   });
 }
 
-export const PAGE_ACTIONS = ['split', 'move', 'merge', 'instruct'] as const;
+export const PAGE_ACTIONS = ['split', 'move', 'merge', 'instruct', 'release'] as const;
 
 export async function reshapePage(
   context: PluginContext,
@@ -68,9 +68,11 @@ export async function reshapePage(
   ];
   if (takesSections && own.sections.length === 0) return notify(words.noSections);
   if (needsTarget && others.length === 0) return notify(words.noOtherPage);
+  if (action === 'release' && !own.isKept) return notify(words.notKept);
 
   const heading = { title: words[action].title(own.title), text: words[action].text };
   await choose(context, heading, (body) => {
+    if (action === 'release') return () => ({ page: path, release: true });
     if (action === 'instruct') {
       const { field, example } = words.instruct;
       const attr = { 'aria-label': field, placeholder: example, rows: 3 };

@@ -17,6 +17,8 @@ export const steerMessages = {
   'page-instructed': ({ title }: { title: string }) => `“${title}” follows its new instruction.`,
   'instruction-removed': ({ title }: { title: string }) =>
     `“${title}” has no instruction any more.`,
+  'page-released': ({ title }: { title: string }) =>
+    `The next rebuild may plan the notes of “${title}” afresh.`,
 
   'no-such-page': ({ name }: { name: string }) => `No topic page is called “${name}”.`,
   'several-pages': ({ name, paths }: { name: string; paths: string[] }) =>

@@ -73,7 +73,7 @@ export function readState(
   const hasMarkers = text.includes('<<<<<<<') && conflictsIn(text).length > 0;
   const isMerged = hasMarkers || pageLines.length > 1 || versionsOf(lines).length < lines.length;
 
-  const own = pageLines.flatMap((line) => readPageLine(line) ?? []).at(-1);
+  const own = withAllChoices(pageLines.flatMap((line) => readPageLine(line) ?? []));
   const old = pageLines
     .flatMap(([, n, sum = '', payload = '']) => (n === '1' && readFormat1(sum, payload)) || [])
     .at(-1);
@@ -91,6 +91,18 @@ export function readState(
   const missing = count === undefined ? undefined : count - lines.length;
   const isSound = missing === 0 && !isMerged && lines.every((line) => line.isIntact);
   return { state, damage: isSound ? undefined : { lines, missing, isMerged } };
+}
+
+/** The last of several devices' lines, with what the owner chose on any of them. */
+function withAllChoices(lines: z.infer<typeof pageLine>[]) {
+  const last = lines.at(-1);
+  if (!last || lines.length === 1) return last;
+  const all = (name: 'replaces' | 'movedTo') => {
+    const values = [...new Set(lines.flatMap((line) => line[name] ?? []))];
+    return values.length > 0 ? values : undefined;
+  };
+  const isKept = lines.some((line) => line.isKept) || undefined;
+  return { ...last, isKept, replaces: all('replaces'), movedTo: all('movedTo') };
 }
 
 function readPageLine([, version, checksum, payload = '']: RegExpExecArray) {

@@ -45,6 +45,7 @@ export function addSteeringCommands(
   choose('instruct', ([page = '', ...text]) => ({ page, instruction: text.join(' ') }))
     .argument('<page>', help.page)
     .argument('<instruction...>', help.instruction);
+  choose('release', ([page = '']) => ({ page, release: true })).argument('<page>', help.page);
 }
 
 /** Plans, or edits the outline that waits, and shows it with the cost of writing it. */
