@@ -10,6 +10,9 @@ import { outline } from './compile/outline';
 import { offerKinds } from './compile/offer-kinds';
 import { preview } from './compile/preview';
 import { discardOutline } from './compile/plan/saved-outline';
+import { decide } from './compile/review/decide';
+import { showWaiting } from './compile/review/show';
+import { readWaiting } from './compile/review/waiting';
 import type { Run } from './compile/run';
 import { pageShapes } from './compile/steer/choices';
 import { editOutline } from './compile/steer/outline-edits';
@@ -23,9 +26,12 @@ import type { Credentials } from './llm/providers';
 import type {
   BuildReport,
   Choice,
+  Decisions,
   Outline,
   OutlineEdit,
+  PageReview,
   Preview,
+  ReviewReport,
   UndoReport,
   WikiStatus,
 } from './reports';
@@ -64,6 +70,13 @@ export interface RoomWiki {
   ask(question: string, options?: AskOptions): Promise<Answer>;
   /** Writes an answer from `ask` as a page, and returns its path. */
   saveAnswer(answer: Answer): Promise<string>;
+  /** With the setting `review`: the changes that wait, each with its diff. */
+  toReview(): Promise<PageReview[]>;
+  /** Writes the accepted changes. A rejected one is not asked for again. It sends nothing. */
+  decide(
+    decisions: Decisions,
+    options?: Pick<Run, 'scope' | 'confirmRemoval'>,
+  ): Promise<ReviewReport>;
   /** Restores the pages as they were before the last build. */
   undo(): Promise<UndoReport>;
 }
@@ -91,6 +104,8 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     search: async (query, options) => (await asker(options)).search(query, options),
     ask: async (question, options) => (await asker(options)).ask(question, options),
     saveAnswer: (answer) => saveAnswer(host, settings, answer),
+    toReview: () => showWaiting(host, run()),
+    decide: (decisions, options) => decide(host, run(options), decisions),
     undo: () => manage.undo(host, settings),
   };
   return {
@@ -117,6 +132,8 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     findIndex: () => manage.findIndex(host, settings),
     pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
     proposeFolder: () => manage.proposeWikiFolder(host, settings),
+    /** It reads no note, and so counts a change that has lapsed since the last build. */
+    countToReview: async () => (await readWaiting(host.store)).length,
     hasPendingJobs: () => hasPendingJobs(host.store),
     findDestination: (signal?: AbortSignal) => findDestination(host, settings, credentials, signal),
     listModels: (signal: AbortSignal) => listModels(host, settings, credentials, signal),
@@ -173,6 +190,7 @@ export {
   unreadLine,
 } from './messages/report';
 export { trafficInWords } from './messages/traffic';
+export { type DiffLine, diffLines, type DiffText } from './text/diff';
 export { roomName } from './wiki/names';
 export { type Citation, displayOf } from './wiki/page/display';
 export { withoutState } from './wiki/page/state-line';

@@ -2,6 +2,7 @@ import type { Failure, Step, Usage } from './llm/model';
 import type { InWords } from './messages/message';
 import type { Kind } from './sources/kinds';
 import type { Skipped } from './sources/vault';
+import type { DiffLine } from './text/diff';
 
 /** The result of a build, and the CLI's `--json` output. Fields are only ever added. */
 export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
@@ -11,7 +12,9 @@ export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
   model?: string;
   rooms: RoomReport[];
   total: Tally;
-  changes: { path: string; kind: 'created' | 'updated' | 'removed' }[];
+  changes: ChangedPage[];
+  /** The changes that wait for review, from this build or an earlier one. Unset if there are none. */
+  toReview?: ChangedPage[];
   usage: Record<Step | 'total', Usage>;
   /** In US dollars, where the price is known. */
   cost?: number;
@@ -25,6 +28,37 @@ export interface BuildReport extends Pick<GroupingAdvice, 'suggestsSubjects'> {
   notices: string[];
   /** The path of the index page. */
   index?: string;
+}
+
+export interface ChangedPage {
+  path: string;
+  kind: 'created' | 'updated' | 'removed';
+}
+
+/** A change that waits for review. */
+export interface PageReview extends ChangedPage {
+  /** Names the change as it is shown here. A later change to the page has another. */
+  id: string;
+  /** Paths of the notes of which the page gains or loses passages. */
+  notes: string[];
+  diff: DiffLine[];
+}
+
+/** Ids of changes that wait. Any other goes on waiting. */
+export interface Decisions {
+  accept?: string[];
+  reject?: string[];
+}
+
+export interface ReviewReport {
+  /** Paths of pages. */
+  accepted: string[];
+  rejected: string[];
+  /** How many ids named no change that still waits. */
+  outdated: number;
+  /** How many changes still wait. */
+  left: number;
+  notices: string[];
 }
 
 /** How much there is of a kind that is read only if the wiki is told to. */
@@ -54,6 +88,8 @@ export interface Withheld {
 
 export interface WikiStatus {
   rooms: RoomStatus[];
+  /** The changes that wait for review. Unset if there are none. */
+  toReview?: ChangedPage[];
   withheld: Withheld[];
   /** The path of the index page. */
   index?: string;
@@ -61,8 +97,11 @@ export interface WikiStatus {
 
 export interface RoomStatus {
   room: string;
-  /** `changed`: the pages are behind the notes. `failed`: the provider failed in this build. */
-  state: 'current' | 'changed' | 'merged' | 'failed';
+  /**
+   * `changed`: the pages are behind the notes. `failed`: the provider failed in this build.
+   * `review`: all that they lack waits for review.
+   */
+  state: 'current' | 'changed' | 'merged' | 'failed' | 'review';
   notes: number;
   /** Paths of its topic and merged pages. */
   pages: string[];

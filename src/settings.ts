@@ -35,6 +35,8 @@ export interface Settings extends EmbeddingSettings {
   doubleCheck: boolean;
   /** The model for that, at the same provider. Empty means the one that writes. */
   checkModel: string;
+  /** What the model writes waits until the user accepts it. */
+  review: boolean;
   /** A build of at most this many requests skips the preview dialog. */
   previewAbove: number;
   /** The most requests that automatic updates make in a day. */
@@ -133,6 +135,7 @@ export const settingsSchema = z.object({
   pageTags: z.boolean().default(true),
   doubleCheck: z.boolean().default(false),
   checkModel: text.default(''),
+  review: z.boolean().default(false),
 
   previewAbove: whole(0, 10_000).default(3),
   dailyRequests: whole(1, 100_000).default(100),

@@ -1,5 +1,6 @@
 import type { Run } from '../compile/run';
 import { isUnread } from '../compile/note-finder';
+import { findWaiting, idOf } from '../compile/review/waiting';
 import { pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
 import { unreadablePagesWithOptedOut } from '../compile/unreadable-pages';
 import type { Host } from '../host';
@@ -44,6 +45,8 @@ export async function check(
     snapshot.rooms.flatMap((room) => pagesOf(room).map(({ id }) => [id, room.name] as const)),
   );
 
+  const waiting = new Set((await findWaiting(host, snapshot)).changes.map(idOf));
+
   const ofRooms = await mapInSlices(snapshot.rooms, clock, (room) =>
     uncoveredNotes(room, snapshot, clock),
   );
@@ -51,7 +54,14 @@ export async function check(
     // The notes are masked, and the next build does the same to an older page.
     const page = stored.isFormat1 ? maskPage(openPage(stored)) : openPage(stored);
     return [
-      ...staleFindings(stored, roomOf.get(stored.id), snapshot),
+      ...staleFindings(stored, roomOf.get(stored.id), snapshot).map((it) =>
+        it.kind === 'stale' && waiting.has(stored.id)
+          ? { ...it, advice: message('fix-waiting') }
+          : it,
+      ),
+      ...(stored.state.sections.some((section) => section.isRejected)
+        ? [finding('rejected', stored.path, [], message('found-rejected'))]
+        : []),
       ...collisions(page, snapshot),
       ...(stored.text.includes(`\n${SET_ASIDE}`)
         ? [finding('collision', page.path, [], message('found-set-aside'))]

@@ -17,6 +17,7 @@ const KINDS = {
   'damaged-state': ['problem', 'fix-damaged-state'],
   duplicate: ['problem', 'fix-duplicate'],
   'dead-link-in-note': ['remark', 'fix-dead-link-in-note'],
+  rejected: ['remark', 'fix-rejected'],
   corrected: ['remark', 'fix-corrected'],
   overturned: ['remark', 'fix-overturned'],
   listed: ['remark', 'fix-listed'],

@@ -1,4 +1,5 @@
 import { Postponed } from '../llm/model';
+import type { Message } from '../messages/message';
 import type { Note } from '../sources/note';
 import { append, countsOf, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
@@ -13,13 +14,20 @@ import { type RoomResult, roomResult } from './report/report';
 import { changedNotes } from './report/status';
 import { type Room, type Snapshot, withWiki } from './snapshot';
 
-/** Builds rooms side by side. A room has no result if any of its work was put off. */
+export interface BuiltRooms {
+  /** A room has none if any of its work was put off. */
+  results: RoomResult[];
+  postponed: Postponed['reason'][];
+  notices?: Message[];
+}
+
+/** Builds rooms side by side. */
 export async function buildRooms(
   rooms: Room[],
   snapshot: Snapshot,
   build: Build,
-  commit: (stage: Stage) => Promise<void>,
-): Promise<{ results: RoomResult[]; postponed: Postponed['reason'][] }> {
+  commit: (stage: Stage) => Promise<unknown>,
+): Promise<BuiltRooms> {
   await build.progress.start(rooms, (room) => changedNotes(room, snapshot, build.run));
   const groups = roomGroups(rooms, snapshot.settings);
   const { host, run, session } = build;
@@ -28,7 +36,7 @@ export async function buildRooms(
     await settleAll(groups.map((group) => buildGroup(group, snapshot, outline, build, commit)))
   ).flat();
   const postponed = outcomes.flatMap((each) => (each instanceof Postponed ? each.reason : []));
-  if (postponed.length === 0) await forgetPlan(host.store);
+  if (session && postponed.length === 0) await forgetPlan(host.store);
   const results = outcomes.filter((each) => 'room' in each);
   const written = new Set(results.flatMap(({ room, failure }) => (failure ? [] : room)));
   await finishOutline(
@@ -44,7 +52,7 @@ async function buildGroup(
   snapshot: Snapshot,
   outline: SavedPlacement[],
   { host: { clock, store }, run, session: model, doubleCheck, gate, progress }: Build,
-  commit: (stage: Stage) => Promise<void>,
+  commit: (stage: Stage) => Promise<unknown>,
 ): Promise<(RoomResult | Postponed)[]> {
   if (run.signal?.aborted) return [new Postponed('cancelled')];
   const onShareDone = (room: string, share: number) => progress.advance(room, share);

@@ -6,15 +6,17 @@ import { Committer, type Stage } from '../wiki/commit/commit';
 import { type History, recover } from '../wiki/commit/journal';
 import { withLock } from '../wiki/commit/lock';
 import type { Staged } from '../wiki/commit/stage';
-import { buildRooms } from './build-rooms';
 import { cleanUp } from './clean-up';
 import { groupingAdvice } from './grouping';
 import { type Build, openBuild } from './open-build';
 import { linkingNotice, restoredNotices } from './report/notices';
 import { buildReport, type BuildSoFar, entryFor, sumUp } from './report/report';
+import { buildOrDraft } from './review/draft';
+import { withReview } from './review/show';
+import { followChanges } from './review/waiting';
 import type { Run } from './run';
 import { stopIfNotesVanished, takeSnapshot, vanishedNotes, withWiki } from './snapshot';
-import { steer } from './steer/steer';
+import { commitSteering } from './steer/steer';
 import { buildVectors, withEmbeddings } from './vectors';
 import { stageWholeWiki } from './whole-wiki';
 
@@ -71,6 +73,7 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
   await session?.collect();
   const read = await takeSnapshot(host, { ...run, transcripts: pictures?.transcripts });
   gate.snapshot = read;
+  await read.rememberKeptOut();
 
   const committer = new Committer(host, read.onDisk, earlier.committer);
   const { notices, masked } = await cleanUp(host, read, committer, earlier);
@@ -80,25 +83,21 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
   if (await pictures?.read(clean)) return buildRound(build, { ...earlier, committer, notices });
 
   const history = { departed: vanishedNotes(clean) };
-  const commit = (stage: Stage) => committer.commit(stage, history);
   // The first round's choices are part of the pages that later ones read.
   const choices = earlier.results ? [] : run.choices;
-  await commit(async (start) => {
-    const { staged, said } = await steer(clean, choices, host.clock, start);
-    notices.push(...said);
-    return staged;
-  });
+  notices.push(...(await commitSteering(clean, choices, host.clock, committer, history)));
   const before = withWiki(clean, committer.committed.wiki);
   const done = earlier.results ?? [];
   const rooms = before.rooms.filter(({ name }) => !done.some(({ room }) => room === name));
-  const built = await buildRooms(rooms, before, build, commit);
+  const built = await buildOrDraft({ rooms, snapshot: before, build, committer, history });
 
   const after = withWiki(before, committer.committed.wiki);
   const summary = await sumUp(after, [...done, ...built.results], run, host.clock);
+  const reviewed = await withReview(host, after, summary.rooms);
   const postponed = [...(pictures?.postponed ?? []), ...built.postponed];
-  notices.push(...(pictures?.notices ?? []), ...restoredNotices(after));
+  notices.push(...(built.notices ?? []), ...(pictures?.notices ?? []), ...restoredNotices(after));
   notices.push(...(await buildVectors(host, after, build.embedder)));
-  return { ...summary, committer, history, postponed, notices, masked };
+  return { ...summary, ...reviewed, committer, history, postponed, notices, masked };
 }
 
 /** Links, lists and listings. Given the build's `report`, also its entry in the log. */
@@ -120,5 +119,8 @@ async function commitWholeWiki(
       remember: signal?.aborted ? undefined : snapshot.chosen,
       logEntry: report && ((linked, pages) => entryFor(report(linked), pages, clock)),
     });
-  await committer.commit(stage, history).catch((error) => notices.push(linkingNotice(error)));
+  await committer
+    .commit(stage, history)
+    .then((made) => followChanges(store, made))
+    .catch((error) => notices.push(linkingNotice(error)));
 }

@@ -9,27 +9,29 @@ import { pruneOutline } from './plan/saved-outline';
 import { forgetPlan } from './plan/saved-plan';
 import { partlyReadNotices, repairNotices } from './report/notices';
 import type { Remarks } from './report/report';
+import { pruneWaiting } from './review/waiting';
 import { type Snapshot, vanishedNotes } from './snapshot';
 
 /**
  * What comes before any request: pages are repaired, and text that may not be kept leaves the
- * caches and the pages. Returns the earlier rounds' remarks with its own.
+ * caches, the pages and what waits for review. Returns the earlier rounds' remarks with its own.
  */
 export async function cleanUp(
   host: Host,
   read: Snapshot,
   committer: Committer,
-  { notices = [], masked = [] }: Partial<Remarks>,
+  { notices = [], masked = [] }: Partial<Remarks> = {},
 ): Promise<Remarks> {
-  await read.rememberKeptOut();
   await cleanCaches(host, read);
   await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
     departed: vanishedNotes(read),
   });
   const optOutNotices = await removeOptedOut(host, read, committer);
+  const maskedNow = await maskOldPages(host, read, committer);
+  await pruneWaiting(host, { ...read, wiki: committer.committed.wiki });
   return {
     notices: [...notices, ...repairNotices(read), ...partlyReadNotices(read), ...optOutNotices],
-    masked: [...masked, ...(await maskOldPages(host, read, committer))],
+    masked: [...masked, ...maskedNow],
   };
 }
 

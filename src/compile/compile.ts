@@ -60,7 +60,7 @@ export async function compile(
   const { model, clock } = options;
   const names = rooms.map((room) => room.name);
   const startingOver = pagesStartingOver(model ? rooms : [], snapshot, options.rebuild);
-  const work = await findWork(rooms, snapshot, startingOver, clock);
+  const work = await findWork(rooms, snapshot, startingOver, clock, model && options.rebuild);
   const finish = async (pages: PageWork[], rest: Partial<Compiled> = {}): Promise<Compiled> => ({
     writing: [],
     ...rest,

@@ -1,4 +1,4 @@
-import type { Clock, Host } from '../host';
+import type { Host } from '../host';
 import { pendingNotes } from '../llm/jobs/record';
 import type { UndoReport, WikiStatus } from '../reports';
 import type { Settings } from '../settings';
@@ -13,16 +13,25 @@ import { isPageEdited, openPage, type StoredPage } from '../wiki/page/page';
 import { spansRooms } from '../wiki/page/state';
 import { removeOptedOut } from './opt-out';
 import { roomStatus } from './report/status';
+import { withReview } from './review/show';
+import {
+  keepForUndo,
+  pruneWaiting,
+  readWaiting,
+  saveWaiting,
+  waitingAfterUndo,
+} from './review/waiting';
 import type { Run } from './run';
 import { openVault, type Snapshot, takeSnapshot } from './snapshot';
 
 export async function status(host: Host, run: Run): Promise<WikiStatus> {
-  return statusOf(await takeSnapshot(host, run), host.clock);
+  return statusOf(host, await takeSnapshot(host, run));
 }
 
-async function statusOf(snapshot: Snapshot, clock: Clock): Promise<WikiStatus> {
-  const rooms = await mapInSlices(snapshot.rooms, clock, (room) => roomStatus(room, snapshot));
-  return { rooms, withheld: snapshot.withheld, index: snapshot.wiki.index?.path };
+async function statusOf(host: Host, snapshot: Snapshot): Promise<WikiStatus> {
+  const rooms = await mapInSlices(snapshot.rooms, host.clock, (room) => roomStatus(room, snapshot));
+  const reviewed = await withReview(host, snapshot, rooms);
+  return { ...reviewed, withheld: snapshot.withheld, index: snapshot.wiki.index?.path };
 }
 
 /** Restores the pages as they were before the last build, but for text that is opted out. */
@@ -30,6 +39,7 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
   return withLock(host, async () => {
     await recover(host);
     const { wiki } = await openVault(host, settings);
+    const waiting = await waitingAfterUndo(host.store);
     const report = await undoLastBuild(host, (id) => wiki.pages.get(id)?.path);
     if (report.restored.length > 0) {
       const snapshot = await takeSnapshot(host, { settings });
@@ -37,6 +47,8 @@ export function undo(host: Host, settings: Settings): Promise<UndoReport> {
       const repairs = snapshot.vault.optedOut.size > 0 ? snapshot.repairs : [];
       await committer.commit((staged) => stageChanges(staged, repairs, host.clock), 'skip');
       await removeOptedOut(host, snapshot, committer);
+      if (waiting) await saveWaiting(host.store, waiting);
+      await pruneWaiting(host, { ...snapshot, wiki: committer.committed.wiki });
     }
     return report;
   });
@@ -56,7 +68,7 @@ export async function activity(host: Host, run: Run) {
     [...wiki.pages.values()].some(({ state }) => state.notes.some(isOptedOut)) ||
     (await departedNotes(host.store)).some((path) => vault.optedOut.has(path));
   return {
-    status: await statusOf(snapshot, host.clock),
+    status: await statusOf(host, snapshot),
     changes: await lastBuild(host.store),
     mayShow: !hasOptedOut,
   };
@@ -84,6 +96,9 @@ export function removeWiki(
     await committer.commit((staged) => stageChanges(staged, changes.flat(), host.clock), {
       departed: [],
     });
+    const waiting = await readWaiting(host.store);
+    if (waiting.length > 0) await keepForUndo(host.store, waiting);
+    await saveWaiting(host.store, []);
     const removed = new Set(committer.committed.changes.map((change) => change.path));
     const kept = vault.pages.map((page) => page.path).filter((path) => !removed.has(path));
     return { removed: [...removed], kept };

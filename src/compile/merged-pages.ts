@@ -1,11 +1,12 @@
 import type { Clock } from '../host';
-import type { Note } from '../sources/note';
+import type { Note, Passage } from '../sources/note';
 import type { NoteFile } from '../sources/vault';
 import { collectInSlices, mapInSlices } from '../util/scheduler';
 import { copiedSections, fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
 import { contentOf, type Page } from '../wiki/page/page';
 import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn, type Section } from '../wiki/page/section';
+import { noteKeyOf } from '../wiki/page/state';
 import { diffPages, isOutdated } from './diff/diff';
 import { type Room, type Snapshot, writtenOf } from './snapshot';
 import { updatePage } from './update/update-page';
@@ -46,8 +47,26 @@ export async function mergedPages(
   for (const [i, { page, frozen }] of opened.entries()) {
     const copies = await collectInSlices(copiedSections(page, i === 0 ? waiting : []), clock);
     fillMergedPage(page, [...frozen, ...copies]);
+    page.state.rejected &&= stillWaiting(page, frozen, waiting);
   }
   return { pages: opened.map(({ page }) => page), notes: waiting.map(({ note }) => note) };
+}
+
+/** A rejection ends once its passage is edited or woven in. */
+function stillWaiting(
+  { state }: Page,
+  frozen: Section[],
+  waiting: { note: Note; passages: Passage[] }[],
+) {
+  const keys = new Map(state.notes.map(({ path, key }) => [path, key]));
+  const refs = new Set(
+    waiting.flatMap(({ note, passages }) =>
+      passages.map(({ hash }) => `${keys.get(note.path)}${hash}`),
+    ),
+  );
+  const frozenKeys = keysIn(frozen);
+  const left = state.rejected?.filter((ref) => refs.has(ref) || frozenKeys.has(noteKeyOf(ref)));
+  return left?.length ? left : undefined;
 }
 
 /** Whether a note stands where it should: all woven in, or else all copied or only listed. */

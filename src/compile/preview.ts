@@ -19,6 +19,7 @@ import { countKinds } from './report/kinds';
 import { noticesAbout } from './report/notices';
 import { changedNotes, roomStatus } from './report/status';
 import { checkTokensAfter } from './request/check-request';
+import { findWaiting } from './review/waiting';
 import type { Run } from './run';
 import {
   hiddenByWikiFolder,
@@ -49,7 +50,13 @@ interface Size {
  * cache cannot answer. Code's own grouping stands in for the plans that the model has yet to make.
  */
 export async function preview(host: Host, run: Run): Promise<Preview> {
-  const { snapshot, said } = await steer(await takeSnapshot(host, run), run.choices, host.clock);
+  const { snapshot: steered, said } = await steer(
+    await takeSnapshot(host, run),
+    run.choices,
+    host.clock,
+  );
+  // What waits for review is paid for.
+  const { proposed: snapshot } = await findWaiting(host, steered);
   const outline = (await outlineFor(host.store, snapshot, run))?.placements;
   const [{ settings }, { rebuild, retry }] = [snapshot, run];
   const dry = settings.model

@@ -13,7 +13,7 @@ import type { Change } from '../wiki/commit/changes';
 import { deletedPages } from '../wiki/compose/deleted-pages';
 import { hasTrait } from '../wiki/kinds';
 import type { StoredPage } from '../wiki/page/page';
-import { type ListedPage, spansRooms } from '../wiki/page/state';
+import { type ListedPage, noteKeyOf, spansRooms } from '../wiki/page/state';
 import { rememberedBy } from '../wiki/remembered';
 import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
@@ -170,9 +170,26 @@ export function withWiki(snapshot: Snapshot, wiki: Wiki, rooms = snapshot.rooms)
   };
 }
 
+/** The same, where that wiki's pages may have been written before their notes moved. */
+export function withPages(snapshot: Snapshot, wiki: Wiki): Snapshot {
+  const notes = snapshot.rooms.flatMap((room) => room.notes);
+  return { ...snapshot, wiki, rooms: roomsOf(notes, wiki.pagesThat('coversNotes'), snapshot) };
+}
+
 /** What the written pages have of a room's notes. */
 export function writtenOf(room: Room): PageShare[] {
   return [...room.topics, ...room.shared];
+}
+
+/** The passages on a room's merged page that the user did not want on a written one. */
+export function rejectedOf(room: Room): PageShare[] {
+  return room.merged.flatMap(({ id, path, state: { notes, rejected: covers = [] } }) => {
+    const keys = new Set(covers.map(noteKeyOf));
+    const sections = [{ heading: '', covers, alsoUses: [], fingerprints: [] }];
+    return keys.size > 0
+      ? { id, path, state: { notes: notes.filter(({ key }) => keys.has(key)), sections } }
+      : [];
+  });
 }
 
 /** What all pages have of a room's notes. */

@@ -9,7 +9,7 @@ import { hasNewInstruction } from '../../wiki/page/instruction';
 import { commonTags, type StoredPage } from '../../wiki/page/page';
 import { chunks, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../../wiki/page/state';
 import type { PageShare } from '../shares';
-import { type Room, type Snapshot, writtenOf } from '../snapshot';
+import { rejectedOf, type Room, type Snapshot, writtenOf } from '../snapshot';
 
 /** How a page's notes differ from what it records of them. */
 export interface PageDiff {
@@ -37,7 +37,8 @@ export function diffRoom(
   startingOver: ReadonlySet<string>,
 ): { changed: string[]; incomplete: NoteFile[] } {
   const pages = writtenOf(room);
-  const recorded = snapshot.coverage(pages.filter(({ id }) => !startingOver.has(id)));
+  const staying = pages.filter(({ id }) => !startingOver.has(id));
+  const recorded = snapshot.coverage([...staying, ...rejectedOf(room)]);
   const incomplete = room.notes.filter((file) => !recorded.isWhole(file));
   const paths = new Set(incomplete.map((file) => file.path));
   const changed = pages.filter(

@@ -9,7 +9,7 @@ import type { Note } from '../../sources/note';
 import { countsOf, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { timestamp } from '../../util/timestamp';
-import { combine } from '../../wiki/commit/changes';
+import { combine, kindOfChange } from '../../wiki/commit/changes';
 import type { Staged } from '../../wiki/commit/stage';
 import { isDefused } from '../../wiki/render/render';
 import type { Run } from '../run';
@@ -51,6 +51,7 @@ export interface BuildSoFar extends Remarks {
   results: RoomResult[];
   rooms: RoomReport[];
   kinds: KindCount[];
+  toReview?: BuildReport['toReview'];
   /** Why requests were put off. */
   postponed: Postponed['reason'][];
 }
@@ -127,11 +128,12 @@ export function buildReport(
   session: Session | undefined,
   seconds: number,
 ): BuildReport {
-  const { rooms, results } = build;
+  const { rooms, results, toReview } = build;
   const { withheld, skipped } = build.snapshot;
   const masked = [...new Set([build, ...results].flatMap((each) => each.masked))].sort();
   const changes = combine(staged.changes);
   const notices = [
+    ...(toReview ? [message('review-waits', { count: toReview.length })] : []),
     ...build.notices,
     ...withheldNotices(withheld),
     ...(masked.length > 0 ? [message('credentials-masked', { paths: masked })] : []),
@@ -144,10 +146,8 @@ export function buildReport(
     model: session?.name,
     rooms,
     total: totalOf(rooms),
-    changes: changes.map(({ path, before, after }) => ({
-      path,
-      kind: before === undefined ? 'created' : after === undefined ? 'removed' : 'updated',
-    })),
+    changes: changes.map((change) => ({ path: change.path, kind: kindOfChange(change) })),
+    ...(toReview && { toReview }),
     usage: session?.usage() ?? noUsage(),
     cost: session?.cost(),
     seconds,

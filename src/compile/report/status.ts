@@ -3,7 +3,14 @@ import { sum } from '../../util/lists';
 import { isBehind, isGroupedOtherwise } from '../diff/diff';
 import type { Run } from '../run';
 import type { PageShare } from '../shares';
-import { pagesOf, type Room, type Snapshot, writtenOf, writtenPagesOf } from '../snapshot';
+import {
+  pagesOf,
+  rejectedOf,
+  type Room,
+  type Snapshot,
+  writtenOf,
+  writtenPagesOf,
+} from '../snapshot';
 
 /** Where a room stands, from its pages' state lines alone. */
 export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
@@ -41,7 +48,7 @@ function covered(pages: PageShare[]): number {
 export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild }: Run): number {
   if (rebuild || needsRegrouping(room, snapshot)) return room.notes.length;
   const pages = settings.model ? writtenOf(room) : pagesOf(room);
-  const recorded = snapshot.coverage(pages);
+  const recorded = snapshot.coverage([...pages, ...rejectedOf(room)]);
   const records = pages.flatMap((page) => page.state.notes);
   const gone = records.filter((record) => snapshot.statusOf(record, room.name) === 'gone');
   return (

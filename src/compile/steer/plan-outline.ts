@@ -14,6 +14,7 @@ import { openBuild } from '../open-build';
 import { roomOfPlacement } from '../plan/placement';
 import { outlineFor, readOutline, type SavedOutline, saveOutline } from '../plan/saved-outline';
 import { toSaved } from '../plan/saved-plan';
+import { findWaiting } from '../review/waiting';
 import type { Run } from '../run';
 import { type Snapshot, takeSnapshot } from '../snapshot';
 import { findWork } from '../update/work';
@@ -45,7 +46,8 @@ export async function planOutline(host: Host, run: Run): Promise<ProposedOutline
       return reply;
     };
     const model = { name, budget, ask, prepare: () => session.prepare() };
-    const { snapshot } = await steer(read, [], host.clock);
+    const steered = await steer(read, [], host.clock);
+    const { proposed: snapshot } = await findWaiting(host, steered.snapshot);
     const outline = await planRooms(host, snapshot, model, run).catch((error: unknown) => {
       if (!(error instanceof Postponed)) throw error;
       throw new RoomWikiError('limit', message('outline-stopped'));
@@ -88,7 +90,7 @@ async function planRooms(
   const options = { model, clock, rebuild, outline, store: readOnly(store) };
   const groups = roomGroups(snapshot.rooms, snapshot.settings).map(async (rooms) => {
     const startingOver = pagesStartingOver(rooms, snapshot, rebuild);
-    const work = await findWork(rooms, snapshot, startingOver, clock);
+    const work = await findWork(rooms, snapshot, startingOver, clock, rebuild);
     const placements = await placePassages(work, rooms, snapshot, startingOver, options);
     const { offered } = pagesInReach(work, rooms, snapshot, startingOver);
     return [

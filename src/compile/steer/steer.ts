@@ -2,6 +2,8 @@ import type { Clock } from '../../host';
 import type { Message } from '../../messages/message';
 import type { Choice } from '../../reports';
 import { groupBy } from '../../util/lists';
+import type { Committer } from '../../wiki/commit/commit';
+import type { History } from '../../wiki/commit/journal';
 import { type Staged, stagePages } from '../../wiki/commit/stage';
 import { hasNewInstruction } from '../../wiki/page/instruction';
 import { openPage, type Page } from '../../wiki/page/page';
@@ -47,6 +49,23 @@ export async function steer(
   const instructed = snapshot.wiki.pagesThat('isWritten').filter(hasNewInstruction);
   await stage(instructed.map((page) => followInstruction(openPage(page))));
   return { snapshot, staged, said };
+}
+
+/** Writes what `steer` stages, and returns what it says. */
+export async function commitSteering(
+  snapshot: Snapshot,
+  choices: Choice[] | undefined,
+  clock: Clock,
+  committer: Committer,
+  history: History,
+): Promise<Message[]> {
+  let said: Message[] = [];
+  await committer.commit(async (start) => {
+    const steered = await steer(snapshot, choices, clock, start);
+    said = steered.said;
+    return steered.staged;
+  }, history);
+  return said;
 }
 
 /** Page by page, the paths of the notes that are pinned to it and stand on another. */

@@ -12,7 +12,7 @@ import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
 import { diffPages, diffRoom } from '../diff/diff';
 import { LONG_NOTE, requestLength } from '../size';
-import { type Room, type Snapshot, writtenPagesOf } from '../snapshot';
+import { rejectedOf, type Room, type Snapshot, writtenPagesOf } from '../snapshot';
 import { updatePage } from './update-page';
 
 /** More new text than this gets sections of its own, so that no rewrite grows large. */
@@ -47,13 +47,15 @@ export interface Work {
   unplaced: Source[][];
 }
 
-/** The work that brings the rooms' written pages up to date. */
+/** The work that brings the rooms' written pages up to date. Only a rebuild takes rejected passages. */
 export async function findWork(
-  rooms: Room[],
+  given: Room[],
   snapshot: Snapshot,
   startingOver: ReadonlySet<StoredPage>,
   clock: Clock,
+  rebuild = false,
 ): Promise<Work> {
+  const rooms = rebuild ? given.map((room) => ({ ...room, merged: [] })) : given;
   const ids = new Set([...startingOver].map((page) => page.id));
   const roomDiffs = await mapInSlices(rooms, clock, (room) => diffRoom(room, snapshot, ids));
   const changed = new Set(roomDiffs.flatMap((diff) => diff.changed));
@@ -64,10 +66,13 @@ export async function findWork(
     return startingOver.has(diff.stored) ? startOver(work, snapshot.settings) : work;
   });
 
-  const coverage = new RecordedCoverage([
-    ...(stored.get(false) ?? []).map((page) => page.state),
-    ...pages.map(({ page }) => ({ notes: page.state.notes, sections: page.sections })),
-  ]);
+  const coverage = new RecordedCoverage(
+    [
+      ...[...(stored.get(false) ?? []), ...rooms.flatMap(rejectedOf)].map((page) => page.state),
+      ...pages.map(({ page }) => ({ notes: page.state.notes, sections: page.sections })),
+    ],
+    snapshot.renames,
+  );
   const holders = groupBy(
     pages.flatMap((work, index) => {
       const keys = keysIn(contentOf(work.page));

@@ -64,6 +64,7 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   rewritePageAt: number('rewrite-page-at PERCENT', 'rewrite a page whole once this much changed'),
   doubleCheck: toggle('double-check', 'have a model check statements for changes of meaning'),
   checkModel: text('check-model NAME', 'the model for --double-check; unset, the one that writes'),
+  review: toggle('review', 'have what the model writes wait until you accept it'),
   pageTags: toggle('page-tags', "give pages their notes' tags"),
 };
 

@@ -70,6 +70,10 @@ const FIELDS: Record<keyof Settings, [string, string]> = {
     'Model for the double check',
     'Another model of the same provider. If empty, the one that writes.',
   ],
+  review: [
+    'Review changes',
+    'What the model writes waits until you accept it, page by page. Opt-outs never wait.',
+  ],
   pageTags: ['Copy tags', 'Give each page the tags of its notes.'],
   grouping: [
     'Grouping',
@@ -313,6 +317,7 @@ export const strings = {
       done: 'Built',
       merged: 'Merged',
       failed: 'Failed',
+      review: 'To review',
       unticked: 'Left out',
       'not-agreed': 'Waiting',
       moved: 'Was kept out',

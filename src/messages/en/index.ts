@@ -3,6 +3,7 @@ import { buildMessages } from './build';
 import { checkMessages } from './check';
 import { privacyMessages } from './privacy';
 import { providerMessages } from './provider';
+import { reviewMessages } from './review';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
 import { updateMessages } from './updates';
@@ -16,6 +17,7 @@ export const english = {
   ...checkMessages,
   ...privacyMessages,
   ...providerMessages,
+  ...reviewMessages,
   ...settingsMessages,
   ...sourcesMessages,
   ...updateMessages,

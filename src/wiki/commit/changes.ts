@@ -1,3 +1,4 @@
+import { diffIndices } from 'node-diff3';
 import { messageOf, RoomWikiError } from '../../errors';
 import type { Files } from '../../host';
 import { message } from '../../messages/message';
@@ -65,4 +66,34 @@ export function invert({ path, from, before, after }: Change): Change {
 export function removalsLast(changes: Change[]): Change[] {
   const removes = (change: Change) => Number(change.after === undefined);
   return [...changes].sort((a, b) => removes(a) - removes(b));
+}
+
+export function kindOfChange({ before, after }: Change): 'created' | 'updated' | 'removed' {
+  return before === undefined ? 'created' : after === undefined ? 'removed' : 'updated';
+}
+
+/** The change to a file that now reads `standing`, merged by lines. Where they collide, as it was. */
+export function aroundEdits(change: Change, standing: string | undefined): Change {
+  const { before, after } = change;
+  if (!standing || !before || !after || standing === before) return change;
+  const lines = before.split('\n');
+  const edits = [standing, after]
+    .flatMap((text) => diffIndices(lines, text.split('\n')))
+    .map(({ buffer1: [from, length], buffer2Content: put }) => ({ from, to: from + length, put }))
+    .sort((a, b) => a.from - b.from || a.to - b.to);
+  // Unlike a usual merge, this lets edits touch: text is often added just above a line of state.
+  const merged: string[][] = [];
+  let last = { from: -1, to: 0, put: [''] };
+  for (const edit of edits) {
+    const isSamePlace = edit.from === last.from && edit.to === last.to;
+    if (isSamePlace && edit.put.join('\n') === last.put.join('\n')) continue;
+    if (isSamePlace || edit.from < last.to) return change;
+    merged.push(lines.slice(last.to, edit.from), edit.put);
+    last = edit;
+  }
+  return {
+    ...change,
+    before: standing,
+    after: [...merged, lines.slice(last.to)].flat().join('\n'),
+  };
 }

@@ -34,14 +34,14 @@ export class Committer {
     return this.journal.erase();
   }
 
-  /** Stages changes on top of all earlier commits, and writes them. */
-  commit(stage: Stage, history: History): Promise<void> {
+  /** Stages changes on top of all earlier commits, writes them, and returns them. */
+  commit(stage: Stage, history: History): Promise<Change[]> {
     const turn = this.queue.then(() => this.write(stage, history));
     this.queue = turn.catch(() => undefined);
     return turn;
   }
 
-  private async write(stage: Stage, history: History): Promise<void> {
+  private async write(stage: Stage, history: History): Promise<Change[]> {
     const applied: Change[] = [];
     const isPending = ({ path, before }: Change) =>
       !applied.some((change) => change.path === path && change.before === before);
@@ -51,7 +51,7 @@ export class Committer {
         const { changes } = await stage(base);
         const pending = removalsLast(changes.slice(base.changes.length)).filter(isPending);
         const left = await this.journal.apply(pending, history, (change) => applied.push(change));
-        if (left.length === 0) return;
+        if (left.length === 0) return applied;
         const conflicts = await conflictsAmong(left, this.disk.files);
         base = { ...base, conflicts: new Set([...base.conflicts, ...conflicts]) };
       }

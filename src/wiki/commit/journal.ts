@@ -1,18 +1,25 @@
-import { merge } from 'node-diff3';
 import * as z from 'zod';
 import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { chunkByWeight } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { listOf, pageId, splitPage } from '../page/properties';
-import { applyChange, type Change, combine, invert, removalsLast, sourcePath } from './changes';
+import {
+  applyChange,
+  aroundEdits,
+  type Change,
+  combine,
+  invert,
+  removalsLast,
+  sourcePath,
+} from './changes';
 
 const PENDING = 'pending.json';
-const UNDO = 'undo';
+export const UNDO = 'undo';
 const DEPARTED = `${UNDO}/departed.json`;
 
 const text = z.string().optional();
-const stepSchema = z.object({
+export const changesSchema = z.object({
   changes: z.array(z.object({ path: z.string(), from: text, before: text, after: text })),
 });
 const departedSchema = z.object({ notes: z.array(z.string()) });
@@ -111,7 +118,7 @@ async function finishStep(
 
 /** Finishes the step that an interrupted build was applying, so that its replies are not wasted. */
 export async function recover(disk: Disk): Promise<void> {
-  const pending = await readStored(disk.store, PENDING, stepSchema);
+  const pending = await readStored(disk.store, PENDING, changesSchema);
   if (!pending) return;
   const number = (await stepNames(disk.store)).length;
   await finishStep(disk, pending.changes, number, (change) => applyChange(disk.files, change));
@@ -135,7 +142,7 @@ export async function departedNotes(store: Store): Promise<string[]> {
 export async function lastBuild(store: Store): Promise<Change[]> {
   const steps: Change[][] = [];
   for (const name of await stepNames(store)) {
-    steps.push((await readStored(store, name, stepSchema))?.changes ?? []);
+    steps.push((await readStored(store, name, changesSchema))?.changes ?? []);
   }
   return combine(steps.flat());
 }
@@ -163,13 +170,4 @@ export async function undoLastBuild(
   }
   await clearUndo(disk.store);
   return { restored: restored.sort(), kept: kept.sort() };
-}
-
-function aroundEdits(change: Change, standing: string | undefined): Change {
-  const { before, after } = change;
-  if (!standing || !before || !after || standing === before) return change;
-  const merged = merge(standing.split('\n'), before.split('\n'), after.split('\n'));
-  return merged.conflict
-    ? change
-    : { ...change, before: standing, after: merged.result.join('\n') };
 }

@@ -24,6 +24,7 @@ export const pageFields = z.object({
   movedTo: texts.optional(),
   instruction: text.optional(),
   smallSubjects: z.record(text, texts).optional(),
+  rejected: texts.optional(),
   summary: text.optional(),
   agent: text.optional(),
   stale: z.boolean().optional(),
@@ -50,6 +51,7 @@ export const sectionFields = z.object({
   role: z.enum(['intro', 'user', ...DERIVED_ROLES]).optional(),
   verbatim: z.number().optional(),
   stale: z.boolean().optional(),
+  isRejected: z.boolean().optional(),
   isResplit: z.boolean().optional(),
   mentions: texts.optional(),
 });

@@ -18,6 +18,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 
 /** The contract's properties, in their order. The dates do not follow from the state. */
 function propertiesOf(id: string, state: PageState): Record<string, Value> {
+  const isStale = state.stale === true || state.sections.some((section) => section.isRejected);
   return {
     [ID]: id,
     type: 'wiki',
@@ -29,7 +30,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
     updated: undefined,
     sources: state.notes.flatMap(({ path }) => (isUnknownPath(path) ? [] : wikilink(path))),
     tags: state.tags,
-    status: hasTrait(state, 'copiesNotes') ? 'draft' : state.stale ? 'stale' : 'current',
+    status: hasTrait(state, 'copiesNotes') ? 'draft' : isStale ? 'stale' : 'current',
     agent: state.agent,
   };
 }

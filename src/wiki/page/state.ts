@@ -31,6 +31,8 @@ export interface PageState {
   instruction?: string;
   /** Subjects with too few passages for a page, which stand here meanwhile: their hashes, by title. */
   smallSubjects?: Record<string, string[]>;
+  /** On a merged page: refs of the passages whose change was rejected. Only a rebuild sends them. */
+  rejected?: string[];
   summary?: string;
   agent?: string;
   stale?: boolean;
@@ -83,6 +85,8 @@ export interface SectionRecord {
   verbatim?: number;
   /** Set when it needs rewriting for a reason that its passages' hashes do not show. */
   stale?: boolean;
+  /** Set if the user rejected its rewriting. It is behind its notes, and yet not due. */
+  isRejected?: boolean;
   /** Set if it was written from other passages than its unchanged notes now split into. */
   isResplit?: boolean;
   /** One for each piece as we wrote it: the keys of the notes that it came from, then its hash. */

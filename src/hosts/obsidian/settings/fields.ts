@@ -222,6 +222,7 @@ const CONTROLS: Record<keyof Settings, Control> = {
   rewritePageAt: number,
   pageTags: toggle,
   doubleCheck: toggle,
+  review: toggle,
   checkModel: line,
   previewAbove: number,
   dailyRequests: number,

@@ -66,6 +66,7 @@ export class SettingsTab extends PluginSettingTab {
     ofConnection(['embeddingModel']);
     fields('embeddingUrl');
     heading(headings.updates);
+    fields('review');
     this.automaticField();
     fields('dailyRequests');
     heading(headings.cost);

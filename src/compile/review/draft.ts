@@ -1,0 +1,129 @@
+import { message } from '../../messages/message';
+import type { Committer, Stage } from '../../wiki/commit/commit';
+import type { Change } from '../../wiki/commit/changes';
+import type { History } from '../../wiki/commit/journal';
+import { type Staged, stageChanges } from '../../wiki/commit/stage';
+import { mapInSlices } from '../../util/scheduler';
+import { buildRooms, type BuiltRooms } from '../build-rooms';
+import type { Build } from '../open-build';
+import { ProgressTracker } from '../report/progress';
+import { type Room, type Snapshot, withPages } from '../snapshot';
+import { textToRead } from './show';
+import {
+  changesBetween,
+  findWaiting,
+  idOf,
+  keepForUndo,
+  roomsOfChange,
+  saveWaiting,
+} from './waiting';
+
+/** The rooms that a round builds, and how it writes. */
+export interface Building {
+  rooms: Room[];
+  snapshot: Snapshot;
+  build: Build;
+  committer: Committer;
+  history: History;
+}
+
+/** Builds the rooms. With review, what the model writes waits. Without, what waited is written. */
+export async function buildOrDraft(building: Building): Promise<BuiltRooms> {
+  const { rooms, snapshot, build, committer, history } = building;
+  const waiting = await findWaiting(build.host, snapshot);
+  const { review } = build.run.settings;
+  if (!review && waiting.changes.length === 0)
+    return buildRooms(rooms, snapshot, build, (stage) => committer.commit(stage, history));
+
+  let built: BuiltRooms;
+  if (review) built = await draft(building, waiting.changes);
+  else {
+    const names = new Set(rooms.map((room) => room.name));
+    const isDue = (change: Change) =>
+      roomsOfChange(change, snapshot, waiting).some((room) => names.has(room));
+    const { length: count } = await commitChanges(building, waiting.changes.filter(isDue));
+    await saveWaiting(
+      build.host.store,
+      waiting.changes.filter((change) => !isDue(change)),
+    );
+    const notices = count > 0 ? [message('review-skipped', { count })] : [];
+    built = { ...(await buildOnDisk(building, build)), notices };
+  }
+  await keepForUndo(build.host.store, waiting.changes);
+  return built;
+}
+
+/**
+ * Builds twice. The wiki on disk follows the notes as far as code can take it, so that no passage is
+ * missing meanwhile. The model writes on a draft in memory, which starts with the changes that wait,
+ * so that those are not paid for again. What the draft then has over the disk waits.
+ */
+export async function draft(building: Building, waiting: Change[]): Promise<BuiltRooms> {
+  const { build, committer } = building;
+  const { store, clock } = build.host;
+  let staged = await stageChanges(
+    { ...committer.committed, changes: [], conflicts: new Set() },
+    waiting,
+    clock,
+  );
+  const ahead = () =>
+    changesBetween(committer.committed.wiki, staged.wiki, staged.changes.map(idOf));
+  let queue: Promise<unknown> = Promise.resolve();
+  const commit = (stage: Stage) => {
+    const turn = queue.then(async () => void (staged = await stage(staged)));
+    queue = turn.catch(() => undefined);
+    return turn;
+  };
+
+  await buildOnDisk(building);
+  const { rooms, snapshot } = beside(building, staged);
+  const built = await buildRooms(rooms, snapshot, build, commit).finally(() =>
+    saveWaiting(store, ahead()),
+  );
+
+  // Nobody can judge a change that reads the same.
+  const changes = ahead();
+  const [disk, drafted] = [committer.committed.wiki.pages, staged.wiki.pages];
+  const readsSame = await mapInSlices(
+    changes.map(idOf),
+    clock,
+    (id) => disk.has(id) && textToRead(disk.get(id)) === textToRead(drafted.get(id)),
+  );
+  if (readsSame.includes(true)) {
+    await commitChanges(
+      building,
+      changes.filter((_, i) => readsSame[i]),
+    );
+    await buildOnDisk(building);
+    await saveWaiting(
+      store,
+      changes.filter((_, i) => !readsSame[i]),
+    );
+  }
+  return built;
+}
+
+export function commitChanges({ build, committer, history }: Building, changes: Change[]) {
+  return committer.commit((staged) => stageChanges(staged, changes, build.host.clock), history);
+}
+
+function buildOnDisk(building: Building, build = withoutModel(building.build)) {
+  const { committer, history } = building;
+  const { rooms, snapshot } = beside(building, committer.committed);
+  return buildRooms(rooms, snapshot, build, (stage) => committer.commit(stage, history));
+}
+
+function withoutModel(build: Build): Build {
+  return {
+    ...build,
+    session: undefined,
+    progress: new ProgressTracker(build.host.clock, undefined),
+  };
+}
+
+/** The same rooms in another wiki. */
+function beside({ rooms, snapshot: given }: Building, { wiki }: Staged) {
+  const names = new Set(rooms.map((room) => room.name));
+  const snapshot = withPages({ ...given, rooms }, wiki);
+  return { snapshot, rooms: snapshot.rooms.filter(({ name }) => names.has(name)) };
+}

@@ -1,0 +1,19 @@
+import { plural } from '../amounts';
+
+type Count = { count: number };
+
+export const reviewMessages = {
+  'review-waits': ({ count }: Count) =>
+    count === 1
+      ? '1 page waits for your review. Until then, its new passages are in the merged page.'
+      : `${plural(count, 'page')} wait for your review. Until then, their new passages are in the merged pages.`,
+  'review-skipped': ({ count }: Count) =>
+    `Review is off, so the waiting changes to ${plural(count, 'page')} were written.`,
+  'review-outdated': ({ count }: Count) =>
+    `Your decision on ${plural(count, 'page')} was not carried out, because the page or its notes have changed since it was shown. Build, and review it again.`,
+  reviewed: ({ accepted, rejected }: { accepted: number; rejected: number }) =>
+    `Accepted the changes to ${plural(accepted, 'page')}, and rejected those to ${plural(rejected, 'page')}.`,
+  'found-rejected': () => 'You rejected a change to it, so it may say what its notes no longer do.',
+  'fix-rejected': () => 'To have it written again, edit those notes or rebuild the room.',
+  'fix-waiting': () => 'Review the change that waits for it.',
+};
