@@ -138,7 +138,7 @@ describe('a change waits', () => {
   test('after the owner made a page, which is there at once', async () => {
     const shop = await withEditWaiting();
     await shop.build({ choices: [{ subject: 'Chain' }] });
-    expect(shop.vault.get('Wiki/Bike/Chain.md')).toContain('300 km');
+    expect(shop.vault.get(shop.pageWith('title: Chain'))).toContain('300 km');
     await shop.accept();
     expect(shop.vault.get(BIKE)).toContain('36 psi');
     expect(shop.vault.get(BIKE)).not.toContain('300 km');
