@@ -29,12 +29,13 @@ export class Corpus {
 
   /** A text's `length` strongest terms by tf-idf, once all texts are added. */
   vectorOf(counts: Map<string, number>, length = TERMS_PER_VECTOR): Vector {
-    const weights = [...counts].map(([term, times]): [string, number] => {
+    const weights: [string, number][] = [];
+    counts.forEach((times, term) => {
       const held = this.holders.get(term) ?? 1;
       const rarity = Math.log(1 + this.size / held) * (held === 1 ? UNSHARED_WEIGHT : 1);
-      return [term, (1 + Math.log(times)) * rarity];
+      weights.push([term, (1 + Math.log(times)) * rarity]);
     });
-    return unit(strongest(weights, length));
+    return unit(new Map(strongest(weights, length)));
   }
 
   /** Readable words that many of these added texts have and few of the others, the most telling first. */
@@ -75,9 +76,9 @@ export function similarity(a: Vector, b: Vector): number {
 export function centroid(vectors: Vector[]): Vector {
   const total: Vector = new Map();
   for (const vector of vectors) {
-    for (const [term, weight] of vector) total.set(term, (total.get(term) ?? 0) + weight);
+    vector.forEach((weight, term) => total.set(term, (total.get(term) ?? 0) + weight));
   }
-  return unit([...total]);
+  return unit(total);
 }
 
 /** Readable words that many of `texts` have and few of `others`, the most telling first. */
@@ -111,7 +112,9 @@ export function strongest(entries: [string, number][], count: number): [string, 
   return entries.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).slice(0, count);
 }
 
-function unit(weights: [string, number][]): Vector {
-  const length = Math.sqrt(sum(weights, ([, weight]) => weight * weight));
-  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+/** Scales the weights in place. */
+function unit(weights: Vector): Vector {
+  const length = Math.sqrt(sum(weights.values(), (weight) => weight * weight));
+  weights.forEach((weight, term) => weights.set(term, weight / length));
+  return weights;
 }

@@ -5,9 +5,15 @@
 export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const slot = Symbol();
   return (key) => {
-    if (!(slot in key)) Object.defineProperty(key, slot, { value: compute(key) });
+    if (!(slot in key))
+      Object.defineProperty(key, slot, { value: compute(key), configurable: true });
     return (key as Record<symbol, V>)[slot] as V;
   };
+}
+
+/** Frees all that `once` has remembered on an object. */
+export function forget(key: object): void {
+  for (const slot of Object.getOwnPropertySymbols(key).reverse()) Reflect.deleteProperty(key, slot);
 }
 
 /** Remembers the results for up to `count` texts of at most `length`, and then starts afresh. */

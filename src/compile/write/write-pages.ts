@@ -2,6 +2,7 @@ import type { Clock } from '../../host';
 import type { Failure } from '../../llm/model';
 import type { Settings } from '../../settings';
 import { type Note, type Source, sourcesOf } from '../../sources/note';
+import { forget } from '../../util/once';
 import { mapInSlices } from '../../util/scheduler';
 import {
   addSections,
@@ -63,6 +64,8 @@ export async function writePages(given: PageWork[], options: WriteOptions): Prom
     })),
     options,
   );
+  // A passage's analysis is several times its size, and the build keeps every note to its end.
+  for (const { passages } of first.notes) passages.forEach(forget);
   return {
     pages: second.pages.map(({ work }, i) => {
       const [before = work, asked = work] = [given[i], pages[i]];
