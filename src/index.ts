@@ -180,23 +180,26 @@ export {
   plural,
   shortList,
 } from './messages/amounts';
-export { inWords, message } from './messages/message';
+export { inWords, type Message, message } from './messages/message';
 export { withheldNotices } from './compile/withheld';
 export {
   doubleCheckLine,
   droppedLines,
   failureLines,
+  reviewLines,
   summarize,
   unreadLine,
 } from './messages/report';
 export { trafficInWords } from './messages/traffic';
 export { type DiffLine, diffLines, type DiffText } from './text/diff';
+export { kindOfChange } from './wiki/commit/changes';
 export { roomName } from './wiki/names';
 export { type Citation, displayOf } from './wiki/page/display';
 export { withoutState } from './wiki/page/state-line';
 
 // Helpers that hosts share with the core.
-export { readOnly } from './stored';
+export { maskCredentials } from './text/credentials';
+export { ignoredByGit, readOnly } from './stored';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';

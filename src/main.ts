@@ -9,6 +9,7 @@ import { livePreview } from './hosts/obsidian/live-preview';
 import { Panel } from './hosts/obsidian/panel/view';
 import { Preferences } from './hosts/obsidian/preferences';
 import { resumeJobs } from './hosts/obsidian/resume';
+import { countToReview } from './hosts/obsidian/review';
 import { SettingsTab } from './hosts/obsidian/settings/tab';
 import { addStatusBarItem } from './hosts/obsidian/status';
 import { notify, PANEL, runAction } from './hosts/obsidian/ui';
@@ -46,6 +47,7 @@ export default class RoomWikiPlugin extends Plugin {
     app.workspace.onLayoutReady(() => {
       if (unloaded.aborted) return;
       updateAutomatically(this, context);
+      runAction(() => countToReview(context));
       runAction(() => resumeJobs(context, () => retryFailed(context)));
     });
   }

@@ -1,6 +1,6 @@
 import type { Usage } from '../llm/model';
 import { plainLine } from '../markdown/sanitize';
-import type { BuildReport, KindCount, Preview, RoomReport, Tally } from '../reports';
+import type { BuildReport, KindCount, Preview, ReviewReport, RoomReport, Tally } from '../reports';
 import type { Skipped } from '../sources/vault';
 import { countsOf, groupBy } from '../util/lists';
 import { oneLine } from '../util/strings';
@@ -112,6 +112,16 @@ export function summarize(report: BuildReport, { brief = false, howToRead = '' }
     ...skips(report.skipped),
     unreadLine(report.kinds, howToRead),
   ].filter(Boolean);
+}
+
+/** What came of a review, in plain lines. */
+export function reviewLines({ accepted, rejected, left, notices }: ReviewReport): string[] {
+  return inWords([
+    message('reviewed', { accepted: accepted.length, rejected: rejected.length }),
+    ...(rejected.length > 0 ? [message('review-rejected')] : []),
+    ...notices,
+    ...(left > 0 ? [message('review-left', { count: left })] : []),
+  ]);
 }
 
 /** Each statement that the report quotes as dropped, with its room and the reason. */

@@ -14,8 +14,10 @@ export type DiffLine =
 const CONTEXT = 2;
 /** A huge text that changed throughout takes long to compare, and is then shown as replaced. */
 const TIMEOUT_MS = 300;
+/** Past this many pairs of a removed and an added line, none is looked for that only moved. */
+const MOST_PAIRS = 100;
 /** Lines that keep less than this share of the shorter text are easier to read one after the other. */
-const LEAST_KEPT = 1 / 3;
+const LEAST_KEPT = 1 / 2;
 
 /** The changes word by word, with a little of their surroundings. Blank lines do not count. */
 export function diffLines(before: string, after: string): DiffLine[] {
@@ -24,17 +26,37 @@ export function diffLines(before: string, after: string): DiffLine[] {
   if (!parts) return [...asKind('removed', old), ...asKind('added', now)];
   if (!parts.some(({ added, removed }) => added || removed)) return [];
 
-  return parts.flatMap(({ added, removed, value }, i): DiffLine[] => {
+  const lines = parts.flatMap(({ added, removed, value }, i): DiffLine[] => {
     const next = parts[i + 1];
     if (removed) return next?.added ? replacement(value, next.value) : asKind('removed', value);
     if (added) return parts[i - 1]?.removed ? [] : asKind('added', value);
     const head = value.slice(0, i > 0 ? CONTEXT : 0);
     if (!next) return asKind('same', head);
-    const lines = value.length - head.length - CONTEXT;
-    if (lines <= 0) return asKind('same', value);
+    const hidden = value.length - head.length - CONTEXT;
+    if (hidden <= 0) return asKind('same', value);
     const tail = value.slice(-CONTEXT);
-    return [...asKind('same', head), { kind: 'gap', lines }, ...asKind('same', tail)];
+    return [...asKind('same', head), { kind: 'gap', lines: hidden }, ...asKind('same', tail)];
   });
+  return withMovedLinesJoined(lines);
+}
+
+/** A line that was both moved and reworded is shown once, in its new place. */
+function withMovedLinesJoined(lines: DiffLine[]): DiffLine[] {
+  const ofKind = (kind: DiffText['kind']) => lines.filter((it): it is DiffText => it.kind === kind);
+  const [removed, added] = [ofKind('removed'), ofKind('added')];
+  if (removed.length * added.length > MOST_PAIRS) return lines;
+  const joined = new Map<DiffLine, DiffLine[]>();
+  const isMovedOnly = (line: DiffText, others: DiffText[]) =>
+    others.some(({ text }) => text === line.text);
+  for (const now of added.filter((line) => !isMovedOnly(line, removed))) {
+    for (const old of removed.filter((line) => !joined.has(line) && !isMovedOnly(line, added))) {
+      const both = replacement([old.text], [now.text]);
+      if (both.length > 1) continue;
+      joined.set(old, []).set(now, both);
+      break;
+    }
+  }
+  return lines.flatMap((line) => joined.get(line) ?? line);
 }
 
 function replacement(old: string[], now: string[]): DiffLine[] {
@@ -52,6 +74,8 @@ function diffWords(before: string, after: string): DiffText[] {
   const words: DiffText[] = [];
   let [old, now] = ['', ''];
   const endChange = (same = '') => {
+    if (old.endsWith(' ') && now.endsWith(' '))
+      [old, now, same] = [old.slice(0, -1), now.slice(0, -1), ` ${same}`];
     words.push(...asKind('removed', [old]), ...asKind('added', [now]), ...asKind('same', [same]));
     old = now = '';
   };

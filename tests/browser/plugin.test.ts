@@ -1,5 +1,6 @@
 import { building } from '../obsidian/scenarios/building';
 import { recovering } from '../obsidian/scenarios/recovering';
+import { reviewing } from '../obsidian/scenarios/reviewing';
 import { settings } from '../obsidian/scenarios/settings';
 import { steering } from '../obsidian/scenarios/steering';
 import { updating } from '../obsidian/scenarios/updating';
@@ -31,6 +32,7 @@ const CORS = {
   describe('updating', () => updating(stage));
   describe('steering', () => steering(stage));
   describe('recovering', () => recovering(stage));
+  describe('reviewing', () => reviewing(stage));
   describe('settings', () => settings(stage));
 
   describe('requests', () => {
@@ -167,6 +169,27 @@ const CORS = {
 
     await page.locator('.room-wiki-turn sup a').first().hover();
     expect(await user.call('previews')).toContainEqual(expect.stringContaining('Tyre pressures'));
+  });
+
+  test('review fits a phone, and a double click decides on one page', async () => {
+    const { page } = stage.driver;
+    await page.setViewportSize({ width: 360, height: 700 });
+    const user = await stage.launchAgreed({ review: true, previewAbove: 1000 });
+    await user.command('Build wiki');
+    await user.finished();
+    await user.command('Review changes');
+    await user.see('1 of');
+    const accept = page.getByRole('button', { name: 'Accept', exact: true });
+    const place = await accept.boundingBox();
+    await accept.dblclick();
+    await user.see('2 of');
+    expect(await accept.boundingBox()).toEqual(place);
+    const widths = await page.$$eval('.modal, .room-wiki-dialog-body', (all) =>
+      all.map((it) => it.scrollWidth - it.clientWidth),
+    );
+    expect(widths).toEqual([0, 0]);
+    await page.keyboard.press('Escape');
+    expect(await user.finished()).toContain('1 page accepted');
   });
 
   test('at phone width nothing overflows, and the estimates line up', async () => {

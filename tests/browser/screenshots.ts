@@ -66,6 +66,34 @@ async function tour(browser, folder, look, { theme, ...viewport }) {
   await shoot('diff');
   await user.click('Close');
 
+  await user.call('openSettings');
+  await user.click('Review changes');
+  await user.click('Close');
+  await user.call('write', {
+    [tyres]: notes[tyres].replace('38 psi', '35 psi or a little less'),
+    'Garden/Beans.md': 'Sow the runner beans 17 cm apart, once the frosts are over.',
+    'Baking/Salt.md': 'Use 21 grams of salt for each kilogram of flour.',
+  });
+  await user.command('Preview build and choose rooms');
+  await user.see('Estimated total');
+  await user.click('Build');
+  await user.see('Cycling To review');
+  await shoot('to-review');
+  await user.finished();
+  await user.command('Review changes');
+  await user.see('1 of');
+  await shoot('review-first');
+  await user.click('Accept');
+  await shoot('review');
+  await user.click('Reject');
+  await user.click('Close');
+  await user.see('accepted', '.notice');
+  await shoot('reviewed');
+  await user.finished();
+  await user.call('openSettings');
+  await user.click('Review changes');
+  await user.click('Close');
+
   await user.command('Ask your notes');
   await shoot('ask-empty');
   await user.fill('Question', 'When does the rear tyre get pinch flats?');

@@ -183,7 +183,7 @@ describe('accepting', () => {
     expect(await shop.accept(BIKE)).toMatchObject({ accepted: [BIKE], left: 1 });
     expect(await shop.states()).toEqual(['current', 'review']);
     expect(shop.text('merged')).not.toContain('38 psi');
-    expect(shop.text('log')).toContain('Accepted the changes to 1 page');
+    expect(shop.text('log')).toContain('1 page accepted, 0 rejected');
   });
 
   test('after the note was edited again gives a stale page, and loses nothing', async () => {

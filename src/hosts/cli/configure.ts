@@ -18,6 +18,7 @@ import {
 import { pathWithin } from '../node/walk';
 import { isWithin, RoomChoices, roomChoicesSchema } from '../room-choices';
 import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
+import { savedFlags } from './saved-flags';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
 
@@ -46,26 +47,22 @@ export interface Configuration {
   assertMaySend(this: void): void;
 }
 
-/** Flag, then variable, then the plugin's saved settings. The wiki itself remembers some of the rest. */
-export function configure(vault: VaultFolder, flags: Flags, io: Io): Configuration {
+/**
+ * Flag, then variable, then what `init` saved, then the plugin's saved settings. The wiki itself
+ * remembers some of the rest.
+ */
+export function configure(
+  vault: VaultFolder,
+  flags: Flags,
+  io: Io,
+  fromInit = savedFlags(vault),
+): Configuration {
   const saved = savedSettings(vault);
-  const ofVariables = (setting: keyof Settings) => io.env[variableOf(FLAGS[setting].name)];
-  const variables = without(
-    io.env,
-    outdatedBy(flags, ofVariables).map((setting) => variableOf(FLAGS[setting].name)),
-  );
-  const { sourceFolders, exclusions, ...given } = givenSettings(flags, variables, {
-    wikiFolder: vault.inside,
-    sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
-    exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
-  });
-
-  const stale = outdatedBy(given, (setting) => saved.settings[setting]);
-  const settings = settingsSchema.parse({
-    ...without({ ...saved.settings }, stale),
-    ...(given.baseUrl ? { provider: 'custom' } : {}),
-    ...given,
-  });
+  const given = settingsGiven(vault, flags, io);
+  const { sourceFolders, exclusions } = outrank(fromInit, given);
+  // These two limit a run, and are no opt-outs.
+  const layers = [fromInit, given].map((own) => without(own, ['sourceFolders', 'exclusions']));
+  const settings = settingsSchema.parse(layers.reduce(outrank, saved.settings));
 
   const link = vault.disk.linkOnWayTo(settings.wikiFolder);
   if (link) {
@@ -85,7 +82,10 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
     apiKey,
     headers: headersIn(io.env),
     scope,
-    consent: savedConsent(vault, saved, [...(scope.rooms ?? []), ...(scope.sources ?? [])]),
+    consent: savedConsent(vault, saved, [
+      ...(scope.rooms ?? []),
+      ...(given.sourceFolders ? (scope.sources ?? []) : []),
+    ]),
     limitsLost: saved.limitsLost,
     notices: warning ? [...saved.notices, warning] : saved.notices,
     assertMaySend() {
@@ -102,6 +102,32 @@ export function configure(vault: VaultFolder, flags: Flags, io: Io): Configurati
         throw new RoomWikiError('storage', message);
       }
     },
+  };
+}
+
+/** The settings of the flags and variables. */
+export function settingsGiven(vault: VaultFolder, flags: Flags, io: Io): Partial<Settings> {
+  const ofVariables = (setting: keyof Settings) => io.env[variableOf(FLAGS[setting].name)];
+  const variables = without(
+    io.env,
+    outdatedBy(flags, ofVariables).map((setting) => variableOf(FLAGS[setting].name)),
+  );
+  return givenSettings(flags, variables, {
+    wikiFolder: vault.inside,
+    sourceFolders: (path, origin) => existingFolder(vault, path, origin) || '.',
+    exclusions: (glob) => (isAbsolute(glob) && pathWithin(vault.disk.root, glob)) || glob,
+  });
+}
+
+/** `higher` in the place of `lower`. Exclusions add up, so that none is lifted by the way. */
+export function outrank(lower: Partial<Settings>, higher: Partial<Settings>): Partial<Settings> {
+  const stale = outdatedBy(higher, (setting) => lower[setting]);
+  const exclusions = [...new Set([lower, higher].flatMap((own) => own.exclusions ?? []))];
+  return {
+    ...without(lower, stale),
+    ...(higher.baseUrl ? { provider: 'custom' } : {}),
+    ...higher,
+    ...(exclusions.length > 0 && { exclusions }),
   };
 }
 

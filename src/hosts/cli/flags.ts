@@ -85,6 +85,11 @@ export interface Flags {
   today?: string;
   followUp?: string[];
   save?: boolean;
+  reset?: boolean;
+  accept?: string[];
+  reject?: string[];
+  acceptAll?: boolean;
+  rejectAll?: boolean;
   [setting: string]: unknown;
 }
 

@@ -30,11 +30,12 @@ process.on('unhandledRejection', (error) => {
 
 async function ask(question: string): Promise<string> {
   const lines = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and the end of the input are both a no.
-  const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
-  return Promise.race([lines.question(question).catch(() => ''), closed]).finally(() =>
-    lines.close(),
-  );
+  const closed = new Promise<void>((resolve) => lines.once('close', resolve));
+  const answer = await Promise.race([lines.question(question).catch(() => undefined), closed]);
+  lines.close();
+  // Ctrl-C and the end of the input both cancel, since an empty answer may be a yes.
+  if (answer === undefined) interrupt.abort();
+  return answer ?? '';
 }
 
 void runCli(process.argv.slice(2), {

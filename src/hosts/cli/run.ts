@@ -6,8 +6,11 @@ import { nodeHost } from '../node/host';
 import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
 import { type CommandContext, EXIT } from './commands/context';
+import { initCommand } from './commands/init';
 import { checkCommand, installCommand, outlineCommand, undoCommand } from './commands/maintenance';
+import { reviewCommand } from './commands/review';
 import { addSteeringCommands } from './commands/steer';
+import { statusCommand } from './commands/status';
 import { watchCommand } from './commands/watch';
 import { type Flags, repeatable, settingOptions } from './flags';
 import { type Io, printable, Terminal } from './terminal';
@@ -60,9 +63,9 @@ function explain(error: unknown, terminal: Terminal, signal: AbortSignal): numbe
 
 const FOOTER = `
 Each setting also has a variable: --batch-size is ROOM_WIKI_BATCH_SIZE. A flag comes first, then
-its variable, then the plugin's saved settings in the vault. The wiki remembers its grouping, its
-room depth and what it reads, so those need to be given only once. The key is ROOM_WIKI_API_KEY,
-and extra request headers are ROOM_WIKI_HEADERS, one "Name: value" to a line.
+its variable, then what init saved, then the plugin's saved settings in the vault. The wiki remembers
+its grouping, its room depth and what it reads, so those need to be given only once. The key is
+ROOM_WIKI_API_KEY, and extra request headers are ROOM_WIKI_HEADERS, one "Name: value" to a line.
 
 Exit codes: 0 done, 1 could not run or check found problems, 2 bad usage, 3 the provider failed,
 130 cancelled.`;
@@ -101,6 +104,9 @@ function describeProgram(
   const yes = () =>
     new Option('-y, --yes', 'go on after lost notes or exclusions; take in moved notes');
 
+  add('init', 'save the provider, model and other settings for later commands', initCommand)
+    .option('--reset', 'forget what was saved before')
+    .option('-y, --yes', 'ask nothing');
   add('build', 'bring the wiki up to date', buildCommand)
     .option('--dry-run', 'show the work and its cost; send and write nothing')
     .option('--rebuild', 'plan and write afresh, bypassing the cache')
@@ -120,6 +126,13 @@ function describeProgram(
       .addOption(room())
       .addOption(yes()),
   );
+  add('status', 'show where each room stands, and what the last build changed', statusCommand);
+  add('review', 'show the changes that wait after --review; accept or reject each', reviewCommand)
+    .addOption(repeatable('--accept <PAGE>', "write this page's change; give its path or id"))
+    .addOption(repeatable('--reject <PAGE>', 'drop it, and never pay for it again'))
+    .option('--accept-all', 'accept all that are not named')
+    .addOption(new Option('--reject-all', 'reject all that are not named').conflicts('acceptAll'))
+    .option('-y, --yes', 'go on after lost notes');
   add('ask', 'answer a question from the notes', askCommand)
     .argument('<question...>', 'in your own words')
     .option('--today <YYYY-MM-DD>', 'the day that "last month" counts from')

@@ -9,7 +9,7 @@ export interface Io {
   packageFolder: string;
   stdout: Stream;
   stderr: Stream;
-  /** Puts a question to the user. Unset unless they are at a terminal. */
+  /** Puts a question to the user. Unset unless they are at a terminal. Ctrl-C aborts `signal`. */
   ask?: (question: string) => Promise<string>;
   /** Aborts on Ctrl-C, or with the reason `'detach'` when the process is told to end. */
   signal: AbortSignal;
@@ -26,6 +26,15 @@ const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 const CLEAR_LINE = '\r\x1b[K';
 
+const SGR = { bold: 1, red: 31, green: 32 };
+
+export interface Painted {
+  text: string;
+  colour?: keyof typeof SGR;
+}
+
+export type Line = string | Painted[];
+
 /** All output goes through here, so that no note or reply can send the terminal a command. */
 export class Terminal {
   private statusShown = '';
@@ -41,10 +50,20 @@ export class Terminal {
   }
 
   /** A command's result: the value as one line of JSON, or the lines for people. */
-  result(value: unknown, lines: string[]): void {
+  result(value: unknown, lines: Line[]): void {
     this.status('');
-    const text = this.json ? jsonWithEscapes(value, CONTROLS) : lines.join('\n');
-    this.io.stdout.write(`${printable(text)}\n`);
+    const shown = this.json ? [jsonWithEscapes(value, CONTROLS)] : lines;
+    this.io.stdout.write(`${shown.map((line) => this.paint(line)).join('\n')}\n`);
+  }
+
+  private paint(line: Line): string {
+    if (typeof line === 'string') return printable(line);
+    const { stdout, env } = this.io;
+    const hasColour = stdout.isTTY === true && env.TERM !== 'dumb' && !env.NO_COLOR;
+    const painted = line.map(({ text, colour }) =>
+      colour && hasColour ? `\x1b[${SGR[colour]}m${printable(text)}\x1b[0m` : printable(text),
+    );
+    return painted.join('');
   }
 
   remark(text: string): void {

@@ -6,6 +6,7 @@ import { fileOperation } from '../node/errors';
 import { USUAL_CONFIG_FOLDER } from '../node/host';
 import { pathWithin, walk } from '../node/walk';
 import { type Flags, variableOf } from './flags';
+import { SAVED_FLAGS_PATH } from './saved-flags';
 import type { Io } from './terminal';
 
 /** The vault that a command names. */
@@ -51,7 +52,7 @@ export async function openVaultFolder(given: string, flags: Flags, io: Io): Prom
 export function stampsOf({ disk, configFolder, pluginFolder }: VaultFolder): Map<string, string> {
   const notes = walk(disk.root).files.filter(({ path }) => kindOf(path) !== undefined);
   const stamps = new Map(notes.map(({ path, size, modified }) => [path, `${size} ${modified}`]));
-  for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`]) {
+  for (const path of [`${configFolder}/app.json`, `${pluginFolder}/data.json`, SAVED_FLAGS_PATH]) {
     const stats = disk.inspect(path);
     if (stats) stamps.set(path, `${stats.size} ${stats.mtimeMs}`);
   }

@@ -2,6 +2,7 @@ import { type App, Setting } from 'obsidian';
 import type { Remembered } from '../../index';
 import type { PluginContext } from './context';
 import { askToConfirm, showDialog } from './dialogs/dialog';
+import { countToReview } from './review';
 import { labelControl } from './settings/fields';
 import { strings } from './strings';
 import { button, fileLink, notify, openFile, pagedList } from './ui';
@@ -12,7 +13,8 @@ export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   else notify(strings.noWiki);
 }
 
-export function undoBuild({ app, wiki, builder, preferences }: PluginContext): Promise<void> {
+export function undoBuild(context: PluginContext): Promise<void> {
+  const { app, wiki, builder, preferences } = context;
   return builder.runNow(async (signal) => {
     const trashesAll = await wiki().undoTrashesAll();
     if (trashesAll && !(await askToConfirm(app, strings.undoFirstBuild, signal))) return;
@@ -24,6 +26,7 @@ export function undoBuild({ app, wiki, builder, preferences }: PluginContext): P
     );
     if (undone.length > 0) await preferences.update(Object.fromEntries(undone));
     builder.forgetBuilds();
+    await countToReview(context);
     notify(strings.undone(restored.length), ...strings.keptPages(kept));
   });
 }
@@ -38,6 +41,7 @@ export function trashWiki(context: PluginContext): Promise<void> {
     preferences.saveOnDevice('last-build', undefined);
     const { removed, kept } = await wiki().remove();
     builder.forgetBuilds();
+    await countToReview(context);
     if (choice.clearsStore) {
       // With it goes the record by which moved notes are known, so every room is asked about again.
       await preferences.update({ agreedRooms: {}, firstReleaseHost: undefined });

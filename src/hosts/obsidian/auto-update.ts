@@ -5,7 +5,7 @@ import { retryFailed } from './build-flow';
 import { prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { buildResumably } from './resume';
-import { showFailure } from './status';
+import { showFailure, showToReview } from './status';
 import { notify, onVaultChange } from './ui';
 
 /** Keeps the wiki current while this device's setting is on. */
@@ -51,7 +51,12 @@ function updaterOf(context: PluginContext): AutoUpdater {
         // It may have waited for its turn behind "Remove wiki".
         if (!isOn(context)) return undefined;
         await prepareConsent(context);
-        return buildResumably(context, { ...limit, keepsGrouping: true, signal });
+        const waited = builder.toReview;
+        const report = await buildResumably(context, { ...limit, keepsGrouping: true, signal });
+        // Once, not after every edit.
+        if (report.toReview && waited === 0 && !signal.aborted)
+          showToReview(context, report.toReview.length);
+        return report;
       }),
     noticeOf: ({ withheld }) => {
       const waiting = withheld.filter(({ reason }) => reason !== 'unticked');

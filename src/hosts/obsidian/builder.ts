@@ -14,12 +14,14 @@ const REPEAT_MS = 1000;
 
 const READING: Progress = { phase: 'reading', rooms: [], done: 0, requests: 0, tokens: 0 };
 
-/** Runs one task on the wiki at a time, and holds what the views show. Triggers `change`. */
+/** Runs one task on the wiki at a time, and holds what the views show. Triggers `change` and `review`. */
 export class Builder extends Events {
   /** Set while a build runs. */
   progress?: Progress;
   /** Of the last build, until it is undone. */
   report?: BuildReport;
+  /** How many pages have a change that waits for review. */
+  toReview = 0;
   /** The rooms whose latest build failed, also if other rooms were built since. */
   readonly failed = new Map<string, RoomReport>();
   private task?: { abort: AbortController; ended: Promise<unknown>; askedAt?: number };
@@ -65,6 +67,11 @@ export class Builder extends Events {
     this.task?.abort.abort();
   }
 
+  setToReview(pages: number): void {
+    this.toReview = pages;
+    this.trigger('review');
+  }
+
   /** Call it once the wiki is undone or removed. */
   forgetBuilds(): void {
     this.report = undefined;
@@ -88,6 +95,7 @@ export class Builder extends Events {
     try {
       this.report = await wiki.build({ ...options, onProgress: (it) => this.show(it) });
       this.recordFailures(this.report, options);
+      this.setToReview(this.report.toReview?.length ?? 0);
       return this.report;
     } finally {
       window.clearInterval(ticker);

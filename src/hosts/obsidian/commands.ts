@@ -4,6 +4,8 @@ import { isWithin } from '../room-choices';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
+import { reviewChanges } from './review';
+import { reviewStrings } from './review-strings';
 import { newPage, PAGE_ACTIONS, reshapePage } from './steer';
 import { steerStrings } from './steer-strings';
 import { strings } from './strings';
@@ -57,6 +59,7 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   commandOn('cancel', names.cancel, running, () => builder.cancel());
   command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
   command('rebuild', names.rebuild, () => buildWiki(context, { rebuild: true }));
+  command('review', reviewStrings.command, () => reviewChanges(context));
   command('undo', names.undo, () => undoBuild(context));
   command('open', names.openWiki, () => openIndex(context));
   command('open-panel', names.openPanel, () => openPanel(app));

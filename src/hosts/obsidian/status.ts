@@ -1,6 +1,8 @@
 import { Notice, type Plugin } from 'obsidian';
-import { type BuildReport, summarize } from '../../index';
+import { type BuildReport, inWords, message, summarize } from '../../index';
 import type { PluginContext } from './context';
+import { reviewChanges } from './review';
+import { reviewStrings } from './review-strings';
 import { strings } from './strings';
 import {
   isPanelShown,
@@ -27,7 +29,14 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext
     const last = builder.report?.outcome;
     return last === 'done' && builder.failed.size > 0 ? 'fell-back' : last;
   };
-  const draw = () => item.setText(strings.statusBar(builder.progress, outcome()));
+  const draw = () => {
+    const { progress, toReview, failed } = builder;
+    const waits = toReview > 0 && !progress && failed.size === 0;
+    item.setText(
+      waits ? reviewStrings.statusBar(toReview) : strings.statusBar(progress, outcome()),
+    );
+  };
+  plugin.registerEvent(builder.on('review', draw));
   plugin.registerEvent(builder.on('change', draw));
   draw();
 }
@@ -73,8 +82,18 @@ export function showSummary(
   if (suggestsSubjects && !hasFailed) lines.push(strings.suggestSubjects);
   const actions: Action[] = [[strings.build.details, () => openPanelAt(app, 'rooms')]];
   if (index) actions.unshift([strings.commands.openWiki, () => openFile(app, index)]);
+  if (report.toReview) actions.unshift(reviewAction(context));
   if (hasFailed) showFailure(context, lines, retry, actions);
   else showNotice(lines, actions, READING_MS);
+}
+
+/** For an automatic update, which has no summary. */
+export function showToReview(context: PluginContext, count: number): void {
+  showNotice([inWords(message('review-waits', { count }))], [reviewAction(context)], READING_MS);
+}
+
+function reviewAction(context: PluginContext): Action {
+  return [reviewStrings.open, () => reviewChanges(context)];
 }
 
 /** It stays, since nobody may be looking, until a build mends it or another failure replaces it. */

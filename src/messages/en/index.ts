@@ -1,6 +1,7 @@
 import { askMessages } from './ask';
 import { buildMessages } from './build';
 import { checkMessages } from './check';
+import { commandMessages } from './commands';
 import { privacyMessages } from './privacy';
 import { providerMessages } from './provider';
 import { reviewMessages } from './review';
@@ -15,6 +16,7 @@ export const english = {
   ...askMessages,
   ...buildMessages,
   ...checkMessages,
+  ...commandMessages,
   ...privacyMessages,
   ...providerMessages,
   ...reviewMessages,

@@ -1,4 +1,4 @@
-import { plural } from '../amounts';
+import { formatNumber, plural } from '../amounts';
 
 type Count = { count: number };
 
@@ -11,8 +11,14 @@ export const reviewMessages = {
     `Review is off, so the waiting changes to ${plural(count, 'page')} were written.`,
   'review-outdated': ({ count }: Count) =>
     `Your decision on ${plural(count, 'page')} was not carried out, because the page or its notes have changed since it was shown. Build, and review it again.`,
+  'review-rejected': () =>
+    'What was rejected is not asked for again until you edit it or rebuild its room. Its passages are in the merged page.',
+  'review-left': ({ count }: Count) =>
+    count === 1
+      ? '1 page still waits for review.'
+      : `${plural(count, 'page')} still wait for review.`,
   reviewed: ({ accepted, rejected }: { accepted: number; rejected: number }) =>
-    `Accepted the changes to ${plural(accepted, 'page')}, and rejected those to ${plural(rejected, 'page')}.`,
+    `Reviewed: ${plural(accepted, 'page')} accepted, ${formatNumber(rejected)} rejected.`,
   'found-rejected': () => 'You rejected a change to it, so it may say what its notes no longer do.',
   'fix-rejected': () => 'To have it written again, edit those notes or rebuild the room.',
   'fix-waiting': () => 'Review the change that waits for it.',

@@ -18,8 +18,8 @@ export function using(stage: Stage) {
     await user.see('Cycling Current');
     await user.finished();
     await user.click(`Diff of ${pageWith(before, '38 psi')}`);
-    await user.see('38 psi', 'del');
-    await user.see('36 psi', 'ins');
+    await user.see(/\b38\b/, 'del');
+    await user.see(/\b36\b/, 'ins');
     expect(await user.call('text', '.modal')).not.toContain('%%');
     await user.click('Close');
 

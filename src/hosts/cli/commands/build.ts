@@ -3,6 +3,8 @@ import {
   type Choice,
   droppedLines,
   duration,
+  inWords,
+  message,
   plural,
   type Progress,
   roomName,
@@ -13,6 +15,7 @@ import type { BuildReport, Preview } from '../../..';
 import type { Flags } from '../flags';
 import { estimateLines, howToRead, previewLines } from '../preview';
 import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
+import { canAsk, review } from './review';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   done: EXIT.done,
@@ -52,7 +55,8 @@ export async function buildCommand(
   configured.assertMaySend();
   await showEstimate(context, configured, options);
   const report = await buildAndReport(context, configured, options);
-  return EXIT_CODES[report.outcome];
+  const isReviewed = report.toReview && report.outcome !== 'cancelled' && canAsk(context);
+  return (isReviewed && (await review(context, configured))) || EXIT_CODES[report.outcome];
 }
 
 /** A terminal is shown the cost of a large build, and everyone that of a choice or a regrouping. */
@@ -104,6 +108,7 @@ function adviceOn(report: BuildReport, { showDropped }: Flags): string[] {
   const dropped = showDropped ? droppedLines(report) : [];
   return [
     ...(dropped.length > 0 ? ['Dropped statements:', ...dropped.map((line) => `  ${line}`)] : []),
+    ...(report.toReview ? [inWords(message('review-how'))] : []),
     ...(report.outcome === 'fell-back' ? ['To try again now, whatever failed, pass --retry.'] : []),
   ];
 }

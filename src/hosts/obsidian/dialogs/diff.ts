@@ -1,5 +1,4 @@
-import { diffArrays } from 'diff';
-import { withoutState } from '../../../index';
+import { type DiffLine, diffLines, type DiffText, withoutState } from '../../../index';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { pagedList } from '../ui';
@@ -11,63 +10,26 @@ export interface PageChange {
   after?: string;
 }
 
-interface DiffLine {
-  kind: 'same' | 'removed' | 'added' | 'gap';
-  text: string;
-}
-
-/** Unchanged lines that are shown on each side of a change. */
-const CONTEXT = 2;
-/** A huge page that changed throughout takes long to compare, and is then shown as replaced. */
-const TIMEOUT_MS = 300;
+const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
+const LINES_AT_ONCE = 500;
 
 export async function showDiff(
   { app, unloaded }: PluginContext,
-  change: PageChange,
+  { path, before = '', after = '' }: PageChange,
 ): Promise<void> {
-  const lines = diffLines(change.before ?? '', change.after ?? '');
-  await showDialog(app, change.path, unloaded, ({ body }) => {
-    if (lines.length === 0) return void body.createEl('p', { text: strings.changes.onlyState });
-    const parent = body.createDiv({ cls: 'room-wiki-diff', attr: { tabindex: 0 } });
-    pagedList(
-      parent,
-      lines,
-      (row, { kind, text }) => {
-        row.addClass(`is-${kind}`);
-        row.createEl(kind === 'added' ? 'ins' : kind === 'removed' ? 'del' : 'span', { text });
-      },
-      500,
-    );
-  });
+  const lines = diffLines(withoutState(before), withoutState(after));
+  await showDialog(app, path, unloaded, ({ body }) => drawDiff(body, lines));
 }
 
-/** The changed lines, with a little of their surroundings. Empty if a reader would see no change. */
-export function diffLines(before: string, after: string): DiffLine[] {
-  const [old, now] = [visibleLines(before), visibleLines(after)];
-  const parts = diffArrays(old, now, { timeout: TIMEOUT_MS });
-  if (!parts) return [...linesOf('removed', old), ...linesOf('added', now)];
-  if (!parts.some(({ added, removed }) => added || removed)) return [];
-
-  return parts.flatMap(({ added, removed, value }, i) => {
-    if (added || removed) return linesOf(added ? 'added' : 'removed', value);
-    const head = value.slice(0, i > 0 ? CONTEXT : 0);
-    if (i === parts.length - 1) return linesOf('same', head);
-    const hidden = value.length - head.length - CONTEXT;
-    if (hidden <= 0) return linesOf('same', value);
-    return [
-      ...linesOf('same', head),
-      ...linesOf('gap', [strings.changes.gap(hidden)]),
-      ...linesOf('same', value.slice(-CONTEXT)),
-    ];
-  });
-}
-
-function linesOf(kind: DiffLine['kind'], texts: string[]): DiffLine[] {
-  return texts.map((text) => ({ kind, text }));
-}
-
-function visibleLines(page: string): string[] {
-  return withoutState(page)
-    .split(/\r?\n/)
-    .filter((line) => line.trim() !== '');
+export function drawDiff(parent: HTMLElement, lines: DiffLine[]): void {
+  if (lines.length === 0) return void parent.createEl('p', { text: strings.changes.onlyState });
+  const drawLine = (row: HTMLElement, line: DiffLine) => {
+    const draw = ({ kind, text }: DiffText) => row.createEl(TAGS[kind], { text });
+    row.addClass(`is-${line.kind}`);
+    if (line.kind === 'gap') row.setText(strings.changes.gap(line.lines));
+    else if (line.kind === 'changed') line.words.forEach(draw);
+    else draw(line);
+  };
+  const diff = parent.createDiv({ cls: 'room-wiki-diff', attr: { tabindex: 0 } });
+  pagedList(diff, lines, drawLine, LINES_AT_ONCE);
 }

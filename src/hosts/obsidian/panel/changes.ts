@@ -1,11 +1,36 @@
-import { droppedLines, summarize } from '../../../index';
+import { type ChangedPage, droppedLines, kindOfChange, summarize } from '../../../index';
 import { undoBuild } from '../actions';
 import type { PluginContext } from '../context';
 import { type PageChange, showDiff } from '../dialogs/diff';
+import { reviewChanges } from '../review';
+import { reviewStrings } from '../review-strings';
 import { strings } from '../strings';
-import { button, fileLink, labelOf, pagedList } from '../ui';
+import { button, fileLink, labelOf, link, pagedList } from '../ui';
 
 const words = strings.changes;
+
+/** The rooms stand below them, and should stay in sight. */
+const TO_REVIEW_SHOWN = 5;
+
+/** The pages whose changes wait for review. */
+export function drawToReview(
+  context: PluginContext,
+  parent: HTMLElement,
+  pages: ChangedPage[],
+): void {
+  parent.empty();
+  if (pages.length === 0) return;
+  const heading = parent.createDiv({ cls: 'room-wiki-heading' });
+  heading.createEl('h4', { text: reviewStrings.heading });
+  button(heading, reviewStrings.open, () => reviewChanges(context), 'mod-cta');
+  const drawRow = (row: HTMLElement, { path, kind }: ChangedPage) => {
+    row.addClass('room-wiki-change');
+    const open = link(row, labelOf(path), () => reviewChanges(context, path));
+    open.setAttribute('aria-label', reviewStrings.openPage(path));
+    row.createSpan({ text: words.kinds[kind], cls: 'room-wiki-badge' });
+  };
+  pagedList(parent, pages, drawRow, TO_REVIEW_SHOWN);
+}
 
 /** The last build's summary, and the pages that it changed. */
 export function drawChanges(
@@ -38,8 +63,7 @@ export function drawChanges(
 
   const byPath = [...changes].sort((a, b) => a.path.localeCompare(b.path));
   pagedList(parent, byPath, (row, change) => {
-    const { path, before, after } = change;
-    const kind = before === undefined ? 'created' : after === undefined ? 'removed' : 'updated';
+    const [{ path }, kind] = [change, kindOfChange(change)];
     row.addClass('room-wiki-change');
     if (kind === 'removed') row.createSpan({ text: labelOf(path) });
     else fileLink(app, row, path);

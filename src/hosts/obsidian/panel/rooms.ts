@@ -6,7 +6,7 @@ import { buildWiki, retryFailed } from '../build-flow';
 import type { PluginContext } from '../context';
 import { strings } from '../strings';
 import { button, onVaultChange, openSettings, pagedList, whenShown } from '../ui';
-import { drawChanges } from './changes';
+import { drawChanges, drawToReview } from './changes';
 
 const words = strings.rooms;
 
@@ -20,6 +20,7 @@ export class RoomsTab extends Component {
   private reading?: AbortController;
   private readonly actions: HTMLElement;
   private readonly progress: HTMLElement;
+  private readonly toReview: HTMLElement;
   private readonly list: HTMLElement;
   private readonly changes: HTMLElement;
 
@@ -30,6 +31,7 @@ export class RoomsTab extends Component {
     super();
     this.actions = element.createDiv({ cls: 'room-wiki-actions' });
     this.progress = element.createDiv({ cls: 'room-wiki-progress' });
+    this.toReview = element.createDiv({ cls: 'room-wiki-to-review' });
     this.list = element.createDiv({ text: words.reading });
     this.changes = element.createDiv();
   }
@@ -77,6 +79,7 @@ export class RoomsTab extends Component {
       const { status, changes, mayShow } = await wiki().activity({ including: ['not-agreed'] });
       if (signal.aborted) return;
       this.drawRooms(status);
+      this.context.builder.setToReview(status.toReview?.length ?? 0);
       drawChanges(this.context, this.changes, changes, mayShow);
     } catch (error) {
       if (signal.aborted) return;
@@ -85,7 +88,8 @@ export class RoomsTab extends Component {
     }
   }
 
-  private drawRooms({ rooms, withheld }: WikiStatus): void {
+  private drawRooms({ rooms, withheld, toReview = [] }: WikiStatus): void {
+    drawToReview(this.context, this.toReview, toReview);
     this.rowUpdates = [];
     this.list.empty();
     const waiting = new Set(withheld.flatMap((it) => (it.reason === 'not-agreed' ? it.rooms : [])));
@@ -156,7 +160,7 @@ export class RoomsTab extends Component {
       badge.title = isFailed ? (failure?.message ?? '') : '';
       action.setText(isFailed ? words.retry : words.build);
       action.setAttribute('aria-label', isFailed ? words.retryRoom(name) : words.buildRoom(name));
-      action.hidden = shown === 'current' || builder.busy;
+      action.hidden = shown === 'current' || shown === 'review' || builder.busy;
     };
     this.rowUpdates.push(update);
     update();

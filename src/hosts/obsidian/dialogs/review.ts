@@ -1,0 +1,69 @@
+import type { App } from 'obsidian';
+import { type Decisions, type PageReview, shortList } from '../../../index';
+import { reviewStrings as words } from '../review-strings';
+import { strings } from '../strings';
+import { button, labelOf } from '../ui';
+import { showDialog } from './dialog';
+import { drawDiff } from './diff';
+
+type Verdict = keyof Decisions;
+
+/** Goes through the pages one by one. What was decided counts however the dialog is closed. */
+export async function askForDecisions(
+  app: App,
+  pages: PageReview[],
+  signal: AbortSignal,
+): Promise<Required<Decisions>> {
+  const verdicts = new Map<PageReview, Verdict>();
+  await showDialog(app, words.title, signal, ({ body, buttons, finish }) => {
+    let at = 0;
+    const heading = body.createDiv({ cls: 'room-wiki-review-heading' });
+    const name = heading.createDiv({ attr: { 'aria-live': 'polite' } });
+    const steps = heading.createDiv({ cls: 'room-wiki-review-steps' });
+    const previous = button(steps, '‹', () => show(at - 1));
+    const position = steps.createSpan({ cls: 'room-wiki-muted' });
+    const next = button(steps, '›', () => show(at + 1));
+    previous.setAttribute('aria-label', words.previous);
+    next.setAttribute('aria-label', words.next);
+    steps.hidden = pages.length === 1;
+    const content = body.createDiv({ cls: 'room-wiki-review' });
+
+    const undecided = () => pages.filter((page) => !verdicts.has(page));
+    const decide = (verdict: Verdict, decided: PageReview[]) => {
+      for (const page of decided) verdicts.set(page, verdict);
+      show(pages.findIndex((page, i) => i > at && !verdicts.has(page)));
+    };
+    const acceptRest = button(buttons, '', () => decide('accept', undecided()));
+    button(buttons, words.reject, () => decide('reject', pages.slice(at, at + 1)));
+    button(buttons, words.accept, () => decide('accept', pages.slice(at, at + 1)), 'mod-cta');
+    // The second click of a double click would decide on a page that nobody has seen.
+    buttons.addEventListener('click', (event) => event.detail > 1 && event.stopPropagation(), true);
+
+    function show(index: number): void {
+      const page = pages[(at = index)];
+      if (!page) return finish();
+      const verdict = verdicts.get(page);
+      name.empty();
+      name.createEl('strong', { text: labelOf(page.path) });
+      const state = verdict ? words.decided[verdict] : strings.changes.kinds[page.kind];
+      name.createSpan({ text: state, cls: 'room-wiki-badge' });
+      position.setText(words.position(at + 1, pages.length));
+      previous.disabled = at === 0;
+      acceptRest.setText(words.acceptRest(undecided().length));
+      acceptRest.hidden = undecided().length < 2;
+
+      content.empty();
+      if (page.notes.length > 0) {
+        const text = words.notes(shortList(page.notes.map(labelOf)));
+        content.createEl('p', { text, cls: 'room-wiki-muted' });
+      }
+      drawDiff(content, page.diff);
+      content.createEl('p', { text: words.hint, cls: 'room-wiki-muted' });
+      body.scrollTop = 0;
+    }
+    show(0);
+  });
+  const idsOf = (wanted: Verdict) =>
+    [...verdicts].flatMap(([{ id }, verdict]) => (verdict === wanted ? id : []));
+  return { accept: idsOf('accept'), reject: idsOf('reject') };
+}
