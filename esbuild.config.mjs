@@ -120,7 +120,7 @@ const names = new Set(flags.only ?? Object.keys(bundles));
 if (names.has('cli') || names.has('library')) names.add('lazy');
 for (const result of await Promise.allSettled([...names].map(bundle))) {
   if (result.status === 'fulfilled') continue;
-  // esbuild prints its own errors, but not those of a plugin's last step.
-  console.error(result.reason.message);
+  // esbuild has already printed its own errors, but not those of a plugin's last step.
+  if (result.reason.errors?.[0]?.pluginName !== '') console.error(result.reason.message);
   process.exitCode = 1;
 }
