@@ -97,7 +97,7 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
   const opened = await openVault(host, run.settings, run);
   const { vault, settings } = opened;
   const renames = await findRenames(vault, opened.wiki, host.clock);
-  const { wiki, changes: repairs } = await stageRepairs({ ...opened, renames }, host.clock);
+  const { wiki, changes: repairs } = await stageRepairs({ ...opened, renames }, host);
   const isWanted = scopeTest(opened, run.scope);
   const withheld = await findWithheld(host, run, vault, wiki);
   const inScope = (path: string, room: string) => {

@@ -326,16 +326,17 @@ describe('the index', () => {
     },
   );
 
-  test("sets aside a page's second line, and keeps one that the user reworded", async () => {
+  test('keeps a line that the user added or reworded where it is, with no callout', async () => {
     const shop = await built();
     shop.edit(INDEX, /^(- \[\[.*Kitchen\]\]: ).*/m, '$&\n$1The worktops are oak.');
     shop.edit(INDEX, /(Priya Rao\]\]: ).*/, '$1My engineer.');
     await shop.build();
     expect(entries(shop, 'Subjects')).toEqual([
       expect.stringMatching(/^- Kitchen: Covers/),
+      '- Kitchen: The worktops are oak.',
       '- Priya Rao: My engineer.',
     ]);
-    expect(shop.vault.get(INDEX)).toMatch(/^> .*The worktops are oak/m);
+    expect(shop.text('index')).not.toContain('[!warning]');
     await shop.build();
     expect(shop.writes).toEqual([]);
   });

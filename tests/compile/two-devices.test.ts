@@ -44,16 +44,14 @@ const sectionsAsked = (shop) =>
     step === 'write' ? (user.match(/<part .*kind="(?!lead).*/g) ?? []) : step,
   );
 
-/**
- * A merge by characters garbles a lead that both rewrote, and its copies in the listings. They are
- * then the user's to delete.
- */
-function deleteGarbledLead(shop, page) {
-  for (const path of [page, ...shop.pages('index', 'overview').map(([path]) => path)]) {
-    const [aside = ''] = SET_ASIDE.exec(shop.vault.get(path)) ?? [];
-    expect(aside).not.toMatch(/hours|dry|service/);
-    shop.vault.set(path, shop.vault.get(path).replace(SET_ASIDE, '\n'));
-  }
+/** Nothing is left to compare, each lead is as a model wrote it, and each page has one entry. */
+function expectClean(shop) {
+  expect(shop.text()).not.toContain('[!warning]');
+  for (const [, text] of shop.pages('topic'))
+    expect(text).toMatch(/\n---\n\nCovers \w+ \w+(; \w+ \w+)*\.(\[\^\w{4}\])+\n\n%%wiki.*\n\n## /);
+  const leads = shop.text('topic').match(/Covers .*?\./g) ?? [];
+  for (const kind of shop.pages('overview').length > 0 ? ['index', 'overview'] : ['index'])
+    expect((shop.text(kind).match(/Covers .*/g) ?? []).sort()).toEqual(leads.sort());
 }
 
 /** Each passage of each note stands once, and nothing else of the kind. */
@@ -118,10 +116,10 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     ['in one section', { together: true }],
     ['on a merged page', { settings: { model: '' } }],
   ])('after edits %s need no section written again, and the page goes on', async (_, options) => {
-    const { shop, pair, path } = await merged(name, options);
+    const { shop, pair } = await merged(name, options);
     await shop.build();
     expect(sectionsAsked(shop)).toEqual([]);
-    if (name === 'characters') deleteGarbledLead(shop, path);
+    expectClean(shop);
     expect(pair.map((n) => hoursOf(shop, n))).toEqual([[777], [888]]);
     expectEachOnce(shop);
     expect(shop.text()).not.toMatch(/^[<=>|]{7}|wiki:|%%/m);
@@ -132,9 +130,9 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
 
   test('after each added a note have each once', async () => {
     const change = (shop, n) => shop.vault.set(pathOf(n + 12), madeUpNote(n + 12).text);
-    const { shop, pair, path } = await merged(name, { change });
+    const { shop, pair } = await merged(name, { change });
     await shop.build();
-    if (name === 'characters') deleteGarbledLead(shop, path);
+    expectClean(shop);
     expectEachOnce(shop);
     await expectFollowsNotes(
       shop,
@@ -143,16 +141,72 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
   });
 
   test('after a model reworded one section twice leave no old value as current', async () => {
-    const { shop, pair, path } = await merged(name, { together: true, reply: rewording });
+    const { shop, pair } = await merged(name, { together: true, reply: rewording });
     await shop.build();
-    if (name === 'characters') deleteGarbledLead(shop, path);
+    expectClean(shop);
     if (/union|markers/.test(name)) expect(sectionsAsked(shop)).toEqual([]);
     expectEachOnce(shop);
     await expectFollowsNotes(shop, pair);
   });
+
+  test.each([0, 1])('keep nothing of note %d if it opts out before the next build', async (i) => {
+    const { shop, pair } = await merged(name, {});
+    shop.edit(pathOf(pair[i]), /^/, '---\nwiki: false\n---\n');
+    await shop.build();
+    expectClean(shop);
+    for (const own of wordsIn(`${pathOf(pair[i])} ${shop.vault.get(pathOf(pair[i]))}`))
+      expect(shop.text('topic', 'index', 'overview')).not.toContain(own);
+  });
 });
 
-test.each(['ours', 'theirs', 'union', 'markers'])(
+describe('in a lead that a merge by characters garbled', () => {
+  test("the user's own sentence stays where it is", async () => {
+    const { shop, path } = await merged('characters', {});
+    shop.edit(path, 'Covers', `${MINE}\n\nCovers`);
+    await shop.build();
+    expect(shop.text().split(MINE)).toHaveLength(3);
+    expect(shop.text()).not.toContain('[!warning]');
+  });
+
+  test('a sentence with a word that no device wrote is set aside, on the page alone', async () => {
+    const { shop, path } = await merged('characters', {});
+    shop.edit(path, 'Covers', 'Grudgingly covers');
+    await shop.build();
+    expect(SET_ASIDE.exec(shop.vault.get(path))![0]).toContain('Grudgingly');
+    shop.edit(path, SET_ASIDE, '\n');
+    expectClean(shop);
+  });
+});
+
+describe("an index entry that a merge kept with the other device's state", () => {
+  async function withTheirEntry() {
+    const { shop } = await built();
+    const [n] = pairIn(shop, false);
+    const [state] = shop.vault.get('Wiki/Index.md').match(/^%%wiki.*h:Shed%%/m);
+    setHours(shop, n, 777);
+    await shop.build();
+    shop.edit('Wiki/Index.md', /^%%wiki.*h:Shed%%/m, state);
+    return { shop, n };
+  }
+
+  test('follows its page, also where that changes in the very next build', async () => {
+    const { shop, n } = await withTheirEntry();
+    shop.edit(pathOf(n), /^/, '---\nwiki: false\n---\n');
+    await shop.build();
+    expectClean(shop);
+  });
+
+  test('is told from one that the user reworded, which stays', async () => {
+    const { shop, n } = await withTheirEntry();
+    shop.edit('Wiki/Index.md', /(Orchard\]\]: ).*/, '$1My trees.');
+    shop.vault.delete(pathOf(n));
+    await shop.build();
+    expect(shop.text('index').match(/Orchard\]\]: .*/g)).toEqual(['Orchard]]: My trees.']);
+    expect(shop.text('index')).not.toContain(madeUpNote(n).name);
+  });
+});
+
+test.each(Object.keys(MERGES))(
   'merged by %s, a lead that is true to both edits stays, and nothing is asked',
   async (name) => {
     const change = (shop, n, hours) => shop.edit(pathOf(n), `--level ${n}`, `--level ${hours}`);

@@ -1,6 +1,6 @@
 // Takes up again, in place and with no model, the pages that a merge or an accident has spoilt.
 
-import type { Clock } from '../../host';
+import type { Host } from '../../host';
 import { findLinks, wikilink } from '../../markdown/links';
 import type { Settings } from '../../settings';
 import type { Note, Passage } from '../../sources/note';
@@ -9,6 +9,8 @@ import type { NoteFile, Vault } from '../../sources/vault';
 import { once } from '../../util/once';
 import { mapInSlices } from '../../util/scheduler';
 import { folderOf, matchesOf, withPlainLineEnds } from '../../util/strings';
+import type { Change } from '../../wiki/commit/changes';
+import { lastBuild } from '../../wiki/commit/journal';
 import { type Staged, stagePages } from '../../wiki/commit/stage';
 import { describeNote, noteKeys } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
@@ -23,10 +25,12 @@ import { listOf, splitPage } from '../../wiki/page/properties';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, plainSection, type Section } from '../../wiki/page/section';
 import { fingerprintHash, KEY_LENGTH, type NoteRecord } from '../../wiki/page/state';
-import { type Damage, withoutConflictMarkers } from '../../wiki/page/state-line';
+import { type Damage, readState, withoutConflictMarkers } from '../../wiki/page/state-line';
 import type { Wiki } from '../../wiki/wiki';
 import { type Adopted, type AdoptOptions, adoptPieces, type Trust } from './adopt';
+import { adoptEntries } from './entries';
 import { Evidence } from './evidence';
+import { type LastChange, restoreLead } from './garbled-lead';
 import { adoptListing, deletedSections, splitAtHeadings } from './stateless';
 import { joinVersions } from './versions';
 
@@ -38,22 +42,33 @@ interface Context {
   renames: Map<string, string>;
   settings: Settings;
   files: Map<string, NoteFile>;
+  /** What this device's last build changed. */
+  history: () => Promise<Change[]>;
 }
 
 /** The wiki with its pages repaired, and the changes that a build makes first. */
-export async function stageRepairs(read: Omit<Context, 'files'>, clock: Clock): Promise<Staged> {
+export async function stageRepairs(
+  read: Omit<Context, 'files' | 'history'>,
+  { clock, store }: Pick<Host, 'clock' | 'store'>,
+): Promise<Staged> {
   const { wiki, vault, settings } = read;
-  const context = { ...read, files: new Map(vault.notes.map((file) => [file.path, file])) };
+  let history: Promise<Change[]> | undefined;
+  const context = {
+    ...read,
+    files: new Map(vault.notes.map((file) => [file.path, file])),
+    history: () => (history ??= lastBuild(store)),
+  };
   const suspects = [...wiki.pages.values()].filter(
     (page) => page.damage ?? (mayBeAhead(page, context) || lacksLink(page)),
   );
   const pages = await mapInSlices(suspects, clock, (page) => repairPage(page, context));
-  const start = { wiki, changes: [], conflicts: new Set<string>() };
-  return stagePages(
-    start,
+  const staged = await stagePages(
+    { wiki, changes: [], conflicts: new Set<string>() },
     pages.filter((page) => page !== undefined),
     { clock, settings },
   );
+  const listings = adoptEntries(staged.wiki, wiki, (await history) ?? []);
+  return stagePages(staged, listings, { clock, settings });
 }
 
 /** A merge may keep the other device's text and this one's state, which then knows nothing of it. */
@@ -82,6 +97,15 @@ function isIncomplete(damage: Damage | undefined): boolean {
   );
 }
 
+function lastChangeOf({ id, path }: Page, history: Change[]): LastChange | undefined {
+  const change = history.find((each) => each.path === path);
+  const [before, after] = [change?.before, change?.after].map((text = '') => {
+    const stored = readState({ path, text });
+    return typeof stored === 'string' ? undefined : openPage({ id, path, text, ...stored });
+  });
+  return before && after && [before, after];
+}
+
 async function repairPage(stored: StoredPage, context: Context): Promise<Page | undefined> {
   const { damage } = stored;
   if (!damage && !lacksLink(stored) && !openPage(stored).sections.some(isEdited)) return undefined;
@@ -93,9 +117,11 @@ async function repairPage(stored: StoredPage, context: Context): Promise<Page | 
     for (const [key, note] of notes) refreshFootnotes(page.footnotes, key, note, true);
 
   const altered = damage ? joinVersions(page, damage.lines, notes) : new Set<Section>();
-  // An altered line that fits no text says nothing, and its text is among what no line claims.
-  page.sections = page.sections.filter((section) => section.text || !altered.has(section));
   const hasLostLines = isIncomplete(damage);
+  // An altered line that fits no text says nothing, and its text is among what no line claims.
+  const isVoid = (section: Section) =>
+    altered.has(section) || (hasLostLines && hasTrait(state, 'listsPages'));
+  page.sections = page.sections.filter((section) => section.text || !isVoid(section));
   const trustIn = (section: Section): Trust =>
     section.role === 'user' && hasLostLines
       ? 'lost'
@@ -103,6 +129,8 @@ async function repairPage(stored: StoredPage, context: Context): Promise<Page | 
         ? 'altered'
         : 'sound';
   page.sections = page.sections.flatMap((s) => (s.role === 'user' ? splitAtHeadings(s) : s));
+  const versions = hasTrait(state, 'isWritten') && lastChangeOf(page, await context.history());
+  if (versions) restoreLead(page, versions, notes);
 
   const isPage = pageTest(page, context);
   const evidence = new Evidence(notes, isPage);

@@ -13,7 +13,7 @@ import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 import { listSection } from './derived';
-import { entries, linkTo, openListing, pagesByRoom, setAsideStrays, titleOf } from './listings';
+import { entries, linkTo, openListing, pagesByRoom, titleOf } from './listings';
 import { changedLately } from './log';
 
 /** With more topics than this, the index lists overviews in place of their pages. */
@@ -49,7 +49,6 @@ export async function indexPage(
     page,
     sections.filter((section) => section !== undefined),
   );
-  setAsideStrays(page, wiki);
 
   const withoutOverview = [...rooms.values()].filter((pages) => pages.length < 2).flat();
   const spanning = written.filter(({ state }) => spansRooms(state));

@@ -4,17 +4,13 @@ import { pageWords } from '../../messages/en/page';
 import { groupBy } from '../../util/lists';
 import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { setAside } from '../edits/set-aside';
 import { shortRoomName } from '../names';
-import { contentOf, type Page, type PageIdentity, type StoredPage } from '../page/page';
-import { blankOut, joinPieces, type Piece } from '../page/pieces';
-import { isEdited, matchPieces, plainSection } from '../page/section';
+import { type Page, type PageIdentity, type StoredPage } from '../page/page';
+import { isEdited, plainSection } from '../page/section';
 import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 import { sentenceOf } from './summary';
-
-const ENTRY = /^\[\[([^[\]|]+)\|[^[\]]*\]\]:\s/;
 
 /** What to call a page: its title, unless the user has renamed its file. */
 export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
@@ -37,7 +33,6 @@ export function* overviews(wiki: Wiki): Generator<Page> {
     const page = openListing(wiki, stored, { kind: 'overview', room, title });
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(entries(listed).join('\n'))] : []);
-    setAsideStrays(page, wiki);
     page.state.listed = listed.map(toListedPage);
     yield page;
   }
@@ -53,44 +48,6 @@ export function openListing(
   if (wiki.mustMove(page, identity.room))
     page.path = wiki.paths.propose(identity.room, noteName(page.path));
   return page;
-}
-
-/**
- * A merge of two devices' listings can leave entries that no state knows. One for a page that is
- * listed already, or is gone, may also be the user's: so it is set aside, and not deleted.
- */
-export function setAsideStrays(page: Page, wiki: Wiki): void {
-  // Entries without a heading belong to the section above, as they will once the page is read again.
-  page.sections = page.sections.filter((section, i, all) => {
-    const above = all[i - 1];
-    const continues =
-      section.role === 'user' && section.text.startsWith('- [[') && above?.text && !above.role;
-    if (continues) above.text += `\n${section.text}`;
-    return !continues;
-  });
-  const paths = new Set(wiki.filePaths);
-  const targetOf = ({ piece }: { piece: Piece }) => ENTRY.exec(piece.text)?.[1];
-  const isGone = (target: string) =>
-    target.startsWith(`${wiki.paths.folder('')}/`) && !paths.has(`${target}.md`);
-  const unproven = contentOf(page)
-    .filter(isEdited)
-    .flatMap((section) => {
-      const pieces = matchPieces(section);
-      const listed = new Set(pieces.filter(({ fingerprint }) => fingerprint).map(targetOf));
-      const strays = pieces.filter((each) => {
-        const target = each.fingerprint ? undefined : targetOf(each);
-        return target !== undefined && (listed.has(target) || isGone(target));
-      });
-      if (strays.length > 0)
-        section.text = joinPieces(
-          pieces.map((each) => (strays.includes(each) ? blankOut(each.piece) : each.piece)),
-        );
-      return strays.map(({ piece }) => ({
-        piece,
-        links: [piece.text.slice(0, piece.text.indexOf(']]') + 2)],
-      }));
-    });
-  setAside(page, unproven);
 }
 
 /** Each room's own pages. One that spans rooms is no room's. */

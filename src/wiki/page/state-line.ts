@@ -26,7 +26,7 @@ const PACKED = '[\\w.,:;/+=!(){}-]';
 export const STATE_LINE = /%%\s+room-wiki\s+(\d+)\s+(\S+)\s+(\S+)\s+%%|%%wiki:[^\s%]*%%/;
 /** The same, or what is left of one: a line that starts or ends like it, or a word that starts so. */
 const STATE_OR_REMAINS = new RegExp(
-  `(?:${STATE_LINE.source}|^%% room-wiki .*|%*wiki:\\w*;${PACKED}*%*|^%%wiki:.*|^\\w*;${PACKED}*%%)[ \\t]*(?:\\r?\\n){0,2}`,
+  `(?:${STATE_LINE.source}|^%% room-wiki .*|%*(?:wiki:\\w*;|i?k?i:\\w{3};\\w{18})${PACKED}*%*|^%%wiki:.*|^\\w*;${PACKED}*%%)[ \\t]*(?:\\r?\\n){0,2}`,
   'gm',
 );
 /** What git leaves of a conflict. With `diff3`, the third group is the text before either change. */
@@ -141,7 +141,8 @@ function conflictsIn(page: string): RegExpExecArray[] {
 
 /**
  * A line in copied code is just text, unless it is provably this page's, or the page's last. So is
- * anything within a line, unless lines are missing: a merge by characters can run them together.
+ * anything within a line, unless lines are missing or it runs into a heading, as after a merge by
+ * characters.
  */
 function findState(page: string) {
   const id = pageId(page);
@@ -154,11 +155,14 @@ function findState(page: string) {
   const last = found.findLast(({ isOfPage, startsLine }) => isOfPage && startsLine);
   const count = last && (last.match[1] === '1' ? 0 : readPageLine(last.match)?.count);
   const isComplete = count === found.filter(({ isIntact }) => isIntact).length;
+  const runsIntoHeading = ({ 0: text, index }: RegExpExecArray) =>
+    !text.endsWith('\n') && page.startsWith('## ', index + text.length);
   const ours = found.filter(
     (each) =>
       each.isIntact ||
       (each === last && each === found.at(-1)) ||
-      ((each.startsLine || !isComplete) && !isInCode(each.match.index)),
+      ((each.startsLine || !isComplete || runsIntoHeading(each.match)) &&
+        !isInCode(each.match.index)),
   );
   return {
     sectionLines: ours.filter(({ isOfPage }) => !isOfPage).map(({ match }) => match[0]),
