@@ -75,7 +75,7 @@ export async function showEstimate(
   await wiki.lookUpPrice(options.signal);
   const planned = await wiki.preview(options);
   if (options.choices || planned.regroupsBy || planned.total.requests > settings.previewAbove) {
-    terminal.remark([...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
+    terminal.remark([...planned.choices, ...estimateLines(planned), 'Ctrl-C cancels.'].join('\n'));
   }
 }
 
