@@ -333,6 +333,28 @@ test('only pages that are grouped by subject draw on several rooms', async () =>
   expect(fresh.page('Wiki/Subjects/House.md')).toMatch(/slates[^]*door 7|door 7[^]*slates/);
 });
 
+test.each(['accept', 'reject'])(
+  'under review a choice stands, if the owner should %s its text',
+  async (verb) => {
+    const shop = await built('subjects');
+    const settings = { review: true };
+    const wiki = openWiki(shop, shop.settings(settings));
+    await shop.build({
+      settings,
+      choices: [{ page: 'Garden', into: 'House' }, { subject: 'Kitchen' }],
+    });
+    const waiting = await wiki.toReview();
+    expect(waiting.map(({ path }) => path)).toContain('Wiki/Subjects/Kitchen.md');
+    await wiki.decide({ [verb]: waiting.map(({ id }) => id) });
+    await shop.build({ settings });
+    expect(shop.calls).toEqual([]);
+    expect(await shop.homes()).toMatchObject({
+      House: 'Boiler Fence Pond Roof',
+      Kitchen: 'Boiler Desk Worktops',
+    });
+  },
+);
+
 test('a released page is planned afresh', async () => {
   const shop = await built();
   await shop.choose({ page: 'Garden', into: 'House' });
