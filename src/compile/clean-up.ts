@@ -3,6 +3,7 @@ import { forgetReplies } from '../llm/cache';
 import { saveExtracts } from '../sources/extract/extractor';
 import type { Committer } from '../wiki/commit/commit';
 import { stageChanges } from '../wiki/commit/stage';
+import { forgetOutdatedLines } from './inherited/outdated';
 import { maskOldPages } from './mask-pages';
 import { removeOptedOut } from './opt-out';
 import { pruneOutline } from './plan/saved-outline';
@@ -39,6 +40,7 @@ export async function cleanUp(
 export async function cleanCaches({ store }: Host, read: Snapshot): Promise<void> {
   const usable = usablePaths(read);
   await forgetReplies(store, usable);
+  await forgetOutdatedLines(store, read);
   await forgetPlan(store, usable);
   await pruneOutline(store, usable);
   await saveExtracts(store, read.vault.extracts);

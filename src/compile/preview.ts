@@ -2,6 +2,7 @@ import type { Host } from '../host';
 import { offlineModel } from '../llm/cache';
 import { findDestination } from '../llm/destination';
 import { embeddingCost } from '../llm/embeddings';
+import { inheritedReplies, readRecord } from '../llm/jobs/record';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
 import { estimateTokens } from '../llm/tokens';
@@ -87,11 +88,20 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   const pictures = dry ? (await unreadPictures(host.store, snapshot, run)).wanted : [];
   for (const { note } of pictures)
     append(sizes, note.room, { ...PICTURE_SIZE, isNeverBatched: true });
+  const record = await readRecord(host.store);
+  const inherited: Model['inherited'] = (notes) =>
+    rebuild ? [] : [...inheritedReplies(record, notes).values()];
   const { clock } = host;
   const store = readOnly(host.store);
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
     if (!dry || run.signal?.aborted) return;
-    const model = { name: dry.name, budget: dry.budget, prepare: () => Promise.resolve(), ask };
+    const model = {
+      name: dry.name,
+      budget: dry.budget,
+      prepare: () => Promise.resolve(),
+      ask,
+      inherited,
+    };
     const jobs = await compile(group, snapshot, { clock, store, model, rebuild, outline });
     await settleAll(jobs.map((job) => job.done));
   });

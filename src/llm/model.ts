@@ -12,6 +12,17 @@ export interface Model {
    * failure is a value. It rejects only with `Postponed`, or when the store cannot be written.
    */
   ask(request: Request): Promise<Reply>;
+  /**
+   * What the first release's batch jobs got for any of these notes. It throws `Postponed` while such
+   * a job is pending.
+   */
+  inherited?(notes: ReadonlySet<string>): InheritedReply[];
+}
+
+export interface InheritedReply {
+  /** Paths of the notes that its request carried, in their order there. */
+  notes: string[];
+  text: string;
 }
 
 export type Step = 'picture' | 'plan' | 'write' | 'check' | 'ask';

@@ -20,6 +20,7 @@ import { BatchJobs } from './jobs/jobs';
 import {
   type Activity,
   type Failure,
+  type InheritedReply,
   type JobProgress,
   type Model,
   Postponed,
@@ -144,6 +145,15 @@ export class Session implements Model {
       this.unfinished = true;
       const inJob = error instanceof Postponed && error.reason === 'batch-job';
       if (inJob) this.context.profile.pinBudget();
+      throw error;
+    }
+  }
+
+  inherited(notes: ReadonlySet<string>): InheritedReply[] {
+    try {
+      return this.options.fresh ? [] : (this.jobs?.inherited(notes) ?? []);
+    } catch (error) {
+      this.unfinished = true;
       throw error;
     }
   }

@@ -10,6 +10,7 @@ import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../ut
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
 import { pathsOf } from '../../wiki/render/draft';
+import { InheritedReplies } from '../inherited/replies';
 import { PLAN_PRIORITY, PLAN_PROMPT } from '../request/prompts';
 import { isTooLarge } from '../request/write-request';
 import { measure } from '../size';
@@ -18,7 +19,7 @@ import { type PlanItem, planItemsOf } from './items';
 import type { KnownSubjects, Offer } from './offers';
 import { type Placement, titleKey } from './placement';
 import { describeOffer, planRequest, readPlan } from './plan-request';
-import { type Topic, Topics, topicsWanted } from './topics';
+import { smallRoomTitle, type Topic, Topics, topicsWanted } from './topics';
 
 const SAMPLE_SIZE = 25;
 /** One sample cannot show the subjects of more notes than this, so larger rooms are cut up first. */
@@ -150,6 +151,17 @@ async function planShard(
   const wanted = topicsWanted(room, items, known.length);
   const replies = new Map<PlanItem, Placement[]>();
   let requests = 0;
+  const inherited = InheritedReplies.on(
+    items.map(({ note }) => note),
+    model,
+    settings,
+  );
+  const titles = inherited?.topics(smallRoomTitle(room, nearest));
+  for (const item of items) {
+    const [title, { sources }] = [titles?.get(item.note.path), item];
+    if (title)
+      replies.set(item, [{ sources, title, section: '', isSubject: false, deservesPage: true }]);
+  }
 
   const ask = async (batch: PlanItem[], named: Offer[]): Promise<[PlanItem, Placement[]][]> => {
     const offered = offersFor(batch, [...named, ...known], subjects, space / 4);
@@ -190,7 +202,7 @@ async function planShard(
       settings.batchSize,
     );
 
-  const { sample, rest } = spreadSample(items);
+  const { sample, rest } = spreadSample(items.filter((item) => !replies.has(item)));
   for (const batch of batches(sample)) {
     for (const [item, own] of await ask(batch, namedSoFar())) replies.set(item, own);
   }

@@ -37,6 +37,12 @@ export function topicsWanted(room: Room, items: PlanItem[], known: number): numb
   return Math.max(forNew, forRoom, known === 0 && onOneThing.length >= SMALL_ROOM ? 2 : 1);
 }
 
+/** The one page that a small room has, unless a plan finds several. */
+export function smallRoomTitle(room: Room, existing: Topic[]): string | undefined {
+  if (room.notes.length >= SMALL_ROOM) return undefined;
+  return existing[0]?.title ?? plainLine(shortRoomName(room.name));
+}
+
 /** A room's topics while it is planned, and what code does for them without a model. */
 export class Topics {
   private readonly byTitle = new Map<string, Topic>();

@@ -1,5 +1,5 @@
 import type { Clock } from '../../host';
-import type { Failure, Model } from '../../llm/model';
+import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { message, type Message } from '../../messages/message';
 import type { Settings } from '../../settings';
@@ -7,6 +7,7 @@ import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
+import { InheritedReplies } from '../inherited/replies';
 import { uncovered } from '../layout/coverage';
 import { withoutRetellings } from '../layout/retellings';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
@@ -81,12 +82,19 @@ export async function writeAssignments(
   const fixed = estimateTokens(writeRequest([], settings).system);
   const limits = { notes: settings.batchSize, tokens: Math.max(MIN_TOKENS, model.budget - fixed) };
   const chunks = await mapInSlices(assignments, clock, (each) => chunksOf(each, limits));
-  const batches = packBatches(chunks.flat(), limits);
+  const notes = assignments.flatMap(({ sources }) => sources.map(({ note }) => note));
+  const inherited = InheritedReplies.on(notes, model, settings);
+  const paid = chunks
+    .flat()
+    .map((chunk) => takeAnswered(chunk, inherited))
+    .filter((batch) => batch.length > 0);
+  const open = chunks.flat().filter(({ units }) => units.length > 0);
+  const batches = [...paid, ...packBatches(open, limits)];
 
   // In the order in which they end, since the first failure is the cause of later ones.
   const done: BatchResult[] = [];
   const write = async (batch: Batch): Promise<void> => {
-    const result = await writeBatch(batch, options);
+    const result = await writeBatch(batch, options, paid.includes(batch) ? inherited : undefined);
     done.push(result);
     await settleAll(result.retry?.map(write) ?? []);
   };
@@ -94,6 +102,16 @@ export async function writeAssignments(
     batches.map((batch) => write(batch).then(() => onShareDone?.(1 / batches.length))),
   );
   return combineResults(assignments, done);
+}
+
+/** Takes out of a chunk the units that an inherited reply has text on. A lead is not divided. */
+function takeAnswered(chunk: { units: Batch }, inherited: InheritedReplies | undefined): Batch {
+  const { units } = chunk;
+  const isAnswered = ({ part, sources }: Unit<Assignment>) =>
+    inherited?.hasTextOn(part.kind, part.kind === 'lead' ? part.sources : sources) === true;
+  const answered = units.filter(isAnswered);
+  chunk.units = units.filter((unit) => !answered.includes(unit));
+  return answered;
 }
 
 function combineResults(assignments: Assignment[], done: BatchResult[]): WriteResult {
@@ -119,8 +137,12 @@ function combineResults(assignments: Assignment[], done: BatchResult[]): WriteRe
 }
 
 /** Asks for a batch, and once more for what the reply left out, if that is most of it. */
-async function writeBatch(batch: Batch, options: WriteOptions): Promise<BatchResult> {
-  let attempt = await requestDrafts(batch, { drafts: new Map(), dropped: [] }, options);
+async function writeBatch(
+  batch: Batch,
+  options: WriteOptions,
+  inherited?: InheritedReplies,
+): Promise<BatchResult> {
+  let attempt = await requestDrafts(batch, { drafts: new Map(), dropped: [] }, options, inherited);
   const { failure } = attempt;
   // Halving a section first would use up the failures that the provider is allowed.
   const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
@@ -157,11 +179,12 @@ function unverified(dropped: Dropped[]): Message {
   return message('mostly-unverified', { reason: commonest?.[0] });
 }
 
-/** Sends one request, and returns what its reply adds to the earlier attempt. */
+/** Sends one request, unless an inherited reply serves, and returns what its reply adds to the earlier attempt. */
 async function requestDrafts(
   batch: Batch,
   earlier: Attempt,
   options: WriteOptions,
+  inherited?: InheritedReplies,
 ): Promise<Attempt> {
   const { model, settings, clock, check } = options;
   const byAssignment = groupBy(batch, (unit) => unit.part);
@@ -186,7 +209,7 @@ async function requestDrafts(
           asked.map(({ part }) => part.title),
           options,
         ));
-  const reply = await model.ask({
+  const request: Request = {
     ...prompt,
     step: 'write',
     notes: pathsOf(sources),
@@ -201,7 +224,13 @@ async function requestDrafts(
           : block.kind === 'text' || citesOf(block).some(({ passage }) => !mustBePlaced(passage)),
       );
     },
-  });
+  };
+  const paid = inherited?.replyTo(
+    asked.map(({ part }) => part),
+    ids,
+  );
+  const reply: Reply =
+    paid && (await request.usable(paid)) ? { ok: true, text: paid } : await model.ask(request);
   if (!reply.ok) {
     const dropped = earlier.dropped.concat(last?.dropped ?? []);
     return { ...earlier, dropped, failure: reply.failure };

@@ -116,13 +116,13 @@ export class JobClient {
       }
       // Lines that were cancelled, or only came in too large a job, have not failed.
       const notFailed = stored.cancelled || (queueLimit !== undefined && stored.size > 1);
-      for (const [id, { step, notes, sent, inputTokens }] of Object.entries(stored.lines)) {
+      for (const [id, { form, step, notes, sent, inputTokens }] of Object.entries(stored.lines)) {
         const outcome = outcomes.get(id) ?? (notFailed ? undefined : absent);
         if (!outcome) continue;
         const tokens = tokensUsed(outcome, inputTokens);
         if (tokens) record.spent += meter.charge(step, tokens, BATCH_SHARE);
         const worded = inWords({ ...outcome, tokens });
-        record.results[id] = { notes, sent, outcome: worded, collected: clock.now() };
+        record.results[id] = { form, notes, sent, outcome: worded, collected: clock.now() };
         this.uncounted.add(id);
       }
       Object.assign(stored, { collected: true, lines: {} });

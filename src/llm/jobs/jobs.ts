@@ -4,7 +4,7 @@ import { sum } from '../../util/lists';
 import { apiOf } from '../apis';
 import type { Attempt, Fault } from '../call';
 import { isFatal, ProviderError } from '../faults';
-import { type JobProgress, notesIn, Postponed } from '../model';
+import { type InheritedReply, type JobProgress, notesIn, Postponed } from '../model';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
 import type { CallResult, Health, Sender, SenderContext } from '../sender';
@@ -14,7 +14,16 @@ import { JobClient, type QueuedCall } from './client';
 import { openAiJobs } from './openai';
 import { JobPoller } from './poller';
 import { splitJobs } from './protocol';
-import { lineId, prefixOfKey, prefixOfLine, pruneRecord, readRecord } from './record';
+import {
+  inheritedReplies,
+  isInheritedFor,
+  lineId,
+  prefixOfKey,
+  prefixOfLine,
+  pruneRecord,
+  readRecord,
+  REQUEST_FORM,
+} from './record';
 
 const PROTOCOLS = { openai: openAiJobs, anthropic: anthropicJobs };
 const MAX_RESUBMISSIONS = 2;
@@ -92,6 +101,14 @@ export class BatchJobs {
     };
   }
 
+  inherited(notes: ReadonlySet<string>): InheritedReply[] {
+    const lines = this.poller.pending.flatMap((job) => Object.values(job.lines));
+    if (lines.some((line) => isInheritedFor(line, notes))) throw new Postponed('batch-job');
+    const replies = inheritedReplies(this.client.record, notes);
+    for (const prefix of replies.keys()) this.used.add(prefix);
+    return [...replies.values()];
+  }
+
   markUsed(key: string): void {
     this.used.add(prefixOfKey(key));
   }
@@ -129,6 +146,8 @@ export class BatchJobs {
     await client.update((record) => {
       for (const [id, result] of Object.entries(record.results)) {
         if (this.used.has(prefixOfLine(id))) result.used = true;
+        // The first release's plans are still needed for the rooms that this run left out.
+        else if (!result.form) delete result.used;
       }
       if (pending) return;
       record.spent = 0;
@@ -183,7 +202,14 @@ export class BatchJobs {
     this.queued.set(id, {
       id,
       purpose: attempt.purpose,
-      line: { step, notes, inputTokens, reserved, sent: { dialect: call.dialect, cap: call.cap } },
+      line: {
+        form: REQUEST_FORM,
+        step,
+        notes,
+        inputTokens,
+        reserved,
+        sent: { dialect: call.dialect, cap: call.cap },
+      },
       payload: this.client.protocol.line(id, apiOf(profile.settings).body(call)),
     });
   }

@@ -2,6 +2,8 @@ import * as z from 'zod';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../call';
+import type { InheritedReply } from '../model';
+import { joinContinuation, textToContinue, withoutThinking } from '../reply-text';
 
 const NAME = 'jobs.json';
 /** Anthropic allows ids of 64 characters. */
@@ -9,7 +11,12 @@ const PREFIX_LENGTH = 48;
 /** Providers keep results for about this long. */
 const LIFETIME = 30 * 24 * 3_600_000;
 
+/** Which requests a line answers. The first release's lines have no number. */
+const form = z.number().optional();
+export const REQUEST_FORM = 2;
+
 const lineSchema = z.object({
+  form,
   step: z.enum(['picture', 'plan', 'write', 'check', 'ask']),
   notes: z.array(z.string()),
   sent: sentSchema,
@@ -39,6 +46,7 @@ const jobSchema = z.object({
 export type Job = z.infer<typeof jobSchema>;
 
 const resultSchema = z.object({
+  form,
   notes: z.array(z.string()),
   sent: sentSchema,
   outcome: outcomeSchema,
@@ -80,11 +88,14 @@ export async function hasPendingJobs(store: Store): Promise<boolean> {
 }
 
 /** Drops results, and lines still to come, so that their replies are never stored. */
-export async function forgetJobLines(store: Store, keep: (notes: string[]) => boolean) {
+export async function forgetJobLines(
+  store: Store,
+  keep: (notes: string[], isInherited: boolean) => boolean,
+) {
   await updateRecord(store, ({ jobs, results }) => {
     for (const table of [results, ...jobs.map((job) => job.lines)]) {
-      for (const [id, { notes }] of Object.entries<{ notes: string[] }>(table)) {
-        if (!keep(notes)) delete table[id];
+      for (const [id, { notes, form }] of Object.entries<Pick<JobLine, 'notes' | 'form'>>(table)) {
+        if (!keep(notes, !form)) delete table[id];
       }
     }
   });
@@ -115,6 +126,24 @@ export function prefixOfKey(key: string): string {
 
 export function prefixOfLine(id: string): string {
   return id.slice(0, id.lastIndexOf('-'));
+}
+
+/** Whether the first release made this line or result, for any of these notes. */
+export function isInheritedFor(line: Pick<JobLine, 'notes' | 'form'>, notes: ReadonlySet<string>) {
+  return !line.form && line.notes.some((path) => notes.has(path));
+}
+
+/** The first release's replies on any of these notes, by their lines' prefix. */
+export function inheritedReplies({ results }: JobRecord, notes: ReadonlySet<string>) {
+  const replies = new Map<string, InheritedReply & { cut?: boolean }>();
+  for (const [id, result] of Object.entries(results)) {
+    const { fault, cut } = result.outcome;
+    if (fault || !isInheritedFor(result, notes)) continue;
+    const [before, piece] = [replies.get(prefixOfLine(id)), withoutThinking(result.outcome.text)];
+    const text = before?.cut ? joinContinuation(textToContinue(before.text, ''), piece) : piece;
+    replies.set(prefixOfLine(id), { notes: result.notes, text, cut });
+  }
+  return replies;
 }
 
 /** Paths of the notes in the jobs that have yet to be collected. */
