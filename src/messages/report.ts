@@ -94,7 +94,8 @@ const BY_DESIGN: Skipped['reason'][] = [
  */
 export function summarize(report: BuildReport, { brief = false, howToRead = '' } = {}): string[] {
   const { total, rooms } = report;
-  const result = [headline(report), OUTCOMES[report.outcome]];
+  // Under review, a count of changed pages would read as if nothing had waited.
+  const result = [report.toReview ? '' : headline(report), OUTCOMES[report.outcome]];
   return [
     ...(brief
       ? [...failureLines(rooms), ...result]

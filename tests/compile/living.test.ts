@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { openWiki } from '../../src/index';
 import { workshop } from '../support/building';
 import { formatPages, FORMATTERS, MERGES, sync } from '../support/devices';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
@@ -9,6 +10,8 @@ const ACTIONS = [
   'build', 'build', 'build', 'outage', 'bad replies', 'no model', 'crash', 'cancel', 'rebuild',
   'regroup', 'one room', 'format', 'two devices', 'two devices',
 ]; // prettier-ignore
+
+const DECISIONS = ['accept one', 'accept one', 'accept all', 'reject one'];
 
 const PROJECTS = {
   'Plans/Kitchen.md': `The kitchen ${word(4000)} is planned.`,
@@ -23,8 +26,8 @@ jest.setTimeout(600_000);
 const oneOf = (all, pick) => all[pick % all.length];
 
 /** Years with a wiki in a few steps. `pick` chooses what each action falls on. */
-async function live(steps: [string, number][], batchSize, grouping) {
-  const settings = { batchSize, grouping };
+async function live(steps: [string, number][], batchSize, grouping, review = false) {
+  const settings = { batchSize, grouping, review };
   const shop = workshop({ ...madeUpVault({ Shed: 14, Loft: 4 }), ...PROJECTS }, settings);
   const handEdits: string[] = [];
   let next = 500;
@@ -53,10 +56,16 @@ async function live(steps: [string, number][], batchSize, grouping) {
     handEdits.push(own);
   };
   const build = (run = {}) => shop.build({ confirmRemoval: true, ...run });
+  const decide = async (verb, pick?) => {
+    const wiki = openWiki(shop, shop.settings());
+    const ids = (await wiki.toReview()).map(({ id }) => id);
+    const chosen = pick === undefined || ids.length === 0 ? ids : [oneOf(ids, pick)];
+    expect((await wiki.decide({ [verb]: chosen }, { confirmRemoval: true })).outdated).toBe(0);
+  };
 
   addDay();
   addDay();
-  await build();
+  await build({ settings: { review: false } });
   for (const [action, pick] of steps) {
     const note = notes()[pick % notes().length];
     const text = shop.vault.get(note);
@@ -100,6 +109,8 @@ async function live(steps: [string, number][], batchSize, grouping) {
       sync(shop.vault, base, other.vault, oneOf(Object.values(MERGES), pick));
     }
     if (action === 'build') await build();
+    if (DECISIONS.includes(action))
+      await decide(action.split(' ')[0], action === 'accept all' ? undefined : pick);
     if (action === 'rebuild') await build({ rebuild: true });
     if (action === 'one room') await build({ scope: { rooms: [note.split('/')[0]] } });
     if (action === 'regroup')
@@ -119,7 +130,9 @@ async function live(steps: [string, number][], batchSize, grouping) {
     shop.reply = undefined;
   }
 
-  expect((await build()).outcome).toBe('done');
+  const rebuild = steps.some(([action]) => action === 'reject one');
+  expect((await build({ rebuild })).outcome).toBe('done');
+  if (review) await decide('accept');
   // A page may go on calling a note by a word of its name.
   const inText = (text) => new Set(wordsIn(text).filter((own) => !own.endsWith('ru')));
   const wiki = shop.text('topic', 'merged');
@@ -173,4 +186,24 @@ test('whatever happens, a healthy build covers the notes, keeps the edits and th
       live,
     ),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 30) },
+  ));
+
+test('so does a build with review, once all is accepted', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(
+        fc.tuple(
+          fc.constantFrom(...ACTIONS, ...DECISIONS, ...DECISIONS, 'build', 'build'),
+          fc.nat(999),
+        ),
+        {
+          minLength: 6,
+          maxLength: 16,
+          size: 'max',
+        },
+      ),
+      fc.constantFrom('subjects', 'folders'),
+      (steps, grouping) => live(steps, 25, grouping, true),
+    ),
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 10) },
   ));

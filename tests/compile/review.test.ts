@@ -245,6 +245,7 @@ describe('a rejected change', () => {
       expect(await device.cost()).toBe(0);
       expect(await device.cost({ settings: { review: false } })).toBe(0);
       expect(device.writes).toEqual([]);
+      expect((await device.build()).notices).toEqual([expect.stringContaining('(2 passages)')]);
       expect(device.text('merged')).toMatch(/36 psi[^]*24 teeth/);
       expect(device.vault.get(BIKE)).toMatch(/status: stale[^]*38 psi/);
       expect(await device.states()).toEqual(['merged', 'current', 'merged']);

@@ -1,5 +1,6 @@
 import { messageOf, RoomWikiError } from '../../errors';
 import { type Message, message } from '../../messages/message';
+import { sum } from '../../util/lists';
 import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { SET_ASIDE } from '../../wiki/edits/set-aside';
@@ -46,6 +47,15 @@ export function restoredNotices({ wiki, deleted }: Snapshot): Message[] {
         })
       : [];
   });
+}
+
+/** Says why a build leaves some passages merged. */
+export function rejectedNotices({ rooms }: Snapshot): Message[] {
+  const count = sum(
+    rooms.flatMap((room) => room.merged),
+    ({ state }) => state.rejected?.length ?? 0,
+  );
+  return count > 0 ? [message('review-held', { count })] : [];
 }
 
 /** One for each page that has gained a callout for the user to compare. */

@@ -17,7 +17,7 @@ import type { Room, Snapshot } from '../snapshot';
 import type { Dropped } from '../verify/checks';
 import { withheldNotices } from '../withheld';
 import { countKinds } from './kinds';
-import { collisionNotices, noticesAbout } from './notices';
+import { collisionNotices, noticesAbout, rejectedNotices } from './notices';
 import { roomStatus } from './status';
 
 /** What the model's writing with one room came to. */
@@ -135,6 +135,7 @@ export function buildReport(
   const notices = [
     ...(toReview ? [message('review-waits', { count: toReview.length })] : []),
     ...build.notices,
+    ...(toReview ? [] : rejectedNotices(build.snapshot)),
     ...withheldNotices(withheld),
     ...(masked.length > 0 ? [message('credentials-masked', { paths: masked })] : []),
     ...noticesAbout(staged.wiki),

@@ -15,6 +15,7 @@ export const reviewStrings = {
   decided: { accept: 'Accepted', reject: 'Rejected' },
   accept: 'Accept',
   reject: 'Reject',
-  acceptRest: (pages: number) => `Accept all ${formatNumber(pages)}`,
+  acceptAll: (pages: number) => `Accept all ${formatNumber(pages)}`,
+  acceptRest: 'Accept the rest',
   hint: 'If you reject it, its new passages stay in the merged page, and it is not paid for again.',
 };

@@ -299,7 +299,7 @@ export const strings = {
     text: 'Its pages are deleted, except those that you edited, renamed or saved. Obsidian’s “Deleted files” setting decides where they go. Automatic updates are switched off. Your notes are not touched.',
     clear: 'Also delete .room-wiki',
     clearNote:
-      'It holds text from your notes: the model’s replies, and the history that could undo this.',
+      'It holds text from your notes: the model’s replies, and the history that could undo this. What the command line saved goes too.',
     action: 'Remove wiki',
   },
   pagesUsing: { title: 'Pages that use this note', none: 'No page uses this note.' },

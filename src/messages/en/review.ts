@@ -13,6 +13,8 @@ export const reviewMessages = {
     `Your decision on ${plural(count, 'page')} was not carried out, because the page or its notes have changed since it was shown. Build, and review it again.`,
   'review-rejected': () =>
     'What was rejected is not asked for again until you edit it or rebuild its room. Its passages are in the merged page.',
+  'review-held': ({ count }: Count) =>
+    `What you rejected stays in the merged pages (${plural(count, 'passage')}), until you edit it or rebuild its room.`,
   'review-left': ({ count }: Count) =>
     count === 1
       ? '1 page still waits for review.'

@@ -49,7 +49,7 @@ export async function askForDecisions(
       name.createSpan({ text: state, cls: 'room-wiki-badge' });
       position.setText(words.position(at + 1, pages.length));
       previous.disabled = at === 0;
-      acceptRest.setText(words.acceptRest(undecided().length));
+      acceptRest.setText(verdicts.size > 0 ? words.acceptRest : words.acceptAll(pages.length));
       acceptRest.hidden = undecided().length < 2;
 
       content.empty();
