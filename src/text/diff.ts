@@ -94,7 +94,7 @@ function wordsOf(text: string): string[] {
   const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
   // Segmenting takes quadratic time in some runtimes, so it gets short pieces.
   return text
-    .split(/(\s+|(?<=。))/)
+    .split(/(\s+|。)/)
     .flatMap((piece) => Array.from(segmenter.segment(piece), ({ segment }) => segment));
 }
 
