@@ -4,7 +4,7 @@ import { copyFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
-import { compactWordLists } from './scripts/compact-word-lists.mjs';
+import { compressData } from './scripts/compress-data.mjs';
 import { licenceNotices } from './scripts/licence-notices.mjs';
 import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
 
@@ -72,13 +72,14 @@ const bundles = {
     entryPoints: ['src/main.ts'],
     outfile: join(out, 'main.js'),
     platform: 'browser',
-    target: 'es2021',
+    target: 'es2022',
+    charset: 'utf8',
     // One such literal, as the openai package has, stops the whole file from loading before iOS 16.4.
     supported: { 'regexp-lookbehind-assertions': false },
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [...plugins, compactWordLists, copyAssets],
+    plugins: [...plugins, compressData, copyAssets],
   },
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],

@@ -3,6 +3,10 @@ import { join, posix, resolve } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice)(?!.*\.[cm]?[jt]s\b)/i;
+const INTRO = 'This file contains the following packages.';
+/** The terms of the MIT licence, which follow each package's own copyright lines. */
+const MIT_TERMS =
+  /Permission is hereby granted, free of charge[^]*?DEALINGS\s+IN\s+THE\s+SOFTWARE\./;
 
 /**
  * An esbuild plugin that ends a bundle with the licences of the packages in it. They go in the
@@ -17,12 +21,25 @@ export const licenceNotices = {
       for (const [bundle, { inputs }] of Object.entries(metafile?.outputs ?? {})) {
         const files = Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
         const notices = [...foldersByPackage(files)].map((entry) => noticeOf(root, ...entry));
-        const text = ['This file contains the following packages.', ...notices.sort()].join('\n\n');
+        const text = [INTRO, ...withTermsOnce(notices.sort())].join('\n\n');
         appendFileSync(resolve(root, bundle), `\n/*!\n${text.replaceAll('*/', '* /')}\n*/\n`);
       }
     });
   },
 };
+
+/** Terms that an earlier package has word for word are printed only there. */
+function withTermsOnce(notices) {
+  const printed = new Map();
+  return notices.map((notice) =>
+    notice.replace(MIT_TERMS, (terms) => {
+      const words = terms.replace(/\s+/g, ' ');
+      if (printed.has(words)) return `[The terms are those given for ${printed.get(words)} above.]`;
+      printed.set(words, notice.split(' ')[1]);
+      return terms;
+    }),
+  );
+}
 
 /** Code that a package took from another has its licence in its own subfolder. */
 function foldersByPackage(files) {

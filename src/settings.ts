@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
 import { type EmbeddingSettings, isThisComputer, PROVIDER_IDS } from './llm/providers';
 import { message } from './messages/message';
@@ -43,108 +43,123 @@ export interface Settings extends EmbeddingSettings {
   dailyRequests: number;
 }
 
-const text = z.string().trim();
-const list = z.array(text.min(1)).default([]);
+const text = z.string().check(z.trim());
+const list = z._default(z.array(text.check(z.minLength(1))), []);
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
-  return z.int({ error }).min(min, { error }).max(max, { error });
+  return z.int({ error }).check(z.gte(min, { error }), z.lte(max, { error }));
 };
 const amount = (min: number, max: number) => {
   const error = `must be a number from ${min} to ${max}`;
-  return z.number({ error }).min(min, { error }).max(max, { error });
+  return z.number({ error }).check(z.gte(min, { error }), z.lte(max, { error }));
 };
 
-const folder = text
-  .transform((path) =>
-    path
-      .split(/[\\/]/)
-      .filter((part) => part !== '' && part !== '.')
-      .join('/'),
+const folder = z
+  .pipe(
+    text,
+    z.transform((path) =>
+      path
+        .split(/[\\/]/)
+        .filter((part) => part !== '' && part !== '.')
+        .join('/'),
+    ),
   )
-  .refine((path) => path !== '' && !/(^|\/)\./.test(path), {
-    error: 'must be a folder inside the vault, and not a hidden one',
-  })
-  .refine((path) => !/[#|^:*?"<>[\]]|%%/.test(path), {
-    error: 'must not contain any of # | ^ : * ? " < > [ ] %%',
-  });
+  .check(
+    z.refine((path) => path !== '' && !/(^|\/)\./.test(path), {
+      error: 'must be a folder inside the vault, and not a hidden one',
+    }),
+  )
+  .check(
+    z.refine((path) => !/[#|^:*?"<>[\]]|%%/.test(path), {
+      error: 'must not contain any of # | ^ : * ? " < > [ ] %%',
+    }),
+  );
 
 const notKinds = { error: `must be some of ${KINDS.join(', ')}, or else none` };
-const kinds = z
-  .array(z.enum([...KINDS, 'none'], notKinds))
-  .refine((given) => !given.includes('none') || given.length === 1, notKinds)
-  .transform((given) => KINDS.filter((kind) => given.includes(kind)));
+const kinds = z.pipe(
+  z
+    .array(z.enum([...KINDS, 'none'], notKinds))
+    .check(z.refine((given) => !given.includes('none') || given.length === 1, notKinds)),
+  z.transform((given) => KINDS.filter((kind) => given.includes(kind))),
+);
 
-const address = text.refine(
-  (url) => url === '' || z.url({ protocol: /^https?$/ }).safeParse(url).success,
-  {
+const address = text.check(
+  z.refine((url) => url === '' || z.url({ protocol: /^https?$/ }).safeParse(url).success, {
     error: 'must be an address that starts with http:// or https://',
-  },
+  }),
 );
 
 /** The settings of both hosts, with their defaults and limits. A limit of 0 means none. */
 export const settingsSchema = z.object({
-  provider: z
-    .enum(PROVIDER_IDS, { error: `must be one of ${PROVIDER_IDS.join(', ')}` })
-    .default('openai'),
+  provider: z._default(
+    z.enum(PROVIDER_IDS, { error: `must be one of ${PROVIDER_IDS.join(', ')}` }),
+    'openai',
+  ),
   /** Empty means the provider's own address. */
-  baseUrl: address.default(''),
+  baseUrl: z._default(address, ''),
   /** Empty means that nothing is sent anywhere. */
-  model: text.default(''),
-  batchSize: whole(1, 25).default(25),
+  model: z._default(text, ''),
+  batchSize: z._default(whole(1, 25), 25),
   /** Seconds for one whole reply. Unset, it grows from 120 with the expected output. */
-  timeout: amount(0.01, 86_400).optional(),
+  timeout: z.optional(amount(0.01, 86_400)),
   /** Seconds that a streamed reply may bring no text. Unset, it is 120 or 240. */
-  idleTimeout: amount(0.01, 86_400).optional(),
+  idleTimeout: z.optional(amount(0.01, 86_400)),
   /** Milliseconds between the starts of two requests. */
-  delay: whole(0, 600_000).default(0),
-  concurrency: whole(1, 64).default(4),
+  delay: z._default(whole(0, 600_000), 0),
+  concurrency: z._default(whole(1, 64), 4),
   /** In tokens. Unset, the server is asked. */
-  contextWindow: whole(2048, 10_000_000).optional(),
-  reasoningEffort: text.default(''),
-  embeddingModel: text.default(''),
+  contextWindow: z.optional(whole(2048, 10_000_000)),
+  reasoningEffort: z._default(text, ''),
+  embeddingModel: z._default(text, ''),
   // Agreement is given for the provider's host alone.
-  embeddingUrl: address
-    .refine((url) => url === '' || isThisComputer(url), {
-      error: 'must be an address on this computer',
-    })
-    .default(''),
-  requestsPerMinute: whole(0, 1_000_000).default(0),
-  tokensPerMinute: whole(0, 1_000_000_000).default(0),
-  batchApi: z.boolean().default(false),
+  embeddingUrl: z._default(
+    address.check(
+      z.refine((url) => url === '' || isThisComputer(url), {
+        error: 'must be an address on this computer',
+      }),
+    ),
+    '',
+  ),
+  requestsPerMinute: z._default(whole(0, 1_000_000), 0),
+  tokensPerMinute: z._default(whole(0, 1_000_000_000), 0),
+  batchApi: z._default(z.boolean(), false),
   /** Sends what a batch job failed to answer as direct requests, at the full price. */
-  batchFallback: z.boolean().default(false),
+  batchFallback: z._default(z.boolean(), false),
   /** US dollars per million tokens. */
-  inputPrice: amount(0, 10_000).optional(),
-  outputPrice: amount(0, 10_000).optional(),
+  inputPrice: z.optional(amount(0, 10_000)),
+  outputPrice: z.optional(amount(0, 10_000)),
   /** US dollars per build. */
-  spendingCap: amount(0, 1_000_000).default(0),
+  spendingCap: z._default(amount(0, 1_000_000), 0),
 
   sourceFolders: list,
   exclusions: list,
-  wikiFolder: folder.default('Wiki'),
-  roomDepth: whole(0, 32).optional(),
+  wikiFolder: z._default(folder, 'Wiki'),
+  roomDepth: z.optional(whole(0, 32)),
   contextProperties: list,
-  read: kinds.optional(),
-  ignoredProperties: z.array(text.min(1)).optional(),
-  grouping: z.enum(['folders', 'subjects'], { error: 'must be folders or subjects' }).optional(),
+  read: z.optional(kinds),
+  ignoredProperties: z.optional(z.array(text.check(z.minLength(1)))),
+  grouping: z.optional(z.enum(['folders', 'subjects'], { error: 'must be folders or subjects' })),
 
-  language: text.max(60, { error: 'must be at most 60 characters' }).default(''),
-  style: text.max(1000, { error: 'must be at most 1000 characters' }).default(''),
-  planning: z.enum(['all', 'sample'], { error: 'must be all or sample' }).default('all'),
-  rewritePageAt: whole(0, 100).default(70),
-  pageTags: z.boolean().default(true),
-  doubleCheck: z.boolean().default(false),
-  checkModel: text.default(''),
-  review: z.boolean().default(false),
+  language: z._default(text.check(z.maxLength(60, { error: 'must be at most 60 characters' })), ''),
+  style: z._default(
+    text.check(z.maxLength(1000, { error: 'must be at most 1000 characters' })),
+    '',
+  ),
+  planning: z._default(z.enum(['all', 'sample'], { error: 'must be all or sample' }), 'all'),
+  rewritePageAt: z._default(whole(0, 100), 70),
+  pageTags: z._default(z.boolean(), true),
+  doubleCheck: z._default(z.boolean(), false),
+  checkModel: z._default(text, ''),
+  review: z._default(z.boolean(), false),
 
-  previewAbove: whole(0, 10_000).default(3),
-  dailyRequests: whole(1, 100_000).default(100),
-} satisfies Record<keyof Settings, z.ZodType>);
+  previewAbove: z._default(whole(0, 10_000), 3),
+  dailyRequests: z._default(whole(1, 100_000), 100),
+} satisfies Record<keyof Settings, z.ZodMiniType>);
 
 /** The settings that shape a wiki, which it remembers. They apply while they are not given. */
 export type Remembered = Pick<Settings, 'grouping' | 'roomDepth' | 'read' | 'ignoredProperties'>;
 
-export const rememberedSchema = settingsSchema.pick({
+export const rememberedSchema = z.pick(settingsSchema, {
   grouping: true,
   roomDepth: true,
   read: true,
@@ -172,7 +187,7 @@ export interface SettingProblem {
 
 /** Reads settings field by field, so that one bad value costs only itself. */
 export function readSettings(saved: unknown): { settings: Settings; problems: SettingProblem[] } {
-  const given = z.record(z.string(), z.unknown()).catch({}).parse(saved);
+  const given = z.catch(z.record(z.string(), z.unknown()), {}).parse(saved);
   // The first release's plugin saved every default, which was no choice of the user's.
   if (given.roomDepth === 0 && 'firstRunDone' in given && !given.isDepthChosen)
     delete given.roomDepth;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
 import type { Store } from './host';
 import { message } from './messages/message';
@@ -6,13 +6,13 @@ import { parseJson } from './util/json';
 
 /** The format of every JSON file in `.room-wiki/`. */
 const VERSION = 1;
-const newer = z.object({ version: z.number().gt(VERSION) });
+const newer = z.object({ version: z.number().check(z.gt(VERSION)) });
 
 /** Undefined if the file is missing or damaged. Throws if a newer Room Wiki wrote it. */
 export async function readStored<T>(
   store: Pick<Store, 'read'>,
   name: string,
-  schema: z.ZodType<T>,
+  schema: z.ZodMiniType<T>,
 ): Promise<T | undefined> {
   const value = parseJson((await store.read(name)) ?? '');
   if (newer.safeParse(value).success) {

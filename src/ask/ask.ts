@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { NoteGate } from '../compile/gate';
 import type { Run } from '../compile/run';
 import { takeSnapshot } from '../compile/snapshot';

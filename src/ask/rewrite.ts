@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { strictObject } from '../compile/request/schema';
 import { escapeForRequest } from '../compile/request/write-request';
 import { dateOfSource } from '../compile/time';
@@ -27,13 +27,13 @@ const SCHEMA = strictObject({
   tasks: { type: 'boolean' },
 });
 
-const day = z.iso.date().optional().catch(undefined);
+const day = z.catch(z.optional(z.iso.date()), undefined);
 const reply = z.object({
-  terms: z.string().catch(''),
-  subjects: z.array(z.string()).catch([]),
+  terms: z.catch(z.string(), ''),
+  subjects: z.catch(z.array(z.string()), []),
   from: day,
   to: day,
-  tasks: z.boolean().catch(false),
+  tasks: z.catch(z.boolean(), false),
 });
 
 /**

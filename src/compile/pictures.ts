@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host, Store } from '../host';
 import { type Failure, type Model, PICTURE_TOKENS, Postponed } from '../llm/model';
 import { endpointOf } from '../llm/providers';

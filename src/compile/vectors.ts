@@ -1,7 +1,7 @@
 // The passages' vectors for search by meaning. They are kept in shards, so that an edit rewrites one
 // small file, beside an index of the notes' hashes, so that a build without changes reads none.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { Embedder } from '../llm/embeddings';
 import { ProviderError } from '../llm/faults';

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import {
   type BuildOptions,
   type BuildReport,
@@ -43,7 +43,7 @@ export interface AutoUpdateOptions {
 
 export type AutoUpdater = ReturnType<typeof autoUpdater>;
 
-const entrySchema = z.object({ day: z.string(), requests: z.number().min(0) });
+const entrySchema = z.object({ day: z.string(), requests: z.number().check(z.gte(0)) });
 
 /** Turns bursts of changes into single builds, one at a time, within a daily cap on requests. */
 export function autoUpdater(options: AutoUpdateOptions) {

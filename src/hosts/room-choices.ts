@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type Consent, folderOf, foldersAbove } from '../index';
 
 const paths = z.array(z.string());
@@ -6,13 +6,13 @@ const paths = z.array(z.string());
 /** The plugin's record of the preview's ticks, as data.json holds it. */
 export const roomChoicesSchema = z.object({
   /** Folders, and single notes, that stay out with all that is beneath them. */
-  untickedRooms: paths.catch([]),
+  untickedRooms: z.catch(paths, []),
   /** Those that were ticked again beneath an unticked folder. */
-  retickedRooms: paths.catch([]),
+  retickedRooms: z.catch(paths, []),
   /** By host: the folders that may be sent there, and those beneath them that may not. */
-  agreedRooms: z.record(z.string(), z.object({ folders: paths, except: paths })).catch({}),
+  agreedRooms: z.catch(z.record(z.string(), z.object({ folders: paths, except: paths })), {}),
   /** Set from when damaged settings lost the user's limits, until the rooms are chosen again. */
-  limitsLost: z.boolean().catch(false),
+  limitsLost: z.catch(z.boolean(), false),
 });
 export type SavedRoomChoices = z.infer<typeof roomChoicesSchema>;
 

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host, Store } from '../host';
 import { inWords, message } from '../messages/message';
 import { readStored, versioned } from '../stored';
@@ -28,7 +28,7 @@ const failureSchema = z.object({
 const entrySchema = z.object({
   notes: z.array(z.string()),
   text: z.string(),
-  failure: failureSchema.optional(),
+  failure: z.optional(failureSchema),
 });
 
 /** A hash of all that decides a reply. Adapted parameters are left out, as they change. */

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Failure, Request, RequestPicture } from './model';
 
 /** The optional parameters, in the form that an endpoint accepts. */
@@ -31,12 +31,12 @@ const tokensSchema = z.object({
   /** Cached tokens included. */
   inputTokens: z.number(),
   cachedTokens: z.number(),
-  cacheWriteTokens: z.number().optional(),
+  cacheWriteTokens: z.optional(z.number()),
   /** Reasoning included. */
   outputTokens: z.number(),
   reasoningTokens: z.number(),
   /** In US dollars, where the server tells it. */
-  cost: z.number().optional(),
+  cost: z.optional(z.number()),
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
@@ -45,16 +45,16 @@ const faultSchema = z.object({
   /** Stored as its sentence, which stays readable when message codes change. */
   message: z.custom<Failure['message']>((message) => typeof message === 'string'),
   /** How long the provider asked us to wait, in milliseconds. */
-  retryAfter: z.number().optional(),
+  retryAfter: z.optional(z.number()),
   /** The parameters that the error names. */
-  names: z.array(dialectSchema.keyof()).optional(),
+  names: z.optional(z.array(z.keyof(dialectSchema))),
   /**
    * The limit that the request exceeded, and its size if the error tells. `request` is the input
    * that can be answered before a gateway stops waiting.
    */
-  limit: z
-    .object({ of: z.enum(['window', 'output', 'request']), size: z.number().optional() })
-    .optional(),
+  limit: z.optional(
+    z.object({ of: z.enum(['window', 'output', 'request']), size: z.optional(z.number()) }),
+  ),
 });
 /** Why one call failed. */
 export type Fault = z.infer<typeof faultSchema>;
@@ -62,9 +62,9 @@ export type Fault = z.infer<typeof faultSchema>;
 export const outcomeSchema = z.object({
   text: z.string(),
   /** The reply reached its output cap. */
-  cut: z.boolean().optional(),
-  fault: faultSchema.optional(),
-  tokens: tokensSchema.optional(),
+  cut: z.optional(z.boolean()),
+  fault: z.optional(faultSchema),
+  tokens: z.optional(tokensSchema),
 });
 /** The result of one call, in the same form for every API. */
 export type Outcome = z.infer<typeof outcomeSchema>;
@@ -88,7 +88,10 @@ export interface Attempt {
 
 export const sentSchema = z.object({
   // A job from an earlier version has recorded fewer parameters.
-  dialect: dialectSchema.partial().transform((sent): Dialect => ({ ...USUAL_DIALECT, ...sent })),
+  dialect: z.pipe(
+    z.partial(dialectSchema),
+    z.transform((sent): Dialect => ({ ...USUAL_DIALECT, ...sent })),
+  ),
   cap: z.number(),
 });
 /** A call's parameters as sent. Parallel calls adapt the dialect, so an error is judged against this. */

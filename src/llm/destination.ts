@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { parseJson } from '../util/json';
 import { callLocalServer } from './apis/ollama';
@@ -10,7 +10,9 @@ const OLLAMA_PORT = ':11434';
 const OLLAMA_CLOUD = 'ollama.com';
 
 const tags = z.object({
-  models: z.array(z.object({ name: z.string(), remote_host: z.url().optional().catch(undefined) })),
+  models: z.array(
+    z.object({ name: z.string(), remote_host: z.catch(z.optional(z.url()), undefined) }),
+  ),
 });
 
 type Connection = Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { message } from '../messages/message';
 import { maskCredentials } from '../text/credentials';
@@ -17,8 +17,13 @@ const BACKOFF = 1000;
 const MAX_RETRY_AFTER = 60_000;
 
 const response = z.object({
-  data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
-  usage: z.object({ prompt_tokens: z.number() }).optional().catch(undefined),
+  data: z.array(
+    z.object({
+      index: z.optional(z.number()),
+      embedding: z.array(z.number()).check(z.minLength(1)),
+    }),
+  ),
+  usage: z.catch(z.optional(z.object({ prompt_tokens: z.number() })), undefined),
 });
 
 export interface EmbedderOptions extends Credentials {

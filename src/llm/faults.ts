@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { HttpResponse } from '../host';
 import { inWords, message, type Message } from '../messages/message';
 import { parseJson } from '../util/json';
@@ -85,10 +85,22 @@ const STATUS_OF_TYPE: Record<string, number> = {
 const GATEWAY_TIMEOUTS = [504, 524];
 
 const detailSchema = z.union([
-  z.object({ error: z.object({ message: z.string() }) }).transform((it) => it.error.message),
-  z.object({ error: z.string() }).transform((it) => it.error),
-  z.object({ message: z.string() }).transform((it) => it.message),
-  z.object({ detail: z.string() }).transform((it) => it.detail),
+  z.pipe(
+    z.object({ error: z.object({ message: z.string() }) }),
+    z.transform((it) => it.error.message),
+  ),
+  z.pipe(
+    z.object({ error: z.string() }),
+    z.transform((it) => it.error),
+  ),
+  z.pipe(
+    z.object({ message: z.string() }),
+    z.transform((it) => it.message),
+  ),
+  z.pipe(
+    z.object({ detail: z.string() }),
+    z.transform((it) => it.detail),
+  ),
 ]);
 
 export function responseError(response: HttpResponse, origin: ResponseOrigin, now: number) {

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Tokens } from './call';
 import { listedModel, type ModelName } from './model-table';
 import { endpointOf, type LlmSettings } from './providers';
@@ -13,7 +13,7 @@ export interface Price {
 export const priceSchema = z.object({
   input: z.number(),
   output: z.number(),
-  cached: z.number().optional(),
+  cached: z.optional(z.number()),
 });
 
 /** Batch jobs cost this share of the price. */

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { readStored, versioned } from '../stored';
 import { hash } from '../util/hash';
@@ -24,20 +24,20 @@ const REASONING_MODEL =
 /** Tokens of thought for each token of a reply, until a model has shown its own. */
 const THOUGHT_PER_TOKEN = 1;
 
-const size = z.number().positive().optional();
+const size = z.optional(z.number().check(z.positive()));
 const learnedSchema = z.object({
-  dialect: dialectSchema.partial(),
+  dialect: z.partial(dialectSchema),
   /** What the server reported, and when. */
-  told: z.object({ window: size, output: size, price: priceSchema.optional() }).optional(),
-  toldAt: z.number().optional(),
+  told: z.optional(z.object({ window: size, output: size, price: z.optional(priceSchema) })),
+  toldAt: z.optional(z.number()),
   /** The limits that its errors showed, and when the last one did. */
   window: size,
   output: size,
   request: size,
-  loweredAt: z.number().optional(),
-  reasons: z.boolean().optional(),
+  loweredAt: z.optional(z.number()),
+  reasons: z.optional(z.boolean()),
   /** The output tokens of its replies since it was seen to reason, and those that were thoughts. */
-  spoken: z.object({ output: z.number(), reasoning: z.number() }).optional(),
+  spoken: z.optional(z.object({ output: z.number(), reasoning: z.number() })),
   /** The budget of a build that has not finished. */
   pinned: size,
 });

@@ -1,7 +1,7 @@
 // An exclusion names a path, and so lets go of a note that is moved while nobody watches. So each
 // build records hashes of the notes that are kept out, by which the next one knows them anywhere.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { readStored, versioned } from '../stored';
 import { hash } from '../util/hash';
@@ -17,12 +17,12 @@ const SHORTEST_LINE = 12;
 
 const entrySchema = z.object({
   path: z.string(),
-  stamp: z.string().optional(),
+  stamp: z.optional(z.string()),
   whole: z.string(),
   /** The lowest hashes of its lines, most of which an edit leaves as they are. */
   lines: z.array(z.string()),
   /** Set while it waits to be confirmed: its own path, or the folder that came along with it. */
-  movedTo: z.string().optional(),
+  movedTo: z.optional(z.string()),
 });
 type Entry = z.infer<typeof entrySchema>;
 

@@ -1,5 +1,5 @@
 // Files that look like notes and are none, known by their paths alone.
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Files } from '../host';
 import { message } from '../messages/message';
 import { parseJson } from '../util/json';
@@ -22,8 +22,8 @@ const CONFLICT = new RegExp(
 );
 
 const templatesSchema = z.object({
-  folder: z.string().optional(),
-  templates_folder: z.string().optional(),
+  folder: z.optional(z.string()),
+  templates_folder: z.optional(z.string()),
 });
 
 /** The file that an iCloud stub stands in for. Undefined for any other path. */

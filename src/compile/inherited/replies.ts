@@ -1,7 +1,7 @@
 // Replies to batch jobs that the first release submitted. They are paid for, but answer requests
 // that are no longer made, so they are read for what they say about each note.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { InheritedReply, Model } from '../../llm/model';
 import { jsonIn } from '../../llm/reply-text';
 import type { Settings } from '../../settings';

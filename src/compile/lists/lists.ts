@@ -1,7 +1,7 @@
 // Lists are derived afresh and recorded nowhere. What they were last made from is only cached, as
 // digests, so that a build parses no note for a list that would come out the same.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { hash } from '../../util/hash';

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Model } from '../../llm/model';
 import { clusters } from '../../text/cluster';
 import { centroid, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
@@ -22,7 +22,7 @@ const TOKENS_PER_NAME = 8;
 
 const SCHEMA = strictObject({ renamed: listOfStrings('id', 'name') });
 const entry = z.object({ id: z.string(), name: z.string() });
-const reply = z.object({ renamed: z.array(entry.optional().catch(undefined)) });
+const reply = z.object({ renamed: z.array(z.catch(z.optional(entry), undefined)) });
 
 /** What one room's plan calls a new subject. */
 interface NewName {

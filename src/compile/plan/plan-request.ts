@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Request } from '../../llm/model';
 import { isNamedByDate } from '../../sources/note-date';
 import { parseJson } from '../../util/json';
@@ -74,21 +74,37 @@ export function describeOffer({
   return escapeForRequest(lines.filter(Boolean).join('\n'));
 }
 
-const title = z.string().transform((text) => oneLine(text).slice(0, MAX_TITLE_LENGTH));
-const entry = z.object({ id: z.string(), topic: title, section: title.catch('') });
-const subject = z.object({ name: title, about: title.catch('') });
+const title = z.pipe(
+  z.string(),
+  z.transform((text) => oneLine(text).slice(0, MAX_TITLE_LENGTH)),
+);
+const entry = z.object({ id: z.string(), topic: title, section: z.catch(title, '') });
+const subject = z.object({ name: title, about: z.catch(title, '') });
 const list = z.array(z.unknown());
 
 // Models that are not held to the schema also send the bare list, or an object keyed by id.
 const reply = z.union([
-  z.object({ notes: list, subjects: list.catch([]) }),
-  list.transform((notes) => ({ notes, subjects: [] })),
-  z
-    .record(z.string(), z.union([z.string().transform((topic) => ({ topic })), z.looseObject({})]))
-    .transform((byId) => ({
+  z.object({ notes: list, subjects: z.catch(list, []) }),
+  z.pipe(
+    list,
+    z.transform((notes) => ({ notes, subjects: [] })),
+  ),
+  z.pipe(
+    z.record(
+      z.string(),
+      z.union([
+        z.pipe(
+          z.string(),
+          z.transform((topic) => ({ topic })),
+        ),
+        z.looseObject({}),
+      ]),
+    ),
+    z.transform((byId) => ({
       notes: Object.entries(byId).map(([id, rest]) => ({ ...rest, id })),
       subjects: [],
     })),
+  ),
 ]);
 
 /** The placements of each item that the reply speaks of. A bad entry costs only its own passages. */

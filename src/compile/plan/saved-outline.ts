@@ -1,6 +1,6 @@
 // An outline is a plan that the owner has paid for and may edit. It waits here until it is written.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import type { Run } from '../run';
@@ -13,7 +13,9 @@ const NAME = 'outline.json';
 const schema = z.object({
   rebuild: z.boolean(),
   grouping: z.enum(['folders', 'subjects']),
-  placements: z.array(savedPlacement.extend({ room: z.string(), exists: z.boolean().optional() })),
+  placements: z.array(
+    z.extend(savedPlacement, { room: z.string(), exists: z.optional(z.boolean()) }),
+  ),
 });
 
 export type SavedOutline = z.infer<typeof schema>;

@@ -1,7 +1,7 @@
 // Pages that span rooms are committed one by one, and each changes what a plan would be asked. So a
 // build that is cut short keeps its placements, and the next one sends the same requests.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import type { Source } from '../../sources/note';
 import { readStored, versioned } from '../../stored';
@@ -15,9 +15,9 @@ export const savedPlacement = z.object({
   title: z.string(),
   section: z.string(),
   isSubject: z.boolean(),
-  smallSubject: z.string().optional(),
-  isKept: z.boolean().optional(),
-  replaces: z.array(z.string()).optional(),
+  smallSubject: z.optional(z.string()),
+  isKept: z.optional(z.boolean()),
+  replaces: z.optional(z.array(z.string())),
 });
 const schema = z.object({ placements: z.array(savedPlacement) });
 

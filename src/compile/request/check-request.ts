@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { positionOf } from '../../sources/neighbours';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RoomWikiError, withoutBom } from '../../index';
 import type { Clock, Files, Host, Store } from '../..';
 import { decodeFile } from './decode';
@@ -17,7 +17,7 @@ export const USUAL_CONFIG_FOLDER = '.obsidian';
 /** Signals, sockets and timers get a turn at least this often. */
 const SLICE_MS = 25;
 
-const appSchema = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
+const appSchema = z.object({ userIgnoreFilters: z.nullish(z.array(z.string())) });
 
 /** The host for a vault on disk. Throws a `RoomWikiError` if there is no such folder. */
 export function nodeHost(vault: string, configFolder = USUAL_CONFIG_FOLDER): Host {

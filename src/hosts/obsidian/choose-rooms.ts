@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { compareText, foldersAbove, parseJson, type Preview, type RoomPreview } from '../../index';
 import { isWithin, type RoomChoices } from '../room-choices';
 import { otherFolders } from './consent';
@@ -49,7 +49,7 @@ export function tickedRooms(rows: Row[]): RoomPreview[] {
 /** What the user unticked in a preview and then cancelled. It is not in force, but is offered so again. */
 export function untickedInDraft(preferences: Preferences): Set<string> {
   const saved = parseJson(preferences.onDevice('draft') ?? '');
-  return new Set(z.array(z.string()).catch([]).parse(saved));
+  return new Set(z.catch(z.array(z.string()), []).parse(saved));
 }
 
 /** Shows the preview and saves the ticks. Returns the rows as the user left them. */

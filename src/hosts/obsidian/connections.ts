@@ -1,19 +1,19 @@
 // Some settings belong to one provider, and prices to one model. Those not in use are put aside.
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { endpointOf, type Settings, settingsSchema } from '../../index';
 
-const ofProvider = settingsSchema.pick({
+const ofProvider = z.pick(settingsSchema, {
   baseUrl: true,
   model: true,
   contextWindow: true,
   reasoningEffort: true,
   embeddingModel: true,
 });
-const ofModel = settingsSchema.pick({ inputPrice: true, outputPrice: true });
+const ofModel = z.pick(settingsSchema, { inputPrice: true, outputPrice: true });
 
 export const asideSchema = z.object({
-  byProvider: z.record(z.string(), ofProvider).catch({}),
-  byModel: z.record(z.string(), ofModel).catch({}),
+  byProvider: z.catch(z.record(z.string(), ofProvider), {}),
+  byModel: z.catch(z.record(z.string(), ofModel), {}),
 });
 type Aside = z.infer<typeof asideSchema>;
 

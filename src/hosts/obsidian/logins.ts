@@ -1,10 +1,10 @@
 // A password in an address is kept like a key: on this device, and never in data.json.
 import type { SecretStorage } from 'obsidian';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { parseJson, withoutLogin } from '../../index';
 
 const SECRET = 'room-wiki-logins';
-const loginsSchema = z.record(z.string(), z.string()).catch({});
+const loginsSchema = z.catch(z.record(z.string(), z.string()), {});
 
 /** Maps every `baseUrl` in the settings, those that are put aside included. */
 function mapAddresses(data: object, map: (address: string) => string): Record<string, unknown> {

@@ -1,5 +1,5 @@
 import { Events, type Plugin } from 'obsidian';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import {
   endpointOf,
   hash,
@@ -19,12 +19,12 @@ import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
 const choicesSchema = z.object({
-  firstRunDone: z.boolean().catch(false),
+  firstRunDone: z.catch(z.boolean(), false),
   /** Tells a room depth of 0 from the default that the first release saved. */
-  isDepthChosen: z.boolean().optional().catch(undefined),
+  isDepthChosen: z.catch(z.optional(z.boolean()), undefined),
   ...roomChoicesSchema.shape,
   /** The host in the first release's settings, until its rooms are marked as agreed. */
-  firstReleaseHost: z.string().optional().catch(undefined),
+  firstReleaseHost: z.catch(z.optional(z.string()), undefined),
   ...asideSchema.shape,
 });
 
@@ -65,7 +65,7 @@ export class Preferences extends Events {
     const { settings, problems } = readSettings(saved);
     const limitsLost =
       !saved ||
-      !z.array(z.string()).optional().safeParse(saved.untickedRooms).success ||
+      !z.optional(z.array(z.string())).safeParse(saved.untickedRooms).success ||
       problems.some(({ name }) => name === 'exclusions' || name === 'sourceFolders');
     const isFirstRelease = settings.model !== '' && !saved?.agreedRooms;
     const damage = this.apply({

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type BuildOptions, type BuildReport, parseJson, RoomWikiError } from '../../index';
 import { LOCKED_RETRY_MS } from '../auto-update';
 import { prepareConsent } from './consent';
@@ -8,10 +8,10 @@ import { showSummary } from './status';
 
 /** The options of a build that outlive a restart. */
 const savedOptionsSchema = z.object({
-  scope: z.object({ rooms: z.array(z.string()) }).optional(),
-  rebuild: z.boolean().optional(),
-  keepsGrouping: z.boolean().optional(),
-  confirmRemoval: z.boolean().optional(),
+  scope: z.optional(z.object({ rooms: z.array(z.string()) })),
+  rebuild: z.optional(z.boolean()),
+  keepsGrouping: z.optional(z.boolean()),
+  confirmRemoval: z.optional(z.boolean()),
 });
 
 /** Saves the options while batch jobs are pending, so that a restart finishes that build only. */

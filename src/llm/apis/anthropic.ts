@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Tokens } from '../call';
 import { jsonRequest, send, type Transport } from '../transport';
 import { anyCount, anyObject, anyText, type Api, expectShape } from './api';
@@ -19,10 +19,10 @@ const wholeMessage = z.object({
   usage: usageSchema,
 });
 const streamEvent = z.object({
-  type: z.string().regex(/^(message|content_block)_/),
+  type: z.string().check(z.regex(/^(message|content_block)_/)),
   message: anyObject({ usage: usageSchema }),
-  content_block: block.optional(),
-  delta: block.extend({ stop_reason: anyText }).optional(),
+  content_block: z.optional(block),
+  delta: z.optional(z.extend(block, { stop_reason: anyText })),
   usage: usageSchema,
 });
 const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { message } from '../../messages/message';
 import { parseJson } from '../../util/json';
 import type { Call, Fault, Tokens } from '../call';
@@ -45,13 +45,13 @@ export interface OfferedModel extends ModelFacts {
 }
 
 /** Fields that servers leave out or fill with anything. They then read as '', 0 or undefined. */
-export const anyText = z.string().catch('');
-export const anyCount = z.number().nonnegative().catch(0);
-export const anySize = z.int().min(256).optional().catch(undefined);
-export const anyObject = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.object(shape).nullish().catch(undefined);
+export const anyText = z.catch(z.string(), '');
+export const anyCount = z.catch(z.number().check(z.nonnegative()), 0);
+export const anySize = z.catch(z.optional(z.int().check(z.gte(256))), undefined);
+export const anyObject = <Shape extends z.core.$ZodShape>(shape: Shape) =>
+  z.catch(z.nullish(z.object(shape)), undefined);
 
-export function expectShape<T>(schema: z.ZodType<T>, body: string, origin: ResponseOrigin): T {
+export function expectShape<T>(schema: z.ZodMiniType<T>, body: string, origin: ResponseOrigin): T {
   const parsed = schema.safeParse(parseJson(body));
   if (parsed.success) return parsed.data;
   throw new ProviderError(notAnApi(origin));

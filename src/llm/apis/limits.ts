@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Provider } from '../providers';
 import type { Transport } from '../transport';
 import { callAnthropic } from './anthropic';

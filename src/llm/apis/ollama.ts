@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { parseJson } from '../../util/json';
 import { type Call, messagesOf } from '../call';
 import { isSuccess, jsonRequest, send, streamLines, type Transport } from '../transport';
@@ -6,7 +6,7 @@ import { anyCount, anyText, type Api, expectShape } from './api';
 
 const chat = z.object({
   message: z.object({ content: anyText, thinking: anyText }),
-  done: z.boolean().optional(),
+  done: z.optional(z.boolean()),
   done_reason: anyText,
   prompt_eval_count: anyCount,
   eval_count: anyCount,

@@ -1,5 +1,5 @@
 import type { ChatCompletionCreateParams as ChatBody } from 'openai/resources/chat/completions';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type Call, messagesOf, type Tokens } from '../call';
 import {
   anyCount,
@@ -13,13 +13,15 @@ import {
 import { postForEvents, viaClient } from './client';
 
 /** Mistral's models give their thoughts as a part of the content. */
-const parts = z.array(z.object({ type: anyText, text: anyText, thinking: z.unknown().optional() }));
+const parts = z.array(
+  z.object({ type: anyText, text: anyText, thinking: z.optional(z.unknown()) }),
+);
 
 const said = z.object({
-  content: z.string().or(parts).nullish().catch(undefined),
-  refusal: z.string().nullish(),
-  reasoning: z.string().nullish().catch(undefined),
-  reasoning_content: z.string().nullish(),
+  content: z.catch(z.nullish(z.union([z.string(), parts])), undefined),
+  refusal: z.nullish(z.string()),
+  reasoning: z.catch(z.nullish(z.string()), undefined),
+  reasoning_content: z.nullish(z.string()),
 });
 
 const usageSchema = anyObject({
@@ -29,31 +31,31 @@ const usageSchema = anyObject({
   prompt_cache_hit_tokens: anyCount,
   prompt_tokens_details: anyObject({ cached_tokens: anyCount, cache_write_tokens: anyCount }),
   completion_tokens_details: anyObject({ reasoning_tokens: anyCount }),
-  cost: z.number().nonnegative().optional().catch(undefined),
+  cost: z.catch(z.optional(z.number().check(z.nonnegative())), undefined),
 });
 
 /** A completion, or a chunk of one. A reply that Gemini blocked has only its finish reason. */
 const completion = z.object({
-  error: z.null().optional(),
-  choices: z
-    .array(
+  error: z.optional(z.null()),
+  choices: z.nullish(
+    z.array(
       z.object({
-        error: z.null().optional(),
-        finish_reason: z.string().nullish().catch(undefined),
-        delta: said.nullish(),
-        message: said.nullish(),
+        error: z.optional(z.null()),
+        finish_reason: z.catch(z.nullish(z.string()), undefined),
+        delta: z.nullish(said),
+        message: z.nullish(said),
       }),
-    )
-    .nullish(),
+    ),
+  ),
   usage: usageSchema,
   x_groq: anyObject({ usage: usageSchema }),
 });
 
 /** OpenRouter gives dollars per token as text, and -1 where they vary. */
-const perMillion = z.coerce
-  .number()
-  .nonnegative()
-  .transform((dollars) => Number((dollars * 1e6).toPrecision(6)));
+const perMillion = z.pipe(
+  z.coerce.number().check(z.nonnegative()),
+  z.transform((dollars) => Number((dollars * 1e6).toPrecision(6))),
+);
 
 const listedModel = z.object({
   id: z.string(),
@@ -67,12 +69,12 @@ const listedModel = z.object({
   pricing: anyObject({
     prompt: perMillion,
     completion: perMillion,
-    input_cache_read: perMillion.optional().catch(undefined),
+    input_cache_read: z.catch(z.optional(perMillion), undefined),
   }),
   architecture: anyObject({ output_modalities: z.array(z.string()) }),
   capabilities: anyObject({
-    completion_chat: z.boolean().optional(),
-    chat_completion: z.boolean().optional(),
+    completion_chat: z.optional(z.boolean()),
+    chat_completion: z.optional(z.boolean()),
   }),
 });
 const modelList = z.object({ data: z.array(listedModel) });

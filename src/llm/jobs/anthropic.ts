@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { sum } from '../../util/lists';
 import { anthropicApi, callAnthropic } from '../apis/anthropic';
 import { anyCount, expectShape } from '../apis/api';
@@ -13,16 +13,16 @@ const BATCHES = '/messages/batches';
 const batchSchema = z.object({
   id: z.string(),
   processing_status: z.string(),
-  created_at: z.string().catch(''),
+  created_at: z.catch(z.string(), ''),
   request_counts: z.record(z.string(), anyCount),
 });
-const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
+const batchPage = z.object({ data: z.array(batchSchema), has_more: z.catch(z.boolean(), false) });
 const resultLine = z.object({
   custom_id: z.string(),
   result: z.object({
     type: z.string(),
-    message: z.unknown().optional(),
-    error: z.unknown().optional(),
+    message: z.optional(z.unknown()),
+    error: z.optional(z.unknown()),
   }),
 });
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { anyCount, expectShape } from '../apis/api';
 import { type ClientCall, viaClient } from '../apis/client';
 import { openAiApi } from '../apis/openai';
@@ -21,23 +21,23 @@ const PURPOSE = 'batch';
 const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
 
 const withId = z.object({ id: z.string() });
-const errorSchema = z.object({ code: z.string().nullish(), message: z.string().nullish() });
+const errorSchema = z.object({ code: z.nullish(z.string()), message: z.nullish(z.string()) });
 const batchSchema = z.object({
   id: z.string(),
   status: z.string(),
   created_at: anyCount,
-  input_file_id: z.string().nullish(),
-  output_file_id: z.string().nullish(),
-  error_file_id: z.string().nullish(),
-  errors: z.object({ data: z.array(errorSchema).nullish() }).nullish(),
-  request_counts: z.object({ completed: anyCount, failed: anyCount }).nullish(),
+  input_file_id: z.nullish(z.string()),
+  output_file_id: z.nullish(z.string()),
+  error_file_id: z.nullish(z.string()),
+  errors: z.nullish(z.object({ data: z.nullish(z.array(errorSchema)) })),
+  request_counts: z.nullish(z.object({ completed: anyCount, failed: anyCount })),
 });
-const batchPage = z.object({ data: z.array(batchSchema), has_more: z.boolean().catch(false) });
-const filePage = z.object({ data: z.array(withId.extend({ filename: z.string() })) });
+const batchPage = z.object({ data: z.array(batchSchema), has_more: z.catch(z.boolean(), false) });
+const filePage = z.object({ data: z.array(z.extend(withId, { filename: z.string() })) });
 const resultLine = z.object({
   custom_id: z.string(),
-  response: z.object({ status_code: z.number(), body: z.unknown() }).nullish(),
-  error: errorSchema.nullish(),
+  response: z.nullish(z.object({ status_code: z.number(), body: z.unknown() })),
+  error: z.nullish(errorSchema),
 });
 
 export const openAiJobs: BatchProtocol = {
@@ -114,7 +114,11 @@ function fileName({ tag }: Job): string {
   return `room-wiki-${tag}.jsonl`;
 }
 
-async function call<T>(transport: Transport, schema: z.ZodType<T>, make: ClientCall): Promise<T> {
+async function call<T>(
+  transport: Transport,
+  schema: z.ZodMiniType<T>,
+  make: ClientCall,
+): Promise<T> {
   return expectShape(schema, await viaClient(transport, make), transport);
 }
 

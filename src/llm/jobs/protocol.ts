@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import { inWords, message } from '../../messages/message';
 import { parseJson } from '../../util/json';
 import { chunkByWeight } from '../../util/lists';
@@ -64,7 +64,7 @@ export function splitJobs<T extends { payload: object }>(
 }
 
 /** The readable lines of a JSONL file. */
-export function linesOf<T>(text: string, schema: z.ZodType<T>): T[] {
+export function linesOf<T>(text: string, schema: z.ZodMiniType<T>): T[] {
   return text.split('\n').flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
 }
 

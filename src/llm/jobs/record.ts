@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../call';
@@ -12,7 +12,7 @@ const PREFIX_LENGTH = 48;
 const LIFETIME = 30 * 24 * 3_600_000;
 
 /** Which requests a line answers. The first release's lines have no number. */
-const form = z.number().optional();
+const form = z.optional(z.number());
 export const REQUEST_FORM = 2;
 
 const lineSchema = z.object({
@@ -30,8 +30,8 @@ export type JobLine = z.infer<typeof lineSchema>;
 const jobSchema = z.object({
   /** Our own name for it, chosen before the provider gives it an id. */
   tag: z.string(),
-  id: z.string().optional(),
-  inputFile: z.string().optional(),
+  id: z.optional(z.string()),
+  inputFile: z.optional(z.string()),
   /** Identifies the endpoint, whose key alone may ask about the job. */
   endpoint: z.string(),
   host: z.string(),
@@ -39,9 +39,9 @@ const jobSchema = z.object({
   size: z.number(),
   /** By `custom_id`. */
   lines: z.record(z.string(), lineSchema),
-  cancelled: z.boolean().optional(),
+  cancelled: z.optional(z.boolean()),
   /** Its results are in the record, and only the provider's copies remain to be deleted. */
-  collected: z.boolean().optional(),
+  collected: z.optional(z.boolean()),
 });
 export type Job = z.infer<typeof jobSchema>;
 
@@ -52,7 +52,7 @@ const resultSchema = z.object({
   outcome: outcomeSchema,
   collected: z.number(),
   /** A build has asked for it. */
-  used: z.boolean().optional(),
+  used: z.optional(z.boolean()),
 });
 
 const recordSchema = z.object({
@@ -62,7 +62,7 @@ const recordSchema = z.object({
   /** US dollars that this build's jobs have cost, over all its runs. */
   spent: z.number(),
   /** How many input tokens the account may have queued, once a job was refused for it. */
-  queueLimit: z.number().optional(),
+  queueLimit: z.optional(z.number()),
 });
 /** Jobs and results share a file, so that collecting a job is one atomic write. */
 export type JobRecord = z.infer<typeof recordSchema>;

@@ -1,5 +1,5 @@
 // JSON Canvas 1.0: https://jsoncanvas.org/spec/1.0/
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { wikilink } from '../../markdown/links';
 import { withoutComments } from '../../markdown/standalone';
 import { message } from '../../messages/message';
@@ -8,8 +8,8 @@ import { groupBy } from '../../util/lists';
 import { noteName, oneLine, withPlainLineEnds } from '../../util/strings';
 import { asMarkdown, CannotExtract, type Part } from './part';
 
-const words = z.string().catch('');
-const length = z.number().catch(0);
+const words = z.catch(z.string(), '');
+const length = z.catch(z.number(), 0);
 const nodeSchema = z.object({
   ...{ id: words, type: words, text: words, label: words, file: words, url: words },
   ...{ x: length, y: length, width: length, height: length },
@@ -18,8 +18,8 @@ const edgeSchema = z.object({
   ...{ fromNode: words, toNode: words, label: words, fromEnd: words, toEnd: words },
 });
 const canvasSchema = z.object({
-  nodes: z.array(nodeSchema).default([]),
-  edges: z.array(edgeSchema).default([]),
+  nodes: z._default(z.array(nodeSchema), []),
+  edges: z._default(z.array(edgeSchema), []),
 });
 type Node = z.infer<typeof nodeSchema>;
 type Edge = z.infer<typeof edgeSchema>;

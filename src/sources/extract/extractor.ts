@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { EncodingError, messageOf } from '../../errors';
 import type { FileEntry, Files, Host, Store } from '../../host';
 import { message } from '../../messages/message';
@@ -16,9 +16,9 @@ export const MAX_TEXT_BYTES = 20_000_000;
 const FOLDER = 'extracts';
 const entrySchema = z.object({
   parts: z.array(
-    z.object({ markdown: z.string(), headings: z.array(z.string()), page: z.number().optional() }),
+    z.object({ markdown: z.string(), headings: z.array(z.string()), page: z.optional(z.number()) }),
   ),
-  pagesWithoutText: z.array(z.number()).optional(),
+  pagesWithoutText: z.optional(z.array(z.number())),
 });
 
 /** What a saved page has around its content, and what would load from the web on a wiki page. */

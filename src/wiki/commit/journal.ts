@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { chunkByWeight } from '../../util/lists';
@@ -18,7 +18,7 @@ const PENDING = 'pending.json';
 export const UNDO = 'undo';
 const DEPARTED = `${UNDO}/departed.json`;
 
-const text = z.string().optional();
+const text = z.optional(z.string());
 export const changesSchema = z.object({
   changes: z.array(z.object({ path: z.string(), from: text, before: text, after: text })),
 });

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { RoomWikiError } from '../../errors';
 import type { Host } from '../../host';
 import { message } from '../../messages/message';
@@ -13,9 +13,9 @@ const EXPIRY_MS = 90_000;
 const lockSchema = z.object({
   token: z.string(),
   heartbeat: z.number(),
-  pid: z.number().optional(),
-  machine: z.string().optional(),
-  isWindow: z.boolean().optional(),
+  pid: z.optional(z.number()),
+  machine: z.optional(z.string()),
+  isWindow: z.optional(z.boolean()),
 });
 
 /** Runs `work` while no other plugin or CLI changes this vault's wiki. */

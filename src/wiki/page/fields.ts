@@ -1,6 +1,6 @@
 // What is stored of a page and of a section. To store another field, add it to a schema here.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { rememberedSchema } from '../../settings';
 import { escapeUnit, jsonWithEscapes, parseJson } from '../../util/json';
 import { flatMap } from '../../util/lists';
@@ -15,53 +15,53 @@ export const pageFields = z.object({
   room: text,
   title: text,
   assignedPath: text,
-  isSubject: z.boolean().optional(),
-  grouping: z.literal('subjects').optional(),
-  partOf: text.optional(),
-  isPeriod: z.boolean().optional(),
-  isKept: z.boolean().optional(),
-  replaces: texts.optional(),
-  movedTo: texts.optional(),
-  instruction: text.optional(),
-  smallSubjects: z.record(text, texts).optional(),
-  rejected: texts.optional(),
-  summary: text.optional(),
-  agent: text.optional(),
-  stale: z.boolean().optional(),
-  tags: texts.optional(),
-  related: texts.optional(),
-  linked: z.boolean().optional(),
-  listed: z
-    .array(
+  isSubject: z.optional(z.boolean()),
+  grouping: z.optional(z.literal('subjects')),
+  partOf: z.optional(text),
+  isPeriod: z.optional(z.boolean()),
+  isKept: z.optional(z.boolean()),
+  replaces: z.optional(texts),
+  movedTo: z.optional(texts),
+  instruction: z.optional(text),
+  smallSubjects: z.optional(z.record(text, texts)),
+  rejected: z.optional(texts),
+  summary: z.optional(text),
+  agent: z.optional(text),
+  stale: z.optional(z.boolean()),
+  tags: z.optional(texts),
+  related: z.optional(texts),
+  linked: z.optional(z.boolean()),
+  listed: z.optional(
+    z.array(
       z.object({
         id: text,
         room: text,
         title: text,
-        isSubject: z.boolean().optional(),
+        isSubject: z.optional(z.boolean()),
         notes: text,
       }),
-    )
-    .optional(),
-  linkTargets: text.optional(),
-  settings: rememberedSchema.optional(),
+    ),
+  ),
+  linkTargets: z.optional(text),
+  settings: z.optional(rememberedSchema),
 });
 
 export const sectionFields = z.object({
-  heading: text.default(''),
-  role: z.enum(['intro', 'user', ...DERIVED_ROLES]).optional(),
-  verbatim: z.number().optional(),
-  stale: z.boolean().optional(),
-  isRejected: z.boolean().optional(),
-  isResplit: z.boolean().optional(),
-  mentions: texts.optional(),
+  heading: z._default(text, ''),
+  role: z.optional(z.enum(['intro', 'user', ...DERIVED_ROLES])),
+  verbatim: z.optional(z.number()),
+  stale: z.optional(z.boolean()),
+  isRejected: z.optional(z.boolean()),
+  isResplit: z.optional(z.boolean()),
+  mentions: z.optional(texts),
 });
 
 export const noteFields = z.object({
   /** Unset where it is the start of the path's id. */
-  key: text.optional(),
-  tags: texts.optional(),
-  links: z.record(text, texts).optional(),
-  transcripts: z.array(z.object({ path: text, hash: text, text })).optional(),
+  key: z.optional(text),
+  tags: z.optional(texts),
+  links: z.optional(z.record(text, texts)),
+  transcripts: z.optional(z.array(z.object({ path: text, hash: text, text }))),
 });
 
 /** The stored names of the fields that nearly every page has. Any other is stored under its own. */
@@ -94,7 +94,7 @@ function unpackValue(word: string): unknown {
 }
 
 /** The schema's fields of `value`, in the schema's order: a text as `name:text`, else `name/JSON`. */
-export function packFields(schema: z.ZodObject, value: object, prefix = ''): string[] {
+export function packFields(schema: z.ZodMiniObject, value: object, prefix = ''): string[] {
   return flatMap(Object.keys(schema.shape), (name) => {
     const own = (value as Record<string, unknown>)[name];
     if (own === undefined) return [];
@@ -106,7 +106,7 @@ export function packFields(schema: z.ZodObject, value: object, prefix = ''): str
 
 /** Undefined unless the fields with this prefix fit the schema. */
 export function unpackFields<T>(
-  schema: z.ZodType<T>,
+  schema: z.ZodMiniType<T>,
   fields: string[],
   prefix = '',
 ): T | undefined {

@@ -1,6 +1,6 @@
 // The first release's pages: one line of state in base64, and pieces that end with their line.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { CONTEXT_LENGTH, NOTE_HASH_LENGTH, PASSAGE_HASH_LENGTH } from '../../sources/note';
 import { FORMAT_1_END } from '../../text/sentences';
 import { hash } from '../../util/hash';
@@ -30,9 +30,9 @@ const storedState = z.object({
   roster: listed,
   subjects: linkTargets,
   notes: z.array(
-    noteFields.extend({ key: text, path: text, hash: text, context: text, order: text }),
+    z.extend(noteFields, { key: text, path: text, hash: text, context: text, order: text }),
   ),
-  sections: z.array(sectionFields.extend({ covers: text, echoes: text, marks: text })),
+  sections: z.array(z.extend(sectionFields, { covers: text, echoes: text, marks: text })),
 });
 
 /** Undefined if the line was altered. */

@@ -1,7 +1,7 @@
 // A section's state, as the line below its text. It needs no other line, so that it stays true
 // whichever of two devices' sections a merge keeps. docs/page-format.md gives the grammar.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { CONTEXT_LENGTH, NOTE_HASH_LENGTH, PASSAGE_HASH_LENGTH } from '../../sources/note';
 import { hash } from '../../util/hash';
 import { flatMap, groupBy } from '../../util/lists';
@@ -31,11 +31,11 @@ const NOTE = new RegExp(
 /** How a section stands to those before it, so that it is not taken for another version of one. */
 const placeFields = z.object({
   /** How many of them have its role and heading. */
-  n: z.number().optional(),
+  n: z.optional(z.number()),
   /** That one of them tells another part of a passage that it covers. */
-  shares: z.boolean().optional(),
+  shares: z.optional(z.boolean()),
 });
-const lineFields = sectionFields.extend(placeFields.shape);
+const lineFields = z.extend(sectionFields, placeFields.shape);
 
 /** One line as it was read. */
 export interface SectionLine {

@@ -1,6 +1,6 @@
 // A page's state stands in comments: a line below each section, and a last line for the page.
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { hash } from '../../util/hash';
 import { applyEdits, type Edit, matchesOf, type Range } from '../../util/strings';
 import { packFields, pageFields, unpackFields } from './fields';
@@ -33,7 +33,7 @@ const STATE_OR_REMAINS = new RegExp(
 const CONFLICT =
   /^<{7}(?: .*)?\r?\n([^]*?)(^\|{7}(?: .*)?\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}(?: .*)?\r?\n/gm;
 
-const pageLine = pageFields.extend({ count: z.number() });
+const pageLine = z.extend(pageFields, { count: z.number() });
 
 /** What a page's comments say. */
 export interface StoredState {

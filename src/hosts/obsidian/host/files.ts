@@ -1,5 +1,5 @@
 import { type App, Platform } from 'obsidian';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import {
   EncodingError,
   type FileEntry,
@@ -12,7 +12,7 @@ import {
 import { strings } from '../strings';
 import { ifFree } from './folders';
 
-const appConfig = z.object({ userIgnoreFilters: z.array(z.string()).nullish() });
+const appConfig = z.object({ userIgnoreFilters: z.nullish(z.array(z.string())) });
 
 /** `onWrite` hears of each path before it changes, and so before Obsidian reports the change. */
 export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) => void): Files {
