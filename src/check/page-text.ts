@@ -21,7 +21,7 @@ export class Excerpt {
   constructor(private readonly text: string) {}
 
   get facts(): FactSet {
-    return (this.forms.facts ??= factsOf(this.text));
+    return (this.forms.facts ??= factsOf(withUnwrapped(this.text)));
   }
 
   /** Of its prose only, since code may have the words of a sentence that is gone. */
@@ -130,6 +130,12 @@ export class PageText {
     const text = joinPieces(pieces.map((piece) => (wanted(piece) ? piece : blankOut(piece))));
     return new Excerpt(this.normalizeLinks(text));
   }
+}
+
+/** Adds each wrapped sentence on one line, since a formatter may break a line within a date. */
+function withUnwrapped(text: string): string {
+  const wrapped = splitPieces(text).filter((piece) => !piece.whole && piece.text.includes('\n'));
+  return [text, ...wrapped.map((piece) => piece.text.replace(/\n[ \t>]*/g, ' '))].join('\n\n');
 }
 
 /** A page from the first release has styled tags escaped. */

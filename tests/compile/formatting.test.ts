@@ -77,6 +77,13 @@ test('the example wiki is at rest after all of them', async () => {
   expect([shop.calls, shop.writes, await findings(shop)]).toEqual([[], [], before]);
 });
 
+test('a date that a formatter broke across lines is not lost', async () => {
+  const shop = workshop({ 'Shed/Lease.md': 'The lease of the shed runs until 31 March.\n' });
+  await shop.build();
+  shop.edit(shop.pageWith('31 March'), /31 March/g, '31\nMarch');
+  expect(await findings(shop)).toEqual([]);
+});
+
 test("after an opt-out, the note's text is looked for on every page", async () => {
   const shop = workshop({ ...NOTES, 'Shed/Saw.md': 'The saw has 24 teeth.\n' });
   await shop.build();
