@@ -1,4 +1,4 @@
-/** The labels of bench/writing.ts, all by a model. Each judge returns nothing while a reply is due. */
+/** The benchmarks' labels, all by a model. Each judge returns nothing while a reply is due. */
 import { failedIn } from '../src/compile/request/check-request';
 import { termsOf } from '../src/text/terms';
 import { hash } from '../src/util/hash';
@@ -23,6 +23,13 @@ const ALTER = `You prepare a test for a checker of statements. Each <set> has no
 2. Rewrite each statement that has an "alter" attribute, so that its notes no longer bear it out. "flip" reverses its meaning. "swap" exchanges names, roles or things from the notes. "certainty" makes a plan, guess or opinion a fact, or a fact a mere possibility. If that kind does not fit, use another. Change as few words as you can, keep it fluent, and keep its numbers, links and code.
 
 Reply with JSON only: {"untrue":["1-s4"],"altered":{"1-s3":"..."}}`;
+
+const ANSWERS = `You get numbered questions that a person asked of their notes, each with a reference answer and the answer that was given.
+
+- "right": the given answer has every point of the reference that the question asks for, and contradicts none. It may say more.
+- "outdated": it gives as current a value that the reference shows to have changed.
+
+Reply with JSON only, with an entry for each question: {"answers":[{"n":1,"why":"a few words","right":true,"outdated":false}]}`;
 
 const ALTERATIONS = ['flip', 'swap', 'certainty'];
 const ALTER_ONE_IN = 3;
@@ -136,4 +143,15 @@ export function judgeDoubleCheck(folder: string, calls: { system: string; user: 
     trueChecked: intact.length,
     trueStopped: sum(intact, ({ isStopped }) => Number(isStopped)),
   };
+}
+
+export function judgeAnswers(
+  folder: string,
+  asked: { question: string; answer: string; given: string }[],
+): { n: number; why: string; right: boolean; outdated: boolean }[] | undefined {
+  const shown = asked.map(
+    ({ question, answer, given }, i) =>
+      `# ${i + 1}. ${question}\nReference: ${answer}\nGiven: ${given}`,
+  );
+  return ask(folder, 'answers', ANSWERS, shown.join('\n\n'))?.answers;
 }

@@ -118,6 +118,9 @@ async function main([vault, truthFile, folder]: string[]) {
     );
     for (const { text, reason } of rooms.flatMap((room) => room.droppedStatements))
       console.log(`  Dropped (${reason}): ${text}`);
+    const { findings } = await openWiki(shop, shop.settings()).check();
+    for (const { severity, message } of findings)
+      if (severity === 'problem') console.log(`  Problem: ${message}`);
   }
 
   const scores = scorePlacement(truth, (await openWiki(shop, shop.settings()).outline()).pages);

@@ -25,17 +25,15 @@ async function measure(folder: string, requests: string) {
   const { total, rooms } = await shop.build({ signal });
   if (signal.aborted) return undefined;
   savePages(join(folder, 'built'), shop);
+  const dropped = rooms.flatMap((room) => room.droppedStatements);
+  for (const { text, reason } of dropped) console.log(`Dropped (${reason}): ${text}`);
 
   const calls = (step: string) => shop.calls.filter((call) => call.step === step);
   const writes = calls('write').map((call) => ({ user: call.user, reply: replay(call) }));
   const pages = shop.pages('topic').map(([, text]) => text);
   const before = join(folder, 'before/built');
   const judged = [
-    judgeDropped(
-      requests,
-      writes,
-      rooms.flatMap((room) => room.droppedStatements),
-    ),
+    judgeDropped(requests, writes, dropped),
     judgeCallouts(requests, pages),
     existsSync(before) ? judgePairs(requests, pages, Object.values(readFolder(before))) : {},
     judgeDoubleCheck(requests, calls('check')),
