@@ -47,6 +47,8 @@ const COPIED = 0.9;
 const MIN_COPIED_WORDS = 3;
 /** A short line such as "These problems arose:" need not share a word with what it introduces. */
 const LEAD_IN_WORDS = 4;
+/** A word with a digit that is no number with its unit. */
+const NAME_WORD = /\b(?:\p{L}+\d[\p{L}\d]*(?:[.,]\d+)*|\d+\p{Lu}\b)/gu;
 const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
 
 const OUR_WORDS = '(?:wiki|page|draft|version|sections?|summary|notes|passages?|citations?|ids)';
@@ -184,11 +186,10 @@ function checkClause(
   return { text, facts, terms, cites, factSources, translated: translated.length > 0 };
 }
 
-/** The digit in a one-word name of the page's subject, such as "B2B", states nothing. */
+/** The digits in a name of the page's subject, such as "B2B" or "Flat 14B", state nothing. */
 function factsBesideNames(text: string, names: string[]): Fact[] {
-  const words = new Set(names.filter((name) => /^\p{L}.*\d/u.test(name)));
-  const bare = text.replace(/[\p{L}\d]+(?:[.,]\d+)*/gu, (word) => (words.has(word) ? '' : word));
-  return inlineFacts(bare).facts;
+  const words = new Set(names.flatMap((name) => name.match(NAME_WORD) ?? []));
+  return inlineFacts(text.replace(NAME_WORD, (word) => (words.has(word) ? '' : word))).facts;
 }
 
 function sharesWords(

@@ -68,6 +68,11 @@ function named(year: Field, name: string | undefined, day: Field): Reading | und
   return !month || (!year && /^ma(?:y|rch)$/.test(name ?? '')) ? undefined : date(year, month, day);
 }
 
+/** A full stop after a month's whole name is no abbreviation's, as in "on 18 March. 4 came". */
+function endsSentence([found, name = '']: RegExpExecArray): boolean {
+  return found.includes(`${name}.`) && !/^(?!may)(?:\w{3}|sept)$/i.test(name);
+}
+
 function form(pattern: string, read: Form['read']): Form {
   return { kind: 'date', pattern: new RegExp(pattern, 'gu'), read };
 }
@@ -91,7 +96,9 @@ export const DATE_FORMS: Form[] = [
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME},?\\s(?:de )?${YEAR}${END}`, (m) =>
     named(m[3], m[2], m[1]),
   ),
-  form(`${START}${NAME}\\s${DAY}(?:,?\\s${YEAR})?${END}\\b`, (m) => named(m[3], m[1], m[2])),
+  form(`${START}${NAME}\\s${DAY}(?:,?\\s${YEAR})?${END}\\b`, (m) =>
+    endsSentence(m) ? undefined : named(m[3], m[1], m[2]),
+  ),
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME}`, (m) => named(undefined, m[2], m[1])),
   form(`${START}${NAME},?\\s(?:of |de )?${YEAR}${END}`, (m) => named(m[2], m[1], undefined)),
   form(`\\b${YEAR}-(\\d\\d)\\b(?!-\\d)`, (m) => date(m[1], m[2], undefined)),

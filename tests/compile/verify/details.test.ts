@@ -53,6 +53,8 @@ test.each([
   ['Plumber comes 8 March.', 'The plumber comes on Saturday 8 March.'],
   ['Lease ends Sept.', 'The lease ends in September.'],
   ['Lease ends next month.', 'The lease ends in April.'],
+  ['Finished the book on 18 March. 4/5', 'I finished the book on 18 March, and gave it 4/5.'],
+  ['The sage door looks grey.', 'Colour: the sage door looks grey.'],
   ['Key is with M.', 'The key is with Maria.'],
   ['Key is with Theo.', 'The key is with Theodora.'],
   [
@@ -89,6 +91,14 @@ test("a digit in the subject's name is no number, but one beside the name is", (
   const subject = () => ['Coast to coast', 'C2C'];
   expect(verifyReply(reply, ids, { language: '', subject }).dropped).toEqual([
     { text: 'The C2C ride starts at harbour 2.', reason: 'unsourced number' },
+  ]);
+});
+
+test("a number with a letter, in the subject's name, is no number either", () => {
+  const { ids } = requestFor([sourcesIn({ day: 'The boiler leaks.' })]);
+  const reply = 'The boiler in flat 14B leaks. [a1] The boiler in flat 15B leaks. [a1]';
+  expect(verifyReply(reply, ids, { language: '', subject: () => ['Flat 14B'] }).dropped).toEqual([
+    { text: 'The boiler in flat 15B leaks.', reason: 'unsourced number' },
   ]);
 });
 
