@@ -8,13 +8,14 @@ export function positionOf({ note, passage }: Source): number {
   return positionsIn(note).get(passage) ?? 0;
 }
 
-/** The paragraph or step that announces an exhibit: it stands just before, and does not end its sentence. */
-export function introductionOf(exhibit: Source): Passage | undefined {
-  const before = exhibit.note.passages[positionOf(exhibit) - 1];
-  const isOpen =
-    (before?.kind === 'paragraph' ||
-      (before?.kind === 'item' && exhibit.passage.depth !== undefined)) &&
-    /[:：,\p{L}][*_]*$/u.test(before.text.slice(-8));
-  const isAdjacent = before?.headings.join('\n') === exhibit.passage.headings.join('\n');
-  return isExhibit(exhibit.passage) && isOpen && isAdjacent ? before : undefined;
+/** The paragraph or step that announces an exhibit or a list: it stands just before, and does not end its sentence. */
+export function introductionOf({ note, passage }: Source): Passage | undefined {
+  const before = note.passages[positionOf({ note, passage }) - 1];
+  const mayIntroduce =
+    before?.kind === 'paragraph'
+      ? isExhibit(passage) || passage.kind === 'item'
+      : before?.kind === 'item' && isExhibit(passage) && passage.depth !== undefined;
+  const isAdjacent = before?.headings.join('\n') === passage.headings.join('\n');
+  const isOpen = /[:：,\p{L}][*_]*$/u.test(before?.text.slice(-8) ?? '');
+  return mayIntroduce && isOpen && isAdjacent ? before : undefined;
 }

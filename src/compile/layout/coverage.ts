@@ -62,7 +62,7 @@ export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
 /** A passage is covered by one section alone, the body before the lead, or else by all together. */
 export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => Coverage<T> {
   const sectionOf = new Map<Statement, T>();
-  const citing = new Map<Passage, Statement[]>();
+  const citing = new Map<Passage | undefined, Statement[]>();
   for (const section of [...sections].sort((a, b) => Number(!a.heading) - Number(!b.heading))) {
     for (const statement of flatMap(section.blocks, statementsOf)) {
       sectionOf.set(statement, section);
@@ -83,7 +83,8 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
   };
 
   return (source) => {
-    const own = citing.get(source.passage) ?? [];
+    // A label such as "Actions:" is told with the list that it stands over.
+    const own = citing.get(source.passage) ?? citing.get(labelledBy(source)) ?? [];
     const groups = sectionsOf(own).map((section) =>
       own.filter((s) => sectionOf.get(s) === section),
     );
@@ -145,7 +146,7 @@ function gapsIn(
     if (isIntact && sum(shares.values(), (share) => share) >= length * MIN_LENGTH) return covered;
   }
   // All that "For example:" or `[source](…)` has to say is said by what it leads to.
-  const leadsOn = factsIn(passage).facts.some(({ kind }) => kind === 'url') || introduces(source);
+  const leadsOn = factsIn(passage).facts.some(({ kind }) => kind === 'url') || introducedBy(source);
   if (keepsFacts && leadsOn && terms.length <= MIN_TERMS) return covered;
   // A single word may be no more than the subject of the whole page.
   const needed = Math.max(
@@ -167,9 +168,14 @@ function gapsIn(
   return { missing: missing.map(({ text }) => text), overlaps: missing.some(isRetold) };
 }
 
-function introduces(source: Source): boolean {
+function introducedBy(source: Source): Passage | undefined {
   const next = source.note.passages[positionOf(source) + 1];
-  return next !== undefined && introductionOf({ ...source, passage: next }) === source.passage;
+  return next && introductionOf({ ...source, passage: next }) ? next : undefined;
+}
+
+function labelledBy(source: Source): Passage | undefined {
+  const next = introducedBy(source);
+  return next?.kind === 'item' && termsIn(source.passage).size < MIN_TERMS ? next : undefined;
 }
 
 /** A link's target is not the note's own words. */

@@ -1,6 +1,6 @@
 import { introductionOf, positionOf } from '../../sources/neighbours';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
-import { append, flatMap } from '../../util/lists';
+import { append, groupBy, flatMap } from '../../util/lists';
 import {
   type Block,
   byPassage,
@@ -37,6 +37,7 @@ export function layOut(
   const wanted = byPassage(required);
   const merged = sayOnce(mergeByHeading(drafts), wanted);
   const unplaced = placeExhibits(merged, wanted);
+  placeIntroductions(merged, wanted);
   const sectionOf = (draft: Draft): Section => {
     const size = new SectionSize(maxNotes).add(usedBy(draft));
     return { ...draft, verbatim: [], covers: [], size, overflow: [] };
@@ -45,12 +46,8 @@ export function layOut(
 
   const coverage = coverageOf(sections);
   const placed = new Map<Passage, Section>();
-  const introduces = new Map<Passage | undefined, Section>();
   for (const section of sections) {
-    for (const source of placedIn(section)) {
-      placed.set(source.passage, section);
-      introduces.set(introductionOf(source), section);
-    }
+    for (const { passage } of placedIn(section)) placed.set(passage, section);
   }
 
   const homes = new Homes(sections);
@@ -79,7 +76,7 @@ export function layOut(
     const isPartly = told !== undefined && told.missing[0] !== passage.text;
     const covering = new Set(place ? [place] : isPartly ? told.sections : []);
     if (!place && told?.missing.length !== 0) {
-      const section = introduces.get(passage) ?? spaceIn(homeOf(source), source);
+      const section = spaceIn(homeOf(source), source);
       covering.add(section);
       if (!told) section.blocks.push({ kind: 'exhibit', sources: [source] });
       else
@@ -144,12 +141,16 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
   const before = new Map<Block, Block[]>();
   const after = new Map<Block, Block[]>();
   const unplaced = new Set<Passage>();
-  for (const source of [...left.values()].filter(({ passage }) => mustBePlaced(passage))) {
+  for (const source of left.values()) {
     const identical = byText.get(source.passage.text);
-    const place = homes.near(source);
-    if (identical) {
+    // The same words on another day are another event.
+    if (identical && (mustBePlaced(source.passage) || !source.note.date)) {
       identical.push(source);
-    } else if (place) {
+      continue;
+    }
+    if (!mustBePlaced(source.passage)) continue;
+    const place = homes.near(source);
+    if (place) {
       const side = place.position > positionOf(source) ? before : after;
       const sources = [source];
       append(side, place.block, { kind: 'exhibit', sources });
@@ -167,6 +168,25 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
       );
   }
   return unplaced;
+}
+
+/** Puts an introduction that the page does not tell before what it introduces, if that is placed. */
+function placeIntroductions(drafts: Draft[], wanted: Map<Passage, Source>): void {
+  const coverage = coverageOf(drafts);
+  const placed = byPassage(drafts.flatMap(placedIn));
+  const untold = (block: Block) =>
+    (block.kind === 'exhibit' ? block.sources : [])
+      .map(introductionOf)
+      .flatMap((passage) => (passage && !placed.has(passage) && wanted.get(passage)) || [])
+      .filter((source) => coverage(source).statements.length === 0);
+  for (const draft of drafts) {
+    draft.blocks = draft.blocks.flatMap((block) => [
+      ...[...groupBy(untold(block), ({ passage }) => passage.text).values()].map(
+        (sources): Block => ({ kind: 'exhibit', sources }),
+      ),
+      block,
+    ]);
+  }
 }
 
 function usedBy({ blocks, factSources = [] }: Draft): Source[] {

@@ -1,31 +1,32 @@
 import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { defuseCode, plainLine, sanitize } from '../../markdown/sanitize';
 import { pageWords } from '../../messages/en/page';
-import { introductionOf } from '../../sources/neighbours';
 import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
+import { isNamedByDate } from '../../sources/note-date';
 import { gapAfter } from '../../text/sentences';
 import { linkToSource } from '../page/footnotes';
 import {
   type Block,
-  byPassage,
   citesOf,
   type DraftLine,
   pathsOf,
   type Quote,
   type SectionDraft,
   type Span,
+  statementsOf,
 } from './draft';
 import { Flow } from './flow';
 
 type Footnote = (source: Source) => string;
 
 const BLOCK_START = /^(\d+(?=[.)](?: |$))|(?=(?:#+|[-*+]|\[.\])(?: |$)|>|~~~|\[[^[\]]*\]:))/;
+const STEP = /^\d+[.)] /;
+const ITEM_START = /^(?:(?:[-*+]|\d+[.)])[ \t]+(?:[☐☑] )?)?/;
 // The empty line keeps a formatter from joining the title to the text.
 const CALLOUT = `> [!quote]- ${pageWords.alsoInTheNotes}\n>`;
 
 /** A section's text, without its heading and its footnotes' definitions. */
 export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
-  const verbatim = byPassage(draft.verbatim);
   const flow = new Flow();
   /** The notes that the text just above leads to. */
   let attributed: string[] = [];
@@ -43,17 +44,12 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
       const [first] = sources;
       if (!first) continue;
       if (!mustBePlaced(first.passage)) {
-        flow.addPassage(first.passage, spanOf(quotePassage(first, footnote, sources), sources));
+        const quoted = quotePassage(first, footnote, sources);
+        const text = isLoneStep(draft.blocks, index) ? quoted.replace(STEP, '- ') : quoted;
+        const goesOn = continuesNote(draft.blocks[index - 1], first.note);
+        flow.addPassage(first.passage, spanOf(goesOn ? text : withDate(text, first), sources));
         attributed = pathsOf(sources);
         continue;
-      }
-      for (const source of sources) {
-        const passage = introductionOf(source);
-        const introduction = passage && verbatim.get(passage);
-        if (!introduction) continue;
-        verbatim.delete(passage);
-        flow.addPassage(passage, spanOf(quotePassage(introduction, footnote), [introduction]));
-        attributed = [source.note.path];
       }
       const unattributed = sources.filter(({ note }) => !attributed.includes(note.path));
       flow.addPassage(first.passage, spanOf(sanitize(first.passage.text), sources));
@@ -63,7 +59,7 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
       }
     }
   }
-  if (verbatim.size > 0) flow.add(renderCallout([...verbatim.values()]));
+  if (draft.verbatim.length > 0) flow.add(renderCallout(draft.verbatim));
   return flow.spans;
 }
 
@@ -164,6 +160,36 @@ function quotePassage(source: Quote, footnote: Footnote, cites: Source[] = [sour
   return endsInBlock
     ? `${text}\n\n— ${titleOf(source, footnote)}`
     : withFootnotes(text, cites, footnote);
+}
+
+/** One entry of a numbered list, taken out of it, has no use for its number. */
+function isLoneStep(blocks: Block[], index: number): boolean {
+  const hasSteps = (block: Block) =>
+    block.kind === 'text'
+      ? block.lines.some(({ prefix }) => STEP.test(prefix))
+      : citesOf(block).some(({ passage }) => STEP.test(passage.text));
+  const [own] = blocks.slice(index, index + 1).flatMap(citesOf);
+  const isOfNote = (block: Block) => citesOf(block).some(({ note }) => note === own?.note);
+  return (
+    own?.passage.kind === 'item' &&
+    STEP.test(own.passage.text) &&
+    !blocks.some((block, i) => i !== index && hasSteps(block) && isOfNote(block))
+  );
+}
+
+/** Whether the block above is the same note's own text, or a lead-in to it. */
+function continuesNote(above: Block | undefined, note: Note): boolean {
+  if (!above || above.kind === 'subheading') return false;
+  const leadIn = statementsOf(above).at(-1);
+  if (leadIn && !/[:：]$/.test(leadIn.text)) return false;
+  return (leadIn?.cites ?? citesOf(above)).every((source) => source.note === note);
+}
+
+/** A day's words say "today" and "on Friday", and may since have been overturned. */
+function withDate(text: string, { note, passage }: Source): string {
+  const isProse = passage.kind === 'paragraph' || passage.kind === 'item';
+  if (!isProse || !isNamedByDate(note.path)) return text;
+  return text.replace(ITEM_START, (start) => `${start}*${plainLine(note.date ?? '')}* · `);
 }
 
 /** Nothing can follow on the last line of a block. */

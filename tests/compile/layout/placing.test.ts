@@ -58,3 +58,48 @@ describe('where part of a passage is missing', () => {
     ).toEqual([]);
   });
 });
+
+describe("a day's own words", () => {
+  const notes = {
+    '2026-03-05': 'The tiler comes tomorrow.\n\n- [ ] Clear the hall',
+    '2026-03-09': '- Grout is ordered',
+    tiles: 'The tiles are green.',
+  };
+  const pageWith = (text) => pageFor(notes, `## Tiles\n${text}`).text.replace(/\[\^.*?\]/g, '');
+
+  test('are placed with their date, once for each run', () => {
+    expect(pageWith('{{a1-a2, b1, c1}}')).toBe(
+      '## Tiles\n\n*2026-03-05* · The tiler comes tomorrow.\n\n- ☐ Clear the hall\n- *2026-03-09* · Grout is ordered\n\nThe tiles are green.',
+    );
+  });
+
+  test('need no date after a lead-in from that day', () => {
+    expect(pageWith('Before the tiler comes: [a1]\n{{a2}}')).toContain(':\n\n- ☐ Clear the hall');
+  });
+});
+
+describe('a label over a list', () => {
+  const notes = { a: 'Rejected:\n\n- Oak worktops' };
+
+  test('stays over the list if that is placed', () => {
+    const page = pageFor(notes, '## Worktops\n{{a2}}');
+    expect([withoutMarks(page), page.verbatim]).toEqual([`## Worktops\n\n${notes.a}`, []]);
+  });
+
+  test('is told with the list if that is retold', () => {
+    expect(pageFor(notes, '## Worktops\nOak worktops are out. [a2]').verbatim).toEqual([]);
+  });
+});
+
+test('a passage that several notes have is placed once for all, unless they are of different days', () => {
+  const twice = (a, b) => pageFor({ [a]: 'Fed the cat.', [b]: 'Fed the cat.' }, '## Cat\n{{a1}}');
+  expect(twice('a', 'b').text).toBe('## Cat\n\nFed the cat.[^a][^b]');
+  expect(twice('2026-03-05', '2026-03-06').verbatim).toEqual(['Fed the cat.']);
+});
+
+test('an entry that is taken out of a numbered list loses its number', () => {
+  const notes = { a: '1. Buy tiles.\n2. Paint the hall.\n3. Lay tiles.' };
+  expect(withoutMarks(pageFor(notes, '## Tiles\n{{a1, a3}}\n## Hall\n{{a2}}'))).toBe(
+    '## Tiles\n\n1. Buy tiles.\n3. Lay tiles.\n\n## Hall\n\n- Paint the hall.',
+  );
+});
