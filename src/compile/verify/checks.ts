@@ -2,6 +2,7 @@ import { mapLinks } from '../../markdown/links';
 import { maskAtoms, replaceMasked } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
+import { hasUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
 import { flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
@@ -140,7 +141,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
 
   const statements: Statement[] = [];
   for (const clause of clauses) {
-    const statement = checkClause(clause, cites, checking);
+    const statement = checkClause(clause, cites, claim, checking);
     if (typeof statement === 'string') return statement;
     statements.push(statement);
   }
@@ -161,6 +162,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
 function checkClause(
   { text, cites: own }: Claim['clauses'][number],
   allCites: Source[],
+  claim: Claim,
   { evidence, translatedNotes, subject }: Checking,
 ): Statement | DropReason {
   const facts = inlineFacts(text);
@@ -170,7 +172,11 @@ function checkClause(
   let cites = typeof fromOwn === 'string' ? allCites : own;
   const factSources =
     typeof fromOwn === 'string'
-      ? findFactSources(factsBesideNames(text, subject()), cites, evidence(cites))
+      ? findFactSources(
+          factsBesideNames(text, subject()).filter((fact) => !isCount(fact, claim)),
+          cites,
+          evidence(cites),
+        )
       : fromOwn;
   if (typeof factSources === 'string') return factSources;
 
@@ -190,6 +196,12 @@ function checkClause(
 function factsBesideNames(text: string, names: string[]): Fact[] {
   const words = new Set(names.flatMap((name) => name.match(NAME_WORD) ?? []));
   return inlineFacts(text.replace(NAME_WORD, (word) => (words.has(word) ? '' : word))).facts;
+}
+
+/** The "two" of "Two accounts disagree:" is borne out by a list of two. */
+function isCount({ text, meanings }: Fact, { text: leadIn, listLength }: Claim): boolean {
+  if (!listLength || /\d/.test(text)) return false;
+  return meanings.flat().join() === String(listLength) && !hasUnit(leadIn, listLength);
 }
 
 function sharesWords(

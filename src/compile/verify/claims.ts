@@ -15,6 +15,8 @@ export interface Claim {
   hasIds: boolean;
   /** It leads into an exhibit, list or table. */
   introduces?: boolean;
+  /** How many entries the list has that comes right after it. */
+  listLength?: number;
   /** It stands in a nested entry of a list. */
   nested?: boolean;
   /** It has no citations of its own, and takes those of the claim that follows. */
@@ -48,6 +50,12 @@ export function readClaims({ ids, items }: ParsedPart): ReplyPart {
     const last = blocks.at(-1);
     if (block.kind === 'list' && last?.kind === 'list') last.entries.push(...block.entries);
     else blocks.push(block);
+  }
+  for (const [index, block] of blocks.entries()) {
+    const above = blocks[index - 1];
+    const leadIn = above?.kind === 'paragraph' && above.claims.at(-1);
+    if (leadIn && block.kind === 'list')
+      leadIn.listLength = block.entries.filter(({ indent }) => indent === 0).length;
   }
   const prose = items.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
   return {

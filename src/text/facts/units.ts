@@ -66,6 +66,10 @@ export function changesUnit(text: string, sources: () => string[], isTranslated:
   });
 }
 
+export function hasUnit(text: string, number: number): boolean {
+  return quantitiesIn(text, false).some((each) => +each.number === number && each.units.length > 0);
+}
+
 /** In a source, `13k` is 13,000 and also 13 km. A statement is held only to the first reading. */
 function quantitiesIn(text: string, isSource: boolean): Quantity[] {
   const found = matchesOf(QUANTITY, plainDigits(text).toLowerCase());

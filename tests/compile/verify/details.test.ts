@@ -102,6 +102,15 @@ test("a number with a letter, in the subject's name, is no number either", () =>
   ]);
 });
 
+test('a lead-in may count the entries of its list, and nothing else', () => {
+  const notes = { a: 'The rep says the warranty is long.', b: 'The shop says it is short.' };
+  const list = '- The rep says it is long. [a1]\n- The shop says it is short. [b1]';
+  const reasons = (leadIn) => pageFor(notes, `${leadIn} [a1, b1]\n\n${list}`).reasons;
+  expect(reasons('Two views of the warranty:')).toEqual([]);
+  expect(reasons('Three views of the warranty:')).toEqual(['unsourced number']);
+  expect(reasons('The warranty is two years:')).toEqual(['unsourced number']);
+});
+
 test('a first name may get the surname that another note of the page gives it', () => {
   const notes = { a: 'The key is with Maria.', b: 'Maria Lund lives next door.' };
   expect(pageFor(notes, 'The key is with Maria Lund. [a1]').reasons).toEqual([]);
