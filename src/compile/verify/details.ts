@@ -1,7 +1,12 @@
 import { maskAtoms, maskLiterals } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import { isCalendarWord } from '../../text/facts/calendar';
-import { capitalisedIn, hasFormOf, isProperName } from '../../text/facts/proper-names';
+import {
+  type Capitalised,
+  capitalisedIn,
+  hasFormOf,
+  isProperName,
+} from '../../text/facts/proper-names';
 import { changesTask } from '../../text/facts/tasks';
 import { changesUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
@@ -60,7 +65,10 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
       const full = [`${other} ${word}`, `${word} ${other}`].find((name) => prose.includes(name));
       return full && isKnown(other) && grounds.page.some((note) => note.text.includes(full));
     });
-  return lacking.every(({ word }) => isKnown(word) || completes(word))
+  // A rare word that opens a sentence is no name if the page's notes write it in lower case.
+  const isPlain = ({ word, index }: Capitalised) =>
+    index === 0 && grounds.page.some(({ text }) => text.includes(` ${word.toLowerCase()} `));
+  return lacking.every((each) => isKnown(each.word) || completes(each.word) || isPlain(each))
     ? undefined
     : 'unsourced name';
 }

@@ -111,6 +111,14 @@ test('a lead-in may count the entries of its list, and nothing else', () => {
   expect(reasons('The warranty is two years:')).toEqual(['unsourced number']);
 });
 
+test("a rare word that opens a sentence is no name if the page's notes have it in lower case", () => {
+  const reasons = (b) =>
+    pageFor({ a: 'It is moved to the weekend.', b }, 'Cutover is moved to the weekend. [a1]')
+      .reasons;
+  expect(reasons('The cutover is near.')).toEqual([]);
+  expect(reasons('We met Cutover at noon.')).toEqual(['unsourced name']);
+});
+
 test('a first name may get the surname that another note of the page gives it', () => {
   const notes = { a: 'The key is with Maria.', b: 'Maria Lund lives next door.' };
   expect(pageFor(notes, 'The key is with Maria Lund. [a1]').reasons).toEqual([]);
