@@ -63,7 +63,7 @@ const zones = [
 const unusedVariables = ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }];
 
 export default defineConfig(
-  globalIgnores(['main.js', 'dist/', 'coverage/', 'demo/', 'examples/', 'tests/fixtures/']),
+  globalIgnores(['main.js', 'dist/', 'coverage/', 'demo*/', 'examples/', 'tests/fixtures/']),
   {
     files: ['src/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },

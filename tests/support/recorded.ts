@@ -11,3 +11,9 @@ export function recordedReply(folder, call): string | undefined {
   const path = join(folder, `${recordingName(call)}.reply.txt`);
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
 }
+
+/** The reply that is recorded for a stand-in's call, in a build of the example vault by subject. */
+export function exampleReply({ body, system, user }): string | undefined {
+  const step = body.response_format ? 'plan' : 'write';
+  return recordedReply(join(__dirname, '../fixtures/replies'), { step, system, user });
+}
