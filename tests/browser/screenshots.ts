@@ -1,9 +1,10 @@
-// Usage: npx tsx tests/browser/screenshots.ts FOLDER [steering]
-// Pictures each part of the plugin in the test host. docs/images holds two of them.
+// Usage: npx tsx tests/browser/screenshots.ts FOLDER [steering|guide]
+// Pictures each part of the plugin in the test host. `docs/images guide` retakes the guide's.
 import { launchChromium } from '../support/obsidian/chromium';
 import { WIDE_TABLE, withInvention } from '../support/obsidian/conversation';
 import { readNotes } from '../support/obsidian/notes';
 import { DATA, userOf } from '../support/obsidian/user';
+import { exampleReply } from '../support/recorded';
 import { startStandIn } from '../support/stand-in/server';
 
 const LOOKS = {
@@ -223,9 +224,41 @@ async function steeringTour(browser, folder, look, { theme, ...viewport }) {
   await model.close();
 }
 
+/** The example vault, built from the recorded replies. */
+async function guideTour(browser, folder, { theme, ...viewport }) {
+  const model = await startStandIn({ behave: (call) => ({ text: exampleReply(call) }) });
+  const driver = await browser.open(viewport);
+  const user = userOf(driver);
+  const shoot = (name, part = 'html') =>
+    driver.page.locator(part).screenshot({ path: `${folder}/${name}.png` });
+  const settings = { provider: 'custom', baseUrl: model.url, model: 'recorded' };
+  await driver.page.evaluate(`document.body.className = '${theme}'`);
+  await user.call('write', {
+    ...readNotes(),
+    [DATA]: JSON.stringify({ ...settings, grouping: 'subjects', inputPrice: 2, outputPrice: 8 }),
+  });
+  await user.call('enable');
+  await user.command('Build wiki');
+  await user.see('Outline first');
+  await shoot('preview', '.modal');
+  await user.click('Outline first');
+  await user.see('Writing takes');
+  await shoot('outline', '.modal');
+  await user.click('Write pages');
+  await user.finished();
+  await user.command('Open side panel');
+  await user.see('Last build');
+  await user.call('open', 'Wiki/Subjects/Kitchen (wiki).md');
+  await user.see('The worktops are granite');
+  await shoot('panel');
+  await driver.close();
+  await model.close();
+}
+
 async function main(folder = 'screenshots', only?: string) {
   const browser = await launchChromium();
   try {
+    if (only === 'guide') return await guideTour(browser, folder, LOOKS.light);
     for (const [look, options] of Object.entries(LOOKS)) {
       if (only !== 'steering') await tour(browser, folder, look, options);
       await steeringTour(browser, folder, look, options);
