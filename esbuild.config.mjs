@@ -78,8 +78,10 @@ const bundles = {
     supported: { 'regexp-lookbehind-assertions': false },
     external: ['obsidian', '@codemirror/*'],
     minify: !flags.watch,
+    // The file ends with the whole licences.
+    legalComments: 'none',
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [...plugins, compressData, copyAssets],
+    plugins: [...plugins, compressData(/(messages.catalogs|request.prompts)\.ts$/), copyAssets],
   },
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],

@@ -9,7 +9,7 @@ import typescript from 'typescript-eslint';
 const CORE = [
   'host.*',
   'util/**',
-  'messages/{message.ts,amounts.ts,en/**}',
+  'messages/{message.ts,amounts.ts,catalogs.ts,en/**,translations/**}',
   '{errors,stored}.ts',
   'markdown/**',
   'text/**',

@@ -56,7 +56,10 @@ function foldersByPackage(files) {
 }
 
 function noticeOf(root, home, folders) {
-  const read = (...path) => readFileSync(resolve(root, ...path), 'utf8').trim();
+  const read = (...path) =>
+    readFileSync(resolve(root, ...path), 'utf8')
+      .trim()
+      .replace(/^[ \t]+/gm, '');
   const { name, version, license } = JSON.parse(read(home, 'package.json'));
   const texts = [...folders].flatMap((folder) =>
     readdirSync(join(root, folder))

@@ -177,10 +177,19 @@ export {
   duration,
   formatNumber,
   parseDollars,
+  percent,
   plural,
   shortList,
 } from './messages/amounts';
-export { inWords, type Message, message } from './messages/message';
+export {
+  inWords,
+  type Message,
+  message,
+  type PlainCode,
+  say,
+  setUserLanguage,
+  userLanguage,
+} from './messages/message';
 export { withheldNotices } from './compile/withheld';
 export {
   doubleCheckLine,

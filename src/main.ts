@@ -1,4 +1,4 @@
-import { Plugin } from 'obsidian';
+import { getLanguage, Plugin } from 'obsidian';
 import { updateAutomatically } from './hosts/obsidian/auto-update';
 import { retryFailed } from './hosts/obsidian/build-flow';
 import { Builder } from './hosts/obsidian/builder';
@@ -13,13 +13,14 @@ import { countToReview } from './hosts/obsidian/review';
 import { SettingsTab } from './hosts/obsidian/settings/tab';
 import { addStatusBarItem } from './hosts/obsidian/status';
 import { notify, PANEL, runAction } from './hosts/obsidian/ui';
-import { openWiki, type WikiSettings } from './index';
+import { openWiki, setUserLanguage, type WikiSettings } from './index';
 
 export default class RoomWikiPlugin extends Plugin {
   private readonly preferences = new Preferences(this);
 
   override async onload(): Promise<void> {
     const { app, preferences } = this;
+    setUserLanguage(getLanguage());
     const lifetime = new AbortController();
     const unloaded = lifetime.signal;
     this.register(() => lifetime.abort());

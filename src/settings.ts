@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
 import { type EmbeddingSettings, isThisComputer, PROVIDER_IDS } from './llm/providers';
-import { message } from './messages/message';
+import { message, say } from './messages/message';
 import { type Kind, KINDS } from './sources/kinds';
 
 /** Spelled out, not inferred from the schema, so that the published types do not need zod. */
@@ -46,13 +46,17 @@ export interface Settings extends EmbeddingSettings {
 const text = z.string().check(z.trim());
 const list = z._default(z.array(text.check(z.minLength(1))), []);
 const whole = (min: number, max: number) => {
-  const error = `must be a whole number from ${min} to ${max}`;
+  const error = () => say('rule-whole', { min, max });
   return z.int({ error }).check(z.gte(min, { error }), z.lte(max, { error }));
 };
 const amount = (min: number, max: number) => {
-  const error = `must be a number from ${min} to ${max}`;
+  const error = () => say('rule-number', { min, max });
   return z.number({ error }).check(z.gte(min, { error }), z.lte(max, { error }));
 };
+const shortText = (max: number) =>
+  text.check(z.maxLength(max, { error: () => say('rule-length', { max }) }));
+const either = <const T extends string>(first: T, second: T) =>
+  z.enum([first, second], { error: () => say('rule-either', { first, second }) });
 
 const folder = z
   .pipe(
@@ -66,16 +70,16 @@ const folder = z
   )
   .check(
     z.refine((path) => path !== '' && !/(^|\/)\./.test(path), {
-      error: 'must be a folder inside the vault, and not a hidden one',
+      error: () => say('rule-folder'),
     }),
   )
   .check(
     z.refine((path) => !/[#|^:*?"<>[\]]|%%/.test(path), {
-      error: 'must not contain any of # | ^ : * ? " < > [ ] %%',
+      error: () => say('rule-signs', { signs: '# | ^ : * ? " < > [ ] %%' }),
     }),
   );
 
-const notKinds = { error: `must be some of ${KINDS.join(', ')}, or else none` };
+const notKinds = { error: () => say('rule-some-of', { values: KINDS }) };
 const kinds = z.pipe(
   z
     .array(z.enum([...KINDS, 'none'], notKinds))
@@ -85,14 +89,14 @@ const kinds = z.pipe(
 
 const address = text.check(
   z.refine((url) => url === '' || z.url({ protocol: /^https?$/ }).safeParse(url).success, {
-    error: 'must be an address that starts with http:// or https://',
+    error: () => say('rule-address'),
   }),
 );
 
 /** The settings of both hosts, with their defaults and limits. A limit of 0 means none. */
 export const settingsSchema = z.object({
   provider: z._default(
-    z.enum(PROVIDER_IDS, { error: `must be one of ${PROVIDER_IDS.join(', ')}` }),
+    z.enum(PROVIDER_IDS, { error: () => say('rule-one-of', { values: PROVIDER_IDS }) }),
     'openai',
   ),
   /** Empty means the provider's own address. */
@@ -115,7 +119,7 @@ export const settingsSchema = z.object({
   embeddingUrl: z._default(
     address.check(
       z.refine((url) => url === '' || isThisComputer(url), {
-        error: 'must be an address on this computer',
+        error: () => say('rule-local'),
       }),
     ),
     '',
@@ -138,14 +142,11 @@ export const settingsSchema = z.object({
   contextProperties: list,
   read: z.optional(kinds),
   ignoredProperties: z.optional(z.array(text.check(z.minLength(1)))),
-  grouping: z.optional(z.enum(['folders', 'subjects'], { error: 'must be folders or subjects' })),
+  grouping: z.optional(either('folders', 'subjects')),
 
-  language: z._default(text.check(z.maxLength(60, { error: 'must be at most 60 characters' })), ''),
-  style: z._default(
-    text.check(z.maxLength(1000, { error: 'must be at most 1000 characters' })),
-    '',
-  ),
-  planning: z._default(z.enum(['all', 'sample'], { error: 'must be all or sample' }), 'all'),
+  language: z._default(shortText(60), ''),
+  style: z._default(shortText(1000), ''),
+  planning: z._default(either('all', 'sample'), 'all'),
   rewritePageAt: z._default(whole(0, 100), 70),
   pageTags: z._default(z.boolean(), true),
   doubleCheck: z._default(z.boolean(), false),
@@ -192,10 +193,9 @@ export function readSettings(saved: unknown): { settings: Settings; problems: Se
   if (given.roomDepth === 0 && 'firstRunDone' in given && !given.isDepthChosen)
     delete given.roomDepth;
   const problems = new Map<keyof Settings, string>();
-  for (const issue of settingsSchema.safeParse(given).error?.issues ?? []) {
-    const rule = issue.message.startsWith('must') ? issue.message : 'has the wrong form';
-    problems.set(issue.path[0] as keyof Settings, rule);
-  }
+  const { error } = settingsSchema.safeParse(given, { error: () => say('rule-form') });
+  for (const issue of error?.issues ?? [])
+    problems.set(issue.path[0] as keyof Settings, issue.message);
   const sound = Object.entries(given).filter(([name]) => !problems.has(name as keyof Settings));
   return {
     settings: settingsSchema.parse(Object.fromEntries(sound)),

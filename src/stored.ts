@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
 import type { Store } from './host';
-import { message } from './messages/message';
+import { isMessage, type Message, message } from './messages/message';
 import { parseJson } from './util/json';
 
 /** The format of every JSON file in `.room-wiki/`. */
@@ -57,3 +57,6 @@ export function ignoredByGit(store: Store): Store {
     create: (name, text) => mark().then(() => store.create(name, text)),
   };
 }
+
+/** Kept unworded, since the plugin and the CLI may read it in different languages. */
+export const storedMessage = z.catch(z.union([z.string(), z.custom<Message>(isMessage)]), '');

@@ -8,6 +8,7 @@ import { Embedder } from '../llm/embeddings';
 import { ProviderError } from '../llm/faults';
 import { type Model, Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
+import { sentences } from '../messages/amounts';
 import { inWords, message, type Message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { readLibrary } from '../search/entries';
@@ -141,7 +142,7 @@ export async function openAsker(host: Host, run: Run): Promise<Asker> {
     return inWords({
       question,
       ...result,
-      message: inWords([result.message, why]).filter(Boolean).join(' ') || undefined,
+      message: sentences(result.message, why) || undefined,
       ...(draft ? renderAnswer(draft) : { markdown: '', sources: [] }),
       hits: hitsOf(found),
       follows: earlier.length > 0 ? questions.slice(0, -1) : undefined,
@@ -196,10 +197,10 @@ async function answerFrom(
   return {
     outcome: 'answered',
     model: model.name,
-    message:
-      dropped.length + unread > 0
-        ? message('answer-partial', { dropped: dropped.length, unread, matched })
-        : undefined,
+    message: sentences(
+      unread > 0 && message('answer-unread', { unread, matched }),
+      dropped.length > 0 && message('answer-dropped', { count: dropped.length }),
+    ),
     dropped: dropped.length > 0 ? dropped : undefined,
     [DRAFT]: draft,
   };

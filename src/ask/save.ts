@@ -2,12 +2,13 @@ import { openVault } from '../compile/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { plainLine } from '../markdown/sanitize';
-import { pageWords } from '../messages/en/page';
 import { message } from '../messages/message';
 import type { Settings } from '../settings';
 import { Committer } from '../wiki/commit/commit';
 import { stagePages } from '../wiki/commit/stage';
 import { sectionOf } from '../wiki/compose/compose';
+import { FIXED_NAMES } from '../wiki/names';
+import { settleLanguage } from '../wiki/page/language';
 import { plainSection } from '../wiki/page/section';
 import { type Answer, DRAFT } from './answer';
 
@@ -27,9 +28,10 @@ export async function saveAnswer(host: Host, settings: Settings, answer: Answer)
 
   // "And in summer?" says nothing without what it follows.
   const questions = [...(answer.follows ?? []), answer.question].map(plainLine);
-  const title = [...new Set([questions[0], questions.at(-1)])].join(' – ') || pageWords.answer;
-  const page = wiki.create({ kind: 'answer', room: '', title }, pageWords.answersFolder);
+  const title = [...new Set([questions[0], questions.at(-1)])].join(' – ') || FIXED_NAMES.answer;
+  const page = wiki.create({ kind: 'answer', room: '', title }, FIXED_NAMES.answersFolder);
   page.state.agent = answer.model;
+  settleLanguage(page.state, '', [], [answer.markdown]);
   page.sections = [
     plainSection(questions.map((question) => `> [!question] ${question}`).join('\n\n'), {
       role: 'intro',

@@ -63,7 +63,7 @@ export async function check(
         ? [finding('rejected', stored.path, [], message('found-rejected'))]
         : []),
       ...collisions(page, snapshot),
-      ...(stored.text.includes(`\n${SET_ASIDE}`)
+      ...(SET_ASIDE.test(stored.text)
         ? [finding('collision', page.path, [], message('found-set-aside'))]
         : []),
       ...deadLinks(page, snapshot, resolve),
@@ -111,11 +111,14 @@ function fileFindings({ wiki, onDisk, skipped }: Snapshot): Finding[] {
 
 function collisions(page: Page, snapshot: Snapshot): Finding[] {
   return page.sections
-    .filter(({ text }) => text.includes(COLLISION) && maskLiterals(text).includes(`> ${COLLISION}`))
+    .filter(({ text }) => COLLISION.test(text) && COLLISION.test(maskLiterals(text)))
     .map((section) => {
       const keys = keysIn(section);
       const notes = page.state.notes.filter(({ key }) => keys.has(key));
-      const what = message('found-collision', { heading: section.heading });
+      const { heading } = section;
+      const what = heading
+        ? message('found-collision', { heading })
+        : message('found-collision-at-top');
       const paths = notes.map(({ path }) => snapshot.pathNow(path));
       return finding('collision', page.path, paths, what);
     });

@@ -5,7 +5,7 @@ import type { Vault } from '../sources/vault';
 import { append } from '../util/lists';
 import { foldCase } from '../util/strings';
 import type { Page } from '../wiki/page/page';
-import { finding, type Finding } from './findings';
+import { examples, type Finding, finding } from './findings';
 
 /** The links on a page that lead to no file. `resolve` must know our own pages too. */
 export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolve']): Finding[] {
@@ -35,7 +35,9 @@ export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolv
   const own = dead.filter((target) => !inherited.includes(target));
   const notes = inherited.flatMap((target) => notesByLink.get(linkKey(target)) ?? []);
   const found = (kind: 'dead-link' | 'dead-link-in-note', texts: string[], paths: string[]) =>
-    texts.length > 0 ? [finding(kind, page.path, paths, message(`found-${kind}`, { texts }))] : [];
+    texts.length > 0
+      ? [finding(kind, page.path, paths, message(`found-${kind}`, { texts: examples(texts) }))]
+      : [];
   return [...found('dead-link', own, []), ...found('dead-link-in-note', inherited, notes)];
 }
 

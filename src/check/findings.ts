@@ -1,4 +1,8 @@
-import { message, type Message } from '../messages/message';
+import { quoted, shortList } from '../messages/amounts';
+import { type Message, message, type Wordable } from '../messages/message';
+
+const MAX_EXAMPLES = 3;
+const EXAMPLE_LENGTH = 60;
 
 /** Each kind of finding, with its severity and advice. A `problem` fails the check. */
 const KINDS = {
@@ -35,6 +39,15 @@ export interface Finding {
   notes: string[];
   message: Message;
   advice: Message;
+}
+
+/** The first few texts, shortened and in quotation marks. */
+export function examples(texts: string[]): Wordable {
+  const shortened = [...new Set(texts)].map((text) => {
+    const line = [...text.replace(/\s+/g, ' ').trim()];
+    return line.slice(0, EXAMPLE_LENGTH).join('') + (line.length > EXAMPLE_LENGTH ? '…' : '');
+  });
+  return shortList(quoted(shortened), MAX_EXAMPLES);
 }
 
 export function finding(

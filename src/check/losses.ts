@@ -15,7 +15,7 @@ import { splitPieces } from '../wiki/page/pieces';
 import { isEdited } from '../wiki/page/section';
 import { noteKeyOf } from '../wiki/page/state';
 import { excuser, type Loss, ownTerms } from './corrections';
-import { finding, type Finding } from './findings';
+import { examples, type Finding, finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
 
 /** A sentence counts as present if this share of its terms is. */
@@ -65,7 +65,9 @@ export async function losses(
     }
     for (const [kind, group] of groupBy(lost.flat(), (loss) => loss.kind)) {
       const texts = group.map(({ text }) => text);
-      findings.push(finding(kind, page.path, [path], message(`found-${kind}`, { texts })));
+      findings.push(
+        finding(kind, page.path, [path], message(`found-${kind}`, { texts: examples(texts) })),
+      );
     }
   }
   if (listed.length === 0) return findings;

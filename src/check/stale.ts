@@ -3,7 +3,7 @@ import { pagesOf, type Room, type Snapshot } from '../compile/snapshot';
 import type { Clock } from '../host';
 import { message, type Message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';
-import { roomName } from '../wiki/names';
+import { roomLabel } from '../wiki/names';
 import type { StoredPage } from '../wiki/page/page';
 import { keysIn } from '../wiki/page/section';
 import type { NoteRecord } from '../wiki/page/state';
@@ -23,7 +23,7 @@ export async function uncoveredNotes(
     return hasGaps || !all.has(file.path) ? file.path : [];
   });
   const paths = uncovered.flat();
-  const what = message('found-uncovered', { room: roomName(room.name) });
+  const what = message('found-uncovered', { room: roomLabel(room.name) });
   return paths.length > 0 ? [finding('uncovered', undefined, paths, what)] : [];
 }
 

@@ -103,7 +103,7 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
 /** Links, lists and listings. Given the build's `report`, also its entry in the log. */
 async function commitWholeWiki(
   { host: { clock, store }, run: { settings, signal }, progress }: Build,
-  { snapshot, committer, history, postponed, notices }: Round,
+  { snapshot, committer, history, postponed, notices, results }: Round,
   report?: (staged: Staged) => BuildReport,
 ): Promise<void> {
   // An app that is closing has no time left, and the next build catches up.
@@ -117,7 +117,7 @@ async function commitWholeWiki(
       isIncomplete: postponed.length > 0,
       // Whoever cancels a change of grouping does not want the next build to make it.
       remember: signal?.aborted ? undefined : snapshot.chosen,
-      logEntry: report && ((linked, pages) => entryFor(report(linked), pages, clock)),
+      logEntry: report && ((linked, log) => entryFor(report(linked), results, log, clock)),
     });
   await committer
     .commit(stage, history)

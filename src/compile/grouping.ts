@@ -1,10 +1,10 @@
 import type { Host } from '../host';
 import { decode } from '../markdown/links';
-import { pageWords } from '../messages/en/page';
 import type { GroupingAdvice } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, type Settings } from '../settings';
 import { sortableDate } from '../sources/note-date';
 import type { NoteFile } from '../sources/vault';
+import { FIXED_NAMES } from '../wiki/names';
 import { readState } from '../wiki/page/state-line';
 import { rememberedBy } from '../wiki/remembered';
 import { isGroupedOtherwise } from './diff/diff';
@@ -46,7 +46,7 @@ export async function peekRemembered(
   { files }: Host,
   { wikiFolder }: Settings,
 ): Promise<Required<Remembered>> {
-  const path = `${wikiFolder}/${pageWords.index}.md`;
+  const path = `${wikiFolder}/${FIXED_NAMES.index}.md`;
   const stored = readState({ path, text: (await files.read(path).catch(() => undefined)) ?? '' });
   return { ...REMEMBERED_DEFAULTS, ...(typeof stored === 'object' && stored.state.settings) };
 }

@@ -3,10 +3,11 @@ import type { Note, Passage } from '../sources/note';
 import type { NoteFile } from '../sources/vault';
 import { collectInSlices, mapInSlices } from '../util/scheduler';
 import { copiedSections, fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
+import { settleLanguage } from '../wiki/page/language';
 import { contentOf, type Page } from '../wiki/page/page';
 import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn, type Section } from '../wiki/page/section';
-import { noteKeyOf } from '../wiki/page/state';
+import { noteKeyOf, passageHashOf } from '../wiki/page/state';
 import { diffPages, isOutdated } from './diff/diff';
 import { type Room, type Snapshot, writtenOf } from './snapshot';
 import { updatePage } from './update/update-page';
@@ -45,7 +46,12 @@ export async function mergedPages(
     opened.push({ page: snapshot.wiki.openOrCreate(undefined, identity), frozen: [] });
   }
   for (const [i, { page, frozen }] of opened.entries()) {
-    const copies = await collectInSlices(copiedSections(page, i === 0 ? waiting : []), clock);
+    const own = i === 0 ? waiting : [];
+    const passages = own.flatMap((each) => each.passages);
+    const had = new Set(page.sections.flatMap((section) => section.covers).map(passageHashOf));
+    if (passages.some(({ hash }) => !had.has(hash)))
+      settleLanguage(page.state, snapshot.settings.language, passages);
+    const copies = await collectInSlices(copiedSections(page, own), clock);
     fillMergedPage(page, [...frozen, ...copies]);
     page.state.rejected &&= stillWaiting(page, frozen, waiting);
   }

@@ -88,7 +88,7 @@ async function scrubAll(
 
   await mapInSlices(all, clock, (stored) => {
     const leaving = stored.state.notes.filter((record) => snapshot.isOptedOut(record));
-    if (departed.size === 0 && !embeds(stored) && !stored.text.includes(SET_ASIDE)) return;
+    if (departed.size === 0 && !embeds(stored) && !SET_ASIDE.test(stored.text)) return;
     const gone = new Set(leaving.map((record) => record.key));
     const page = openPage(stored);
     for (const { key, path } of leaving) {

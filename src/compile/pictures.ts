@@ -3,11 +3,12 @@ import type { Host, Store } from '../host';
 import { type Failure, type Model, PICTURE_TOKENS, Postponed } from '../llm/model';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
-import { inWords, type Message, message } from '../messages/message';
+import { shortList } from '../messages/amounts';
+import { type Message, message } from '../messages/message';
 import { pathMatcher } from '../sources/globs';
 import type { Transcript } from '../sources/note';
 import type { NoteFile, Picture } from '../sources/vault';
-import { readStored, versioned } from '../stored';
+import { readStored, storedMessage, versioned } from '../stored';
 import { maskCredentials } from '../text/credentials';
 import { hash } from '../util/hash';
 import { settleAll } from '../util/lists';
@@ -30,7 +31,7 @@ const REFUSED = 'refused-pictures.json';
 const refusedSchema = z.object({
   model: z.string(),
   hashes: z.array(z.string()),
-  cause: z.string(),
+  cause: storedMessage,
 });
 type Refused = z.infer<typeof refusedSchema>;
 
@@ -92,7 +93,7 @@ export class PictureReader {
     });
     const rejected = failed.filter(({ kind }) => kind === 'rejected');
     const hashes = new Set([...refused.hashes, ...rejected.map(({ hash }) => hash)]);
-    const cause = inWords(rejected[0]?.message ?? refused.cause);
+    const cause = rejected[0]?.message ?? refused.cause;
     if (this.failures.size > tried) {
       await this.host.store.write(REFUSED, versioned({ ...refused, hashes: [...hashes], cause }));
     }
@@ -100,7 +101,14 @@ export class PictureReader {
     const [other, ...more] = failed.filter(({ kind }) => kind !== 'rejected');
     this.notices = [
       ...(paths.length > 0
-        ? [message('pictures-refused', { model: this.model.name, paths, cause })]
+        ? [
+            message('pictures-refused', {
+              model: this.model.name,
+              count: paths.length,
+              paths: shortList(paths, 3),
+              cause,
+            }),
+          ]
         : []),
       ...(other
         ? [message('pictures-failed', { count: more.length + 1, cause: other.message })]

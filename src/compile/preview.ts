@@ -6,6 +6,7 @@ import { inheritedReplies, readRecord } from '../llm/jobs/record';
 import { type Model, notesIn, Postponed, type Request } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
 import { estimateTokens } from '../llm/tokens';
+import { dollars } from '../messages/amounts';
 import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
 import type { Settings } from '../settings';
@@ -150,7 +151,11 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       ...(run.confirmRemoval ? [] : removalWarnings(snapshot)),
       ...withheldNotices(snapshot.withheld.filter((it) => !run.including?.includes(it.reason))),
       ...(vectors.requests > 0
-        ? [message('vectors-to-build', { ...vectors, cost: vectorCost })]
+        ? [
+            vectorCost === undefined
+              ? message('vectors-unpriced', vectors)
+              : message('vectors-to-build', { ...vectors, cost: dollars(vectorCost) }),
+          ]
         : []),
       ...(outline?.length ? [message('outline-waits')] : []),
       ...noticesAbout(snapshot.wiki),

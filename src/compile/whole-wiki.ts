@@ -1,15 +1,17 @@
 import type { Clock, Store } from '../host';
-import { pageWords } from '../messages/en/page';
+import type { Language } from '../messages/message';
 import type { Remembered } from '../settings';
 import { createResolver } from '../sources/resolve';
 import { collectInSlices, mapInSlices } from '../util/scheduler';
 import { type Staged, type StageOptions, stagePages } from '../wiki/commit/stage';
 import { indexPage, isIndexBehind } from '../wiki/compose/index-page';
 import { openListing, overviews, withoutDeadEntries } from '../wiki/compose/listings';
-import { addEntry, pageLines, withoutDeadLinks } from '../wiki/compose/log';
+import { addEntry, type LogContext, pageLines, withoutDeadLinks } from '../wiki/compose/log';
 import { linkPages } from '../wiki/links/linking';
 import { linkParts } from '../wiki/links/parts';
 import { linkRedirects } from '../wiki/links/redirects';
+import { FIXED_NAMES } from '../wiki/names';
+import { listingLanguage } from '../wiki/page/language';
 import type { Page, StoredPage } from '../wiki/page/page';
 import { diffPages, isOutdated } from './diff/diff';
 import { deriveLists } from './lists/lists';
@@ -23,8 +25,8 @@ export interface WholeWikiOptions extends StageOptions {
   isIncomplete: boolean;
   /** The settings for the index to record. Without them, it keeps those that it has. */
   remember?: Remembered;
-  /** The log's new entry, if there is one, given the wiki so far and lines on its changed pages. */
-  logEntry?: (staged: Staged, pages: string[]) => string | undefined;
+  /** The log's new entry, if there is one, given the wiki so far. */
+  logEntry?: (staged: Staged, log: LogContext) => string | undefined;
 }
 
 /** Stages what depends on all pages: their links and lists, overviews, the log and the index. */
@@ -48,11 +50,18 @@ export async function stageWholeWiki(
   staged = await stagePages(staged, await linkRedirects(staged.wiki, linking, clock), options);
   staged = await stagePages(staged, await linkParts(staged.wiki, linking, clock), options);
 
+  const recorded = indexLanguage(staged, snapshot);
+  const language = recorded ?? 'en';
   // A page of the first release stays as it is until it is written for another reason.
   const changed = new Set(staged.changes.map(({ path }) => path));
   const mayChange = ({ path, state, isFormat1 }: StoredPage) =>
     changed.has(path) || state.isSubject === true || !isFormat1;
-  const lists = await deriveLists(withWiki(snapshot, staged.wiki, []), mayChange, options);
+  const lists = await deriveLists(
+    withWiki(snapshot, staged.wiki, []),
+    mayChange,
+    language,
+    options,
+  );
   staged = await stagePages(staged, lists.pages, options);
   const mended = (page: Page) => {
     let resolve: ReturnType<typeof resolverOf> | undefined;
@@ -62,14 +71,21 @@ export async function stageWholeWiki(
   };
   const listings = await collectInSlices(overviews(staged.wiki), clock);
   staged = await stagePages(staged, listings.map(mended), options);
-  staged = await stagePages(staged, updatedLog(staged, snapshot, options), options);
+  staged = await stagePages(staged, updatedLog(staged, snapshot, language, options), options);
 
-  const index = mended(await indexPage(staged.wiki, lists.indexTasks));
+  const index = mended(await indexPage(staged.wiki, language, lists.indexTasks));
+  index.state.language = recorded;
   index.state.linkTargets = linkTargets;
   index.state.settings = options.remember ?? index.state.settings ?? {};
   staged = await stagePages(staged, [index], options);
   await lists.remember(staged.wiki);
   return staged;
+}
+
+/** Devices may differ in their setting, so it counts only in a build that changes something. */
+function indexLanguage({ wiki, changes }: Staged, { settings }: Snapshot): Language | undefined {
+  const pages = wiki.pagesThat('coversNotes').map(({ state }) => state);
+  return listingLanguage(wiki.index?.state, changes.length > 0 ? settings.language : '', pages);
 }
 
 /** The first release's listings get their new shape only once something else changes. */
@@ -83,22 +99,30 @@ function isUntouchedFirstRelease(staged: Staged, linkTargets: string, options: W
     !index.state.settings &&
     staged.changes.length === 0 &&
     !hasChoice &&
-    !options.logEntry?.(staged, []) &&
+    !options.logEntry?.(staged, { pages: [], language: 'en' }) &&
     !isIndexBehind(staged.wiki)
   );
 }
 
 /** The log with this build's entry, if there is one. Its older links follow what has moved. */
-function updatedLog(staged: Staged, snapshot: Snapshot, { logEntry }: WholeWikiOptions): Page[] {
+function updatedLog(
+  staged: Staged,
+  snapshot: Snapshot,
+  language: Language,
+  { logEntry }: WholeWikiOptions,
+): Page[] {
   const { wiki, changes } = staged;
   const isOptedOut = (path: string) => snapshot.vault.optedOut.has(snapshot.pathNow(path));
-  const entry = logEntry?.(staged, pageLines(changes, wiki, isOptedOut));
+  const entry = logEntry?.(staged, {
+    pages: pageLines(changes, wiki, isOptedOut, language),
+    language,
+  });
   const [stored] = wiki.ofKind('log');
   if (!entry && !stored) return [];
   const log = openListing(wiki, stored, {
     kind: 'log',
     room: '',
-    title: pageWords.log,
+    title: FIXED_NAMES.log,
   });
   const moves = [
     ...changes.map(({ from, path }) => [from ?? path, path] as const),

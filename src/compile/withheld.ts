@@ -1,4 +1,5 @@
 import type { Host } from '../host';
+import { shortList } from '../messages/amounts';
 import { type Message, message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { pathMatcher } from '../sources/globs';
@@ -7,7 +8,7 @@ import { exclusionTest } from '../sources/read';
 import type { NoteFile, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
 import { compareText, foldersAbove } from '../util/strings';
-import { roomName } from '../wiki/names';
+import { roomLabel } from '../wiki/names';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import type { Wiki } from '../wiki/wiki';
 import type { Run } from './run';
@@ -87,7 +88,19 @@ export function countWithheld(files: NoteFile[], { why }: WithheldNotes): Withhe
 }
 
 export function withheldNotices(withheld: Withheld[]): Message[] {
-  return [...groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
-    message(`withheld-${reason}`, { paths: own.map(({ path }) => roomName(path)) }),
-  );
+  return [...groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) => {
+    const paths = own.map(({ path }) => path);
+    return message(`withheld-${reason}`, {
+      what: counted(paths),
+      paths: shortList(paths.map(roomLabel)),
+    });
+  });
+}
+
+/** Such as "2 rooms and 1 note". */
+function counted(paths: string[]): Message {
+  const notes = paths.filter((path) => /\.md$/i.test(path)).length;
+  const rooms = paths.length - notes;
+  if (rooms > 0 && notes > 0) return message('rooms-and-notes', { rooms, notes });
+  return message(rooms > 0 ? 'count-rooms' : 'count-notes', { count: paths.length });
 }

@@ -2,8 +2,8 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod/mini';
 import type { Host, Store } from '../host';
-import { inWords, message } from '../messages/message';
-import { readStored, versioned } from '../stored';
+import { message } from '../messages/message';
+import { readStored, storedMessage, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
 import { type Failure, notesIn, type Reply, type Request } from './model';
 import { ModelProfile } from './profile';
@@ -21,7 +21,7 @@ const FAILURE_KEPT_MS = 24 * 3600_000;
 /** The failures that are paid for, and that the same request would most likely meet again. */
 const failureSchema = z.object({
   kind: z.enum(['unusable', 'refusal', 'empty', 'cut']),
-  message: z.string(),
+  message: storedMessage,
   halve: z.boolean(),
   at: z.number(),
 });
@@ -61,7 +61,7 @@ export async function cacheFailure(
   request: Request,
   given: Failure,
 ) {
-  const failure = { ...inWords(given), at: clock.now() };
+  const failure = { ...given, at: clock.now() };
   await store.write(
     `${FOLDER}/${key}.json`,
     versioned({ notes: notesIn(request), text: '', failure }),

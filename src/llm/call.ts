@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { storedMessage } from '../stored';
 import type { Failure, Request, RequestPicture } from './model';
 
 /** The optional parameters, in the form that an endpoint accepts. */
@@ -42,8 +43,7 @@ export type Tokens = z.infer<typeof tokensSchema>;
 
 const faultSchema = z.object({
   kind: z.custom<Failure['kind']>((kind) => typeof kind === 'string'),
-  /** Stored as its sentence, which stays readable when message codes change. */
-  message: z.custom<Failure['message']>((message) => typeof message === 'string'),
+  message: storedMessage,
   /** How long the provider asked us to wait, in milliseconds. */
   retryAfter: z.optional(z.number()),
   /** The parameters that the error names. */

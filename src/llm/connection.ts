@@ -1,5 +1,6 @@
 import { RoomWikiError } from '../errors';
 import type { Host, Store } from '../host';
+import { sentences } from '../messages/amounts';
 import { inWords, message } from '../messages/message';
 import { apiOf } from './apis';
 import { ProviderError } from './faults';
@@ -90,7 +91,10 @@ export async function testConnection(
     }
     const { host } = endpointOf(settings);
     const warning = keyWarning(settings, credentials.apiKey);
-    return inWords({ ok: true, message: message('test-passed', { model, host, warning }) });
+    return inWords({
+      ok: true,
+      message: sentences(message('test-passed', { model, host }), warning),
+    });
   } catch (error) {
     if (error instanceof Postponed) return failed(message('test-cancelled'));
     if (!(error instanceof RoomWikiError)) throw error;

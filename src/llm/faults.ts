@@ -24,7 +24,7 @@ export function isAboutPicture(
   model: string,
 ): boolean {
   // A model's name may hold such a word too.
-  const words = inWords(message).replaceAll(model.length > 3 ? model : '\n', '');
+  const words = inWords(message, 'en').replaceAll(model.length > 3 ? model : '\n', '');
   if (/\bimages?(?:_url)?\b|\bvision\b|multi.?modal/i.test(words)) return kind !== 'rate-limit';
   const namesParameter = names.length > 0 || limit?.of === 'output';
   return ['rejected', 'overflow', 'refusal'].includes(kind) && !namesParameter;
@@ -122,8 +122,12 @@ function classifyError(response: HttpResponse, origin: ResponseOrigin, now: numb
   const declined = status < 500 || response.status < 300;
   const fault = (kind: Fault['kind'], summary: Message, more?: Partial<Fault>): Fault => {
     const shown = redact(detail, origin).replace(/\s+/g, ' ').slice(0, 240);
-    const params = { summary, status: response.status < 300 ? undefined : status, detail: shown };
-    return { kind, message: message('http-error', params), ...more };
+    const code = response.status >= 300 && `HTTP ${status}`;
+    const cause = [code, shown].filter(Boolean).join(': ').replace(/\.$/, '');
+    const whole = cause
+      ? message('http-error', { summary, cause })
+      : message('http-error-without-cause', { summary });
+    return { kind, message: whole, ...more };
   };
 
   const retryAfter = retryAfterOf(response, now);

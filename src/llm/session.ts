@@ -59,7 +59,11 @@ const noNotes: Gate = (notes) =>
 export function assertReady(settings: LlmSettings, apiKey: string | undefined): void {
   const { host, needsKey } = endpointOf(settings);
   const { name } = PROVIDERS[settings.provider];
-  if (host === '') throw new RoomWikiError('usage', message('no-address', { name }));
+  if (host === '')
+    throw new RoomWikiError(
+      'usage',
+      name ? message('no-address', { name }) : message('no-custom-address'),
+    );
   if (needsKey && !apiKey?.trim()) {
     throw new RoomWikiError('missing-key', message('no-key', { name }));
   }

@@ -1,8 +1,15 @@
-import { english } from './en';
+// A message is a code with parameters. Each language has a text for the code, in which
+//   {name}                is the parameter: a text, a number, another message, or a list of them
+//   {name:one|other}      is the form that fits the number, with `#` for the number in groups
 
-type Catalog = typeof english;
+import { remembered } from '../util/once';
+import { catalogs } from './catalogs';
+import type { English } from './en';
 
-export type MessageCode = keyof Catalog;
+export type Language = keyof typeof catalogs;
+export type MessageCode = keyof English;
+
+export const LANGUAGES = Object.keys(catalogs) as Language[];
 
 /** Something to tell the user, not yet in any language. */
 export interface Message {
@@ -10,11 +17,19 @@ export interface Message {
   readonly params: object;
 }
 
-/** A parameter that is text may itself be a message. */
-type Params<C extends MessageCode> =
-  Parameters<Catalog[C]> extends [infer P]
-    ? [{ [K in keyof P]: string extends P[K] ? P[K] | Message : P[K] }]
-    : [];
+export type Wordable = string | number | Message | readonly Wordable[];
+
+type NamesIn<Text> = Text extends `${string}{${infer Placeholder}}${infer Rest}`
+  ? (Placeholder extends `${infer Name}:${string}` ? Name : Placeholder) | NamesIn<Rest>
+  : never;
+
+/** The parameters that a code's English text asks for. */
+type Params<C extends MessageCode> = [NamesIn<English[C]>] extends [never]
+  ? []
+  : [Record<NamesIn<English[C]>, Wordable>];
+
+/** The codes that take no parameters. */
+export type PlainCode = { [C in MessageCode]: Params<C> extends [] ? C : never }[MessageCode];
 
 /** A result in which every message has become its sentence. */
 export type InWords<T> = T extends Message
@@ -23,23 +38,93 @@ export type InWords<T> = T extends Message
     ? { [K in keyof T]: K extends symbol ? T[K] : InWords<T[K]> }
     : T;
 
+const PLACEHOLDER = /\{(\w+)(?::([^{}]*))?\}/g;
+
+let ofUser: Language = 'en';
+
+/**
+ * Sets the language in which the user is told things, from a tag such as `de` or `zh-TW`. It holds
+ * for the whole program, as a locale does. Pages have languages of their own.
+ */
+export function setUserLanguage(tag: string): void {
+  ofUser = LANGUAGES.find((language) => language === tag.split('-')[0]) ?? 'en';
+}
+
+export function userLanguage(): Language {
+  return ofUser;
+}
+
 export function message<C extends MessageCode>(code: C, ...[params]: Params<C>): Message {
   return { code, params: params ?? {} };
 }
 
+/** A message in the user's language. */
+export function say<C extends MessageCode>(code: C, ...params: Params<C>): string {
+  return sayIn(ofUser, code, ...params);
+}
+
+/** A message in the given language. None means English, as in a page's state. */
+export function sayIn<C extends MessageCode>(
+  language: Language | undefined,
+  code: C,
+  ...params: Params<C>
+): string {
+  return textOf(message(code, ...params), language ?? 'en');
+}
+
+/** A message in every language, for finding it on a page. */
+export function inAllLanguages<C extends MessageCode>(code: C, ...params: Params<C>): string[] {
+  return LANGUAGES.map((language) => sayIn(language, code, ...params));
+}
+
+/** The same, as the source of a regular expression. */
+export function patternOf(...codes: PlainCode[]): string {
+  const texts = codes.flatMap((code) => inAllLanguages(code));
+  return `(?:${texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})`;
+}
+
 /** Words a message, or all the messages within plain data. */
-export function inWords<T>(value: T): InWords<T>;
-export function inWords(value: unknown): unknown {
+export function inWords<T>(value: T, language?: Language): InWords<T>;
+export function inWords(value: unknown, language = ofUser): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return (value as unknown[]).map(inWords);
-  if (isMessage(value)) {
-    const word = english[value.code] as (params: object) => string;
-    return word(inWords(value.params));
-  }
-  const fields = Object.entries(value).map(([key, it]) => [key, inWords<unknown>(it)] as const);
+  const worded = (it: unknown) => inWords(it, language);
+  if (Array.isArray(value)) return value.map(worded);
+  if (isMessage(value)) return textOf(value, language);
+  const fields = Object.entries(value).map(([key, it]) => [key, worded(it)] as const);
   return { ...value, ...Object.fromEntries(fields) };
 }
 
-function isMessage(value: object): value is Message {
-  return 'code' in value && 'params' in value && Object.hasOwn(english, String(value.code));
+export function isCode(code: string): code is MessageCode {
+  return Object.hasOwn(catalogs.en, code);
 }
+
+export function isMessage(value: unknown): value is Message {
+  const { code, params } = Object(value) as Partial<Message>;
+  return typeof code === 'string' && isCode(code) && typeof params === 'object';
+}
+
+function textOf(value: Wordable, language: Language): string {
+  if (typeof value === 'string') return value;
+  if (typeof value === 'number') return formatsOf(language).plain.format(value);
+  if (!('code' in value))
+    return value.map((item) => textOf(item, language)).join(sayIn(language, 'list-comma'));
+
+  const own: Partial<Record<MessageCode, string>> = catalogs[language];
+  const text = own[value.code] ?? catalogs.en[value.code];
+  return text.replace(PLACEHOLDER, (_, name: string, forms?: string) => {
+    const param = (value.params as Record<string, Wordable>)[name] ?? '';
+    return forms ? formFor(Number(param), forms.split('|'), language) : textOf(param, language);
+  });
+}
+
+function formFor(count: number, [one = '', other = one]: string[], language: Language): string {
+  const { plurals, grouped } = formatsOf(language);
+  return (plurals.select(count) === 'one' ? one : other).replace('#', grouped.format(count));
+}
+
+/** Making them takes far longer than using them. */
+const formatsOf = remembered({ count: LANGUAGES.length, length: Infinity }, (language) => ({
+  plurals: new Intl.PluralRules(language),
+  plain: new Intl.NumberFormat(language, { useGrouping: false, maximumFractionDigits: 2 }),
+  grouped: new Intl.NumberFormat(language, { maximumFractionDigits: 0 }),
+}));

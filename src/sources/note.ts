@@ -97,3 +97,6 @@ export function sourcesOf(note: Note): Source[] {
 export function textOf(sources: Source[]): string {
   return sources.map(({ passage }) => passage.text).join('\n');
 }
+
+/** The last heading of a passage that was read from a picture. Requests carry it, so it is English. */
+export const FROM_PICTURE = 'Read from a picture';

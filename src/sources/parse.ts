@@ -1,6 +1,5 @@
 import { findFrontMatter } from '../markdown/front-matter';
 import { decode } from '../markdown/links';
-import { pageWords } from '../messages/en/page';
 import { hash } from '../util/hash';
 import { foldCase, folderOf, oneLine, withPlainLineEnds } from '../util/strings';
 import type { Linker } from './block-text';
@@ -9,7 +8,14 @@ import { factsAmong, factsTable } from './extract/facts';
 import type { Part } from './extract/part';
 import { partReader } from './extract/passages';
 import { fileTitle } from './kinds';
-import { CONTEXT_LENGTH, type Note, NOTE_HASH_LENGTH, type Passage, Transcript } from './note';
+import {
+  CONTEXT_LENGTH,
+  FROM_PICTURE,
+  type Note,
+  NOTE_HASH_LENGTH,
+  type Passage,
+  Transcript,
+} from './note';
 import { dateOf } from './note-date';
 import { readBody } from './passages';
 import { propertyTags, readProperties } from './properties';
@@ -112,7 +118,7 @@ function withTranscripts(
     ...passage.links.flatMap(({ path = '' }) => {
       const markdown = waiting.get(path);
       waiting.delete(path);
-      const headings = [...passage.headings, pageWords.fromPicture];
+      const headings = [...passage.headings, FROM_PICTURE];
       return markdown ? read({ markdown, headings }) : [];
     }),
   ]);

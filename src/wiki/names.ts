@@ -1,4 +1,4 @@
-import { pageWords } from '../messages/en/page';
+import { inWords, type Language, type Message, message } from '../messages/message';
 import { foldCase, folderOf, noteName } from '../util/strings';
 
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
@@ -7,13 +7,30 @@ const MAX_NAME_BYTES = 120;
 /** Holds the pages that span rooms. */
 export const SUBJECTS_FOLDER = 'Subjects';
 
-export function roomName(room: string): string {
-  return room || pageWords.topLevelRoom;
+/** Links and programs rely on the names of files, so these are the same in every language. */
+export const FIXED_NAMES = {
+  index: 'Index',
+  log: 'Log',
+  answer: 'Answer',
+  answersFolder: 'Answers',
+  untitled: 'Untitled',
+  overview: (room: string) => `${room} overview`,
+  merged: (room: string) => `${room} (merged)`,
+  otherNotes: (room: string) => `${room} (other notes)`,
+};
+
+export function roomLabel(room: string): Message | string {
+  return room || message('top-level-notes');
+}
+
+/** In the user's language, unless another is given. Requests and file names have it in English. */
+export function roomName(room: string, language?: Language): string {
+  return inWords(roomLabel(room), language);
 }
 
 /** The room's last folder, for titles. */
 export function shortRoomName(room: string): string {
-  const parts = roomName(room).split('/');
+  const parts = roomName(room, 'en').split('/');
   // "03" says nothing without the "2026" above it.
   const named = parts.findLastIndex((part) => /\p{L}/u.test(part));
   return parts.slice(Math.max(0, named)).join(' ');
@@ -33,7 +50,7 @@ function legalName(text: string): string {
     if (bytes > MAX_NAME_BYTES) break;
     name += character;
   }
-  name = name.replace(/(?:[. ]|\.md)+$/i, '') || pageWords.untitled;
+  name = name.replace(/(?:[. ]|\.md)+$/i, '') || FIXED_NAMES.untitled;
   return name.replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i, '$1_');
 }
 

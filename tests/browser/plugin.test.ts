@@ -1,4 +1,5 @@
 import { building } from '../obsidian/scenarios/building';
+import { languages } from '../obsidian/scenarios/languages';
 import { recovering } from '../obsidian/scenarios/recovering';
 import { reviewing } from '../obsidian/scenarios/reviewing';
 import { settings } from '../obsidian/scenarios/settings';
@@ -34,6 +35,7 @@ const CORS = {
   describe('recovering', () => recovering(stage));
   describe('reviewing', () => reviewing(stage));
   describe('settings', () => settings(stage));
+  describe('languages', () => languages(stage));
 
   describe('requests', () => {
     const posts = () => stage.model.requests.filter(({ method }) => method === 'POST');

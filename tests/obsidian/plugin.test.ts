@@ -1,6 +1,7 @@
 import { openSource } from '../support/obsidian/jsdom';
 import { useStage } from '../support/obsidian/stage';
 import { building } from './scenarios/building';
+import { languages } from './scenarios/languages';
 import { recovering } from './scenarios/recovering';
 import { reviewing } from './scenarios/reviewing';
 import { settings } from './scenarios/settings';
@@ -19,3 +20,4 @@ describe('steering', () => steering(stage));
 describe('recovering', () => recovering(stage));
 describe('reviewing', () => reviewing(stage));
 describe('settings', () => settings(stage));
+describe('languages', () => languages(stage));

@@ -2,7 +2,7 @@
 
 import { findLinks, type LinkRef } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { patternOf } from '../../messages/message';
 import { createResolver } from '../../sources/resolve';
 import { mapInSlices } from '../../util/scheduler';
 import { noteName, withPlainLineEnds } from '../../util/strings';
@@ -16,7 +16,7 @@ import type { DamagedFile } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
 
 const LIST_BY_HEADING = new RegExp(
-  `^## (?:${pageWords.openTasks}|${pageWords.mentions})[ \\t]*\\n[^]*?(?=^## |(?![^]))`,
+  `^## ${patternOf('heading-tasks', 'heading-mentions')}[ \\t]*\\n[^]*?(?=^## |(?![^]))`,
   'gm',
 );
 
@@ -38,7 +38,7 @@ export async function stageForgetting(
   };
   const names = new Set([...vault.optedOut].map((path) => plainLine(noteName(path))));
   const forget = (text: string) =>
-    withoutNames(text, isPrivate, (name) => hasLeft || names.has(name));
+    withoutNames(text, isPrivate, (name) => hasLeft || names.has(name), wiki.index?.state.language);
 
   const [log] = wiki.ofKind('log');
   const files = [...wiki.pages.values(), ...wiki.copies, ...wiki.damaged].filter((f) => f !== log);

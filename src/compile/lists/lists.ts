@@ -3,6 +3,7 @@
 
 import * as z from 'zod/mini';
 import type { Host } from '../../host';
+import type { Language } from '../../messages/message';
 import { readStored, versioned } from '../../stored';
 import { hash } from '../../util/hash';
 import { groupBy } from '../../util/lists';
@@ -32,12 +33,17 @@ export interface Lists {
 export async function deriveLists(
   snapshot: Snapshot,
   mayChange: (page: StoredPage) => boolean,
+  indexLanguage: Language,
   { store, clock }: Pick<Host, 'store' | 'clock'>,
 ): Promise<Lists> {
   const notes = new QuotableNotes(snapshot);
   const { digest } = notes;
   const wikiDigest = (wiki: Wiki) =>
-    hash(digest + [...wiki.pagesThat('coversNotes'), ...wiki.ofKind('index')].map(digestOf).join());
+    hash(
+      digest +
+        indexLanguage +
+        [...wiki.pagesThat('coversNotes'), ...wiki.ofKind('index')].map(digestOf).join(),
+    );
   const cache = await readStored(store, CACHE, cacheSchema);
   if (cache?.wiki === wikiDigest(snapshot.wiki)) {
     return {
@@ -71,13 +77,13 @@ export async function deriveLists(
     const page = openPage(stored);
     for (const { role, list } of lists) {
       const old = page.sections.find((section) => section.role === role);
-      putDerived(page, role, await notes.sectionOf(list, old, clock));
+      putDerived(page, role, await notes.sectionOf(list, old, page.state.language, clock));
     }
     return [page];
   });
   return {
     pages: pages.flat(),
-    indexTasks: (old) => notes.sectionOf(tasks.ofWiki(homes), old, clock),
+    indexTasks: (old) => notes.sectionOf(tasks.ofWiki(homes), old, indexLanguage, clock),
     remember(wiki) {
       const pages = wiki
         .pagesThat('isWritten')
@@ -91,7 +97,8 @@ export async function deriveLists(
 /** Of what a page records, all that lists depend on or consist of. It tells a page that was undone or synced. */
 function digestOf(page: StoredPage): string {
   const fingerprints = listsOn(page).flatMap((section) => section.fingerprints);
-  return hash([page.id, page.path, page.state.title, coversOf(page), ...fingerprints].join());
+  const { title, language } = page.state;
+  return hash([page.id, page.path, title, language, coversOf(page), ...fingerprints].join());
 }
 
 function listsOn({ state }: StoredPage) {

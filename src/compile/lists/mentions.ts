@@ -1,7 +1,6 @@
 import type { Clock } from '../../host';
 import { mapLinks } from '../../markdown/links';
 import { maskLiterals } from '../../markdown/mask';
-import { pageWords } from '../../messages/en/page';
 import { indexByName, namesOf } from '../../sources/names';
 import { isExhibit, type Passage } from '../../sources/note';
 import type { NoteFile } from '../../sources/vault';
@@ -66,7 +65,7 @@ export class Mentions {
     };
     const inputs = this.names.get(page)?.filter((name) => this.byName.get(name) === page);
     return {
-      heading: pageWords.mentions,
+      heading: 'heading-mentions',
       maxLines: MAX_MENTIONS,
       files: newestFirst(files),
       inputs: inputs?.join() ?? '',

@@ -2,7 +2,7 @@
 
 import { findLinks, mapLinks, visibleText, wikilink } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { type Language, sayIn } from '../../messages/message';
 import type { Note } from '../../sources/note';
 import { dateOf, sortableDate } from '../../sources/note-date';
 import { createResolver } from '../../sources/resolve';
@@ -25,7 +25,7 @@ const QUOTE_LENGTH = 240;
 
 /** What a list is made from, as far as that is known without parsing. */
 export interface QuoteList {
-  heading: string;
+  heading: 'heading-tasks' | 'heading-mentions';
   maxLines: number;
   /** The notes that may give it a line, newest first. */
   files: NoteFile[];
@@ -67,7 +67,12 @@ export class QuotableNotes {
   }
 
   /** The list, newest first. Only the notes that it has room for are parsed. */
-  async sectionOf(list: QuoteList, old: Section | undefined, clock: Clock) {
+  async sectionOf(
+    list: QuoteList,
+    old: Section | undefined,
+    language: Language | undefined,
+    clock: Clock,
+  ) {
     const { files, maxLines } = list;
     const found: { path: string; date: string; line: string }[] = [];
     await mapInSlices(files.slice(0, MAX_NOTES), clock, (file) => {
@@ -76,8 +81,8 @@ export class QuotableNotes {
     });
     const lines = [...found, ...this.heldLines(old)].sort(byAge).map(({ line }) => line);
     const isCut = lines.length > maxLines || (lines.length > 0 && files.length > MAX_NOTES);
-    const rest = isCut ? ['', pageWords.olderNotListed] : [];
-    return listSection(list.heading, [...lines.slice(0, maxLines), ...rest]);
+    const rest = isCut ? ['', sayIn(language, 'older-not-listed')] : [];
+    return listSection(sayIn(language, list.heading), [...lines.slice(0, maxLines), ...rest]);
   }
 
   private heldLines(old: Section | undefined) {

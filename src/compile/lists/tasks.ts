@@ -1,6 +1,5 @@
 import type { Clock } from '../../host';
 import { maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
-import { pageWords } from '../../messages/en/page';
 import { isExhibit, type Passage } from '../../sources/note';
 import type { NoteFile } from '../../sources/vault';
 import { append } from '../../util/lists';
@@ -101,7 +100,7 @@ export class Tasks {
       });
     };
     const inputs = files.map((file) => openIn(file).length).join();
-    return { heading: pageWords.openTasks, maxLines, files, inputs, linesOf };
+    return { heading: 'heading-tasks', maxLines, files, inputs, linesOf };
   }
 
   private isClosedLater(key: string, file: NoteFile): boolean {

@@ -46,7 +46,7 @@ export async function joinSubjects(
   const groups = groupBy(fresh, (each) => `${titleKey(each.title)}\n${roomOfPlacement(each)}`);
   const names = [...groups.values()].flatMap((own): NewName[] =>
     own.slice(0, 1).map((first) => ({
-      line: `${first.title} (${roomName(roomOfPlacement(first))}): ${first.about ?? ''}`,
+      line: `${first.title} (${roomName(roomOfPlacement(first), 'en')}): ${first.about ?? ''}`,
       placements: own,
     })),
   );

@@ -1,9 +1,8 @@
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
 import type { Settings } from '../../settings';
 import type { Source } from '../../sources/note';
 import { foldCase } from '../../util/strings';
-import { shortRoomName } from '../../wiki/names';
+import { FIXED_NAMES, shortRoomName } from '../../wiki/names';
 import type { PageIdentity } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 
@@ -66,5 +65,5 @@ export function destinationKey(page: PageIdentity, room = page.room): string {
 
 /** The title of a room's page for what belongs to no subject or topic. */
 export function otherNotesTitle(room: string): string {
-  return pageWords.otherNotes(plainLine(shortRoomName(room)));
+  return FIXED_NAMES.otherNotes(plainLine(shortRoomName(room)));
 }

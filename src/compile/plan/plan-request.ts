@@ -33,7 +33,7 @@ export interface PlanQuestion {
 export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
   const { room, language, wanted, offered, items } = question;
   const lines = [
-    `Room: ${escapeForRequest(roomName(room))}`,
+    `Room: ${escapeForRequest(roomName(room, 'en'))}`,
     `Topics wanted: about ${wanted}`,
     ...(language ? [`Language: ${language}`] : []),
     '<topics>',

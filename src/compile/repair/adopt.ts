@@ -3,11 +3,11 @@
 // the user's.
 
 import { findLinks } from '../../markdown/links';
-import { pageWords } from '../../messages/en/page';
 import { isExhibit, type Passage } from '../../sources/note';
 import { factsOf, holds } from '../../text/facts/facts';
 import { countsOf } from '../../util/lists';
 import { marksIn } from '../../wiki/page/footnotes';
+import { opensAs } from '../../wiki/page/language';
 import { blankOut, headingLevel, isCode, joinPieces, type Piece } from '../../wiki/page/pieces';
 import { keysIn, type MatchedPiece, matchPieces, type Section } from '../../wiki/page/section';
 import { fingerprintHash, fingerprintKeys, KEY_LENGTH, noteKeyOf } from '../../wiki/page/state';
@@ -110,7 +110,7 @@ function citationsOf(matched: MatchedPiece[], options: AdoptOptions) {
   }
   let [above, copied]: [string[], string[]] = [[], []];
   return pieces.map((piece, i) => {
-    const isOpening = options.isCopy && piece.text.startsWith(pageWords.copiedFrom('['));
+    const isOpening = options.isCopy && opensAs('copied-from', piece.text);
     const [link] = isOpening ? findLinks(piece.text) : [];
     if (link) copied = [options.keyOf(piece.text.slice(link.from, link.to))];
     const found = cites[i] ?? [];

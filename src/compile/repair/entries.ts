@@ -1,7 +1,7 @@
 // A merge can leave one device's entry in a listing with the other's state, so that it looks like
 // the user's. It is ours while it says what its page does, so it is taken up before the page changes.
 
-import { pageWords } from '../../messages/en/page';
+import { type Language, sayIn } from '../../messages/message';
 import type { Change } from '../../wiki/commit/changes';
 import { sentenceOf } from '../../wiki/compose/summary';
 import { openPage, type Page, type StoredPage } from '../../wiki/page/page';
@@ -34,7 +34,8 @@ export function adoptEntries(wiki: Wiki, found: Wiki, history: Change[]): Page[]
       const isGarbled = own !== undefined && splitPieces(section.text).map(pageOf).some(wasGarbled);
       return withAdopted(section, (piece) => {
         const page = pageOf(piece);
-        if (!page || piece.hash === entryHash(page)) return page !== undefined;
+        if (!page || piece.hash === entryHash(page, stored.state.language))
+          return page !== undefined;
         return (isGarbled || wasGarbled(page)) && !own?.includes(piece.text);
       });
     });
@@ -42,9 +43,11 @@ export function adoptEntries(wiki: Wiki, found: Wiki, history: Change[]): Page[]
   });
 }
 
-function entryHash(page: StoredPage): string | undefined {
+function entryHash(page: StoredPage, language?: Language): string | undefined {
   const { listed } = page.state;
-  const words = listed ? pageWords.pageCount(listed.length) : sentenceOf(page);
+  const words = listed
+    ? sayIn(language, 'entry-pages', { count: listed.length })
+    : sentenceOf(page);
   return splitPieces(`[[]]: ${words}`)[0]?.hash;
 }
 

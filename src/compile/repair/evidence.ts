@@ -1,6 +1,6 @@
 import { mapLinks } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { inAllLanguages } from '../../messages/message';
 import { type Note, type Passage, sourcesOf, textOf } from '../../sources/note';
 import { termsOf } from '../../text/terms';
 import { append } from '../../util/lists';
@@ -35,7 +35,8 @@ export class Evidence {
     /** Whether a link's target is one of our pages. */
     private readonly isPage: (target: string) => boolean,
   ) {
-    append(this.origins, hashPiece(`[!quote]- ${pageWords.alsoInTheNotes}`), { key: '' });
+    for (const title of inAllLanguages('callout-verbatim'))
+      append(this.origins, hashPiece(`[!quote]- ${title}`), { key: '' });
     for (const [key, note] of notes) {
       for (const passage of note.passages)
         for (const hash of pieceHashesOf(passage)) append(this.origins, hash, { key, passage });
@@ -80,11 +81,11 @@ function framesOf(note: Note): string[] {
     title,
     ...note.passages.flatMap((p) => (p.kind === 'heading' ? [...p.headings, p.text] : p.headings)),
   ];
-  const origin = pageWords.copiedFrom('[[]]') + dateAfter(title, note);
+  const origins = inAllLanguages('copied-from', { link: '[[]]' });
   return [
     `— ${title}`,
     '— [[]]',
-    origin,
+    ...origins.map((origin) => origin + dateAfter(title, note)),
     ...[...new Set(headings)].map((heading) => `## ${sanitize(heading)}`),
   ];
 }

@@ -2,11 +2,12 @@
 
 import { findLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { inAllLanguages, patternOf } from '../../messages/message';
 import type { Note, Passage } from '../../sources/note';
 import { noteKeys } from '../../wiki/compose/compose';
 import { copiedSections } from '../../wiki/compose/merged-page';
 import { hasTrait } from '../../wiki/kinds';
+import { opensAs } from '../../wiki/page/language';
 import type { Page } from '../../wiki/page/page';
 import { headingLevel, splitPieces } from '../../wiki/page/pieces';
 import { matchPieces, plainSection, type Section } from '../../wiki/page/section';
@@ -14,13 +15,19 @@ import type { PageState } from '../../wiki/page/state';
 import { pieceHashesOf } from './evidence';
 
 /** The lists that code makes on a written page, by their headings. */
-const ROLES = new Map<string, Section['role']>([
-  [pageWords.openTasks, 'tasks'],
-  [pageWords.mentions, 'mentions'],
-  [pageWords.parts, 'parts'],
-  [pageWords.partOf, 'parts'],
-  [pageWords.relatedPages, 'related'],
-]);
+const ROLES = new Map(
+  (
+    [
+      ['heading-tasks', 'tasks'],
+      ['heading-mentions', 'mentions'],
+      ['heading-parts', 'parts'],
+      ['heading-part-of', 'parts'],
+      ['heading-related', 'related'],
+    ] as const
+  ).flatMap(([code, role]) => inAllLanguages(code).map((heading) => [heading, role])),
+);
+const INTRO = new RegExp(`^> \\[!info\\] ${patternOf('callout-merged')}`);
+const OLDER_NOT_LISTED = inAllLanguages('older-not-listed');
 
 /** Text that no state claims, as a section of the user's for each heading. */
 export function splitAtHeadings(section: Section): Section[] {
@@ -44,9 +51,7 @@ export function adoptListing(
 ): Section | undefined {
   const { heading, text } = section;
   if (state.kind === 'log') return heading ? plainSection(text, { heading }) : section;
-  const isIntro =
-    hasTrait(state, 'copiesNotes') &&
-    text.startsWith(`> [!info] ${pageWords.mergedIntro.split('\n')[0]}`);
+  const isIntro = hasTrait(state, 'copiesNotes') && INTRO.test(text);
   const role = isIntro ? 'intro' : section.role === 'user' ? roleOf(section, state) : section.role;
   if (!role && hasTrait(state, 'citesNotes')) return undefined;
 
@@ -59,7 +64,7 @@ export function adoptListing(
       const links = isItem || role === 'moved' ? findLinks(line) : [];
       isEntry = isIntro
         ? piece.prefix.includes('>')
-        : line === pageWords.olderNotListed ||
+        : OLDER_NOT_LISTED.includes(line) ||
           // A room's name in the index.
           (isItem && /^\*\*.*\*\*$/.test(line)) ||
           links.some(({ target }) => role !== undefined || ROLES.has(heading) || isPage(target));
@@ -72,8 +77,7 @@ export function adoptListing(
 
 function roleOf({ heading, text }: Section, state: PageState): Section['role'] {
   if (!hasTrait(state, 'isWritten')) return undefined;
-  const [opening = ''] = pageWords.movedTo('[\0').split('\0');
-  return text.startsWith(`## ${heading}\n\n${opening}`) ? 'moved' : ROLES.get(heading);
+  return opensAs('moved-to', text.slice(`## ${heading}\n\n`.length)) ? 'moved' : ROLES.get(heading);
 }
 
 /**

@@ -1,10 +1,11 @@
 import { messageOf, RoomWikiError } from '../../errors';
+import { shortList } from '../../messages/amounts';
 import { type Message, message } from '../../messages/message';
 import { sum } from '../../util/lists';
 import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
 import { SET_ASIDE } from '../../wiki/edits/set-aside';
-import { roomName } from '../../wiki/names';
+import { roomLabel } from '../../wiki/names';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
@@ -31,7 +32,7 @@ export function partlyReadNotices({ vault, wiki, coverage, maySend }: Snapshot):
     .filter((file) => file.pagesWithoutText?.length && maySend(file.path))
     .filter((file) => !recorded.isCurrent(file))
     .map(({ path, pagesWithoutText: pages = [] }) =>
-      message('pdf-partly-scanned', { path, pages }),
+      message('pdf-partly-scanned', { path, pages: shortList(pages), count: pages.length }),
     );
 }
 
@@ -41,10 +42,9 @@ export function restoredNotices({ wiki, deleted }: Snapshot): Message[] {
   return deleted.flatMap(({ room, title }) => {
     const page = pages.find(({ state }) => state.room === room && state.title === title);
     return page
-      ? message('page-restored', {
-          path: page.path,
-          room: spansRooms(page.state) ? undefined : roomName(room),
-        })
+      ? spansRooms(page.state)
+        ? message('subject-restored', { path: page.path })
+        : message('page-restored', { path: page.path, room: roomLabel(room) })
       : [];
   });
 }
@@ -60,7 +60,7 @@ export function rejectedNotices({ rooms }: Snapshot): Message[] {
 
 /** One for each page that has gained a callout for the user to compare. */
 export function collisionNotices(changes: Change[]): Message[] {
-  const gained = (callout: string) =>
+  const gained = (callout: RegExp) =>
     changes.filter(
       ({ before = '', after = '' }) => after.split(callout).length > before.split(callout).length,
     );

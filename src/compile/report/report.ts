@@ -2,6 +2,7 @@ import type { Clock } from '../../host';
 import type { Failure, Postponed } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
+import { shortList } from '../../messages/amounts';
 import { inWords, type Message, message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
 import type { BuildReport, KindCount, RoomReport, Tally } from '../../reports';
@@ -11,6 +12,7 @@ import { mapInSlices } from '../../util/scheduler';
 import { timestamp } from '../../util/timestamp';
 import { combine, kindOfChange } from '../../wiki/commit/changes';
 import type { Staged } from '../../wiki/commit/stage';
+import type { LogContext } from '../../wiki/compose/log';
 import { isDefused } from '../../wiki/render/render';
 import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';
@@ -19,6 +21,8 @@ import { withheldNotices } from '../withheld';
 import { countKinds } from './kinds';
 import { collisionNotices, noticesAbout, rejectedNotices } from './notices';
 import { roomStatus } from './status';
+
+const MASKED_SHOWN = 20;
 
 /** What the model's writing with one room came to. */
 export interface Writing {
@@ -137,7 +141,9 @@ export function buildReport(
     ...build.notices,
     ...(toReview ? [] : rejectedNotices(build.snapshot)),
     ...withheldNotices(withheld),
-    ...(masked.length > 0 ? [message('credentials-masked', { paths: masked })] : []),
+    ...(masked.length > 0
+      ? [message('credentials-masked', { paths: shortList(masked, MASKED_SHOWN) })]
+      : []),
     ...noticesAbout(staged.wiki),
     ...[...staged.conflicts].map((path) => message('edited-during-build', { path })),
     ...collisionNotices(changes),
@@ -162,9 +168,18 @@ export function buildReport(
 }
 
 /** The log's entry for a build, unless it did nothing. */
-export function entryFor(report: BuildReport, pages: string[], clock: Clock): string | undefined {
-  const didAnything = report.changes.length + report.usage.total.requests > 0;
-  return didAnything ? logEntry(report, timestamp(clock), pages) : undefined;
+export function entryFor(
+  report: BuildReport,
+  results: RoomResult[],
+  { pages, language }: LogContext,
+  clock: Clock,
+): string | undefined {
+  if (report.changes.length + report.usage.total.requests === 0) return undefined;
+  const failures = new Map(results.map(({ room, failure }) => [room, failure]));
+  const failed = report.rooms.flatMap(({ room, failure }) =>
+    failure ? { room, failure: failures.get(room) } : [],
+  );
+  return logEntry(report, { time: timestamp(clock), pages, failed, language });
 }
 
 function outcomeOf({ rooms, postponed }: BuildSoFar, run: Run): BuildReport['outcome'] {

@@ -1,5 +1,5 @@
 import type { Host } from '../../host';
-import { inWords, message } from '../../messages/message';
+import { inWords, message, sayIn } from '../../messages/message';
 import type { Decisions, ReviewReport } from '../../reports';
 import { timestamp } from '../../util/timestamp';
 import type { Change } from '../../wiki/commit/changes';
@@ -7,6 +7,7 @@ import { Committer } from '../../wiki/commit/commit';
 import { recover } from '../../wiki/commit/journal';
 import { withLock } from '../../wiki/commit/lock';
 import { stagePages } from '../../wiki/commit/stage';
+import type { LogContext } from '../../wiki/compose/log';
 import { cleanUp } from '../clean-up';
 import { openBuild } from '../open-build';
 import type { Run } from '../run';
@@ -93,10 +94,10 @@ async function carryOut(
   await committer.commit((staged) => stagePages(staged, marked, options), history);
 
   const counts = { accepted: accepted.length, rejected: rejected.length };
-  const logEntry = (_: unknown, pages: string[]) =>
+  const logEntry = (_: unknown, { pages, language }: LogContext) =>
     [
       `## ${timestamp(clock)}\n`,
-      `- ${inWords(message('reviewed', counts))}`,
+      `- ${sayIn(language, 'reviewed', counts)}`,
       ...pages.map((line) => `  - ${line}`),
     ].join('\n');
   const isIncomplete = left.length > 0;

@@ -1,11 +1,12 @@
 import { RoomWikiError } from '../../errors';
 import type { Clock } from '../../host';
+import { quoted, shortList } from '../../messages/amounts';
 import { type Message, message } from '../../messages/message';
 import type { Choice, PageShape } from '../../reports';
 import { ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { titleOf } from '../../wiki/compose/listings';
-import { roomName } from '../../wiki/names';
+import { roomLabel } from '../../wiki/names';
 import { instructionOf, MAX_INSTRUCTION_LENGTH, setInstruction } from '../../wiki/page/instruction';
 import {
   contentOf,
@@ -104,7 +105,7 @@ function move(
   const names = { from: titleOf(stored), to: titleOf(target) };
   if (headings && rest.state.kind !== 'redirect') {
     const pages = [finishTarget(target, false, snapshot), rest];
-    return { pages, says: message('sections-move', { ...names, headings }) };
+    return { pages, says: message('sections-move', { ...names, headings: quoted(headings) }) };
   }
 
   const replaces = [target.state.replaces, stored.state.replaces, formerName(stored.state)];
@@ -124,7 +125,15 @@ function sectionsUnder(headings: string[], page: Page, { files, pathNow }: Snaps
   const known = all.map(([heading]) => heading);
   const missing = headings.find((it) => !known.some((own) => titleKey(own) === titleKey(it)));
   if (headings.length === 0 || missing !== undefined)
-    refuse(message('no-such-section', { path: page.path, heading: missing ?? '', known }));
+    refuse(
+      known.length > 0
+        ? message('no-such-section', {
+            path: page.path,
+            heading: missing ?? '',
+            known: quoted(known),
+          })
+        : message('no-sections', { path: page.path }),
+    );
   const wanted = new Set(headings.map(titleKey));
   const chosen = all.flatMap(([heading, own]) => (wanted.has(titleKey(heading)) ? own : []));
 
@@ -148,18 +157,19 @@ async function gather(
   const free = files.filter((file) => !pinOf(file));
   const found = await passagesNaming([title, ...words], free, clock);
   const [room] = ranked(found.map(({ note }) => note.room))[0] ?? [];
-  if (room === undefined) refuse(message('subject-not-found', { names: [title, ...words] }));
+  if (room === undefined)
+    refuse(message('subject-not-found', { names: quoted([title, ...words]) }));
 
   const target = createPage(identityAt({ room, title, isSubject: true }, settings), snapshot);
   const sources = found.filter(({ note }) => spansRooms(target.state) || note.room === room);
   const others = movePassages(sources, target, snapshot);
-  const counts = { title, passages: sources.length, notes: pathsOf(sources) };
+  const counts = { title, passages: sources.length, notes: shortList(pathsOf(sources)) };
   const elsewhere = found.length - sources.length;
   return {
     pages: [finishTarget(target, false, snapshot), ...others],
     says:
       elsewhere > 0
-        ? message('page-gathers-in-room', { ...counts, room: roomName(room), elsewhere })
+        ? message('page-gathers-in-room', { ...counts, room: roomLabel(room), elsewhere })
         : message('page-gathers', counts),
   };
 }

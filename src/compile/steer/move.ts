@@ -40,6 +40,7 @@ export function moveSections(
   const own = page.sections.filter((section) => !isDerived(section));
   const isWhole = own.every((section) => chosen.includes(section) || section.covers.length === 0);
   const moving = isWhole ? own : chosen;
+  if (target.sections.length === 0) target.state.language = page.state.language;
   for (const section of moving) {
     putSection(transferSection(section, page, target, snapshot.pathNow), page.state.title, target);
   }

@@ -1,4 +1,3 @@
-import { pageWords } from '../../messages/en/page';
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
 import { folderOf, noteName } from '../../util/strings';
@@ -6,7 +5,7 @@ import { pruneSmallSubjects, renameSection, showHeadingsOnce } from '../../wiki/
 import { summaryOf } from '../../wiki/compose/summary';
 import { scrubPage } from '../../wiki/edits/scrub';
 import { hasTrait } from '../../wiki/kinds';
-import { roomName } from '../../wiki/names';
+import { FIXED_NAMES, roomName } from '../../wiki/names';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import { fallbackHeading } from '../../wiki/render/draft';
@@ -47,7 +46,7 @@ export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void 
     ({ path }) => snapshot.files.get(snapshot.pathNow(path))?.parse() ?? [],
   );
   const named = (note: Note) => termsOf(`${noteName(note.path)}\n${allTextOf(note)}`);
-  const staying = new Set([...termsOf(roomName(state.room)), ...notes.flatMap(named)]);
+  const staying = new Set([...termsOf(roomName(state.room, 'en')), ...notes.flatMap(named)]);
   const leaving = new Set(departed.flatMap(named));
   const terms = termsOf(state.title);
   const lacking = terms.filter((term) => !staying.has(term));
@@ -56,7 +55,7 @@ export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void 
 
   const folder = folderOf(page.path);
   const isOurName = noteName(page.path) === noteName(state.assignedPath);
-  state.title = notes[0] ? fallbackHeading(notes[0]) : pageWords.untitled;
+  state.title = notes[0] ? fallbackHeading(notes[0]) : FIXED_NAMES.untitled;
   const name = noteName(snapshot.wiki.paths.propose('', state.title));
   if (isOurName) page.path = `${folder && `${folder}/`}${name}.md`;
 }

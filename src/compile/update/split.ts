@@ -187,12 +187,12 @@ function restrictedTo(
 /** Sections name notes and footnotes by keys, so those move along. Printing drops the unused ones. */
 function moveInto(page: Page, { sections, footnotes, state }: Page): Page {
   const own = footnotesInUse(sections.map(({ text }) => text).join('\n'), footnotes);
-  const { notes, agent, smallSubjects } = state;
+  const { notes, agent, smallSubjects, language } = state;
   return {
     ...page,
     sections,
     footnotes: own,
-    state: { ...page.state, notes, agent, smallSubjects },
+    state: { ...page.state, notes, agent, smallSubjects, language },
   };
 }
 

@@ -5,6 +5,7 @@ import { isNamedByDate } from '../../sources/note-date';
 import { append, groupBy, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { regenerate } from '../../wiki/edits/regenerate';
+import { settleLanguage } from '../../wiki/page/language';
 import { contentOf, copyPage, type Page, type StoredPage } from '../../wiki/page/page';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, type Section } from '../../wiki/page/section';
@@ -232,7 +233,7 @@ function withPassages(work: PageWork, key: string, sources: Source[]): PageWork 
  * anew, and the rest are due, as are all of a page that the owner shaped. Of a page that may no
  * longer span rooms, only the user's words stay.
  */
-function startOver(work: PageWork, { grouping }: Settings): PageWork {
+function startOver(work: PageWork, { grouping, language }: Settings): PageWork {
   if (spansRooms(work.page.state) && grouping === 'folders') {
     const page = copyPage(work.page);
     regenerate(page, []);
@@ -246,7 +247,13 @@ function startOver(work: PageWork, { grouping }: Settings): PageWork {
     // A room's page on a subject stays the room's.
     isSubject:
       (work.page.state.grouping ?? 'folders') === grouping ? work.page.state.isSubject : undefined,
+    language: undefined,
   };
+  settleLanguage(
+    state,
+    language,
+    [...work.passages.values()].map(({ passage }) => passage),
+  );
   const page = { ...work.page, sections, state };
   return {
     ...work,

@@ -1,4 +1,3 @@
-import type { Clock } from '../../host';
 import type { Failure } from '../../llm/model';
 import type { Settings } from '../../settings';
 import { type Note, type Source, sourcesOf } from '../../sources/note';
@@ -13,10 +12,11 @@ import {
 } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
 import { dropRepeated } from '../../wiki/edits/set-aside';
+import { settleLanguage } from '../../wiki/page/language';
 import { copyPage, type Page } from '../../wiki/page/page';
 import { keysIn, type Section } from '../../wiki/page/section';
 import type { PageState } from '../../wiki/page/state';
-import type { Draft, SectionDraft } from '../../wiki/render/draft';
+import { type Draft, type SectionDraft, statementsOf } from '../../wiki/render/draft';
 import { layOut } from '../layout/layout';
 import { otherNotesTitle } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
@@ -27,6 +27,7 @@ import {
   isReplaceable,
   newSources,
   type PageWork,
+  sourcesFor,
   withCopiesAsNew,
 } from '../update/work';
 import type { Dropped } from '../verify/checks';
@@ -90,7 +91,7 @@ async function attempt(pages: { work: PageWork; revisions: Revision[] }[], optio
       return { ...revision, sections };
     });
     return {
-      work: await revisePage(work, texts, clock),
+      work: await revisePage(work, texts, options),
       sectionFailed: texts.some(({ replaces, sections }) => !sections && replaces.length === 1),
     };
   });
@@ -133,11 +134,23 @@ function headingAfter({ headings }: Revision, old: Section, drafts: Draft[]): st
 async function revisePage(
   given: PageWork,
   texts: (Revision & { sections?: SectionDraft[] })[],
-  clock: Clock,
+  { settings, clock }: WriteOptions,
 ): Promise<PageWork> {
   const written = texts.filter(({ sections }) => sections);
   if (written.length === 0) return given;
   const { work, own } = copyWork(given);
+  const covered = sourcesFor(
+    work,
+    work.page.sections.flatMap((section) => section.covers),
+  );
+  const sources = [...covered, ...written.flatMap((revision) => revision.sources)];
+  const blocks = written.flatMap(({ sections = [] }) => sections.flatMap((draft) => draft.blocks));
+  settleLanguage(
+    work.page.state,
+    settings.language,
+    sources.map(({ passage }) => passage),
+    blocks.flatMap(statementsOf).map(({ text }) => text),
+  );
   await mapInSlices(written, clock, ({ replaces, sections = [] }) => {
     const old = replaces.map(own);
     const [only] = old.length === 1 ? old : [];

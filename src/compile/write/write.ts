@@ -1,7 +1,7 @@
 import type { Clock } from '../../host';
 import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { message, type Message } from '../../messages/message';
+import { type Message, message, type PlainCode } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { groupBy, halves, ranked, settleAll } from '../../util/lists';
@@ -11,7 +11,13 @@ import { InheritedReplies } from '../inherited/replies';
 import { uncovered } from '../layout/coverage';
 import { withoutRetellings } from '../layout/retellings';
 import { isTooLarge, type Part, writeRequest } from '../request/write-request';
-import { type ClaimCheck, claimChecker, type Dropped, type Verdict } from '../verify/checks';
+import {
+  type ClaimCheck,
+  claimChecker,
+  type Dropped,
+  type DropReason,
+  type Verdict,
+} from '../verify/checks';
 import { readClaims } from '../verify/claims';
 import { parseReply } from '../verify/reply';
 import { applyVerdicts } from '../verify/verify';
@@ -174,9 +180,26 @@ async function writeBatch(
   };
 }
 
+/** What a model did, by the commonest reason for which its statements were dropped. */
+const FAULTS: Partial<Record<DropReason, PlainCode>> = {
+  'no citation': 'fault-no-citation',
+  remark: 'fault-remark',
+  'wrong language': 'fault-language',
+  'unrelated to its notes': 'fault-unrelated',
+  'changed meaning': 'fault-meaning',
+  'changed task': 'fault-task',
+  repeated: 'fault-repeated',
+};
+
 function unverified(dropped: Dropped[]): Message {
   const [commonest] = ranked(dropped.map(({ reason }) => reason));
-  return message('mostly-unverified', { reason: commonest?.[0] });
+  return message('mostly-unverified', { fault: faultOf(commonest?.[0]) });
+}
+
+function faultOf(reason: DropReason | undefined): Message {
+  if (!reason) return message('fault-left-out');
+  const code = FAULTS[reason];
+  return code ? message(code) : message('fault-added', { reason: message(`dropped: ${reason}`) });
 }
 
 /** Sends one request, unless an inherited reply serves, and returns what its reply adds to the earlier attempt. */

@@ -1,23 +1,27 @@
 import { type App, Setting } from 'obsidian';
-import type { Remembered } from '../../index';
+import { type Remembered, say, shortList } from '../../index';
 import type { PluginContext } from './context';
 import { askToConfirm, showDialog } from './dialogs/dialog';
 import { countToReview } from './review';
 import { labelControl } from './settings/fields';
-import { strings } from './strings';
 import { button, fileLink, notify, openFile, pagedList } from './ui';
 
 export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   const index = await wiki().findIndex();
   if (index) await openFile(app, index);
-  else notify(strings.noWiki);
+  else notify(say('no-wiki'));
 }
 
 export function undoBuild(context: PluginContext): Promise<void> {
   const { app, wiki, builder, preferences } = context;
   return builder.runNow(async (signal) => {
     const trashesAll = await wiki().undoTrashesAll();
-    if (trashesAll && !(await askToConfirm(app, strings.undoFirstBuild, signal))) return;
+    const question = {
+      title: say('undo-first-title'),
+      text: say('undo-first-text'),
+      action: say('undo-first-action'),
+    };
+    if (trashesAll && !(await askToConfirm(app, question, signal))) return;
     const before = await wiki().shape();
     const { restored, kept } = await wiki().undo();
     // A saved setting outranks the wiki's own, and would make the next build do it all again.
@@ -27,7 +31,8 @@ export function undoBuild(context: PluginContext): Promise<void> {
     if (undone.length > 0) await preferences.update(Object.fromEntries(undone));
     builder.forgetBuilds();
     await countToReview(context);
-    notify(strings.undone(restored.length), ...strings.keptPages(kept));
+    const count = restored.length;
+    notify(count > 0 ? say('undone', { count }) : say('nothing-to-undo'), ...keptLines(kept));
   });
 }
 
@@ -47,29 +52,32 @@ export function trashWiki(context: PluginContext): Promise<void> {
       await preferences.update({ agreedRooms: {}, firstReleaseHost: undefined });
       await host.clearStore();
     }
-    notify(strings.removed(removed.length), ...strings.keptPages(kept));
+    notify(say('wiki-removed', { count: removed.length }), ...keptLines(kept));
   });
 }
 
+function keptLines(paths: string[]): string[] {
+  return paths.length > 0 ? [say('pages-kept', { paths: shortList(paths) })] : [];
+}
+
 function askToRemove(app: App, signal: AbortSignal) {
-  const words = strings.removeWiki;
-  return showDialog<{ clearsStore: boolean }>(app, words.title, signal, (dialog) => {
+  return showDialog<{ clearsStore: boolean }>(app, say('remove-title'), signal, (dialog) => {
     const { body, buttons, finish } = dialog;
     let clearsStore = false;
-    body.createEl('p', { text: words.text });
-    const row = new Setting(body).setName(words.clear).setDesc(words.clearNote);
+    body.createEl('p', { text: say('remove-text') });
+    const row = new Setting(body).setName(say('remove-clear')).setDesc(say('remove-clear-note'));
     row.addToggle((toggle) => toggle.onChange((on) => (clearsStore = on)));
-    labelControl(row, words.clear);
-    button(buttons, strings.cancel, () => finish());
-    button(buttons, words.action, () => finish({ clearsStore }), 'mod-warning');
+    labelControl(row, say('remove-clear'));
+    button(buttons, say('cancel'), () => finish());
+    button(buttons, say('command-remove'), () => finish({ clearsStore }), 'mod-warning');
   });
 }
 
 export async function showPagesUsing(context: PluginContext, note: string): Promise<void> {
   const { app, wiki, unloaded } = context;
   const pages = await wiki().pagesUsing(note);
-  if (pages.length === 0) return notify(strings.pagesUsing.none);
-  await showDialog(app, strings.pagesUsing.title, unloaded, ({ body, finish }) => {
+  if (pages.length === 0) return notify(say('pages-using-none'));
+  await showDialog(app, say('pages-using-title'), unloaded, ({ body, finish }) => {
     pagedList(body, pages, (row, page) => {
       fileLink(app, row, page).addEventListener('click', () => finish());
     });

@@ -1,4 +1,4 @@
-import { type BuildOptions, type Choice, sum } from '../../index';
+import { type BuildOptions, type Choice, say, sum } from '../../index';
 import { isWithin } from '../room-choices';
 import { chooseRooms, rowsOf, tickedRooms, untickedInDraft } from './choose-rooms';
 import { EVERY_REASON, prepareConsent } from './consent';
@@ -8,7 +8,6 @@ import { agreeOnOutline } from './dialogs/outline';
 import { ensureKey, firstRun } from './dialogs/setup';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';
-import { strings } from './strings';
 import { notify, openFile } from './ui';
 
 export interface BuildRequest {
@@ -66,11 +65,21 @@ async function agreeOnOptions(
   if (signal.aborted) return undefined;
   const { inWikiFolder, vanished } = preview;
   const removals = [
-    inWikiFolder > 0 && strings.build.inWikiFolder(inWikiFolder, preferences.settings.wikiFolder),
-    vanished > 0 && strings.build.vanished(vanished),
+    inWikiFolder > 0 && {
+      title: say('in-wiki-folder-title'),
+      text: say('in-wiki-folder-text', {
+        count: inWikiFolder,
+        folder: preferences.settings.wikiFolder,
+      }),
+    },
+    vanished > 0 && {
+      title: say('vanished-title'),
+      text: say('vanished-text', { count: vanished }),
+    },
   ].filter((question) => question !== false);
   for (const question of removals) {
-    if (!(await askToConfirm(app, question, signal))) return undefined;
+    const action = say('remove-their-text');
+    if (!(await askToConfirm(app, { ...question, action }, signal))) return undefined;
   }
   const confirmRemoval = removals.length > 0;
 
@@ -79,7 +88,7 @@ async function agreeOnOptions(
     preferences.rooms,
     (it) => isWanted?.(it, preview.roomDepth) ?? true,
   );
-  if (isWanted && offered.length === 0) return void notify(strings.build.noRoom);
+  if (isWanted && offered.length === 0) return void notify(say('no-room'));
 
   const ticked = tickedRooms(offered);
   const requests = sum(ticked, (room) => room.requests);

@@ -6,8 +6,8 @@ import {
   type RoomReport,
   type RoomWiki,
   RoomWikiError,
+  say,
 } from '../../index';
-import { strings } from './strings';
 
 /** A second request this soon after the first is a double click, or a key that was held. */
 const REPEAT_MS = 1000;
@@ -40,7 +40,7 @@ export class Builder extends Events {
   async runNow(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     if (!this.task) return this.run(work, Date.now());
     const isRepeat = Date.now() - (this.task.askedAt ?? 0) < REPEAT_MS;
-    if (!isRepeat) throw new RoomWikiError('locked', strings.build.alreadyRunning);
+    if (!isRepeat) throw new RoomWikiError('locked', say('already-running'));
   }
 
   private run<T>(work: (signal: AbortSignal) => Promise<T>, askedAt?: number): Promise<T> {

@@ -1,19 +1,15 @@
 import type { Plugin, TAbstractFile } from 'obsidian';
-import { folderOf, roomOfFolder } from '../../index';
+import { folderOf, roomOfFolder, say } from '../../index';
 import { isWithin } from '../room-choices';
 import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
 import { reviewChanges } from './review';
-import { reviewStrings } from './review-strings';
 import { newPage, PAGE_ACTIONS, reshapePage } from './steer';
-import { steerStrings } from './steer-strings';
-import { strings } from './strings';
 import { ICON, isPage, openPanel, openPanelAt, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
   const { app, builder, preferences } = context;
-  const names = strings.commands;
 
   const command = (id: string, name: string, action: () => unknown) =>
     plugin.addCommand({ id, name, callback: () => runAction(action) });
@@ -50,32 +46,32 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   /** The vault's own folder is called `/`. */
   const roomOf = (folder: string, depth: number) => roomOfFolder(folder.replace(/^\//, ''), depth);
 
-  plugin.addRibbonIcon(ICON, names.build, () => runAction(() => buildWiki(context)));
-  command('build', names.build, () => buildWiki(context));
-  commandOn('build-room', names.buildNotesRoom, activeNote, (note) =>
+  plugin.addRibbonIcon(ICON, say('command-build'), () => runAction(() => buildWiki(context)));
+  command('build', say('command-build'), () => buildWiki(context));
+  commandOn('build-room', say('command-build-notes-room'), activeNote, (note) =>
     buildWiki(context, { rooms: (room, depth) => room === roomOf(folderOf(note), depth) }),
   );
   const running = () => (builder.busy ? builder : undefined);
-  commandOn('cancel', names.cancel, running, () => builder.cancel());
-  command('preview', names.preview, () => buildWiki(context, { alwaysAsk: true }));
-  command('rebuild', names.rebuild, () => buildWiki(context, { rebuild: true }));
-  command('review', reviewStrings.command, () => reviewChanges(context));
-  command('undo', names.undo, () => undoBuild(context));
-  command('open', names.openWiki, () => openIndex(context));
-  command('open-panel', names.openPanel, () => openPanel(app));
-  command('check', names.check, () => openPanelAt(app, 'check'));
-  command('ask', names.ask, () => openPanelAt(app, 'ask'));
-  commandOn('pages-using-note', names.pagesUsing, activeNote, (note) =>
+  commandOn('cancel', say('command-cancel'), running, () => builder.cancel());
+  command('preview', say('command-preview'), () => buildWiki(context, { alwaysAsk: true }));
+  command('rebuild', say('command-rebuild'), () => buildWiki(context, { rebuild: true }));
+  command('review', say('command-review'), () => reviewChanges(context));
+  command('undo', say('command-undo'), () => undoBuild(context));
+  command('open', say('command-open-wiki'), () => openIndex(context));
+  command('open-panel', say('command-open-panel'), () => openPanel(app));
+  command('check', say('command-check'), () => openPanelAt(app, 'check'));
+  command('ask', say('command-ask'), () => openPanelAt(app, 'ask'));
+  commandOn('pages-using-note', say('command-pages-using'), activeNote, (note) =>
     showPagesUsing(context, note),
   );
-  command('new-page', steerStrings.commands.newPage, () => newPage(context));
+  command('new-page', say('command-new-page'), () => newPage(context));
   for (const action of PAGE_ACTIONS) {
     const activePage = () => topicPage(app.workspace.getActiveFile());
-    commandOn(`${action}-page`, steerStrings.commands[action], activePage, (page) =>
+    commandOn(`${action}-page`, say(`command-${action}`), activePage, (page) =>
       reshapePage(context, action, page),
     );
   }
-  command('remove', names.remove, () => trashWiki(context));
+  command('remove', say('command-remove'), () => trashWiki(context));
 
   plugin.registerEvent(
     app.workspace.on('file-menu', (menu, file) => {
@@ -84,7 +80,7 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
       for (const action of PAGE_ACTIONS) {
         menu.addItem((item) =>
           item
-            .setTitle(steerStrings.commands[action])
+            .setTitle(say(`command-${action}`))
             .setIcon(ICON)
             .onClick(() => runAction(() => reshapePage(context, action, page))),
         );
@@ -98,7 +94,7 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
       const rooms = (room: string, depth: number) => isWithin(room, roomOf(folder.path, depth));
       menu.addItem((item) =>
         item
-          .setTitle(names.buildRoom)
+          .setTitle(say('command-build-room'))
           .setIcon(ICON)
           .onClick(() => runAction(() => buildWiki(context, { rooms }))),
       );

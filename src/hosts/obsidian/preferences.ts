@@ -10,12 +10,12 @@ import {
   parseHeaders,
   readSettings,
   REMEMBERED_DEFAULTS,
+  say,
   type Settings,
 } from '../../index';
 import { RoomChoices, roomChoicesSchema } from '../room-choices';
 import { asideSchema, switchConnection } from './connections';
 import { hasLogins, storeLogins, withLogins } from './logins';
-import { strings } from './strings';
 
 /** What data.json holds beside the settings. */
 const choicesSchema = z.object({
@@ -73,8 +73,11 @@ export class Preferences extends Events {
       ...(isFirstRelease && { firstReleaseHost: endpointOf(settings).host }),
       ...(limitsLost && { limitsLost, agreedRooms: {}, firstReleaseHost: undefined }),
     });
-    if (!saved) damage.push(strings.settings.unreadable);
-    if (limitsLost) damage.push(await this.keepCopy().then(strings.settings.copied, messageOf));
+    if (!saved) damage.push(say('settings-unreadable'));
+    if (limitsLost)
+      damage.push(
+        await this.keepCopy().then((path) => say('settings-copied', { path }), messageOf),
+      );
     // The first release saved them.
     if (saved && hasLogins(saved)) await this.update({});
     return damage;
@@ -196,10 +199,12 @@ export class Preferences extends Events {
 
   private apply(saved: Record<string, unknown>): string[] {
     const { settings, problems } = readSettings(saved);
-    const damage = problems.map(({ name, message }) => strings.settings.damaged(name, message));
+    const damage = problems.map(({ name, message }) =>
+      say('settings-damaged', { label: say(`field-${name}`), problem: message }),
+    );
     if (settings.model && problems.some(({ name }) => LIMITS_ON_SENDING.includes(name))) {
       settings.model = '';
-      damage.push(strings.settings.modelCleared);
+      damage.push(say('settings-model-cleared'));
     }
     this.saved = saved;
     this.settings = settings;

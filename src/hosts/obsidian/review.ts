@@ -1,7 +1,6 @@
-import { reviewLines } from '../../index';
+import { reviewLines, say } from '../../index';
 import type { PluginContext } from './context';
 import { askForDecisions } from './dialogs/review';
-import { reviewStrings } from './review-strings';
 import { notify } from './ui';
 
 /** Shows the changes that wait, or that to one page. No automatic update alters them meanwhile. */
@@ -10,7 +9,7 @@ export function reviewChanges({ app, wiki, builder }: PluginContext, path?: stri
     const all = await builder.whileReading(() => wiki().toReview());
     builder.setToReview(all.length);
     const pages = all.filter((page) => page.path === (path ?? page.path));
-    if (pages.length === 0) return notify(reviewStrings.none);
+    if (pages.length === 0) return notify(say('review-none'));
 
     const decisions = await askForDecisions(app, pages, signal);
     if (signal.aborted || decisions.accept.length + decisions.reject.length === 0) return;

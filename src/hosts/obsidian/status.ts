@@ -1,16 +1,16 @@
 import { Notice, type Plugin } from 'obsidian';
-import { type BuildReport, inWords, message, summarize } from '../../index';
+import { type BuildReport, say, summarize } from '../../index';
 import type { PluginContext } from './context';
+import { progressLine } from './progress';
 import { reviewChanges } from './review';
-import { reviewStrings } from './review-strings';
-import { strings } from './strings';
 import {
   isPanelShown,
   link,
   openFile,
-  openPanel,
   openPanelAt,
+  openPanel,
   openSettings,
+  PLUGIN_NAME,
   READING_MS,
   runAction,
 } from './ui';
@@ -22,7 +22,7 @@ type Action = [name: string, run: () => unknown];
 export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext): void {
   const item = plugin.addStatusBarItem();
   item.addClass('mod-clickable');
-  item.setAttribute('aria-label', strings.commands.openPanel);
+  item.setAttribute('aria-label', say('command-open-panel'));
   item.setAttribute('data-tooltip-position', 'top');
   item.addEventListener('click', () => runAction(() => openPanel(app)));
   const outcome = () => {
@@ -31,10 +31,10 @@ export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext
   };
   const draw = () => {
     const { progress, toReview, failed } = builder;
-    const waits = toReview > 0 && !progress && failed.size === 0;
-    item.setText(
-      waits ? reviewStrings.statusBar(toReview) : strings.statusBar(progress, outcome()),
-    );
+    if (progress) item.setText(say('bar-running', { progress: progressLine(progress) }));
+    else if (toReview > 0 && failed.size === 0)
+      item.setText(say('bar-to-review', { count: toReview }));
+    else item.setText(say(`bar-${outcome() ?? 'idle'}`));
   };
   plugin.registerEvent(builder.on('review', draw));
   plugin.registerEvent(builder.on('change', draw));
@@ -53,10 +53,10 @@ export function showProgress({ app, builder }: PluginContext): () => void {
     const { progress } = builder;
     // A batch job takes hours, and the panel shows the same.
     if (!progress || progress.job || isPanelShown(app)) return hide();
-    line.setText(strings.progress(progress));
+    line.setText(progressLine(progress));
     notice ??= showNotice(
       [line],
-      [[strings.commands.cancel, () => builder.cancel()]],
+      [[say('command-cancel'), () => builder.cancel()]],
       UNTIL_DISMISSED,
     );
   };
@@ -78,10 +78,10 @@ export function showSummary(
   const { app } = context;
   const { index, rooms, suggestsSubjects } = report;
   const hasFailed = rooms.some((room) => room.failure);
-  const lines = summarize(report, { brief: true, howToRead: strings.howToRead });
-  if (suggestsSubjects && !hasFailed) lines.push(strings.suggestSubjects);
-  const actions: Action[] = [[strings.build.details, () => openPanelAt(app, 'rooms')]];
-  if (index) actions.unshift([strings.commands.openWiki, () => openFile(app, index)]);
+  const lines = summarize(report, { brief: true, howToRead: say('how-to-read') });
+  if (suggestsSubjects && !hasFailed) lines.push(say('suggest-subjects'));
+  const actions: Action[] = [[say('show-changes'), () => openPanelAt(app, 'rooms')]];
+  if (index) actions.unshift([say('command-open-wiki'), () => openFile(app, index)]);
   if (report.toReview) actions.unshift(reviewAction(context));
   if (hasFailed) showFailure(context, lines, retry, actions);
   else showNotice(lines, actions, READING_MS);
@@ -89,11 +89,11 @@ export function showSummary(
 
 /** For an automatic update, which has no summary. */
 export function showToReview(context: PluginContext, count: number): void {
-  showNotice([inWords(message('review-waits', { count }))], [reviewAction(context)], READING_MS);
+  showNotice([say('review-waits', { count })], [reviewAction(context)], READING_MS);
 }
 
 function reviewAction(context: PluginContext): Action {
-  return [reviewStrings.open, () => reviewChanges(context)];
+  return [say('review-open'), () => reviewChanges(context)];
 }
 
 /** It stays, since nobody may be looking, until a build mends it or another failure replaces it. */
@@ -105,8 +105,8 @@ export function showFailure(
 ): void {
   builder.trigger('failure');
   const remedies: Action[] = [
-    [strings.rooms.retry, retry],
-    [strings.openSettings, () => openSettings(app)],
+    [say('rooms-retry'), retry],
+    [say('open-settings'), () => openSettings(app)],
   ];
   const notice = showNotice(lines, [...remedies, ...more], UNTIL_DISMISSED);
   const { report } = builder;
@@ -125,7 +125,7 @@ export function showFailure(
 function showNotice(lines: (string | HTMLElement)[], actions: Action[], ms: number): Notice {
   const fragment = createFragment();
   const content = fragment.createDiv({ cls: 'room-wiki-summary' });
-  content.createEl('strong', { text: strings.name });
+  content.createEl('strong', { text: PLUGIN_NAME });
   for (const line of lines) content.createDiv().append(line);
   const links = content.createDiv({ cls: 'room-wiki-actions' });
   for (const [name, run] of actions) link(links, name, run);

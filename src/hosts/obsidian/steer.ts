@@ -1,8 +1,7 @@
-import { type Choice, type PageShape, roomName } from '../../index';
+import { type Choice, type PageShape, roomName, say } from '../../index';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
 import { listField, pageField, showForm, textField } from './dialogs/form';
-import { steerStrings as words } from './steer-strings';
 import { notify } from './ui';
 
 /** No room has this name. */
@@ -24,20 +23,25 @@ async function choose(
       return choices;
     };
   };
-  const choices = await showForm(app, { title, action: words.next, draw }, unloaded);
+  const choices = await showForm(app, { title, action: say('steer-next'), draw }, unloaded);
   if (choices) await buildWiki(context, { choices, alwaysAsk: true });
 }
 
 export async function newPage(context: PluginContext): Promise<void> {
-  const own = words.newPage;
+  const heading = { title: say('command-new-page'), text: say('new-page-text') };
   const { grouping, rooms } = await context.wiki().pageShapes();
-  await choose(context, own, (body) => {
-    const subject = textField(body, own.subject, own.subjectNote);
-    const others = textField(body, own.words, own.wordsNote);
+  await choose(context, heading, (body) => {
+    const subject = textField(body, say('new-page-subject'), say('new-page-subject-note'));
+    const others = textField(body, say('new-page-words'), say('new-page-words-note'));
     const options = rooms.map((room): [string, string] => [room, roomName(room)]);
     const room =
       grouping === 'folders' && rooms.length > 1
-        ? listField(body, own.room, [[ANY_ROOM, own.anyRoom], ...options], own.roomNote)
+        ? listField(
+            body,
+            say('new-page-room'),
+            [[ANY_ROOM, say('new-page-any-room')], ...options],
+            say('new-page-room-note'),
+          )
         : () => ANY_ROOM;
     return () => ({
       subject: subject(),
@@ -58,7 +62,7 @@ export async function reshapePage(
 ): Promise<void> {
   const { grouping, pages } = await context.wiki().pageShapes();
   const own = pages.find((each) => each.path === path);
-  if (!own) return notify(words.notAPage);
+  if (!own) return notify(say('steer-not-a-page'));
   const others = pages
     .filter((each) => each !== own && (grouping === 'subjects' || each.room === own.room))
     .map((each): [string, PageShape] => [each.path, each]);
@@ -66,22 +70,25 @@ export async function reshapePage(
     action === 'split' || action === 'move',
     action === 'move' || action === 'merge',
   ];
-  if (takesSections && own.sections.length === 0) return notify(words.noSections);
-  if (needsTarget && others.length === 0) return notify(words.noOtherPage);
-  if (action === 'release' && !own.isKept) return notify(words.notKept);
+  if (takesSections && own.sections.length === 0) return notify(say('steer-no-sections'));
+  if (needsTarget && others.length === 0) return notify(say('steer-no-other-page'));
+  if (action === 'release' && !own.isKept) return notify(say('steer-not-kept'));
 
-  const heading = { title: words[action].title(own.title), text: words[action].text };
+  const heading = { title: say(`${action}-title`, own), text: say(`${action}-text`) };
   await choose(context, heading, (body) => {
     if (action === 'release') return () => ({ page: path, release: true });
     if (action === 'instruct') {
-      const { field, example } = words.instruct;
-      const attr = { 'aria-label': field, placeholder: example, rows: 3 };
+      const attr = {
+        'aria-label': say('instruct-field'),
+        placeholder: say('instruct-example'),
+        rows: 3,
+      };
       const typed = body.createEl('textarea', { attr, cls: 'room-wiki-instruction' });
       typed.value = own.instruction;
       return () => ({ page: path, instruction: typed.value });
     }
     if (action === 'split') {
-      const title = textField(body, words.newTitle);
+      const title = textField(body, say('steer-new-title'));
       const sections = sectionsField(body, own.sections);
       return () => ({ page: path, sections: sections(), title: title() });
     }
@@ -101,7 +108,7 @@ function sectionsField(body: HTMLElement, headings: string[]): () => string[] {
   });
   return () => {
     const ticked = headings.filter((_, i) => boxes[i]?.checked);
-    if (ticked.length === 0) throw new Error(words.tickSections);
+    if (ticked.length === 0) throw new Error(say('steer-tick-sections'));
     return ticked;
   };
 }

@@ -6,14 +6,15 @@ import {
   type TFile,
   type WorkspaceLeaf,
 } from 'obsidian';
-import { type Clock, messageOf } from '../../index';
-import { strings } from './strings';
+import { type Clock, messageOf, say } from '../../index';
+
+export const PLUGIN_NAME = 'Room Wiki';
 
 /** Long enough to read a few sentences. */
 export const READING_MS = 15_000;
 
 export function notify(...sentences: string[]): void {
-  new Notice([strings.name, ...sentences].join('\n'), READING_MS);
+  new Notice([PLUGIN_NAME, ...sentences].join('\n'), READING_MS);
 }
 
 /** Starts an action that nobody awaits, and shows its failure. */
@@ -73,7 +74,7 @@ export function isPage({ metadataCache }: App, file: TFile): boolean {
 /** Unlike `openLinkText`, this never creates a note. */
 export async function openFile(app: App, path: string): Promise<void> {
   const file = app.vault.getFileByPath(path);
-  if (!file) return notify(strings.errors.gone(path));
+  if (!file) return notify(say('file-gone', { path }));
   await app.workspace.getLeaf().openFile(file);
 }
 
@@ -90,7 +91,7 @@ export function pagedList<T>(
     for (const item of items.slice(start, end)) draw(list.createEl('li'), item);
     if (end >= items.length) return;
     const more = list.createEl('li');
-    button(more, strings.showMore(items.length - end), () => {
+    button(more, say('show-more', { count: items.length - end }), () => {
       more.remove();
       drawFrom(end);
     });

@@ -1,5 +1,5 @@
 import type { Store } from '../../host';
-import { inWords, message } from '../../messages/message';
+import { message } from '../../messages/message';
 import { hash } from '../../util/hash';
 import { sum } from '../../util/lists';
 import type { Fault, Outcome } from '../call';
@@ -121,8 +121,13 @@ export class JobClient {
         if (!outcome) continue;
         const tokens = tokensUsed(outcome, inputTokens);
         if (tokens) record.spent += meter.charge(step, tokens, BATCH_SHARE);
-        const worded = inWords({ ...outcome, tokens });
-        record.results[id] = { form, notes, sent, outcome: worded, collected: clock.now() };
+        record.results[id] = {
+          form,
+          notes,
+          sent,
+          outcome: { ...outcome, tokens },
+          collected: clock.now(),
+        };
         this.uncounted.add(id);
       }
       Object.assign(stored, { collected: true, lines: {} });

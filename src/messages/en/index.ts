@@ -1,28 +1,45 @@
+import { amountMessages } from './amounts';
 import { askMessages } from './ask';
 import { buildMessages } from './build';
 import { checkMessages } from './check';
 import { commandMessages } from './commands';
+import { pageMessages } from './page';
+import { pluginMessages } from './plugin';
+import { dialogMessages } from './plugin-dialogs';
+import { fieldMessages } from './plugin-settings';
 import { privacyMessages } from './privacy';
 import { providerMessages } from './provider';
+import { reportMessages } from './report';
 import { reviewMessages } from './review';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
-import { updateMessages } from './updates';
 import { steerMessages } from './steer';
+import { updateMessages } from './updates';
 import { verifyMessages } from './verify';
 
-/** The sentence for each message code. */
+/** The text for each message code. `message.ts` explains the placeholders. */
 export const english = {
+  ...amountMessages,
   ...askMessages,
   ...buildMessages,
   ...checkMessages,
   ...commandMessages,
+  ...pageMessages,
+  ...pluginMessages,
+  ...dialogMessages,
+  ...fieldMessages,
   ...privacyMessages,
   ...providerMessages,
+  ...reportMessages,
   ...reviewMessages,
   ...settingsMessages,
   ...sourcesMessages,
-  ...updateMessages,
   ...steerMessages,
+  ...updateMessages,
   ...verifyMessages,
 };
+
+export type English = typeof english;
+
+/** What another language must have: every code but the CLI's own. */
+export type Translation = Record<Exclude<keyof English, keyof typeof commandMessages>, string>;

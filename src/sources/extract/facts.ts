@@ -1,5 +1,4 @@
 import { findFrontMatter } from '../../markdown/front-matter';
-import { pageWords } from '../../messages/en/page';
 import { foldCase } from '../../util/strings';
 import { pathMatcher } from '../globs';
 import type { NoteProperties } from '../properties';
@@ -49,5 +48,5 @@ export function factsTable(facts: [name: string, values: string[]][]): Part[] {
       .map((piece, index) => (index % 2 === 1 ? piece : asMarkdown(piece)))
       .join('');
   const rows = facts.map(([name, values]) => [asMarkdown(name), values.map(cellOf).join(', ')]);
-  return [{ markdown: tableOf([pageWords.factsHeader, ...rows]), headings: [] }];
+  return [{ markdown: tableOf([['Property', 'Value'], ...rows]), headings: [] }];
 }

@@ -34,8 +34,13 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
       await clock.sleep(TAKEOVER_MS);
     }
     if (!(await isMine())) {
-      const params = { pid: holder?.isWindow ? undefined : holder?.pid, seconds: EXPIRY_MS / 1000 };
-      throw new RoomWikiError('locked', message('locked', params));
+      const [pid, seconds] = [holder?.isWindow ? undefined : holder?.pid, EXPIRY_MS / 1000];
+      throw new RoomWikiError(
+        'locked',
+        pid === undefined
+          ? message('locked-by-obsidian', { seconds })
+          : message('locked-by-process', { pid, seconds }),
+      );
     }
   }
 

@@ -63,11 +63,12 @@ export function sectionOf(page: Page, draft: SectionDraft, headed = true): Secti
   const ref = ({ note, passage }: Source) => keyFor(note) + passage.hash;
   const covers = draft.covers.map(ref);
   const alsoUses = draft.alsoUses.map(ref);
-  const body = renderSection(draft, (source) => {
+  const footnote = (source: Source) => {
     const id = footnoteId(keyFor(source.note), source);
     if (!page.footnotes.has(id)) page.footnotes.set(id, footnoteText(source));
     return id;
-  });
+  };
+  const body = renderSection(draft, footnote, page.state.language);
   const keys = new Map(page.state.notes.map((record) => [record.path, record.key]));
   const spans: Span[] = [
     { text: draft.heading && headed ? `## ${draft.heading}\n\n` : '', notes: [] },
@@ -114,7 +115,7 @@ export function mergeDrafts(page: Page, old: Section, drafts: SectionDraft[]): v
   const others = page.sections.filter((section) => section !== old);
   removeMovedPieces(others, [old], (fingerprint) => !standing.has(fingerprintHash(fingerprint)));
   if (fresh.heading) renameSection(old, fresh.heading);
-  page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh);
+  page.sections[page.sections.indexOf(old)] = mergeSection(old, fresh, page.state.language);
 }
 
 /** Gives a section another heading. One that the user renamed keeps showing theirs. */

@@ -1,4 +1,4 @@
-import { pageWords } from '../../messages/en/page';
+import { inAllLanguages } from '../../messages/message';
 import { withPlainLineEnds } from '../../util/strings';
 import { mergeSection } from '../edits/merge';
 import type { Page } from '../page/page';
@@ -8,6 +8,7 @@ import { STATE_LINE } from '../page/state-line';
 
 /** A list item with the lines that it is wrapped onto. */
 export const LIST_ITEM = /^[-*+] .*(?:\n(?![ \t]*(?:[-*+] |#|%%|$)).*)*/gm;
+const TASK_HEADINGS = inAllLanguages('heading-tasks');
 const STATE_LINES = new RegExp(`(?:${STATE_LINE.source})\\n*`, 'g');
 
 /** A list under its heading. Without lines there is none. */
@@ -22,7 +23,11 @@ export function putDerived(page: Page, role: DerivedRole, fresh: Section | undef
   const at = sections.findIndex((section) => section.role === role);
   const old = sections[at];
   if (old) {
-    sections[at] = merged(old, fresh ? { ...fresh, role } : plainSection('', { role: 'user' }));
+    sections[at] = merged(
+      old,
+      fresh ? { ...fresh, role } : plainSection('', { role: 'user' }),
+      page.state,
+    );
   } else if (fresh) {
     const next = sections.findIndex((section) => rankOf(section.role) > rankOf(role));
     sections.splice(next < 0 ? sections.length : next, 0, { ...fresh, role });
@@ -30,11 +35,10 @@ export function putDerived(page: Page, role: DerivedRole, fresh: Section | undef
 }
 
 /** A list that the user deleted comes back only with new lines, and then needs its heading. */
-function merged(old: Section, fresh: Section): Section {
-  if (old.text || !fresh.heading) return mergeSection(old, fresh, true);
-  const heading = `## ${fresh.heading}`;
-  const section = mergeSection({ ...old, text: heading }, fresh, true);
-  return section.text === heading ? { ...section, text: '' } : section;
+function merged(old: Section, fresh: Section, { language }: PageState): Section {
+  if (old.text || !fresh.heading) return mergeSection(old, fresh, language, true);
+  const section = mergeSection({ ...old, text: `## ${old.heading}` }, fresh, language, true);
+  return section.text === `## ${fresh.heading}` ? { ...section, text: '' } : section;
 }
 
 export function isDerived({ role }: Pick<Section, 'role'>): boolean {
@@ -44,7 +48,7 @@ export function isDerived({ role }: Pick<Section, 'role'>): boolean {
 /** Whether a section quotes notes that its page does not record. */
 export function isQuoteList({ role, heading }: SectionRecord, { kind }: PageState): boolean {
   return kind === 'index'
-    ? heading === pageWords.openTasks
+    ? TASK_HEADINGS.includes(heading)
     : role === 'tasks' || role === 'mentions';
 }
 

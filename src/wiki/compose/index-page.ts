@@ -1,18 +1,18 @@
 import { findLinks, wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { inAllLanguages, type Language, sayIn } from '../../messages/message';
 import { createResolver } from '../../sources/resolve';
 import { countsOf, groupBy } from '../../util/lists';
 import { compareText, foldCase } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { roomName } from '../names';
+import { FIXED_NAMES, roomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, matchPieces, plainSection, type Section } from '../page/section';
 import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
-import { listSection } from './derived';
+import { isQuoteList, listSection } from './derived';
 import { entries, linkTo, openListing, pagesByRoom, titleOf } from './listings';
 import { changedLately } from './log';
 
@@ -20,6 +20,12 @@ import { changedLately } from './log';
 const MAX_INDEXED = 150;
 const MAX_CHANGED = 10;
 const DAY_LINE = /^\d{4}-\d\d-\d\d:\s+\[\[[^]*\]\]$/;
+/** The index's own headings in every language, each with the English one. */
+const OWN_HEADINGS = new Map(
+  (['subjects', 'changed', 'tasks', 'answers', 'about'] as const).flatMap((name) =>
+    inAllLanguages(`heading-${name}`).map((heading) => [heading, sayIn('en', `heading-${name}`)]),
+  ),
+);
 
 /**
  * The index. It is made last, so that it links only to what exists. `tasks` is given the open tasks
@@ -27,27 +33,32 @@ const DAY_LINE = /^\d{4}-\d\d-\d\d:\s+\[\[[^]*\]\]$/;
  */
 export async function indexPage(
   wiki: Wiki,
+  language: Language,
   tasks: (old: Section | undefined) => Promise<Section | undefined>,
 ): Promise<Page> {
-  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: pageWords.index });
+  const page = openListing(wiki, wiki.index, { kind: 'index', room: '', title: FIXED_NAMES.index });
   dropMergedDays(page);
   const written = wiki.pagesThat('isWritten');
+  const subjects = written.filter(({ state }) => state.isSubject);
   const rooms = pagesByRoom(wiki);
-  const about = wiki.ofKind('log').map((log) => `- ${linkTo(log)}: ${pageWords.logPurpose}`);
+  const about = wiki
+    .ofKind('log')
+    .map((log) => `- ${linkTo(log)}: ${sayIn(language, 'entry-log')}`);
   const sections = [
-    listSection(pageWords.subjects, subjectLines(written.filter(({ state }) => state.isSubject))),
-    ...roomSections(rooms, wiki.ofKind('overview')),
-    listSection(pageWords.changedLately, changeLines(wiki)),
-    await tasks(page.sections.find(({ heading }) => heading === pageWords.openTasks)),
+    listSection(sayIn(language, 'heading-subjects'), subjectLines(subjects, language)),
+    ...roomSections(rooms, wiki.ofKind('overview'), language),
+    listSection(sayIn(language, 'heading-changed'), changeLines(wiki)),
+    await tasks(page.sections.find((section) => isQuoteList(section, page.state))),
     listSection(
-      pageWords.savedAnswers,
+      sayIn(language, 'heading-answers'),
       wiki.ofKind('answer').map((answer) => `- ${linkTo(answer)}`),
     ),
-    listSection(pageWords.about, about),
+    listSection(sayIn(language, 'heading-about'), about),
   ];
   regenerate(
     page,
     sections.filter((section) => section !== undefined),
+    ({ heading }) => OWN_HEADINGS.get(heading) ?? heading,
   );
 
   const withoutOverview = [...rooms.values()].filter((pages) => pages.length < 2).flat();
@@ -71,12 +82,12 @@ export function isIndexBehind(wiki: Wiki): boolean {
 }
 
 /** By name. Rooms may each have a page on one subject, and are then named too. */
-function subjectLines(subjects: StoredPage[]): string[] {
+function subjectLines(subjects: StoredPage[], language: Language): string[] {
   const keyOf = (page: StoredPage) => foldCase(titleOf(page));
   const counts = countsOf(subjects.map(keyOf));
   const link = (page: StoredPage) => {
     const needsRoom = (counts.get(keyOf(page)) ?? 0) > 1 && !spansRooms(page.state);
-    const room = needsRoom ? ` (${plainLine(roomName(page.state.room))})` : '';
+    const room = needsRoom ? ` (${plainLine(roomName(page.state.room, language))})` : '';
     return wikilink(page.path, { label: titleOf(page) + room });
   };
   return entries(
@@ -86,14 +97,18 @@ function subjectLines(subjects: StoredPage[]): string[] {
 }
 
 /** A section for each top folder, in which a room further down is an item with its pages below it. */
-function roomSections(rooms: Map<string, StoredPage[]>, overviews: StoredPage[]) {
+function roomSections(
+  rooms: Map<string, StoredPage[]>,
+  overviews: StoredPage[],
+  language: Language,
+) {
   const overviewOf = new Map(overviews.map((page) => [page.state.room, page]));
   const isTopic = ({ state }: StoredPage) => !state.isSubject;
   const isBrief = [...rooms.values()].flat().filter(isTopic).length > MAX_INDEXED;
   const linesOf = (room: string): string[] => {
     const [pages = [], overview] = [rooms.get(room), overviewOf.get(room)];
     if (overview && isBrief && pages.length > 1)
-      return [`- ${linkTo(overview)}: ${pageWords.pageCount(pages.length)}`];
+      return [`- ${linkTo(overview)}: ${sayIn(language, 'entry-pages', { count: pages.length })}`];
     const topics = entries(pages.filter(isTopic));
     const link = overview ? [linkTo(overview)] : [];
     const below = plainLine(room.split('/').slice(1).join(' › '));
@@ -103,16 +118,14 @@ function roomSections(rooms: Map<string, StoredPage[]>, overviews: StoredPage[])
   };
   const names = [...new Set([...rooms.keys(), ...overviewOf.keys()])].sort();
   return [...groupBy(names, (room) => room.split('/', 1).join())].map(([top, own]) =>
-    listSection(headingOf(top), own.flatMap(linesOf)),
+    listSection(headingOf(top, language), own.flatMap(linesOf)),
   );
 }
 
 /** Sections are known by their headings, so a folder may not take one of the index's own. */
-function headingOf(folder: string): string {
-  const { subjects, changedLately, openTasks, savedAnswers, about } = pageWords;
-  const name = plainLine(roomName(folder));
-  const isTaken = [subjects, changedLately, openTasks, savedAnswers, about].includes(name);
-  return isTaken ? pageWords.folderNamed(name) : name;
+function headingOf(folder: string, language: Language): string {
+  const name = plainLine(roomName(folder, language));
+  return OWN_HEADINGS.has(name) ? sayIn(language, 'heading-folder', { name }) : name;
 }
 
 /**
@@ -123,12 +136,13 @@ function dropMergedDays(page: Page): void {
   const isDay = ({ text }: Piece) => DAY_LINE.test(text);
   const all = page.sections.filter(isEdited).flatMap((section) => matchPieces(section));
   if (!all.some(({ piece, fingerprint }) => !fingerprint && isDay(piece))) return;
-  const heading = pageWords.changedLately;
+  const headings = inAllLanguages('heading-changed');
   page.sections = page.sections.map((section) => {
     const pieces = splitPieces(section.text);
-    const goes = (piece: Piece) => isDay(piece) || piece.text === `## ${heading}`;
+    const goes = (piece: Piece) =>
+      isDay(piece) || headings.some((heading) => piece.text === `## ${heading}`);
     const text = joinPieces(pieces.map((piece) => (goes(piece) ? blankOut(piece) : piece)));
-    if (section.heading === heading) return { ...plainSection('', { role: 'user' }), text };
+    if (headings.includes(section.heading)) return { ...plainSection('', { role: 'user' }), text };
     return pieces.some(goes) ? { ...section, text } : section;
   });
 }

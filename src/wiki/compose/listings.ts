@@ -1,10 +1,9 @@
 import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
 import { groupBy } from '../../util/lists';
 import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { shortRoomName } from '../names';
+import { FIXED_NAMES, shortRoomName } from '../names';
 import { type Page, type PageIdentity, type StoredPage } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import { spansRooms } from '../page/state';
@@ -29,7 +28,7 @@ export function* overviews(wiki: Wiki): Generator<Page> {
     const pages = rooms.get(room) ?? [];
     const [stored] = existing.get(room) ?? [];
     if (!stored && pages.length < 2) continue;
-    const title = pageWords.overviewOf(plainLine(shortRoomName(room)));
+    const title = FIXED_NAMES.overview(plainLine(shortRoomName(room)));
     const page = openListing(wiki, stored, { kind: 'overview', room, title });
     const listed = pages.length < 2 ? [] : pages;
     regenerate(page, listed.length > 0 ? [plainSection(entries(listed).join('\n'))] : []);

@@ -1,7 +1,7 @@
 import { findLinks, type LinkRef, mapLinks, wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { shortList } from '../../messages/amounts';
-import { pageWords } from '../../messages/en/page';
+import { type Language, sayIn } from '../../messages/message';
 import { dateOf, sortableDate } from '../../sources/note-date';
 import { createResolver } from '../../sources/resolve';
 import { groupBy } from '../../util/lists';
@@ -23,6 +23,14 @@ const MAX_NOTES = 5;
 const LOG_LINE = /^## (\d{4}-\d\d-\d\d).*|^[ \t]+[-*+] (.*(?:\n[ \t]+(?![-*+] )\S.*)*)/gm;
 /** What `nameOf` writes. */
 const NAME = /“([^“”]*)”/g;
+
+/** What an entry is made with. */
+export interface LogContext {
+  /** Lines on the changed pages. */
+  pages: string[];
+  /** The log has that of the index. */
+  language: Language;
+}
 
 /** Puts a new entry on top. Entries that the user edited never expire. */
 export function addEntry(log: Page, entry: string): void {
@@ -57,11 +65,13 @@ export function withoutNames(
   text: string,
   isPrivateLink: (link: LinkRef) => boolean,
   isPrivateName: (name: string) => boolean,
+  language: Language | undefined,
 ): string {
+  const nameRemoved = sayIn(language, 'log-name-removed');
   return mapPageLines(text, (line) =>
-    mapLinks(line, (link) => (isPrivateLink(link) ? pageWords.nameRemoved : undefined)).replace(
+    mapLinks(line, (link) => (isPrivateLink(link) ? nameRemoved : undefined)).replace(
       NAME,
-      (quoted, name: string) => (isPrivateName(name) ? pageWords.nameRemoved : quoted),
+      (quoted, name: string) => (isPrivateName(name) ? nameRemoved : quoted),
     ),
   );
 }
@@ -71,7 +81,9 @@ export function pageLines(
   changes: Change[],
   wiki: Wiki,
   isOptedOut: (path: string) => boolean,
+  language: Language,
 ): string[] {
+  const nameRemoved = sayIn(language, 'log-name-removed');
   const byPath = new Map(wiki.pagesThat('coversNotes').map((page) => [page.path, page]));
   const changed = combine(changes).flatMap((change) => {
     const { before, after = '', from } = change;
@@ -85,9 +97,9 @@ export function pageLines(
     const notes = changedNotes(was, page?.state).sort((a, b) => compareText(dayOf(b), dayOf(a)));
     const shown = notes.filter((path) => !isOptedOut(path));
     const hasPrivate = shown.length < notes.length;
-    const removed = hasPrivate ? pageWords.nameRemoved : nameOf(was?.title ?? sourcePath(change));
+    const removed = hasPrivate ? nameRemoved : nameOf(was?.title ?? sourcePath(change));
     const kind = !page ? 'removed' : was ? 'updated' : 'created';
-    const links = [...shown.map(linkToNote), ...(hasPrivate ? [pageWords.nameRemoved] : [])];
+    const links = [...shown.map(linkToNote), ...(hasPrivate ? [nameRemoved] : [])];
     return {
       name: page ? linkTo(page) : removed,
       kind,
@@ -100,13 +112,17 @@ export function pageLines(
     .sort((a, b) => compareText(b.day, a.day) || compareText(a.name, b.name))
     .map(
       ({ name, kind, links }) =>
-        `${name}: ${pageWords.pageChange[kind](shortList(links, MAX_NOTES))}`,
+        `${name}: ${sayIn(language, `log-${kind}`, { notes: shortList(links, MAX_NOTES) })}`,
     );
   const others = (byReason.get(false) ?? []).map(({ name }) => name).sort();
   return [
     ...lines.slice(0, MAX_PAGES),
-    ...(lines.length > MAX_PAGES ? [pageWords.morePages(lines.length - MAX_PAGES)] : []),
-    ...(others.length > 0 ? [pageWords.onlyLinksChanged(shortList(others, MAX_NOTES))] : []),
+    ...(lines.length > MAX_PAGES
+      ? [sayIn(language, 'log-more', { count: lines.length - MAX_PAGES })]
+      : []),
+    ...(others.length > 0
+      ? [sayIn(language, 'log-other-changes', { pages: shortList(others, MAX_NOTES) })]
+      : []),
   ];
 }
 

@@ -1,10 +1,10 @@
 import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { sayIn } from '../../messages/message';
 import type { Note, Passage } from '../../sources/note';
 import { sum } from '../../util/lists';
 import { regenerate } from '../edits/regenerate';
-import { shortRoomName } from '../names';
+import { FIXED_NAMES, shortRoomName } from '../names';
 import { dateAfter } from '../page/footnotes';
 import type { Page } from '../page/page';
 import { createSection, keysIn, plainSection, type Section } from '../page/section';
@@ -18,7 +18,7 @@ const MAX_LENGTH = 1_000_000;
 const MAX_COPY_LENGTH = 3_000_000;
 
 export function mergedTitle(room: string): string {
-  return pageWords.mergedTitle(plainLine(shortRoomName(room)));
+  return FIXED_NAMES.merged(plainLine(shortRoomName(room)));
 }
 
 /** A section for each note, with a copy of these passages. The notes are recorded on the page. */
@@ -26,6 +26,7 @@ export function* copiedSections(
   page: Page,
   notes: { note: Note; passages: Passage[] }[],
 ): Generator<Section> {
+  const { language } = page.state;
   const keyFor = noteKeys(page);
   let length = 0;
   const listed: Span[] = [];
@@ -37,21 +38,23 @@ export function* copiedSections(
       listed.push({ text: `- ${link}`, notes: [key] });
       continue;
     }
-    const origin = pageWords.copiedFrom(link) + dateAfter(title, note);
+    const origin = sayIn(language, 'copied-from', { link }) + dateAfter(title, note);
     const text = `## ${title}\n\n${origin}\n\n${renderCopy(note, passages)}`;
     const covers = passages.map((passage) => key + passage.hash);
     yield createSection([{ text, notes: [key] }], { heading: title, covers });
     length += text.length;
   }
   for (const [i, span] of listed.entries()) {
-    const heading = i === 0 ? `## ${pageWords.furtherNotes}\n\n` : '';
+    const heading = i === 0 ? `## ${sayIn(language, 'heading-further')}\n\n` : '';
     yield createSection([{ ...span, text: heading + span.text }]);
   }
 }
 
 /** Makes these a merged page's sections, around the user's edits. */
 export function fillMergedPage(page: Page, sections: Section[]): void {
-  const intro = plainSection(`> [!info] ${pageWords.mergedIntro}`, { role: 'intro' });
+  const { language } = page.state;
+  const [title, text] = [sayIn(language, 'callout-merged'), sayIn(language, 'callout-merged-text')];
+  const intro = plainSection(`> [!info] ${title}\n> ${text}`, { role: 'intro' });
   const all = sections.length > 0 ? [intro, ...sections] : [];
   regenerate(page, all, (section) => [...keysIn(section)].join());
 }

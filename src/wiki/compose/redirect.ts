@@ -1,12 +1,15 @@
-import { pageWords } from '../../messages/en/page';
+import { type Language, sayIn } from '../../messages/message';
 import { regenerate } from '../edits/regenerate';
 import type { Page } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import { linkTo } from './listings';
 
 /** What a redirect says. */
-export function redirectSection(target: Pick<Page, 'path' | 'state'>): Section {
-  return plainSection(pageWords.movedTo(linkTo(target)));
+export function redirectSection(
+  target: Pick<Page, 'path' | 'state'>,
+  language: Language | undefined,
+): Section {
+  return plainSection(sayIn(language, 'moved-to', { link: linkTo(target) }));
 }
 
 /**
@@ -14,14 +17,14 @@ export function redirectSection(target: Pick<Page, 'path' | 'state'>): Section {
  * their links need the file to stay. The user's own words stay on it.
  */
 export function asRedirect(page: Page, target: Page): Page {
-  const { room, title, assignedPath, tags, movedTo = [] } = page.state;
+  const { room, title, assignedPath, tags, language, movedTo = [] } = page.state;
   const redirect: Page = {
     ...page,
     state: {
-      ...{ kind: 'redirect', room, title, assignedPath, tags, notes: [], sections: [] },
+      ...{ kind: 'redirect', room, title, assignedPath, tags, language, notes: [], sections: [] },
       movedTo: [...new Set([target.id, ...movedTo])],
     },
   };
-  regenerate(redirect, [redirectSection(target)]);
+  regenerate(redirect, [redirectSection(target, language)]);
   return redirect;
 }

@@ -1,6 +1,7 @@
 import { mapLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { shortList } from '../../messages/amounts';
+import { sayIn } from '../../messages/message';
 import { sentencesOf } from '../../text/sentences';
 import { once } from '../../util/once';
 import { clip, noteName } from '../../util/strings';
@@ -22,10 +23,15 @@ export function summaryOf(page: Page): string | undefined {
 
 /** A page in one sentence, for a listing. It is read from the text, so the user's correction counts. */
 export const sentenceOf = once((page: StoredPage): string => {
-  const { notes } = page.state;
-  if (hasTrait(page.state, 'copiesNotes') && notes.length > 0) return pageWords.mergedSummary;
-  const name = plainLine(noteName(notes[0]?.path ?? ''));
-  return firstSentenceOf(ownTextOf(page)) ?? pageWords.summaryByNotes(notes.length, name);
+  const { notes, language } = page.state;
+  if (hasTrait(page.state, 'copiesNotes') && notes.length > 0)
+    return sayIn(language, 'entry-merged');
+  const sentence = firstSentenceOf(ownTextOf(page));
+  if (sentence) return sentence;
+  const names = notes.map(({ path }) => plainLine(noteName(path)));
+  return sayIn(language, names[0] === undefined ? 'entry-own-words' : 'entry-notes', {
+    notes: shortList(names, 1),
+  });
 });
 
 export function firstSentenceOf(markdown: string): string | undefined {

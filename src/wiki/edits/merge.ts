@@ -1,6 +1,6 @@
 import { diffIndices } from 'node-diff3';
 import { findLinks } from '../../markdown/links';
-import { pageWords } from '../../messages/en/page';
+import { type Language, patternOf, sayIn } from '../../messages/message';
 import { append, countsOf } from '../../util/lists';
 import { formerHashes } from '../page/format-1';
 import { hashPiece } from '../page/normal-form';
@@ -8,7 +8,7 @@ import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
 import { isEdited, type Section } from '../page/section';
 import { fingerprintHash, fingerprintKeys, withHash } from '../page/state';
 
-export const COLLISION = `[!warning] ${pageWords.collision}`;
+export const COLLISION = new RegExp(`> \\[!warning\\] ${patternOf('callout-collision')}`);
 
 /** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
 interface Edit {
@@ -26,8 +26,13 @@ interface Edit {
  *
  * `moved` says that text missing from `fresh` went to another page, and so is not outdated.
  */
-export function mergeSection(edited: Section, fresh: Section, moved = false): Section {
-  const merged = isEdited(edited) ? withEdits(edited, fresh, moved) : fresh;
+export function mergeSection(
+  edited: Section,
+  fresh: Section,
+  language: Language | undefined,
+  moved = false,
+): Section {
+  const merged = isEdited(edited) ? withEdits(edited, fresh, language, moved) : fresh;
   // Otherwise every build would undo what a formatter did to a listing.
   const isSame =
     moved && edited.covers.join() === fresh.covers.join() && readsAlike(edited.text, merged.text);
@@ -44,7 +49,12 @@ function readsAlike(a: string, b: string): boolean {
   return a === b || form(a) === form(b);
 }
 
-function withEdits(edited: Section, fresh: Section, moved: boolean): Section {
+function withEdits(
+  edited: Section,
+  fresh: Section,
+  language: Language | undefined,
+  moved: boolean,
+): Section {
   const theirs = splitPieces(fresh.text);
   const old = withTodaysHashes(withoutMentions(edited, theirs), theirs);
   const base = old.fingerprints.map(fingerprintHash);
@@ -70,11 +80,16 @@ function withEdits(edited: Section, fresh: Section, moved: boolean): Section {
       kept[place] = hasWords && rival < 0 ? [] : (kept[place] ?? []).map(blankOut);
     }
     const outdated = !moved && hasWords && contested.flatMap(fingerprintKeys).length > 0;
-    const marked = words.some((word) => word.text.startsWith(COLLISION));
-    const rivalry = hasWords ? pageWords.newTextFollows : pageWords.deletedTextIsBack;
-    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? pageWords.editIsOutdated : '';
+    const marked = words.some((word) => COLLISION.test(`> ${word.text}`));
+    const rivalry = hasWords ? 'callout-new-text' : 'callout-text-is-back';
+    const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? 'callout-edit-outdated' : '';
     if (warning) {
-      append(inserted, at, [...words, ...splitPieces(`\n\n> ${COLLISION}\n> ${warning}`), BLANK]);
+      const [title, text] = [sayIn(language, 'callout-collision'), sayIn(language, warning)];
+      append(inserted, at, [
+        ...words,
+        ...splitPieces(`\n\n> [!warning] ${title}\n> ${text}`),
+        BLANK,
+      ]);
     } else if (hasWords) {
       // The user decided how their words are parted from the next piece.
       const next = places[end];

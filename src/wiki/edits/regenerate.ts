@@ -11,17 +11,18 @@ export function regenerate(
   fresh: Section[],
   identify: (section: Section) => string = (section) => section.heading,
 ): void {
+  const { language } = page.state;
   const slots = new Map(fresh.map((section) => [identify(section), [section]]));
   const top: Section[] = [];
   let above = top;
   for (const old of page.sections) {
     const slot = old.role === 'user' ? undefined : slots.get(identify(old));
     if (slot?.[0]) {
-      if (slot[0] !== old) slot[0] = mergeSection(old, slot[0], true);
+      if (slot[0] !== old) slot[0] = mergeSection(old, slot[0], language, true);
       above = slot;
     } else {
       const nothing = plainSection('', { role: 'user' });
-      const own = old.role === 'user' ? old : mergeSection(old, nothing, true);
+      const own = old.role === 'user' ? old : mergeSection(old, nothing, language, true);
       if (own.text) above.push(own);
     }
   }

@@ -1,5 +1,5 @@
 import { mapLinks } from '../../markdown/links';
-import { pageWords } from '../../messages/en/page';
+import { sayIn } from '../../messages/message';
 import { showHeadingsOnce } from '../compose/compose';
 import { isPlainFootnote } from '../page/footnotes';
 import type { Page } from '../page/page';
@@ -17,7 +17,9 @@ export function scrubPage(page: Page, gone: Set<string>): void {
     if (!gone.has(id.slice(0, KEY_LENGTH))) continue;
     page.footnotes.set(
       id,
-      isPlainFootnote(text) ? pageWords.removedSource : mapLinks(text, () => ''),
+      isPlainFootnote(text)
+        ? sayIn(page.state.language, 'source-removed')
+        : mapLinks(text, () => ''),
     );
   }
   page.state.linked = undefined;

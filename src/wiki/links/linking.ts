@@ -1,7 +1,7 @@
 import type { Clock } from '../../host';
 import { findLinks, mapLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { sayIn } from '../../messages/message';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
 import { isDerived, listSection, ownTextOf, putDerived } from '../compose/derived';
@@ -114,15 +114,18 @@ function linkFirstMentions(
 
 /** The parts of one page have links of their own to each other. */
 function listRelated(page: Page, wiki: Wiki): void {
+  const { language = 'en' } = page.state;
   const lines = (page.state.related ?? [])
     .flatMap((id) => wiki.pages.get(id) ?? [])
     .filter(({ state }) => hasTrait(state, 'isWritten'))
     .filter(({ id, state }) => page.state.partOf !== id && state.partOf !== page.id)
     .map((other) => {
-      const room = spansRooms(other.state) ? pageWords.subjects : roomName(other.state.room);
+      const room = spansRooms(other.state)
+        ? sayIn(language, 'heading-subjects')
+        : roomName(other.state.room, language);
       return `- ${linkTo(other)} · ${plainLine(room)}`;
     });
-  putDerived(page, 'related', listSection(pageWords.relatedPages, lines));
+  putDerived(page, 'related', listSection(sayIn(language, 'heading-related'), lines));
 }
 
 /** A page that spans rooms has none, and so shares it with no other. */

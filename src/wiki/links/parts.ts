@@ -2,7 +2,7 @@
 
 import type { Clock } from '../../host';
 import { findLinks, wikilink } from '../../markdown/links';
-import { pageWords } from '../../messages/en/page';
+import { sayIn } from '../../messages/message';
 import { append, groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { foldCase, matchesOf } from '../../util/strings';
@@ -44,7 +44,10 @@ export async function linkParts(
     const others = familyOf(stored).filter((page) => page !== stored);
     const main = others.find(({ id }) => id === stored.state.partOf);
     const lines = (main ? [main] : others).map((other) => `- ${linkTo(other)}`);
-    const parts = listSection(main ? pageWords.partOf : pageWords.parts, lines);
+    const parts = listSection(
+      sayIn(stored.state.language, main ? 'heading-part-of' : 'heading-parts'),
+      lines,
+    );
     const takers = [...others, ...takersOf(stored, wiki)];
     const moved = movedHeadings(stored, linked.get(stored.path) ?? [], takers);
     if (stands(stored, 'parts', parts) && stands(stored, 'moved', moved)) return [];
@@ -102,7 +105,9 @@ function movedHeadings(page: StoredPage, linked: string[], others: StoredPage[])
         link: wikilink(other.path, { heading, label: titleOf(other) }),
       })),
   );
-  const text = moved.map(({ heading, link }) => `## ${heading}\n\n${pageWords.movedTo(link)}`);
+  const text = moved.map(
+    ({ heading, link }) => `## ${heading}\n\n${sayIn(page.state.language, 'moved-to', { link })}`,
+  );
   return moved[0] && plainSection(text.join('\n\n'), { heading: moved[0].heading });
 }
 

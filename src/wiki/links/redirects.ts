@@ -38,7 +38,7 @@ export async function linkRedirects(
     const [target] = takersOf(stored, wiki);
     const stays = target && (linked.has(page.path) || isPageEdited(page));
     const headings = stays ? page.sections.filter(isDerived) : [];
-    regenerate(page, stays ? [redirectSection(target), ...headings] : []);
+    regenerate(page, stays ? [redirectSection(target, page.state.language), ...headings] : []);
     return page;
   });
 }

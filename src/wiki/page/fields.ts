@@ -1,6 +1,7 @@
 // What is stored of a page and of a section. To store another field, add it to a schema here.
 
 import * as z from 'zod/mini';
+import { LANGUAGES } from '../../messages/message';
 import { rememberedSchema } from '../../settings';
 import { escapeUnit, jsonWithEscapes, parseJson } from '../../util/json';
 import { flatMap } from '../../util/lists';
@@ -25,6 +26,8 @@ export const pageFields = z.object({
   instruction: z.optional(text),
   smallSubjects: z.optional(z.record(text, texts)),
   rejected: z.optional(texts),
+  // A later release may have more languages.
+  language: z.catch(z.optional(z.enum(LANGUAGES)), undefined),
   summary: z.optional(text),
   agent: z.optional(text),
   stale: z.optional(z.boolean()),

@@ -1,8 +1,8 @@
 import { findLinks, wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { inAllLanguages } from '../../messages/message';
 import { kindOf } from '../../sources/kinds';
-import { type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
+import { FROM_PICTURE, type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
 import { countsOf } from '../../util/lists';
@@ -17,6 +17,7 @@ export type Footnotes = Map<string, string>;
 
 const HEADING_HASH_LENGTH = 4;
 const OUR_ID = /^[a-z\d]{4}(?:-[a-z\d]{4})?$/;
+const REMOVED = inAllLanguages('source-removed');
 const STEP = ' › ';
 /** A formatter may wrap a definition onto indented lines. */
 const DEFINITION = /^\[\^([^\]\s]+)\]:(.*(?:\n(?: {4}|\t).*\S.*)*)\n?/gm;
@@ -45,14 +46,14 @@ function labelOf({ note, passage }: Source): string {
 }
 
 function placeOf({ headings, page }: Passage): string[] {
-  return page === undefined ? headings : [...headings, pageWords.pdfPage(page)];
+  return page === undefined ? headings : [...headings, `p. ${page}`];
 }
 
 /** What follows the `#` in a link. Obsidian can go to a PDF's page, and to a note's heading. */
 function anchorOf({ note, passage: { headings, anchors, page } }: Source): string[] {
   if (page !== undefined) return [`page=${page}`];
   if (kindOf(note.path) !== 'markdown') return [];
-  const picture = headings.indexOf(pageWords.fromPicture);
+  const picture = headings.indexOf(FROM_PICTURE);
   const own = picture < 0 ? headings : headings.slice(0, picture);
   // Only `headings` have their credentials masked.
   const written = own.map((heading, i) =>
@@ -80,8 +81,7 @@ export function dateAfter(label: string, { date }: Note): string {
 /** Whether a definition has the shape that we give it, and so holds no words of the user's. */
 export function isPlainFootnote(text: string): boolean {
   return (
-    text === pageWords.removedSource ||
-    /^\[.*(?:\]\]|\.\w+(?:#[^ ]*)?\))(?: \([^()]*\d[^()]*\))?$/.test(text)
+    REMOVED.includes(text) || /^\[.*(?:\]\]|\.\w+(?:#[^ ]*)?\))(?: \([^()]*\d[^()]*\))?$/.test(text)
   );
 }
 
@@ -101,7 +101,7 @@ export function takeFootnotes(
   let resolve: ReturnType<typeof createResolver> | undefined;
   const idOf = (label: string, text: string): string | undefined => {
     const key = OUR_ID.test(label) ? label.slice(0, KEY_LENGTH) : undefined;
-    if ((key && recorded.has(key)) || text === pageWords.removedSource) return label;
+    if ((key && recorded.has(key)) || REMOVED.includes(text)) return label;
     const [link] = isPlainFootnote(text) ? findLinks(text) : [];
     if (!link?.label) return undefined;
     const own = keys.get((resolve ??= createResolver(keys.keys()))(link.target, path) ?? '');

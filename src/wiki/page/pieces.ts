@@ -1,4 +1,4 @@
-import { pageWords } from '../../messages/en/page';
+import { patternOf } from '../../messages/message';
 import { matchesOf, type Range } from '../../util/strings';
 import { hashPiece } from './normal-form';
 
@@ -44,7 +44,7 @@ const PIECES: PieceRules = {
   isWhole: (line) => /^(?:#{1,6} |\|.*\|\s*$)/.test(line),
   joinsLines: true,
   // A formatter joins our callout's title to the line below it.
-  ends: pieceEnds(`[.!?…](?=\\s)|[。！？](?!\\[\\^)|\\]- ${pageWords.alsoInTheNotes}`),
+  ends: pieceEnds(`[.!?…](?=\\s)|[。！？](?!\\[\\^)|\\]- ${patternOf('callout-verbatim')}`),
   hash: hashPiece,
 };
 

@@ -5,6 +5,7 @@ import { hash } from '../../util/hash';
 import { applyEdits, type Edit, matchesOf, type Range } from '../../util/strings';
 import { packFields, pageFields, unpackFields } from './fields';
 import { readFormat1 } from './format-1';
+import { languageShownIn } from './language';
 import { type FindPath, notePaths } from './note-paths';
 import { codeRanges } from './pieces';
 import { identityIn, pageId } from './properties';
@@ -83,7 +84,7 @@ export function readState(
   const named = own ?? old ?? identityIn(text, path);
   // An altered line may still know what the properties do not say.
   const hint = own ? undefined : unpackFields(pageFields, pageLines.at(-1)?.[3]?.split(';') ?? []);
-  const identity = own ?? (named && { ...hint, ...named });
+  const identity = own ?? (named && { language: languageShownIn(text), ...hint, ...named });
   if (!identity) return 'unknown';
   const { count, ...fields } = { count: undefined, ...identity };
   const sections = lines.map((line) => line.record);

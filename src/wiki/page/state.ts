@@ -1,3 +1,4 @@
+import type { Language } from '../../messages/message';
 import type { Remembered } from '../../settings';
 import type { Note, Transcript } from '../../sources/note';
 import type { PageKind } from '../kinds';
@@ -33,6 +34,8 @@ export interface PageState {
   smallSubjects?: Record<string, string[]>;
   /** On a merged page: refs of the passages whose change was rejected. Only a rebuild sends them. */
   rejected?: string[];
+  /** Of the words that code puts on it. Unset means English. */
+  language?: Language;
   summary?: string;
   agent?: string;
   stale?: boolean;

@@ -1,6 +1,6 @@
 import { HIDDEN, maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { defuseCode, plainLine, sanitize } from '../../markdown/sanitize';
-import { pageWords } from '../../messages/en/page';
+import { type Language, sayIn } from '../../messages/message';
 import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
 import { isNamedByDate } from '../../sources/note-date';
 import { gapAfter } from '../../text/sentences';
@@ -22,11 +22,13 @@ type Footnote = (source: Source) => string;
 const BLOCK_START = /^(\d+(?=[.)](?: |$))|(?=(?:#+|[-*+]|\[.\])(?: |$)|>|~~~|\[[^[\]]*\]:))/;
 const STEP = /^\d+[.)] /;
 const ITEM_START = /^(?:(?:[-*+]|\d+[.)])[ \t]+(?:[☐☑] )?)?/;
-// The empty line keeps a formatter from joining the title to the text.
-const CALLOUT = `> [!quote]- ${pageWords.alsoInTheNotes}\n>`;
 
 /** A section's text, without its heading and its footnotes' definitions. */
-export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
+export function renderSection(
+  draft: SectionDraft,
+  footnote: Footnote,
+  language?: Language,
+): Span[] {
   const flow = new Flow();
   /** The notes that the text just above leads to. */
   let attributed: string[] = [];
@@ -59,7 +61,7 @@ export function renderSection(draft: SectionDraft, footnote: Footnote): Span[] {
       }
     }
   }
-  if (draft.verbatim.length > 0) flow.add(renderCallout(draft.verbatim));
+  if (draft.verbatim.length > 0) flow.add(renderCallout(draft.verbatim, language));
   return flow.spans;
 }
 
@@ -215,13 +217,15 @@ function titleOf(source: Source, footnote: Footnote): string {
 }
 
 /** Obsidian's footnote marks cannot be followed inside a callout, so it cites by links. */
-function renderCallout(sources: Quote[]): Span[] {
+function renderCallout(sources: Quote[], language: Language | undefined): Span[] {
   const quotes = sources.map((source) => {
     const { text, endsInBlock } = quoteOf(source);
     const lines = `${text}${endsInBlock ? '\n\n' : ' '}— ${linkToSource(source)}`.split('\n');
     return [spanOf(lines.map((line) => (line ? `> ${line}` : '>')).join('\n'), [source])];
   });
-  return [{ text: `${CALLOUT}\n`, notes: [] }, ...joined(quotes, '\n>\n')];
+  // The empty line keeps a formatter from joining the title to the text.
+  const opening = `> [!quote]- ${sayIn(language, 'callout-verbatim')}\n>\n`;
+  return [{ text: opening, notes: [] }, ...joined(quotes, '\n>\n')];
 }
 
 function notesUnder(blocks: Block[], index: number): string[] {

@@ -1,4 +1,4 @@
-import { strings } from '../../../src/hosts/obsidian/strings';
+import { say } from '../../../src/messages/message';
 import { settingsSchema } from '../../../src/settings';
 import type { Stage } from '../../support/obsidian/stage';
 import { DATA } from '../../support/obsidian/user';
@@ -8,7 +8,7 @@ export function settings(stage: Stage) {
     const user = await stage.launch({ fromNewerVersion: 1, timeout: 30 });
     await user.call('openSettings');
     for (const name of Object.keys(settingsSchema.shape).filter((name) => name !== 'read')) {
-      expect(await user.call('value', strings.settings.fields[name][0])).toBeDefined();
+      expect(await user.call('value', say(`field-${name}` as any))).toBeDefined();
     }
     await user.click('Canvases');
     await user.click('PDFs');

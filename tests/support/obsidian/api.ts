@@ -28,3 +28,6 @@ export const Platform = { isMacOS: true, isIosApp: false };
 /** The browser suite puts real libraries on the window, where Obsidian has its own. */
 export const loadPdfJs = async () => (window as any).libraries.pdfJs;
 export const htmlToMarkdown = (element) => (window as any).libraries.htmlToMarkdown(element, []);
+
+/** A test sets it on the window, before the plugin loads. */
+export const getLanguage = () => (window as any).obsidianLanguage ?? 'en';

@@ -33,6 +33,8 @@ export class TestHost {
     Object.defineProperty(window.performance, 'timeOrigin', { value, configurable: true });
   }
 
+  /** For the plugin's next start. */
+  setLanguage = (code) => void Object.assign(window, { obsidianLanguage: code });
   closeNote = () => this.app.workspace.closeNote();
   previews = () => this.app.workspace.previews;
   syncSettings = () => this.plugin.onExternalSettingsChange();

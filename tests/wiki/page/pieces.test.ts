@@ -78,7 +78,7 @@ test('a merge keeps what the user typed, whatever we wrote before and after', ()
         ...plainSection(before),
         text: `${before.slice(0, cut)}MINE${before.slice(cut)}`,
       };
-      const merged = mergeSection(old, plainSection(after)).text;
+      const merged = mergeSection(old, plainSection(after), 'en').text;
       // Words typed inside the brackets of a link or a footnote are not noticed.
       fc.pre(!/\[\[[^[\]]*MINE[^[\]]*\]\]|\[\^\S*MINE\S*\]/.test(old.text));
       expect(merged.split('MINE')).toHaveLength(2);

@@ -4,8 +4,8 @@ import {
   ignoredByGit,
   inWords,
   maskCredentials,
-  message,
   type Message,
+  message,
   openWiki,
   PROVIDER_IDS,
   PROVIDERS,
@@ -13,6 +13,7 @@ import {
   REMEMBERED_DEFAULTS,
   RoomWikiError,
   type Settings,
+  shortList,
   withoutLogin,
 } from '../../../index';
 import { configure, settingsGiven, outrank } from '../configure';
@@ -108,10 +109,12 @@ class Interview {
     const { provider, baseUrl } = now();
     if (!PROVIDERS[provider].baseUrl) {
       await this.ask('baseUrl', withoutLogin(baseUrl), (standing) =>
-        message('init-ask-address', { standing }),
+        message(standing ? 'init-ask-address' : 'init-ask-first-address', { standing }),
       );
     }
-    await this.ask('model', now().model, (standing) => message('init-ask-model', { standing }));
+    await this.ask('model', now().model, (standing) =>
+      message(standing ? 'init-ask-model' : 'init-ask-first-model', { standing }),
+    );
   }
 
   async onPages(wiki: HostWiki, shape: Awaited<ReturnType<HostWiki['shape']>>, offer: Message[]) {
@@ -169,7 +172,7 @@ function clashesWith(plugin: Settings, chosen: Chosen): Message[] {
     .filter((name) => plugin[name] !== undefined && chosen[name] !== undefined)
     .filter((name) => String(plugin[name]) !== String(chosen[name]))
     .map((name) => `--${FLAGS[name].name}`);
-  return flags.length > 0 ? [message('init-plugin-differs', { flags })] : [];
+  return flags.length > 0 ? [message('init-plugin-differs', { flags: shortList(flags) })] : [];
 }
 
 function asFlags(name: string, value: Settings[keyof Settings]): string[] {

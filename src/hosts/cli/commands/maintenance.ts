@@ -17,8 +17,8 @@ export async function checkCommand(context: CommandContext): Promise<number> {
 
   const problems = report.findings.filter(({ severity }) => severity === 'problem');
   const remarks = report.findings.filter(({ severity }) => severity === 'remark');
-  const leftOut = report.leftOut.map(roomName);
-  const merged = report.mergedRooms.map(roomName);
+  const leftOut = report.leftOut.map((room) => roomName(room));
+  const merged = report.mergedRooms.map((room) => roomName(room));
   context.terminal.result(report, [
     // Problems come last, where the terminal still shows them.
     ...[...remarks, ...problems].flatMap(({ severity, page, message, notes, advice }) => [

@@ -7,6 +7,7 @@ import {
   type PageReview,
   reviewLines,
   RoomWikiError,
+  shortList,
 } from '../../../index';
 import type { Flags } from '../flags';
 import type { Line, Painted } from '../terminal';
@@ -90,7 +91,7 @@ async function asked({ io, terminal }: CommandContext, pages: PageReview[]): Pro
 function linesOf({ path, kind, notes, diff }: PageReview): Line[] {
   return [
     [{ text: inWords(message(`page-${kind}`, { path })), colour: 'bold' }],
-    ...(notes.length > 0 ? [inWords(message('review-notes', { paths: notes }))] : []),
+    ...(notes.length > 0 ? [inWords(message('review-notes', { paths: shortList(notes) }))] : []),
     ...diff.map(diffLine),
     '',
   ];

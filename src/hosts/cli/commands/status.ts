@@ -43,7 +43,7 @@ export async function statusCommand(context: CommandContext): Promise<number> {
 
 function table({ rooms, withheld }: WikiStatus): (string | Message)[] {
   const stateOf = (state: RoomStatus['state'] | WikiStatus['withheld'][0]['reason']) =>
-    inWords(message(`status-${state}`));
+    inWords(message(`state-${state}`));
   const rows = [
     ...rooms.map(({ room, state, notes, pages, passages: { woven, verbatim, merged } }) => [
       roomName(room),
@@ -57,7 +57,7 @@ function table({ rooms, withheld }: WikiStatus): (string | Message)[] {
       formatNumber(notes),
     ]),
   ].sort(([a = ''], [b = '']) => a.localeCompare(b));
-  if (rows.length === 0) return [message('status-no-notes')];
+  if (rows.length === 0) return [message('rooms-none')];
   return alignColumns([inWords(message('status-heads')).split('\t'), ...rows]);
 }
 

@@ -1,5 +1,5 @@
 import { type App, Modal } from 'obsidian';
-import { strings } from '../strings';
+import { say } from '../../../index';
 import { button } from '../ui';
 
 export interface Dialog<T> {
@@ -46,7 +46,7 @@ export async function askToConfirm(
 ): Promise<boolean> {
   const answer = await showDialog<true>(app, question.title, signal, (dialog) => {
     dialog.body.createEl('p', { text: question.text });
-    button(dialog.buttons, strings.cancel, () => dialog.finish());
+    button(dialog.buttons, say('cancel'), () => dialog.finish());
     button(dialog.buttons, question.action, () => dialog.finish(true), 'mod-warning');
   });
   return answer ?? false;

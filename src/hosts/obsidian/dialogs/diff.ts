@@ -1,6 +1,5 @@
-import { type DiffLine, diffLines, type DiffText, withoutState } from '../../../index';
+import { type DiffLine, diffLines, type DiffText, say, withoutState } from '../../../index';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
 import { pagedList } from '../ui';
 import { showDialog } from './dialog';
 
@@ -22,11 +21,11 @@ export async function showDiff(
 }
 
 export function drawDiff(parent: HTMLElement, lines: DiffLine[]): void {
-  if (lines.length === 0) return void parent.createEl('p', { text: strings.changes.onlyState });
+  if (lines.length === 0) return void parent.createEl('p', { text: say('changes-only-state') });
   const drawLine = (row: HTMLElement, line: DiffLine) => {
     const draw = ({ kind, text }: DiffText) => row.createEl(TAGS[kind], { text });
     row.addClass(`is-${line.kind}`);
-    if (line.kind === 'gap') row.setText(strings.changes.gap(line.lines));
+    if (line.kind === 'gap') row.setText(say('changes-gap', { count: line.lines }));
     else if (line.kind === 'changed') line.words.forEach(draw);
     else draw(line);
   };

@@ -1,8 +1,6 @@
 import { type App, Setting } from 'obsidian';
-import { messageOf, type PageShape, roomName } from '../../../index';
+import { messageOf, type PageShape, roomName, say } from '../../../index';
 import { labelControl } from '../settings/fields';
-import { steerStrings as words } from '../steer-strings';
-import { strings } from '../strings';
 import { button, onEnter } from '../ui';
 import { showDialog } from './dialog';
 
@@ -29,7 +27,7 @@ export function showForm<T>(app: App, form: Form<T>, signal: AbortSignal): Promi
       action.disabled = false;
     };
     const action = button(buttons, form.action, submit, 'mod-cta');
-    button(buttons, strings.cancel, () => finish());
+    button(buttons, say('cancel'), () => finish());
     for (const field of Array.from(body.querySelectorAll<HTMLElement>('input, textarea')))
       onEnter(field, submit);
   });
@@ -68,11 +66,11 @@ export function pageField(
 ): () => string {
   const options = pages.map(([value, { title, room }]): [string, string] => [
     value,
-    room === undefined ? title : words.pageInRoom(title, roomName(room)),
+    room === undefined ? title : `${title} · ${roomName(room)}`,
   ]);
-  const chosen = listField(body, words.target, [['', words.choosePage], ...options]);
+  const chosen = listField(body, say('steer-target'), [['', say('steer-choose-page')], ...options]);
   return () => {
-    if (!chosen()) throw new Error(words.needsTarget);
+    if (!chosen()) throw new Error(say('steer-needs-target'));
     return chosen();
   };
 }

@@ -1,18 +1,19 @@
 import {
   type BuildOptions,
+  dollars,
+  duration,
   type OutlineEdit,
   type ProposedOutline,
   type ProposedPage,
   roomName,
+  say,
+  shortList,
 } from '../../../index';
 import type { PluginContext } from '../context';
-import { steerStrings } from '../steer-strings';
-import { strings } from '../strings';
 import { button, labelOf, notify, pagedList } from '../ui';
 import { type Dialog, showDialog } from './dialog';
 import { pageField, showForm, textField } from './form';
 
-const words = steerStrings.outline;
 const ROWS_AT_FIRST = 100;
 
 /** Plans, and lets the user edit the proposed pages. Resolves with whether to write them now. */
@@ -23,23 +24,24 @@ export async function agreeOnOutline(
 ): Promise<boolean> {
   const planned = await whilePlanning(context, options, signal);
   if (!planned) return false;
-  const { outline, cost } = planned;
+  const { outline, estimate } = planned;
   if (outline.pages.length === 0) return true;
 
   const edits: OutlineEdit[] = [];
   const answer = await showDialog<'write' | 'discard'>(
     context.app,
-    words.title,
+    say('outline-title'),
     signal,
     (dialog) => {
-      for (const text of [words.text, cost, ...outline.notices])
+      for (const text of [say('outline-text'), estimate, ...outline.notices])
         dialog.body.createEl('p', { text });
       drawOutline(context, dialog, outline, edits, signal);
     },
   );
   if (answer === 'discard') await context.wiki().discardOutline();
   else await context.wiki().editOutline(edits);
-  if (!answer && !signal.aborted) notify(outline.rebuild ? words.keptForRebuild : words.kept);
+  if (!answer && !signal.aborted)
+    notify(say(outline.rebuild ? 'outline-kept-for-rebuild' : 'outline-kept'));
   return answer === 'write';
 }
 
@@ -52,16 +54,22 @@ async function whilePlanning(
   const stop = new AbortController();
   const options = { ...given, signal: stop.signal };
   let close: (() => void) | undefined;
-  void showDialog(app, words.title, task, ({ body, buttons, finish }) => {
-    body.createEl('p', { text: words.planning });
-    button(buttons, strings.cancel, () => finish());
+  void showDialog(app, say('outline-title'), task, ({ body, buttons, finish }) => {
+    body.createEl('p', { text: say('outline-planning') });
+    button(buttons, say('cancel'), () => finish());
     close = finish;
   }).then(() => stop.abort());
   try {
     const outline = await wiki().planOutline(options);
     const { total } = await wiki().preview(options);
+    const { requests, seconds } = total;
     const cost = (preferences.settings.batchApi ? total.batchCost : undefined) ?? total.cost;
-    return stop.signal.aborted ? undefined : { outline, cost: words.cost({ ...total, cost }) };
+    const size = { requests, time: duration(seconds) };
+    const estimate =
+      cost === undefined
+        ? say('outline-cost-unpriced', size)
+        : say('outline-cost', { ...size, cost: dollars(cost) });
+    return stop.signal.aborted ? undefined : { outline, estimate };
   } catch (error) {
     if (!stop.signal.aborted) throw error;
     return undefined;
@@ -102,9 +110,9 @@ function drawOutline(
     const { name, title, room } = page;
     const add = (text: string, label: string, action: () => unknown) =>
       button(actions, text, action).setAttribute('aria-label', label);
-    add(words.rename, words.renamePage(title), () =>
-      ask(words.renamePage(title), words.rename, (form) => {
-        const typed = textField(form, steerStrings.title, '', title);
+    add(say('outline-rename'), say('outline-rename-page', page), () =>
+      ask(say('outline-rename-page', page), say('outline-rename'), (form) => {
+        const typed = textField(form, say('steer-title'), '', title);
         return () => ({ page: name, title: typed() });
       }),
     );
@@ -112,8 +120,8 @@ function drawOutline(
       outline.grouping === 'subjects' && (other.room === undefined || !other.exists);
     const others = pages.filter((it) => it !== page && (it.room === room || spans(it)));
     if (others.length > 0) {
-      add(words.merge, words.mergePage(title), () =>
-        ask(words.mergePage(title), words.merge, (form) => {
+      add(say('outline-merge'), say('merge-title', page), () =>
+        ask(say('merge-title', page), say('outline-merge'), (form) => {
           const chosen = pageField(
             form,
             others.map((other) => [other.name, other]),
@@ -123,7 +131,9 @@ function drawOutline(
       );
     }
     if (!page.isForOtherNotes)
-      add(words.drop, words.dropPage(title), () => apply([...edits, { page: name, drop: true }]));
+      add(say('outline-drop'), say('outline-drop-page', page), () =>
+        apply([...edits, { page: name, drop: true }]),
+      );
   };
 
   const draw = (pages: ProposedPage[]) => {
@@ -134,13 +144,16 @@ function drawOutline(
     const drawRow = (row: HTMLElement, page: ProposedPage) => {
       const name = row.createDiv();
       name.createSpan({ text: page.title, cls: 'room-wiki-room-name' });
-      const room = page.room === undefined ? words.subjects : roomName(page.room);
+      const room = page.room === undefined ? say('heading-subjects') : roomName(page.room);
       name.createSpan({ text: room, cls: 'room-wiki-muted' });
-      if (page.exists) return void row.createDiv({ text: words.stays, cls: 'room-wiki-muted' });
+      if (page.exists)
+        return void row.createDiv({ text: say('outline-stays'), cls: 'room-wiki-muted' });
       drawActions(row.createDiv({ cls: 'room-wiki-actions' }), page, pages);
       const notes = row.createEl('details', { cls: 'room-wiki-muted' });
       const names = page.notes.map((path) => labelOf(path.slice(path.lastIndexOf('/') + 1)));
-      notes.createEl('summary', { text: words.notes(names) });
+      notes.createEl('summary', {
+        text: say('outline-notes', { count: names.length, names: shortList(names, 3) }),
+      });
       notes.createDiv({ text: page.notes.map(labelOf).join('\n') });
     };
     // An edit draws the list again, and must not hide the row that it was made on.
@@ -148,9 +161,9 @@ function drawOutline(
     body.scrollTop = scrollTop;
   };
 
-  button(buttons, words.write, () => finish('write'), 'mod-cta');
-  const undo = button(buttons, words.undo, () => apply(edits.slice(0, -1)));
-  button(buttons, words.discard, () => finish('discard'));
-  button(buttons, words.later, () => finish());
+  button(buttons, say('outline-write'), () => finish('write'), 'mod-cta');
+  const undo = button(buttons, say('outline-undo'), () => apply(edits.slice(0, -1)));
+  button(buttons, say('outline-discard'), () => finish('discard'));
+  button(buttons, say('outline-later'), () => finish());
   draw(outline.pages);
 }

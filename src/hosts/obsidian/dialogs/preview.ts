@@ -1,20 +1,19 @@
 import {
   costsOf,
+  dollars,
   doubleCheckLine,
   type Estimate,
   type Preview,
   roomName,
+  say,
   type Settings,
+  shortList,
 } from '../../../index';
 import type { PluginContext } from '../context';
 import { settingField } from '../settings/fields';
-import { steerStrings } from '../steer-strings';
-import { strings } from '../strings';
 import { button } from '../ui';
 import { showDialog } from './dialog';
 import { newAmongAgreed, roomTable, type Row } from './room-table';
-
-const words = strings.preview;
 
 export type Purpose = 'build' | 'rebuild' | 'ask';
 
@@ -33,37 +32,38 @@ export function showPreview(
   const warning = preview.model && preferences.keyWarning;
   const isBuild = purpose !== 'ask';
   const ticking = [
-    rows.some((row) => row.flag === 'moved') && words.movedNote,
-    purpose !== 'rebuild' && words.tickNote,
+    rows.some((row) => row.flag === 'moved') && say('preview-moved-note'),
+    purpose !== 'rebuild' && say('preview-tick-note'),
   ];
 
-  return showDialog(app, words.titles[purpose], signal, (dialog) => {
+  return showDialog(app, say(`preview-${purpose}-title`), signal, (dialog) => {
     const { body, buttons, finish } = dialog;
     for (const text of preview.choices) body.createEl('p', { text, cls: 'room-wiki-choice' });
     const destination = body.createEl('p');
     // In a long list they could be out of sight, and they are ticked.
     const added = newAmongAgreed(rows).map(({ path }) => roomName(path));
-    if (added.length > 0) body.createEl('p', { text: words.newRooms(added) });
-    if (purpose === 'rebuild') body.createEl('p', { text: words.rebuildNote });
+    if (added.length > 0)
+      body.createEl('p', { text: say('preview-new-rooms', { rooms: shortList(added) }) });
+    if (purpose === 'rebuild') body.createEl('p', { text: say('preview-rebuild-note') });
     if (preferences.rooms.limitsLost) {
-      body.createEl('p', { text: words.limitsLost, cls: 'room-wiki-warning' });
+      body.createEl('p', { text: say('preview-limits-lost'), cls: 'room-wiki-warning' });
     }
     if (isBuild && preview.regroupsBy)
-      body.createEl('p', { text: words.regroupNote(preview.regroupsBy) });
+      body.createEl('p', { text: say(`preview-by-${preview.regroupsBy}`) });
     const estimates = body.createDiv({ cls: 'room-wiki-estimates' });
     const remarks = body.createDiv({ cls: 'room-wiki-muted' });
     const prices = body.createDiv({ cls: 'room-wiki-rows' });
     if (warning) body.createEl('p', { text: warning, cls: 'room-wiki-warning' });
 
-    const start = button(buttons, words.verbs[purpose], () => finish(rows), 'mod-cta');
+    const start = button(buttons, say(`preview-${purpose}`), () => finish(rows), 'mod-cta');
     const planning = onOutline && preview.planning;
     const outline =
       planning &&
-      button(buttons, steerStrings.outline.first, () => {
+      button(buttons, say('outline-first'), () => {
         onOutline();
         finish(rows);
       });
-    button(buttons, strings.cancel, () => finish());
+    button(buttons, say('cancel'), () => finish());
 
     const figures = !isBuild ? 'none' : settings.batchApi ? 'batch' : 'direct';
     const onChoice = (chosen: unknown[], total: Estimate) => {
@@ -71,16 +71,17 @@ export function showPreview(
       if (outline) outline.disabled = chosen.length === 0;
       destination.setText(
         preview.model && preview.destination
-          ? words.destination(chosen.length, preview.destination, preview.model)
-          : words.nothingSent,
+          ? say('preview-destination', {
+              count: chosen.length,
+              host: preview.destination,
+              model: preview.model,
+            })
+          : say('preview-nothing-sent'),
       );
       remarks.empty();
       // The figures are those of all rooms, and of the price as it was known.
       const isWhole = chosen.length === preview.rooms.length;
-      const offer =
-        isWhole && planning?.requests
-          ? [steerStrings.outline.offer(planning.requests, planning.cost)]
-          : [];
+      const offer = isWhole && planning?.requests ? [outlineOffer(planning)] : [];
       for (const text of [
         ...offer,
         ...ticking,
@@ -104,6 +105,12 @@ export function showPreview(
   });
 }
 
+function outlineOffer({ requests, cost }: Pick<Estimate, 'requests' | 'cost'>): string {
+  return cost === undefined
+    ? say('outline-offer-unpriced', { requests })
+    : say('outline-offer', { requests, cost: dollars(cost) });
+}
+
 /** The remarks under the table. Those that do not apply are falsy. */
 function remarksOn(
   preview: Preview,
@@ -112,12 +119,16 @@ function remarksOn(
 ) {
   const { model, notices, suggestsSubjects } = preview;
   return [
-    model && cost === undefined && words.noPrice,
-    cost !== undefined && batchCost !== undefined && words.bothPrices(cost, batchCost),
-    model && (batchApi || batchCost !== undefined) && words.batchJobs(batchApi),
-    spendingCap > 0 && cost !== undefined && words.cap(spendingCap),
-    doubleCheckLine(preview, words.howToDoubleCheck),
-    suggestsSubjects && strings.suggestSubjects,
+    model && cost === undefined && say('preview-no-price'),
+    cost !== undefined &&
+      batchCost !== undefined &&
+      say('preview-both-prices', { direct: dollars(cost), batch: dollars(batchCost) }),
+    model &&
+      (batchApi || batchCost !== undefined) &&
+      say(batchApi ? 'preview-jobs-on' : 'preview-jobs-off'),
+    spendingCap > 0 && cost !== undefined && say('preview-cap', { cap: dollars(spendingCap) }),
+    doubleCheckLine(preview, say('preview-how-to-double-check')),
+    suggestsSubjects && say('suggest-subjects'),
     ...notices,
   ];
 }

@@ -1,7 +1,5 @@
 import type { App } from 'obsidian';
-import { type Decisions, type PageReview, shortList } from '../../../index';
-import { reviewStrings as words } from '../review-strings';
-import { strings } from '../strings';
+import { type Decisions, type PageReview, say, shortList } from '../../../index';
 import { button, labelOf } from '../ui';
 import { showDialog } from './dialog';
 import { drawDiff } from './diff';
@@ -15,7 +13,7 @@ export async function askForDecisions(
   signal: AbortSignal,
 ): Promise<Required<Decisions>> {
   const verdicts = new Map<PageReview, Verdict>();
-  await showDialog(app, words.title, signal, ({ body, buttons, finish }) => {
+  await showDialog(app, say('command-review'), signal, ({ body, buttons, finish }) => {
     let at = 0;
     const heading = body.createDiv({ cls: 'room-wiki-review-heading' });
     const name = heading.createDiv({ attr: { 'aria-live': 'polite' } });
@@ -23,8 +21,8 @@ export async function askForDecisions(
     const previous = button(steps, '‹', () => show(at - 1));
     const position = steps.createSpan({ cls: 'room-wiki-muted' });
     const next = button(steps, '›', () => show(at + 1));
-    previous.setAttribute('aria-label', words.previous);
-    next.setAttribute('aria-label', words.next);
+    previous.setAttribute('aria-label', say('review-previous'));
+    next.setAttribute('aria-label', say('review-next'));
     steps.hidden = pages.length === 1;
     const content = body.createDiv({ cls: 'room-wiki-review' });
 
@@ -34,8 +32,13 @@ export async function askForDecisions(
       show(pages.findIndex((page, i) => i > at && !verdicts.has(page)));
     };
     const acceptRest = button(buttons, '', () => decide('accept', undecided()));
-    button(buttons, words.reject, () => decide('reject', pages.slice(at, at + 1)));
-    button(buttons, words.accept, () => decide('accept', pages.slice(at, at + 1)), 'mod-cta');
+    button(buttons, say('review-reject'), () => decide('reject', pages.slice(at, at + 1)));
+    button(
+      buttons,
+      say('review-accept'),
+      () => decide('accept', pages.slice(at, at + 1)),
+      'mod-cta',
+    );
     // The second click of a double click would decide on a page that nobody has seen.
     buttons.addEventListener('click', (event) => event.detail > 1 && event.stopPropagation(), true);
 
@@ -45,20 +48,24 @@ export async function askForDecisions(
       const verdict = verdicts.get(page);
       name.empty();
       name.createEl('strong', { text: labelOf(page.path) });
-      const state = verdict ? words.decided[verdict] : strings.changes.kinds[page.kind];
+      const state = verdict ? say(`review-decided-${verdict}`) : say(`changes-${page.kind}`);
       name.createSpan({ text: state, cls: 'room-wiki-badge' });
-      position.setText(words.position(at + 1, pages.length));
+      position.setText(say('review-position', { number: at + 1, count: pages.length }));
       previous.disabled = at === 0;
-      acceptRest.setText(verdicts.size > 0 ? words.acceptRest : words.acceptAll(pages.length));
+      acceptRest.setText(
+        verdicts.size > 0
+          ? say('review-accept-rest')
+          : say('review-accept-all', { count: pages.length }),
+      );
       acceptRest.hidden = undecided().length < 2;
 
       content.empty();
       if (page.notes.length > 0) {
-        const text = words.notes(shortList(page.notes.map(labelOf)));
+        const text = say('review-notes', { paths: shortList(page.notes.map(labelOf)) });
         content.createEl('p', { text, cls: 'room-wiki-muted' });
       }
       drawDiff(content, page.diff);
-      content.createEl('p', { text: words.hint, cls: 'room-wiki-muted' });
+      content.createEl('p', { text: say('review-hint'), cls: 'room-wiki-muted' });
       body.scrollTop = 0;
     }
     show(0);

@@ -7,12 +7,10 @@ import {
   type Preview,
   roomName,
   type RoomPreview,
+  say,
   sum,
 } from '../../../index';
 import { isWithin, type Tick } from '../../room-choices';
-import { strings } from '../strings';
-
-const words = strings.preview;
 
 /** A folder or a note in the tree. */
 export interface Row extends Tick {
@@ -49,7 +47,7 @@ export function roomTable(
 
   const table = parent.createEl('table');
   const head = table.createEl('thead').createEl('tr');
-  const all = checkbox(head, words.allRooms);
+  const all = checkbox(head, say('preview-all-rooms'));
   all.addEventListener('change', () => tick(rows, all.checked));
   for (const { name } of columns) head.createEl('th', { text: name });
 
@@ -65,11 +63,15 @@ export function roomTable(
     box.setAttribute('aria-label', roomName(path));
     if (flag && (flag === 'moved' || isNew.has(row))) {
       const attr = { 'data-state': flag };
-      box.nextElementSibling?.createSpan({ text: words.flags[flag], cls: 'room-wiki-badge', attr });
+      box.nextElementSibling?.createSpan({
+        text: say(`state-${flag}`),
+        cls: 'room-wiki-badge',
+        attr,
+      });
     }
     if (columns.length > 0 && row.room?.changedNotes === 0 && row.room.requests === 0) {
       const attr = { colspan: columns.length };
-      line.createEl('td', { text: words.unchanged, cls: 'room-wiki-muted', attr });
+      line.createEl('td', { text: say('preview-unchanged'), cls: 'room-wiki-muted', attr });
     } else drawFigures(line, row.room);
     const beneath = () => rows.filter((it) => isWithin(it.path, path));
     box.addEventListener('change', () => tick(beneath(), box.checked, flag === 'moved'));
@@ -88,7 +90,7 @@ export function roomTable(
     const chosen = rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
     const total = totalOf(chosen, preview);
     foot.empty();
-    foot.createEl('th', { text: words.total });
+    foot.createEl('th', { text: say('preview-total') });
     drawFigures(foot, total);
     onChoice(chosen, total);
   }
@@ -96,16 +98,19 @@ export function roomTable(
 }
 
 function columnsOf(preview: Preview, inBatches: boolean) {
-  const { columns } = words;
   const column = (name: string, of: (estimate: Estimate) => string) => ({ name, of });
   return [
-    column(columns.notes, (it) => formatNumber(it.changedNotes)),
-    column(columns.requests, (it) => formatNumber(it.requests)),
-    column(columns.tokens, (it) => formatNumber(it.inputTokens + it.outputTokens)),
-    column(columns.time, (it) => duration(it.seconds)),
+    column(say('preview-column-notes'), (it) => formatNumber(it.changedNotes)),
+    column(say('preview-column-requests'), (it) => formatNumber(it.requests)),
+    column(say('preview-column-tokens'), (it) => formatNumber(it.inputTokens + it.outputTokens)),
+    column(say('preview-column-time'), (it) => duration(it.seconds)),
     ...(preview.total.cost === undefined
       ? []
-      : [column(columns.cost, (it) => dollars((inBatches ? it.batchCost : it.cost) ?? 0))]),
+      : [
+          column(say('preview-column-cost'), (it) =>
+            dollars((inBatches ? it.batchCost : it.cost) ?? 0),
+          ),
+        ]),
   ];
 }
 

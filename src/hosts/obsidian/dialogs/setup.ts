@@ -1,8 +1,7 @@
-import { endpointOf, KINDS } from '../../../index';
+import { endpointOf, KINDS, say } from '../../../index';
 import type { PluginContext } from '../context';
 import { connectionFields, keyField } from '../settings/connection';
 import { settingField } from '../settings/fields';
-import { strings } from '../strings';
 import { button, onEnter } from '../ui';
 import { showDialog } from './dialog';
 import { offerKinds } from './kinds';
@@ -10,7 +9,6 @@ import { offerKinds } from './kinds';
 /** Asks for a model, or whether to do without. Returns whether to go on and build. */
 export async function firstRun(context: PluginContext, signal: AbortSignal): Promise<boolean> {
   const { app, wiki, preferences } = context;
-  const words = strings.firstRun;
   const taken = preferences.settings.wikiFolder;
   const wikiFolder = await wiki().proposeFolder();
   if (wikiFolder !== taken) await preferences.update({ wikiFolder });
@@ -21,14 +19,17 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
   const usual = hasPages ? remembered.read : KINDS.filter((kind) => kind !== 'images');
   let kinds: ReturnType<typeof offerKinds> | undefined;
 
-  const choice = await showDialog<'model' | 'merge'>(app, words.title, signal, (dialog) => {
-    dialog.body.createEl('p', { text: words.intro });
+  const choice = await showDialog<'model' | 'merge'>(app, say('setup-title'), signal, (dialog) => {
+    dialog.body.createEl('p', { text: say('setup-intro') });
     if (wikiFolder !== taken) {
-      settingField(context, dialog.body, 'wikiFolder').setDesc(words.folderTaken(taken));
+      settingField(context, dialog.body, 'wikiFolder').setDesc(
+        say('setup-folder-taken', { folder: taken }),
+      );
     }
     connectionFields(context, dialog.body.createDiv());
     const { descEl } = settingField(context, dialog.body, 'grouping');
-    if (suggestsSubjects) descEl.createEl('strong', { text: ` ${words.subjectsRecommended}` });
+    if (suggestsSubjects)
+      descEl.createEl('strong', { text: ` ${say('setup-subjects-recommended')}` });
     kinds = offerKinds(context, dialog.body, preferences.settings.read ?? usual);
 
     const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
@@ -38,14 +39,15 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
     }
     const proceed = () => {
       // What is typed in such a field is not in force, so the notes could go to another host.
-      if (dialog.body.querySelector('[aria-invalid=true]')) problem.setText(words.needsRepair);
-      else if (!endpointOf(preferences.settings).host) problem.setText(words.needsAddress);
-      else if (!preferences.settings.model) problem.setText(words.needsModel);
-      else if (preferences.lacksKey) problem.setText(words.needsKey);
+      if (dialog.body.querySelector('[aria-invalid=true]'))
+        problem.setText(say('setup-needs-repair'));
+      else if (!endpointOf(preferences.settings).host) problem.setText(say('setup-needs-address'));
+      else if (!preferences.settings.model) problem.setText(say('setup-needs-model'));
+      else if (preferences.lacksKey) problem.setText(say('setup-needs-key'));
       else dialog.finish('model');
     };
-    button(dialog.buttons, words.merge, () => dialog.finish('merge'));
-    button(dialog.buttons, words.proceed, proceed, 'mod-cta');
+    button(dialog.buttons, say('setup-merge'), () => dialog.finish('merge'));
+    button(dialog.buttons, say('setup-proceed'), proceed, 'mod-cta');
   });
 
   kinds?.close();
@@ -64,13 +66,13 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
 export async function ensureKey(context: PluginContext, signal: AbortSignal): Promise<boolean> {
   const { app, preferences } = context;
   if (!preferences.lacksKey) return true;
-  const proceed = await showDialog<true>(app, strings.key.title, signal, (dialog) => {
+  const proceed = await showDialog<true>(app, say('key-title'), signal, (dialog) => {
     const { body, buttons, finish } = dialog;
-    body.createEl('p', { text: strings.key.missing(endpointOf(preferences.settings).host) });
-    const submit = button(buttons, strings.key.proceed, () => finish(true), 'mod-cta');
+    body.createEl('p', { text: say('key-missing', endpointOf(preferences.settings)) });
+    const submit = button(buttons, say('key-proceed'), () => finish(true), 'mod-cta');
     submit.disabled = true;
     keyField(context, body, () => (submit.disabled = preferences.lacksKey));
-    button(buttons, strings.cancel, () => finish());
+    button(buttons, say('cancel'), () => finish());
     onEnter(body, () => submit.click());
   });
   return proceed ?? false;

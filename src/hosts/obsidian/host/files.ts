@@ -7,9 +7,9 @@ import {
   foldersAbove,
   isBinary,
   RoomWikiError,
+  say,
   withoutBom,
 } from '../../../index';
-import { strings } from '../strings';
 import { ifFree } from './folders';
 
 const appConfig = z.object({ userIgnoreFilters: z.nullish(z.array(z.string())) });
@@ -101,7 +101,7 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
 
     async move(from, to) {
       const file = vault.getFileByPath(from);
-      if (!file) throw new RoomWikiError('storage', strings.errors.gone(from));
+      if (!file) throw new RoomWikiError('storage', say('file-gone', { path: from }));
       onWrite(from);
       onWrite(to);
       await makeFoldersFor(to);
@@ -126,7 +126,7 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
         return appConfig.parse(JSON.parse(await adapter.read(path))).userIgnoreFilters ?? [];
       } catch {
         // Going on could send the very notes that the user excluded.
-        throw new RoomWikiError('storage', strings.errors.exclusionsUnreadable(path));
+        throw new RoomWikiError('storage', say('exclusions-unreadable', { path }));
       }
     },
   };

@@ -1,6 +1,5 @@
 import { type App, type Component, MarkdownRenderer, parseLinktext } from 'obsidian';
-import { type Answer, withCitations } from '../../../index';
-import { strings } from '../strings';
+import { type Answer, say, withCitations } from '../../../index';
 import { notify, PANEL, runAction } from '../ui';
 
 /** Stands for a citation while the text is rendered. No note has these private characters. */
@@ -60,7 +59,7 @@ export function followLinksIn(element: HTMLElement, owner: Component, app: App):
 
 export function openSource(app: App, link: string): void {
   if (exists(app, link)) runAction(() => app.workspace.openLinkText(link, ''));
-  else notify(strings.ask.gone(link));
+  else notify(say('ask-gone', { link }));
 }
 
 const hoverParent = { hoverPopover: null };

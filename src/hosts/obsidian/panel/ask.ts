@@ -1,10 +1,9 @@
 import { Component } from 'obsidian';
-import { type Answer, type Asker, type Hit, messageOf } from '../../../index';
+import { type Answer, type Asker, type Hit, messageOf, say } from '../../../index';
 import { chooseRooms, rowsOf } from '../choose-rooms';
 import { EVERY_REASON, prepareConsent } from '../consent';
 import type { PluginContext } from '../context';
 import { ensureKey } from '../dialogs/setup';
-import { strings } from '../strings';
 import {
   button,
   fileLink,
@@ -18,8 +17,6 @@ import {
   pagedList,
 } from '../ui';
 import { drawAnswer, followLinksIn } from './answer';
-
-const words = strings.ask;
 
 /** A conversation with the notes. */
 export class AskTab extends Component {
@@ -39,13 +36,15 @@ export class AskTab extends Component {
     super();
     this.thread = element.createDiv({
       cls: 'room-wiki-thread',
-      attr: { 'aria-live': 'polite', 'data-intro': words.intro },
+      attr: { 'aria-live': 'polite', 'data-intro': say('ask-intro') },
     });
-    this.input = element.createEl('textarea', { attr: { rows: 2, 'aria-label': words.question } });
+    this.input = element.createEl('textarea', {
+      attr: { rows: 2, 'aria-label': say('ask-question') },
+    });
     const actions = element.createDiv({ cls: 'room-wiki-actions' });
     const askOrStop = () => (this.asking ? this.asking.abort() : this.ask());
-    this.submit = button(actions, words.submit, askOrStop, 'mod-cta');
-    this.reset = button(actions, words.reset, () => {
+    this.submit = button(actions, say('ask-submit'), askOrStop, 'mod-cta');
+    this.reset = button(actions, say('ask-reset'), () => {
       this.earlier = [];
       this.thread.empty();
       this.onShow();
@@ -67,9 +66,9 @@ export class AskTab extends Component {
   }
 
   private updateControls(): void {
-    this.submit.setText(this.asking ? strings.cancel : words.submit);
+    this.submit.setText(say(this.asking ? 'cancel' : 'ask-submit'));
     this.reset.hidden = this.asking !== undefined || this.thread.childElementCount === 0;
-    this.input.placeholder = this.earlier.length > 0 ? words.followUp : words.placeholder;
+    this.input.placeholder = say(this.earlier.length > 0 ? 'ask-follow-up' : 'ask-placeholder');
   }
 
   private async ask(): Promise<void> {
@@ -79,7 +78,7 @@ export class AskTab extends Component {
     const turn = this.thread.createDiv({ cls: 'room-wiki-turn' });
     turn.createDiv({ text: question, cls: 'room-wiki-question' });
     const body = turn.createDiv();
-    body.createEl('p', { text: words.searching, cls: 'room-wiki-muted' });
+    body.createEl('p', { text: say('ask-searching'), cls: 'room-wiki-muted' });
     this.input.value = '';
     this.updateControls();
     this.revealNewest();
@@ -143,10 +142,10 @@ export class AskTab extends Component {
     body.empty();
     if (answer.outcome !== 'answered') {
       const cls = answer.outcome === 'failed' ? 'room-wiki-error' : 'room-wiki-muted';
-      body.createEl('p', { text: answer.message ?? words.outcomes[answer.outcome], cls });
-      if (answer.outcome === 'failed') button(body, strings.openSettings, () => openSettings(app));
+      body.createEl('p', { text: answer.message ?? say(`ask-${answer.outcome}`), cls });
+      if (answer.outcome === 'failed') button(body, say('open-settings'), () => openSettings(app));
       if (answer.hits.length > 0)
-        body.createEl('p', { text: words.closest, cls: 'room-wiki-muted' });
+        body.createEl('p', { text: say('ask-closest'), cls: 'room-wiki-muted' });
       return pagedList(body, answer.hits, (row, hit) => this.drawHit(row, hit));
     }
 
@@ -159,11 +158,11 @@ export class AskTab extends Component {
       body.createEl('p', { text: answer.message, cls: 'room-wiki-warning' });
     }
     await drawAnswer(app, body, answer, this);
-    const save = button(body, words.save, async () => {
+    const save = button(body, say('ask-save'), async () => {
       save.disabled = true;
       try {
         await openFile(app, await wiki().saveAnswer(answer));
-        save.setText(words.saved);
+        save.setText(say('ask-saved'));
       } catch (error) {
         save.disabled = false;
         throw error;
@@ -178,8 +177,10 @@ export class AskTab extends Component {
     fileLink(app, row, note);
     row.createDiv({ text: passage, cls: 'room-wiki-passage' });
     if (page)
-      link(row.createDiv({ cls: 'room-wiki-muted' }), words.inPage(labelOf(page)), () =>
-        openFile(app, page),
+      link(
+        row.createDiv({ cls: 'room-wiki-muted' }),
+        say('ask-in-page', { page: labelOf(page) }),
+        () => openFile(app, page),
       );
   }
 }

@@ -1,14 +1,13 @@
 import { Component } from 'obsidian';
-import { type CheckReport, messageOf, roomName } from '../../../index';
+import { type CheckReport, messageOf, roomName, say, shortList } from '../../../index';
 import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
+import { progressLine } from '../progress';
 import { button, fileLink, pagedList, whenShown } from '../ui';
-
-const words = strings.check;
 
 /** A finding about hundreds of notes links to the first few. */
 const MOST_NOTES = 10;
+const MOST_ROOMS = 20;
 
 const MENDED_BY_BUILDING: CheckReport['findings'][number]['kind'][] = [
   'uncovered',
@@ -33,8 +32,8 @@ export class CheckTab extends Component {
   ) {
     super();
     const actions = element.createDiv({ cls: 'room-wiki-actions' });
-    this.build = button(actions, strings.commands.build, () => buildWiki(context), 'mod-cta');
-    this.again = button(actions, words.again, () => this.run());
+    this.build = button(actions, say('command-build'), () => buildWiki(context), 'mod-cta');
+    this.again = button(actions, say('check-again'), () => this.run());
     this.verdict = element.createEl('p', { attr: { role: 'status' } });
     this.findings = element.createDiv();
   }
@@ -55,7 +54,7 @@ export class CheckTab extends Component {
     this.checking?.abort();
     const { signal } = (this.checking = new AbortController());
     this.build.hidden = this.again.disabled = true;
-    this.verdict.setText(builder.progress ? strings.progress(builder.progress) : words.running);
+    this.verdict.setText(builder.progress ? progressLine(builder.progress) : say('check-running'));
     this.findings.empty();
     if (builder.busy) return;
     await whenShown(this.element, host.clock, signal);
@@ -71,13 +70,21 @@ export class CheckTab extends Component {
     const { app } = this.context;
     const problems = findings.filter(({ severity }) => severity === 'problem').length;
     this.build.hidden = !findings.some(({ kind }) => MENDED_BY_BUILDING.includes(kind));
-    this.verdict.setText(words.verdict(problems, findings.length - problems));
-    for (const [rooms, word] of [
-      [leftOut, words.leftOut],
-      [mergedRooms, words.merged],
+    const remarks = findings.length - problems;
+    const verdict = problems > 0 ? 'check-failed' : 'check-passed';
+    this.verdict.setText(say(remarks > 0 ? `${verdict}-remarks` : verdict, { problems, remarks }));
+    for (const [rooms, code] of [
+      [leftOut, 'check-left-out'],
+      [mergedRooms, 'check-merged'],
     ] as const) {
       if (rooms.length === 0) continue;
-      this.findings.createEl('p', { text: word(rooms.map(roomName)), cls: 'room-wiki-muted' });
+      const text = say(code, {
+        rooms: shortList(
+          rooms.map((room) => roomName(room)),
+          MOST_ROOMS,
+        ),
+      });
+      this.findings.createEl('p', { text, cls: 'room-wiki-muted' });
     }
 
     pagedList(this.findings, findings, (row, finding) => {
@@ -89,7 +96,10 @@ export class CheckTab extends Component {
         fileLink(app, row, note).addClass('room-wiki-note');
       }
       if (notes.length > MOST_NOTES) {
-        row.createDiv({ text: strings.andMore(notes.length - MOST_NOTES), cls: 'room-wiki-muted' });
+        row.createDiv({
+          text: say('and-more', { count: notes.length - MOST_NOTES }),
+          cls: 'room-wiki-muted',
+        });
       }
       row.createDiv({ text: advice, cls: 'room-wiki-muted' });
     });

@@ -1,14 +1,12 @@
 import { Component } from 'obsidian';
-import { failureLines, messageOf, roomName } from '../../../index';
+import { failureLines, messageOf, percent, roomName, say } from '../../../index';
 import type { RoomStatus, WikiStatus, Withheld } from '../../..';
 import { openIndex } from '../actions';
 import { buildWiki, retryFailed } from '../build-flow';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
+import { progressLine } from '../progress';
 import { button, onVaultChange, openSettings, pagedList, whenShown } from '../ui';
 import { drawChanges, drawToReview } from './changes';
-
-const words = strings.rooms;
 
 /** Rereading the vault waits for a pause in typing. */
 const QUIET_MS = 3000;
@@ -32,25 +30,31 @@ export class RoomsTab extends Component {
     this.actions = element.createDiv({ cls: 'room-wiki-actions' });
     this.progress = element.createDiv({ cls: 'room-wiki-progress' });
     this.toReview = element.createDiv({ cls: 'room-wiki-to-review' });
-    this.list = element.createDiv({ text: words.reading });
+    this.list = element.createDiv({ text: say('progress-reading') });
     this.changes = element.createDiv();
   }
 
   override onload(): void {
     const { app, builder, preferences } = this.context;
-    const names = strings.commands;
-    const build = button(this.actions, names.build, () => buildWiki(this.context), 'mod-cta');
-    button(this.actions, names.openWiki, () => openIndex(this.context));
-    const bar = this.progress.createEl('progress', { attr: { 'aria-label': words.progress } });
+    const build = button(
+      this.actions,
+      say('command-build'),
+      () => buildWiki(this.context),
+      'mod-cta',
+    );
+    button(this.actions, say('command-open-wiki'), () => openIndex(this.context));
+    const bar = this.progress.createEl('progress', {
+      attr: { 'aria-label': say('progress-label') },
+    });
     const label = this.progress.createDiv({ cls: 'room-wiki-muted' });
-    button(this.progress, strings.cancel, () => builder.cancel());
+    button(this.progress, say('cancel'), () => builder.cancel());
 
     const update = () => {
       const { progress, busy } = builder;
       build.disabled = busy;
       this.progress.hidden = !progress;
       bar.value = progress?.done ?? 0;
-      label.setText(progress ? strings.progress(progress) : '');
+      label.setText(progress ? progressLine(progress) : '');
       for (const updateRow of this.rowUpdates) updateRow();
     };
     update();
@@ -94,7 +98,7 @@ export class RoomsTab extends Component {
     this.list.empty();
     const waiting = new Set(withheld.flatMap((it) => (it.reason === 'not-agreed' ? it.rooms : [])));
     const entries = [...rooms, ...withheld.filter(({ reason }) => reason !== 'not-agreed')];
-    if (entries.length === 0) return this.list.setText(words.none);
+    if (entries.length === 0) return this.list.setText(say('rooms-none'));
     const nameOf = (entry: RoomStatus | Withheld) => ('room' in entry ? entry.room : entry.path);
     entries.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
     this.drawFailures(rooms);
@@ -115,10 +119,10 @@ export class RoomsTab extends Component {
     const box = this.list.createDiv({ cls: 'room-wiki-failures' });
     for (const text of failureLines(failed)) box.createEl('p', { text });
     const actions = box.createDiv({ cls: 'room-wiki-actions' });
-    button(actions, failed.length > 1 ? words.retryAll : words.retry, () =>
+    button(actions, say(failed.length > 1 ? 'rooms-retry-all' : 'rooms-retry'), () =>
       retryFailed(this.context),
     );
-    button(actions, strings.openSettings, () => openSettings(app));
+    button(actions, say('open-settings'), () => openSettings(app));
     const update = () => (box.hidden = builder.progress !== undefined);
     this.rowUpdates.push(update);
     update();
@@ -126,15 +130,15 @@ export class RoomsTab extends Component {
 
   private drawWithheld(row: HTMLElement, { reason, path, notes, rooms }: Withheld): void {
     const attr = { 'data-state': reason };
-    row.createSpan({ text: words.states[reason], cls: 'room-wiki-badge', attr });
-    row.createSpan({ text: words.notes(notes), cls: 'room-wiki-muted' });
-    const action = button(row, words.choose, () =>
+    row.createSpan({ text: say(`state-${reason}`), cls: 'room-wiki-badge', attr });
+    row.createSpan({ text: say('count-notes', { count: notes }), cls: 'room-wiki-muted' });
+    const action = button(row, say('rooms-choose'), () =>
       buildWiki(this.context, {
         rooms: (it) => it === path || rooms.includes(it),
         alwaysAsk: true,
       }),
     );
-    action.setAttribute('aria-label', words.chooseRoom(roomName(path)));
+    action.setAttribute('aria-label', say('rooms-choose-room', { room: roomName(path) }));
   }
 
   private drawRoom(row: HTMLElement, status: RoomStatus, isWaiting: boolean): void {
@@ -143,11 +147,12 @@ export class RoomsTab extends Component {
     const { builder } = this.context;
     const name = roomName(room);
     const share = passages.woven / (passages.woven + passages.verbatim + passages.merged || 1);
+    const figures = { notes, pages: pages.length, percent: percent(share) };
     const badge = row.createSpan({ cls: 'room-wiki-badge' });
-    row.createEl('progress', { attr: { value: share, 'aria-label': words.woven(share) } });
-    row.createSpan({ text: words.figures(notes, pages.length, share), cls: 'room-wiki-muted' });
+    row.createEl('progress', { attr: { value: share, 'aria-label': say('rooms-woven', figures) } });
+    row.createSpan({ text: say('rooms-figures', figures), cls: 'room-wiki-muted' });
     const failure = builder.failed.get(room)?.failure;
-    const action = button(row, words.build, () =>
+    const action = button(row, say('rooms-build'), () =>
       buildWiki(this.context, { rooms: (it) => it === room, retry: failure !== undefined }),
     );
 
@@ -155,11 +160,14 @@ export class RoomsTab extends Component {
       const live = builder.progress?.rooms.find((it) => it.room === room)?.state;
       const shown = live ?? (failure && state !== 'current' ? 'failed' : state);
       const isFailed = shown === 'failed';
-      badge.setText(words.states[shown]);
+      badge.setText(say(`state-${shown}`));
       badge.setAttribute('data-state', shown);
       badge.title = isFailed ? (failure?.message ?? '') : '';
-      action.setText(isFailed ? words.retry : words.build);
-      action.setAttribute('aria-label', isFailed ? words.retryRoom(name) : words.buildRoom(name));
+      action.setText(say(isFailed ? 'rooms-retry' : 'rooms-build'));
+      action.setAttribute(
+        'aria-label',
+        say(isFailed ? 'rooms-retry-room' : 'rooms-build-room', { room: name }),
+      );
       action.hidden = shown === 'current' || shown === 'review' || builder.busy;
     };
     this.rowUpdates.push(update);

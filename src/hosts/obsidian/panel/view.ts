@@ -1,7 +1,7 @@
 import { type Component, ItemView, type WorkspaceLeaf } from 'obsidian';
+import { say } from '../../../index';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
-import { button, ICON, PANEL, type TabName } from '../ui';
+import { button, ICON, PANEL, PLUGIN_NAME, type TabName } from '../ui';
 import { AskTab } from './ask';
 import { CheckTab } from './check';
 import { RoomsTab } from './rooms';
@@ -29,7 +29,7 @@ export class Panel extends ItemView {
   }
 
   getDisplayText(): string {
-    return strings.name;
+    return PLUGIN_NAME;
   }
 
   override getIcon(): string {
@@ -50,7 +50,7 @@ export class Panel extends ItemView {
     this.app.workspace.onLayoutReady(() => {
       const handles = this.contentEl.createDiv({ cls: 'room-wiki-tabs' });
       for (const name of Object.keys(TABS) as TabName[]) {
-        const handle = button(handles, strings.tabs[name], () => this.show(name));
+        const handle = button(handles, say(`tab-${name}`), () => this.show(name));
         const body = this.contentEl.createDiv({ cls: `room-wiki-${name}` });
         const content = this.addChild(new TABS[name](this.context, body));
         this.tabs.set(name, { handle, body, content });

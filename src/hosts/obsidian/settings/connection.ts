@@ -1,7 +1,13 @@
 import { Setting } from 'obsidian';
-import { endpointOf, parseHeaders, PROVIDERS } from '../../../index';
+import {
+  dollars,
+  endpointOf,
+  type ModelChoice,
+  parseHeaders,
+  PROVIDERS,
+  say,
+} from '../../../index';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
 import { button } from '../ui';
 import { labelControl, settingField, Suggest, type Suggestion } from './fields';
 
@@ -28,10 +34,7 @@ export function connectionFields(
     const { provider } = preferences.settings;
     const { baseUrl } = PROVIDERS[provider];
     if (baseUrl) address.controlEl.querySelector('input')?.setAttribute('placeholder', baseUrl);
-    else
-      address.setDesc(
-        provider === 'azure' ? strings.connection.azureAddress : strings.connection.customAddress,
-      );
+    else address.setDesc(say(provider === 'azure' ? 'help-azure-address' : 'help-custom-address'));
     const atAddress = rest.createDiv({ cls: 'room-wiki-rows' });
     // Until the address is valid the earlier one is in force, and must not get this one's key.
     address.controlEl.addEventListener('input', () => {
@@ -50,13 +53,13 @@ export function keyField(
   onSaved?: () => void,
 ): () => void {
   const { preferences } = context;
-  const row = new Setting(parent).setName(strings.key.name);
+  const row = new Setting(parent).setName(say('field-key'));
   const warning = row.infoEl.createDiv({ cls: 'room-wiki-warning', attr: { role: 'alert' } });
   const input = row.controlEl.createEl('input', {
     type: 'password',
     attr: { autocomplete: 'off' },
   });
-  labelControl(row, strings.key.name);
+  labelControl(row, say('field-key'));
 
   input.addEventListener('input', () => {
     preferences.apiKey = input.value;
@@ -65,7 +68,8 @@ export function keyField(
   });
   const show = () => {
     const { host, needsKey } = endpointOf(preferences.settings);
-    row.setDesc(host ? strings.key.description(host, needsKey) : strings.firstRun.needsAddress);
+    const help = needsKey ? 'help-key' : 'help-optional-key';
+    row.setDesc(host ? say(help, { host }) : say('setup-needs-address'));
     input.value = preferences.apiKey ?? '';
     input.disabled = !host;
     warning.setText(preferences.keyWarning ?? '');
@@ -75,19 +79,20 @@ export function keyField(
 }
 
 export function headersField({ preferences }: PluginContext, parent: HTMLElement): void {
-  const words = strings.connection.headers;
   const { host } = endpointOf(preferences.settings);
   if (!host) return;
-  const row = new Setting(parent).setName(words.name).setDesc(words.description(host));
+  const row = new Setting(parent)
+    .setName(say('field-headers'))
+    .setDesc(say('help-headers', { host }));
   const error = row.infoEl.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
   row.addTextArea((area) =>
     area.setValue(preferences.headers).onChange((typed) => {
       const isValid = parseHeaders(typed) !== undefined;
-      error.setText(isValid ? '' : words.invalid);
+      error.setText(isValid ? '' : say('headers-invalid'));
       if (isValid) preferences.headers = typed;
     }),
   );
-  labelControl(row, words.name);
+  labelControl(row, say('field-headers'));
 }
 
 function modelField(context: PluginContext, parent: HTMLElement, onSaved: () => void): void {
@@ -103,20 +108,27 @@ function modelField(context: PluginContext, parent: HTMLElement, onSaved: () => 
     if (endpointOf(settings).needsKey && !apiKey) return [];
     return (models ??= wiki()
       .listModels(unloaded)
-      .then((all) => all.map((it) => ({ name: it.id, note: strings.connection.modelNote(it) })))
+      .then((all) => all.map((it) => ({ name: it.id, note: modelNote(it) })))
       .catch(() => []));
   });
 }
 
+function modelNote({ price, isProposed }: ModelChoice): string {
+  const perMillion = (amount: number) => dollars(amount, amount < 0.1 ? 4 : 2);
+  const prices = price && { input: perMillion(price.input), output: perMillion(price.output) };
+  return [isProposed && say('model-suggested'), prices && say('model-price', prices)]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 function testField({ wiki, preferences, unloaded }: PluginContext, parent: HTMLElement): void {
-  const words = strings.connection;
-  const row = new Setting(parent).setName(words.name).setDesc(words.description);
+  const row = new Setting(parent).setName(say('field-connection')).setDesc(say('help-connection'));
   const result = row.infoEl.createDiv({ attr: { role: 'status' } });
   const connection = () => {
     const { settings, credentials } = preferences;
     return JSON.stringify([settings.provider, settings.baseUrl, settings.model, credentials]);
   };
-  const test = button(row.controlEl, words.test, async () => {
+  const test = button(row.controlEl, say('test-connection'), async () => {
     // The result holds only for what was tested.
     const tested = connection();
     const listener = preferences.on('change', () => {
@@ -126,7 +138,7 @@ function testField({ wiki, preferences, unloaded }: PluginContext, parent: HTMLE
     });
     test.disabled = true;
     result.className = 'room-wiki-muted';
-    result.setText(words.testing);
+    result.setText(say('test-running'));
     try {
       const { ok, message } = await wiki().testConnection(unloaded);
       if (connection() !== tested) return;

@@ -5,12 +5,15 @@ import {
   KINDS,
   parseDollars,
   pathMatcher,
+  type PlainCode,
+  PROVIDER_IDS,
+  PROVIDERS,
+  say,
   type Settings,
   sourceMatcher,
 } from '../../../index';
 import { isWithin } from '../../room-choices';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
 import { button, isPage, onEnter, runAction } from '../ui';
 
 /** One setting's row. A valid value applies at once, and an invalid one is explained in place. */
@@ -21,8 +24,8 @@ export function settingField(
   onSaved?: () => void,
 ): Setting {
   const { preferences } = context;
-  const [label, description] = strings.settings.fields[name];
-  const row = new Setting(parent).setName(label).setDesc(description);
+  const label = say(`field-${name}`);
+  const row = new Setting(parent).setName(label).setDesc(say(`help-${name}`));
   const error = row.infoEl.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
 
   // On the way to an invalid "30" lies a valid "3", which must not stay in force.
@@ -31,7 +34,7 @@ export function settingField(
 
   const save = (value: unknown) => {
     const problem = preferences.problemWith(name, value);
-    error.setText(problem ? strings.settings.invalid(label, problem) : '');
+    error.setText(problem ? say('settings-invalid', { label, problem }) : '');
     row.controlEl.querySelector('input')?.setAttribute('aria-invalid', String(Boolean(problem)));
     runAction(() => preferences.update({ [name]: problem ? beforeTyping : value }));
     onSaved?.();
@@ -55,6 +58,17 @@ type Control = (field: {
   save: (value: unknown) => boolean;
 }) => unknown;
 
+/** What applies while a field is empty. */
+const PLACEHOLDERS: Partial<Record<keyof Settings, PlainCode>> = {
+  model: 'unset-model',
+  language: 'unset-language',
+  timeout: 'unset-automatic',
+  idleTimeout: 'unset-automatic',
+  contextWindow: 'unset-automatic',
+  inputPrice: 'unset-price',
+  outputPrice: 'unset-price',
+};
+
 const text =
   (
     parse: (typed: string) => unknown,
@@ -62,9 +76,10 @@ const text =
   ): Control =>
   ({ context, row, name, save }) =>
     row.addText((input) => {
+      const unset = PLACEHOLDERS[name];
       input
         .setValue(String(context.preferences.inForce(name) ?? ''))
-        .setPlaceholder(strings.settings.placeholders[name] ?? '')
+        .setPlaceholder(unset ? say(unset) : '')
         .onChange((typed) => save(parse(typed)));
       extend?.(input, context);
     });
@@ -79,7 +94,7 @@ const wikiFolder: Control = (field) => {
     const notes = app.vault
       .getMarkdownFiles()
       .filter((file) => isWithin(file.path.toLowerCase(), folder) && !isPage(app, file));
-    warning.setText(notes.length > 0 ? strings.settings.holdsNotes(notes.length) : '');
+    warning.setText(notes.length > 0 ? say('settings-holds-notes', { count: notes.length }) : '');
   };
   warn();
   const control = text(
@@ -108,11 +123,11 @@ const toggle: Control = ({ context, row, name, save }) =>
   row.addToggle((box) => box.setValue(context.preferences.settings[name] === true).onChange(save));
 
 const choice =
-  (options: Record<string, string>): Control =>
+  <T extends string>(values: readonly T[], labelOf: (value: T) => string): Control =>
   ({ context, row, name, save }) =>
     row.addDropdown((menu) =>
       menu
-        .addOptions(options)
+        .addOptions(Object.fromEntries(values.map((value) => [value, labelOf(value)])))
         .setValue(String(context.preferences.inForce(name)))
         .onChange(save),
     );
@@ -130,7 +145,7 @@ const list =
       for (const entry of entries()) {
         const remove = button(shown, '', () => change(entries().filter((it) => it !== entry)));
         remove.createSpan({ text: entry });
-        remove.setAttribute('aria-label', strings.settings.remove(entry));
+        remove.setAttribute('aria-label', say('settings-remove', { entry }));
         if (matcher) drawMatches(context.app, remove, entry, matcher);
       }
     };
@@ -144,7 +159,7 @@ const list =
       };
       onEnter(input.inputEl, add);
       if (matcher) suggestFolders(context.app, input.inputEl, add);
-      button(row.controlEl, strings.settings.add, add).addClass(ADDS_ENTRY);
+      button(row.controlEl, say('settings-add'), add).addClass(ADDS_ENTRY);
     });
   };
 
@@ -162,7 +177,7 @@ export function kindBoxes(
   const ticked = new Set(initial);
   return KINDS.map((kind) => {
     const label = parent.createEl('label', { cls: 'room-wiki-kind' });
-    const name = strings.settings.kinds[kind];
+    const name = say(`kind-${kind}`);
     const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': name } });
     box.checked = ticked.has(kind);
     box.addEventListener('change', () => {
@@ -184,12 +199,15 @@ function drawMatches({ vault }: App, parent: HTMLElement, entry: string, matcher
   const paths = vault.getFiles().flatMap(({ path }) => (kindOf(path) ? path : []));
   const count = paths.filter(matcher([entry], paths)).length;
   const cls = count > 0 ? 'room-wiki-muted' : 'room-wiki-warning';
-  parent.createSpan({ text: strings.settings.matches(count), cls });
+  parent.createSpan({
+    text: count > 0 ? say('count-notes', { count }) : say('settings-no-match'),
+    cls,
+  });
 }
 
 /** Typed so that a new setting cannot be left without a control. */
 const CONTROLS: Record<keyof Settings, Control> = {
-  provider: choice(strings.settings.providers),
+  provider: choice(PROVIDER_IDS, (id) => PROVIDERS[id].name || say('option-custom')),
   baseUrl: line,
   model: line,
   batchSize: number,
@@ -217,8 +235,8 @@ const CONTROLS: Record<keyof Settings, Control> = {
   ignoredProperties: list(),
   language: line,
   style: paragraph,
-  grouping: choice(strings.settings.grouping),
-  planning: choice(strings.settings.planning),
+  grouping: choice(['folders', 'subjects'], (value) => say(`option-${value}`)),
+  planning: choice(['all', 'sample'], (value) => say(`option-${value}`)),
   rewritePageAt: number,
   pageTags: toggle,
   doubleCheck: toggle,

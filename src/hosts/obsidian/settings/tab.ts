@@ -1,7 +1,6 @@
 import { type Plugin, PluginSettingTab, Setting } from 'obsidian';
-import type { Settings } from '../../../index';
+import { say, type Settings, userLanguage } from '../../../index';
 import type { PluginContext } from '../context';
-import { strings } from '../strings';
 import { runAction } from '../ui';
 import { connectionFields, headersField } from './connection';
 import { addTypedEntries, labelControl, settingField } from './fields';
@@ -26,7 +25,6 @@ export class SettingsTab extends PluginSettingTab {
 
   private draw(): void {
     const { containerEl, context } = this;
-    const { headings } = strings.settings;
     const heading = (name: string) => new Setting(containerEl).setName(name).setHeading();
     const fields = (...names: (keyof Settings)[]) => {
       for (const name of names) settingField(context, containerEl, name);
@@ -49,7 +47,7 @@ export class SettingsTab extends PluginSettingTab {
     connectionFields(context, containerEl, () => redraws.forEach((draw) => draw()));
     fields('batchSize');
 
-    heading(headings.advanced);
+    heading(say('group-advanced'));
     fields(
       'sourceFolders',
       'exclusions',
@@ -59,24 +57,26 @@ export class SettingsTab extends PluginSettingTab {
       'ignoredProperties',
       'contextProperties',
     );
-    heading(headings.pages);
+    heading(say('group-pages'));
     fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
     fields('doubleCheck', 'checkModel');
-    heading(headings.search);
+    heading(say('group-search'));
     ofConnection(['embeddingModel']);
     fields('embeddingUrl');
-    heading(headings.updates);
+    heading(say('group-updates'));
     fields('review');
     this.automaticField();
     fields('dailyRequests');
-    heading(headings.cost);
+    heading(say('group-cost'));
     fields('previewAbove', 'spendingCap');
     ofConnection(['inputPrice', 'outputPrice']);
     fields('batchApi', 'batchFallback');
-    heading(headings.requests);
+    heading(say('group-requests'));
     fields('timeout', 'idleTimeout', 'concurrency', 'delay');
     fields('requestsPerMinute', 'tokensPerMinute');
     ofConnection(['contextWindow', 'reasoningEffort'], headersField);
+    if (userLanguage() !== 'en')
+      containerEl.createEl('p', { text: say('settings-translated'), cls: 'room-wiki-muted' });
   }
 
   override hide(): void {
@@ -86,8 +86,8 @@ export class SettingsTab extends PluginSettingTab {
 
   private automaticField(): void {
     const { preferences } = this.context;
-    const [label, description] = strings.settings.automatic;
-    const row = new Setting(this.containerEl).setName(label).setDesc(description);
+    const label = say('field-automatic');
+    const row = new Setting(this.containerEl).setName(label).setDesc(say('help-automatic'));
     row.addToggle((toggle) =>
       toggle
         .setValue(preferences.onDevice('automatic') !== undefined)
