@@ -1,3 +1,4 @@
+import { catalogs } from '../../src/messages/catalogs';
 import { building } from '../obsidian/scenarios/building';
 import { languages } from '../obsidian/scenarios/languages';
 import { recovering } from '../obsidian/scenarios/recovering';
@@ -192,6 +193,47 @@ const CORS = {
     expect(widths).toEqual([0, 0]);
     await page.keyboard.press('Escape');
     expect(await user.finished()).toContain('1 page accepted');
+  });
+
+  test.each(['de', 'es', 'fr', 'ja'])('in %s, no screen overflows a phone', async (language) => {
+    const { page } = stage.driver;
+    const words = catalogs[language];
+    await page.setViewportSize({ width: 360, height: 700 });
+    await stage.driver.call('setLanguage', language);
+    const user = await stage.launch({ inputPrice: 1, outputPrice: 4, review: true });
+    const click = (code) => user.click(words[code]);
+    const fits = async (code) => {
+      await user.see(words[code].replace(/\s/g, ' '));
+      const boxes = '.modal, .notice, .room-wiki-dialog-body, .room-wiki-panel, .room-wiki-rooms';
+      const overflowing = await page.$$eval(`${boxes}, button, td`, (all) =>
+        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent),
+      );
+      expect([code, overflowing]).toEqual([code, []]);
+    };
+
+    await user.call('openSettings');
+    await fits('field-batchFallback');
+    await user.click('Close');
+    await user.command(words['command-build']);
+    await fits('preview-total');
+    await click('outline-first');
+    await fits('outline-write');
+    await click('outline-write');
+    await fits('show-changes');
+    await user.call('dismissNotices');
+    await user.command(words['command-open-panel']);
+    await fits('state-review');
+    await user.command(words['command-review']);
+    await fits('review-hint');
+    await click('review-accept');
+    await click('review-accept-rest');
+    await fits('state-current');
+    await user.call('dismissNotices');
+    await user.command(words['command-new-page']);
+    await fits('new-page-words-note');
+    await click('cancel');
+    await user.command(words['command-remove']);
+    await fits('remove-clear-note');
   });
 
   test('at phone width nothing overflows, and the estimates line up', async () => {

@@ -308,7 +308,7 @@ export const de: Translation = {
   'preview-nothing-sent':
     'Es ist kein Modell gewählt, daher wird nichts gesendet. Jeder Raum bekommt eine Sammelseite.',
   'preview-all-rooms': 'Alle Räume',
-  'preview-column-notes': 'Geändert',
+  'preview-column-notes': 'Notizen',
   'preview-column-requests': 'Anfragen',
   'preview-column-tokens': 'Tokens',
   'preview-column-time': 'Zeit',

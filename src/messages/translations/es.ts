@@ -305,8 +305,8 @@ export const es: Translation = {
   'preview-nothing-sent':
     'No hay ningún modelo elegido, así que no se envía nada. Cada sala recibe una recopilación.',
   'preview-all-rooms': 'Todas las salas',
-  'preview-column-notes': 'Cambios',
-  'preview-column-requests': 'Solicitudes',
+  'preview-column-notes': 'Notas',
+  'preview-column-requests': 'Envíos',
   'preview-column-tokens': 'Tokens',
   'preview-column-time': 'Tiempo',
   'preview-column-cost': 'Costo',

@@ -307,7 +307,7 @@ export const fr: Translation = {
   'preview-nothing-sent':
     'Aucun modèle n’est choisi, donc rien n’est envoyé. Chaque pièce reçoit un recueil.',
   'preview-all-rooms': 'Toutes les pièces',
-  'preview-column-notes': 'Modifiées',
+  'preview-column-notes': 'Notes',
   'preview-column-requests': 'Requêtes',
   'preview-column-tokens': 'Jetons',
   'preview-column-time': 'Durée',

@@ -294,7 +294,7 @@ export const ja: Translation = {
     'モデルが未設定のため、何も送信しません。ルームごとに結合ページを1つ作成します。',
   'preview-all-rooms': 'すべてのルーム',
   'preview-column-notes': '変更',
-  'preview-column-requests': 'リクエスト',
+  'preview-column-requests': '回数',
   'preview-column-tokens': 'トークン',
   'preview-column-time': '時間',
   'preview-column-cost': '費用',
