@@ -6,7 +6,7 @@ import { readWholeReply } from '../apis/reply-reader';
 import type { Outcome } from '../call';
 import { classifyInnerError } from '../faults';
 import type { Transport } from '../transport';
-import { CLOCK_SKEW_MS, defaultError, EXPIRED, linesOf, type BatchProtocol } from './protocol';
+import { CLOCK_SKEW_MS, DEFAULT_ERROR, EXPIRED, linesOf, type BatchProtocol } from './protocol';
 
 const BATCHES = '/messages/batches';
 
@@ -100,6 +100,6 @@ async function resultLines(transport: Transport, id: string) {
 function read({ result }: z.infer<typeof resultLine>, transport: Transport): Outcome {
   if (result.type === 'expired') return EXPIRED;
   if (result.type === 'succeeded') return readWholeReply(anthropicApi, result.message, transport);
-  const body = JSON.stringify(result.error ?? defaultError());
+  const body = JSON.stringify(result.error ?? DEFAULT_ERROR);
   return { text: '', fault: classifyInnerError(body, transport) };
 }

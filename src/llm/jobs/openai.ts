@@ -8,7 +8,7 @@ import { classifyInnerError } from '../faults';
 import type { Transport } from '../transport';
 import {
   CLOCK_SKEW_MS,
-  defaultError,
+  DEFAULT_ERROR,
   EXPIRED,
   linesOf,
   type BatchProtocol,
@@ -140,6 +140,6 @@ function read({ response, error }: z.infer<typeof resultLine>, transport: Transp
 
 /** These errors have no status of their own. */
 function failed(error: object, transport: Transport): Outcome {
-  const body = JSON.stringify({ error: { ...defaultError(), ...error } });
+  const body = JSON.stringify({ error: { ...DEFAULT_ERROR, ...error } });
   return { text: '', fault: classifyInnerError(body, transport) };
 }

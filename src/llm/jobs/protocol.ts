@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { message, say } from '../../messages/message';
+import { message } from '../../messages/message';
 import { parseJson } from '../../util/json';
 import { chunkByWeight } from '../../util/lists';
 import type { Fault, Outcome } from '../call';
@@ -51,7 +51,7 @@ export const EXPIRED: Outcome = {
 };
 
 /** Stands in for the provider's own error text, where it gives none. */
-export const defaultError = () => ({ message: say('job-failed') });
+export const DEFAULT_ERROR = { message: 'the batch job failed' };
 
 /** Splits calls into as few jobs as the vendor's limits allow, keeping their order. */
 export function splitJobs<T extends { payload: object }>(

@@ -58,7 +58,6 @@ export const providerMessages = {
   'job-not-submitted': 'The batch job could not be submitted. {cause}',
   'job-not-checked': 'The batch job could not be checked, and is left to the next build. {cause}',
   'job-not-cancelled': 'A batch job at {host} could not be cancelled. The next build collects it.',
-  'job-failed': 'the batch job failed',
   'job-expired': 'The batch job expired before it reached this request.',
   'job-result-missing': 'The batch job gave no readable result for this request.',
 } as const;

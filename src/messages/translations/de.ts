@@ -640,7 +640,6 @@ export const de: Translation = {
     'Der Batch-Auftrag konnte nicht geprüft werden und bleibt für den nächsten Lauf. {cause}',
   'job-not-cancelled':
     'Ein Batch-Auftrag bei {host} konnte nicht abgebrochen werden. Der nächste Lauf holt ihn ab.',
-  'job-failed': 'der Batch-Auftrag ist fehlgeschlagen',
   'job-expired': 'Der Batch-Auftrag ist vor dieser Anfrage abgelaufen.',
   'job-result-missing': 'Der Batch-Auftrag hat für diese Anfrage kein lesbares Ergebnis geliefert.',
   'traffic-rate-limited': 'gedrosselt für {time}',

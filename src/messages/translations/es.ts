@@ -634,7 +634,6 @@ export const es: Translation = {
     'No se pudo comprobar el trabajo por lotes, y queda para la próxima generación. {cause}',
   'job-not-cancelled':
     'No se pudo cancelar un trabajo por lotes en {host}. La próxima generación lo recoge.',
-  'job-failed': 'el trabajo por lotes falló',
   'job-expired': 'El trabajo por lotes caducó antes de esta solicitud.',
   'job-result-missing':
     'El trabajo por lotes no devolvió un resultado legible para esta solicitud.',

@@ -409,7 +409,7 @@ export const fr: Translation = {
   'outline-rename-page': 'Renommer « {title} »',
   'outline-drop-page': 'Retirer « {title} »',
   'outline-write': 'Rédiger les pages',
-  'outline-undo': 'Annuler la modification',
+  'outline-undo': 'Défaire',
   'outline-discard': 'Abandonner',
   'outline-later': 'Plus tard',
   'outline-kept': 'Le plan est conservé. La prochaine génération le rédige.',
@@ -632,7 +632,6 @@ export const fr: Translation = {
     'Le traitement par lot n’a pas pu être vérifié, et attend la prochaine génération. {cause}',
   'job-not-cancelled':
     'Un traitement par lot sur {host} n’a pas pu être annulé. La prochaine génération le récupère.',
-  'job-failed': 'le traitement par lot a échoué',
   'job-expired': 'Le traitement par lot a expiré avant cette requête.',
   'job-result-missing':
     'Le traitement par lot n’a donné aucun résultat lisible pour cette requête.',

@@ -599,7 +599,6 @@ export const ja: Translation = {
   'job-not-checked': 'バッチジョブを確認できませんでした。次のビルドで処理します。{cause}',
   'job-not-cancelled':
     '{host}のバッチジョブをキャンセルできませんでした。次のビルドで結果を取得します。',
-  'job-failed': 'バッチジョブが失敗しました',
   'job-expired': 'このリクエストの処理前にバッチジョブの期限が切れました。',
   'job-result-missing': 'バッチジョブからこのリクエストの結果を読み込めませんでした。',
   'traffic-rate-limited': '頻度の制限で{time}待機',

@@ -591,7 +591,6 @@ export const ko: Translation = {
   'job-not-submitted': '배치 작업을 제출할 수 없습니다. {cause}',
   'job-not-checked': '배치 작업을 확인할 수 없습니다. 다음 빌드에서 처리합니다. {cause}',
   'job-not-cancelled': '{host}의 배치 작업을 취소할 수 없습니다. 다음 빌드에서 결과를 가져옵니다.',
-  'job-failed': '배치 작업이 실패했습니다',
   'job-expired': '이 요청을 처리하기 전에 배치 작업이 만료되었습니다.',
   'job-result-missing': '배치 작업에서 이 요청의 결과를 읽을 수 없습니다.',
   'traffic-rate-limited': '빈도 제한으로 {time} 대기',

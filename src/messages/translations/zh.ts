@@ -551,7 +551,6 @@ export const zh: Translation = {
   'job-not-submitted': '无法提交批处理任务。{cause}',
   'job-not-checked': '无法检查批处理任务，留待下次构建。{cause}',
   'job-not-cancelled': '无法取消 {host} 的批处理任务。下次构建会获取结果。',
-  'job-failed': '批处理任务失败',
   'job-expired': '批处理任务在处理此请求之前已过期。',
   'job-result-missing': '批处理任务没有为此请求返回可读取的结果。',
   'traffic-rate-limited': '频率受限，等待 {time}',
