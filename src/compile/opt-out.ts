@@ -8,7 +8,13 @@ import type { Change } from '../wiki/commit/changes';
 import type { Committer } from '../wiki/commit/commit';
 import { departedNotes } from '../wiki/commit/journal';
 import { stageChanges, stagePages } from '../wiki/commit/stage';
-import { leftoverSearch, redactEdits } from '../wiki/edits/redact';
+import {
+  blankTerms,
+  leftoverSearch,
+  redactEdits,
+  redactEntries,
+  termsOfNote,
+} from '../wiki/edits/redact';
 import { scrubSetAside, SET_ASIDE } from '../wiki/edits/set-aside';
 import { hasTrait } from '../wiki/kinds';
 import { openPage, type Page, type StoredPage } from '../wiki/page/page';
@@ -85,6 +91,15 @@ async function scrubAll(
     departed.set(path, await vault.peek(path));
   const notes = [...departed.values()].flatMap((note) => note ?? []);
   const search = leftoverSearch(notes);
+  /** The terms that a page has only from the notes that leave it. */
+  const termsLeaving = (page?: StoredPage) => {
+    const paths = page?.state.notes.map(({ path }) => snapshot.pathNow(path)) ?? [];
+    const terms = new Set(paths.flatMap((path) => departed.get(path) ?? []).flatMap(termsOfNote));
+    const others =
+      terms.size > 0 ? paths.flatMap((path) => snapshot.files.get(path)?.parse() ?? []) : [];
+    for (const term of others.flatMap(termsOfNote)) terms.delete(term);
+    return terms;
+  };
 
   await mapInSlices(all, clock, (stored) => {
     const leaving = stored.state.notes.filter((record) => snapshot.isOptedOut(record));
@@ -99,7 +114,15 @@ async function scrubAll(
     const hadOwnWords = affected.some(hasOwnWords);
     removeNotes(page, gone, snapshot);
     relink(page, snapshot);
-    scrubSetAside(page, ({ target }) => vault.optedOut.has(vault.resolve(target, page.path) ?? ''));
+    scrubSetAside(
+      page,
+      ({ target }) => vault.optedOut.has(vault.resolve(target, page.path) ?? ''),
+      (text) => blankTerms(text, termsLeaving(stored)),
+    );
+    if (hasTrait(page.state, 'listsPages'))
+      redactEntries(page, (target) =>
+        termsLeaving(all.find(({ path }) => path === `${target}.md`)),
+      );
     if (search(page)) remarks.set(page.path, 'text-may-stay');
     else if (hadOwnWords) remarks.set(page.path, 'own-words-stay');
     // A page that was split off has its title from the whole.

@@ -136,6 +136,10 @@ async function live(steps: [string, number][], batchSize, grouping, review = fal
   // A page may go on calling a note by a word of its name.
   const inText = (text) => new Set(wordsIn(text).filter((own) => !own.endsWith('ru')));
   const wiki = shop.text('topic', 'merged');
+  // Only a merge by characters leaves text that is nobody's for sure.
+  const isGarbled = ([action, pick]) =>
+    action === 'two devices' && oneOf(Object.keys(MERGES), pick) === 'characters';
+  if (!steps.some(isGarbled)) expect(shop.text()).not.toMatch(SET_ASIDE);
   expect(inText(wiki.replace(SET_ASIDE, ''))).toEqual(
     inText(
       notes()

@@ -1,5 +1,8 @@
 import { check } from '../../src/check/check';
 import { undo } from '../../src/compile/manage';
+import { openVault } from '../../src/compile/snapshot';
+import { openPage } from '../../src/wiki/page/page';
+import { matchPieces } from '../../src/wiki/page/section';
 import { workshop } from '../support/building';
 import { MERGES, sync } from '../support/devices';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
@@ -54,6 +57,15 @@ function expectClean(shop) {
     expect((shop.text(kind).match(/Covers .*/g) ?? []).sort()).toEqual(leads.sort());
 }
 
+/** What counts as the user's on the pages and listings. */
+async function handEdits(shop) {
+  const { wiki } = await openVault(shop, shop.settings());
+  return wiki
+    .pagesThat('isChecked')
+    .flatMap((page) => openPage(page).sections.flatMap((section) => matchPieces(section)))
+    .flatMap(({ piece, fingerprint }) => (fingerprint ? [] : piece.text));
+}
+
 /** Each passage of each note stands once, and nothing else of the kind. */
 function expectEachOnce(shop, text = shop.text('topic', 'merged')) {
   const notes = [...shop.vault].filter(
@@ -97,12 +109,19 @@ function pairIn(shop, together) {
 
 async function merged(
   name,
-  { together = false, reply = undefined as any, settings = {}, change = setHours as any },
+  {
+    together = false,
+    reply = undefined as any,
+    settings = {},
+    change = setHours as any,
+    replies = [reply, reply],
+  },
 ) {
   const { shop, copy } = await built(reply, settings);
   const pair = pairIn(shop, together);
   shop.edit(pageOf(shop, pair[0]), `\`\`\`sh\nservice ${word(pair[0] * 10 + 2)}`, `${MINE}\n\n$&`);
   const [base, other] = [new Map(shop.vault), copy()];
+  [shop.reply, other.reply] = replies;
   change(shop, pair[0], 777);
   change(other, pair[1], 888);
   await Promise.all([shop.build(), other.build()]);
@@ -144,7 +163,8 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     const { shop, pair } = await merged(name, { together: true, reply: rewording });
     await shop.build();
     expectClean(shop);
-    if (/union|markers/.test(name)) expect(sectionsAsked(shop)).toEqual([]);
+    // The other merges drop one device's sentence, so that nothing is left to take it from.
+    expect(sectionsAsked(shop).length).toBeLessThanOrEqual(/union|markers/.test(name) ? 0 : 1);
     expectEachOnce(shop);
     await expectFollowsNotes(shop, pair);
   });
@@ -156,6 +176,104 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     expectClean(shop);
     for (const own of wordsIn(`${pathOf(pair[i])} ${shop.vault.get(pathOf(pair[i]))}`))
       expect(shop.text('topic', 'index', 'overview')).not.toContain(own);
+  });
+});
+
+describe('where each device words the unchanged passages of a section its own way', () => {
+  const wording = (from, to) => (call, answer) =>
+    call.step === 'write' ? answer().replaceAll(from, to) : undefined;
+  const WORDINGS = {
+    'in other paragraphs': [wording(' needs ', ' takes '), wording('Keep the', 'Always keep the')],
+    'in the same paragraphs': [wording(' needs ', ' takes '), wording(' needs ', ' wants ')],
+    'on this device alone': [wording('Keep the', 'Always keep the'), undefined],
+  };
+  const cases = Object.keys(WORDINGS).flatMap((how) =>
+    ['union', 'markers', 'diff3 markers', 'theirs'].map((name) => [name, how]),
+  );
+
+  test.each(cases)('merged by %s, %s, none passes for an edit or is lost', async (name, how) => {
+    const { shop, pair } = await merged(name, { together: true, replies: WORDINGS[how] });
+    await shop.build();
+    if (name !== 'theirs' || how !== 'in the same paragraphs')
+      expect(sectionsAsked(shop)).toEqual([]);
+    expectClean(shop);
+    expectEachOnce(shop);
+    expect(await handEdits(shop)).toEqual([MINE]);
+    expect(await problems(shop)).toEqual([]);
+    await expectFollowsNotes(shop, pair);
+    expectClean(shop);
+  });
+
+  test('a device without that history asks again, and loses nothing', async () => {
+    const replies = WORDINGS['in other paragraphs'];
+    const { shop } = await merged('markers', { together: true, replies });
+    shop.stored.clear();
+    await shop.build();
+    expectClean(shop);
+    expectEachOnce(shop);
+    expect(await handEdits(shop)).toEqual([MINE]);
+  });
+
+  test('a sentence that the user changed since the build stays, in the place of ours', async () => {
+    const replies = WORDINGS['in the same paragraphs'];
+    const { shop, pair, path } = await merged('union', { together: true, replies });
+    shop.edit(path, 'takes 777 hours', 'takes 777 long hours');
+    await shop.build();
+    expect(shop.text('topic').match(/777.*?hours/g)).toEqual(['777 long hours']);
+    expect(hoursOf(shop, pair[1])).toEqual([888]);
+  });
+});
+
+describe('after a merge by characters', () => {
+  const entryOf = (page) => new RegExp(`(${page.slice(0, -3)}\\|.*?\\]\\]: ).*`);
+  const optOut = (shop, n) => shop.edit(pathOf(n), /^/, '---\nwiki: false\n---\n');
+
+  test("a page's words that strayed into another page's entry go", async () => {
+    const { shop, pair, path } = await merged('characters', {});
+    const [other] = shop.pages('topic').find(([own]) => own !== path);
+    shop.edit('Wiki/Index.md', entryOf(other), `$1Covers ${word(pair[1] * 10)}.`);
+    await shop.build();
+    expectClean(shop);
+  });
+
+  test('a garbled entry that no history explains loses the words of a note that opts out', async () => {
+    const { shop } = await built();
+    const [n] = pairIn(shop, false);
+    shop.edit(
+      'Wiki/Index.md',
+      entryOf(pageOf(shop, n)),
+      `$1Grudgingly covers ${word(n * 10)} twice.`,
+    );
+    optOut(shop, n);
+    await shop.build();
+    expect(shop.text('index')).toContain(']]: Grudgingly covers … twice.');
+  });
+
+  test("so does a callout into which another note's words were spliced", async () => {
+    const { shop, pair, path } = await merged('characters', {});
+    const [n] = [...Array(9).keys()].filter(
+      (it) => !pair.includes(it) && pageOf(shop, it) === path,
+    );
+    const mark = new RegExp(`${word(pair[0] * 10)} .*?(\\[\\^\\w+\\])`).exec(
+      shop.vault.get(path),
+    )![1];
+    shop.edit(path, 'Covers', `Grudgingly ${word(n * 10)}.${mark} Covers`);
+    await shop.build();
+    expect(SET_ASIDE.exec(shop.vault.get(path))![0]).toContain(word(n * 10));
+    optOut(shop, n);
+    await shop.build();
+    expect(shop.text()).not.toContain(word(n * 10));
+    expect(shop.text()).toContain('Grudgingly');
+  });
+
+  test('a page that lost the end of its properties is taken up in place', async () => {
+    const { shop, pair, path } = await merged('characters', {});
+    const { length } = shop.pages();
+    shop.edit(path, /agent: .*\n---\n\n/, 'agent: stand-i');
+    await shop.build();
+    expect([shop.pages().length, await problems(shop)]).toEqual([length, []]);
+    expect(shop.vault.get(path)).toContain('\nagent: stand-in\n---\n');
+    await expectFollowsNotes(shop, pair);
   });
 });
 

@@ -29,6 +29,8 @@ export interface AdoptOptions {
   /** The key of the note that this link leads to, or the link itself if the page records none. */
   keyOf(link: string): string;
   isCopy: boolean;
+  /** The hashes of pieces that are known to be the user's. */
+  handEdits?: ReadonlySet<string>;
 }
 
 export interface Adopted {
@@ -74,7 +76,7 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
       return { ...each, fingerprint: own + piece.hash };
     }
     const isDoubted = trust !== 'sound' || keys.some((key) => options.isForeign(key));
-    if (!isDoubted || cites.length === 0) return each;
+    if (!isDoubted || cites.length === 0 || options.handEdits?.has(piece.hash)) return each;
     if (all.length === 0) {
       if (!isOwn && !keys.some((key) => evidence.mayBeFrom(key, piece))) return each;
       unproven.push({ piece, cites });

@@ -1,10 +1,11 @@
 import { mapLinks } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
 import { inAllLanguages } from '../../messages/message';
-import { type Note, type Passage, sourcesOf, textOf } from '../../sources/note';
+import type { Note, Passage } from '../../sources/note';
 import { termsOf } from '../../text/terms';
 import { append } from '../../util/lists';
 import { once } from '../../util/once';
+import { termsOfNote } from '../../wiki/edits/redact';
 import { dateAfter } from '../../wiki/page/footnotes';
 import { hashPiece, MARKS } from '../../wiki/page/normal-form';
 import { type Piece, splitPieces } from '../../wiki/page/pieces';
@@ -23,7 +24,7 @@ export const pieceHashesOf = once((passage: Passage) =>
   splitPieces(sanitize(passage.text)).map((piece) => piece.hash),
 );
 
-const termsIn = once((note: Note) => new Set(termsOf(`${note.title}\n${textOf(sourcesOf(note))}`)));
+const termsIn = once((note: Note) => new Set(termsOfNote(note)));
 
 /** What a page's notes can prove about its text. */
 export class Evidence {
@@ -33,7 +34,7 @@ export class Evidence {
     /** The notes that can be read, by key. */
     readonly notes: ReadonlyMap<string, Note>,
     /** Whether a link's target is one of our pages. */
-    private readonly isPage: (target: string) => boolean,
+    readonly isPage: (target: string) => boolean,
   ) {
     for (const title of inAllLanguages('callout-verbatim'))
       append(this.origins, hashPiece(`[!quote]- ${title}`), { key: '' });

@@ -4,59 +4,57 @@
 import { type Note, sourcesOf, textOf } from '../../sources/note';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { joinPieces, type Piece, splitPieces } from '../../wiki/page/pieces';
-import { plainSection } from '../../wiki/page/section';
+import { plainSection, type Section } from '../../wiki/page/section';
 import { noteKeyOf, type SectionRecord } from '../../wiki/page/state';
+import type { LastChange } from './last-build';
 
 const MARK_OR_REMAINS = /\[\^[^[\]\s]*\]?/g;
 /** Shorter runs of letters occur in any word. */
 const RUN_LENGTH = 3;
 
-/** A page before and after this device's last build. */
-export type LastChange = [before: Page, after: Page];
-
 /**
  * Puts this device's lead in the place of a garbled one. A sentence with a word that neither the
- * notes nor this device's versions account for may be the user's, and is left to be judged.
+ * notes nor this device's versions account for may be the user's, and is returned to be judged.
  */
 export function restoreLead(
   page: Page,
-  versions: LastChange,
+  { before, after }: LastChange,
   notes: ReadonlyMap<string, Note>,
-): void {
+  isSpoilt: boolean,
+): Section | undefined {
+  const versions = [before, after];
   const [old, own] = versions.map((version) => contentOf(version).find(isLead));
   const recorded = page.origin?.stored.state.sections.find(isLead);
+  if (!own || old?.text === own.text) return undefined;
   // Unless the lead's line has changed since this device wrote it, there was no merge.
-  if (!own || old?.text === own.text || (recorded && recordKey(recorded) === recordKey(own)))
-    return;
+  if (!isSpoilt && recorded && recordKey(recorded) === recordKey(own)) return undefined;
 
   const end = page.sections.findIndex((section) => section.heading && section.text);
   const top = page.sections.slice(0, Math.max(0, end)).filter(({ heading }) => !heading);
   const pieces = splitPieces(top.map(({ text }) => text).join('\n\n'));
-  const { isKnown, isSpliced } = wordTests(versions, notes);
+  const { isKnown, isSpliced } = wordTests(before, after, notes);
   const standing = new Set(splitPieces(own.text).map(({ hash }) => hash));
   const remains = pieces.filter(
     ({ text }, i) =>
       isCitedOrScrap(pieces, i) && wordsOf(text).every((word) => isKnown(word) || isSpliced(word)),
   );
-  const { lines = [] } = page.origin?.stored.damage ?? {};
-  const isLineSpoilt =
-    lines.some(({ isIntact }) => !isIntact) &&
-    !lines.some(({ record, isIntact }) => isIntact && isLead(record));
-  if (!isLineSpoilt && remains.every(({ text }) => wordsOf(text).every(isKnown))) return;
+  if (!isSpoilt && remains.every(({ text }) => wordsOf(text).every(isKnown))) return undefined;
 
-  const seen = new Set(versions[1].state.notes.map(({ key }) => key));
+  const seen = new Set(after.state.notes.map(({ key }) => key));
   const hasLeft = (ref: string) =>
     !notes.get(noteKeyOf(ref))?.passages.some(({ hash }) => ref.endsWith(hash));
   const isBehind = own.alsoUses.some(hasLeft) || [...notes.keys()].some((key) => !seen.has(key));
   const rest = pieces.filter((piece) => !remains.includes(piece) && !standing.has(piece.hash));
+  const unknown = { ...plainSection('', { role: 'user' }), text: joinPieces(rest) };
   page.sections = [
     { ...own, stale: isBehind || own.stale },
-    { ...plainSection('', { role: 'user' }), text: joinPieces(rest) },
+    unknown,
     ...page.sections.filter((section) => !top.includes(section)),
   ];
+  return unknown;
 }
 
-function isLead({ role, heading }: SectionRecord): boolean {
+export function isLead({ role, heading }: SectionRecord): boolean {
   return !role && !heading;
 }
 
@@ -76,8 +74,9 @@ function isCitedOrScrap(pieces: Piece[], i: number): boolean {
  * runs of letters from what the two leads were made of: the old lead, this device's, the notes'
  * titles, and the passages that only the other device had seen.
  */
-function wordTests(versions: LastChange, notes: ReadonlyMap<string, Note>) {
-  const seen = new Set(versions[1].sections.flatMap(({ covers }) => covers));
+function wordTests(before: Page, after: Page, notes: ReadonlyMap<string, Note>) {
+  const versions = [before, after];
+  const seen = new Set(after.sections.flatMap(({ covers }) => covers));
   const all = versions.map(({ origin }) => origin?.stored.text);
   const leads = versions.map((version) => contentOf(version).find(isLead)?.text);
   for (const [key, note] of notes) {

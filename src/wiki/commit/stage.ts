@@ -23,6 +23,11 @@ export interface StageOptions {
   shred?: boolean;
 }
 
+/** Where staging starts. */
+export function unchanged(wiki: Wiki): Staged {
+  return { wiki, changes: [], conflicts: new Set() };
+}
+
 export async function stageChanges(
   staged: Staged,
   wanted: Change[],

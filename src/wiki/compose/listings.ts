@@ -11,6 +11,10 @@ import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 import { sentenceOf } from './summary';
 
+/** A listing's line for a page: up to its words, the page, and the words. The link may be cut short. */
+export const ENTRY =
+  /^([ \t]*[-*+] \[\[([^[\]|\n]+)\|(?:[^[\]\n]*\]\]:|(?![^\n]*\]\])))(.*(?:\n[ \t]+[^\s*+-].*)*)/gm;
+
 /** What to call a page: its title, unless the user has renamed its file. */
 export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
   return noteName(path) === noteName(state.assignedPath) ? state.title : plainLine(noteName(path));

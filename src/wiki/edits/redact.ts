@@ -1,12 +1,21 @@
 import { sanitize } from '../../markdown/sanitize';
 import type { Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
+import { ENTRY } from '../compose/listings';
 import { marksIn } from '../page/footnotes';
 import { MARKS } from '../page/normal-form';
 import type { Page } from '../page/page';
-import { BARE_LINK, blankOut, isCode, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import {
+  BARE_LINK,
+  blankOut,
+  hashesIn,
+  isCode,
+  joinPieces,
+  type Piece,
+  splitPieces,
+} from '../page/pieces';
 import { hasOwnWords, matchPieces } from '../page/section';
-import { fingerprintKeys } from '../page/state';
+import { fingerprintHash, fingerprintKeys } from '../page/state';
 
 /** A changed piece is still the note's while this share of its words are. */
 const STILL_THE_NOTES = 0.5;
@@ -19,9 +28,12 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
  * and leaves theirs. What they only added beside it is not touched.
  */
 export function redactEdits(page: Page, key: string, note: Note): void {
-  const text = [note.title, ...note.passages.map((passage) => passage.text)].join('\n');
-  const terms = new Set(termsOf(text));
-  const lines = new Set(text.split('\n').map((line) => line.trim()));
+  const terms = new Set(termsOfNote(note));
+  const lines = new Set(
+    wholeText(note)
+      .split('\n')
+      .map((line) => line.trim()),
+  );
   for (const section of page.sections) {
     const standing = matchPieces(section);
     const pieces = standing.map(({ piece, fingerprint, replaces }): Piece => {
@@ -34,6 +46,26 @@ export function redactEdits(page: Page, key: string, note: Note): void {
     });
     if (pieces.some((piece, i) => piece.text !== standing[i]?.piece.text))
       section.text = joinPieces(pieces);
+  }
+}
+
+/**
+ * An entry that the user reworded, or that a merge garbled, is not made again. It loses the terms
+ * that `termsLeaving` gives for its page.
+ */
+export function redactEntries(
+  listing: Page,
+  termsLeaving: (target: string) => ReadonlySet<string>,
+): void {
+  for (const section of listing.sections.filter(hasOwnWords)) {
+    const ours = new Set(section.fingerprints.map(fingerprintHash));
+    section.text = section.text.replace(
+      ENTRY,
+      (entry, link: string, target: string, words: string) =>
+        hashesIn(entry).every((hash) => ours.has(hash))
+          ? entry
+          : link + blankTerms(words, termsLeaving(target)),
+    );
   }
 }
 
@@ -65,6 +97,14 @@ export function leftoverSearch(notes: Note[]): (page: Page) => boolean {
   };
 }
 
+export function termsOfNote(note: Note): string[] {
+  return termsOf(wholeText(note));
+}
+
+function wholeText({ title, passages }: Note): string {
+  return [title, ...passages.map((passage) => passage.text)].join('\n');
+}
+
 /** Anyone might write a shorter one, or a bare link, by themselves. */
 function isDistinctive({ text, hash }: Piece): boolean {
   return text.length >= DISTINCTIVE_LENGTH && hash !== BARE_LINK;
@@ -81,8 +121,13 @@ function withoutTerms(text: string, known: Set<string>): string {
   const terms = termsOf(bare);
   const shared = terms.filter((term) => known.has(term)).length;
   if (shared < terms.length * STILL_THE_NOTES) return text;
-  if (shared === terms.length) return '';
-  const blanked = bare.replace(WORD, (word) =>
+  return shared === terms.length ? '' : blankTerms(bare, known);
+}
+
+/** The text with dots for the words that have one of these terms. */
+export function blankTerms(text: string, known: ReadonlySet<string>): string {
+  if (!termsOf(text).some((term) => known.has(term))) return text;
+  const blanked = text.replace(WORD, (word) =>
     termsOf(word).some((term) => known.has(term)) ? '…' : word,
   );
   // The small words between two that went are the note's as well.

@@ -46,9 +46,16 @@ export function dropRepeated(page: Page): void {
   });
 }
 
-/** Removes the callouts with text from a note that `isGone` picks. */
-export function scrubSetAside(page: Page, isGone: (link: LinkRef) => boolean): void {
-  changeCallouts(page, (opening, text) => (findLinks(opening).some(isGone) ? '' : text));
+/**
+ * Removes the callouts with text from a note that `isGone` picks. A merge may have spliced its words
+ * into others, which `redact` takes them out of.
+ */
+export function scrubSetAside(
+  page: Page,
+  isGone: (link: LinkRef) => boolean,
+  redact: (text: string) => string,
+): void {
+  changeCallouts(page, (opening, text) => (findLinks(opening).some(isGone) ? '' : redact(text)));
 }
 
 /** A callout's opening is its title and the paragraph that names its sources. */

@@ -100,6 +100,10 @@ export function splitPieces(text: string, rules = PIECES): Piece[] {
   return pieces;
 }
 
+export function hashesIn(text: string): string[] {
+  return splitPieces(text).map((piece) => piece.hash);
+}
+
 function sentences(paragraph: string, pattern: RegExp): Range[] {
   const ends = matchesOf(pattern, paragraph)
     .filter((m) => m[1])
@@ -149,6 +153,12 @@ export function headingLevel(piece: Piece): number {
 /** A piece that is left out, of which only the place in the layout remains. */
 export function blankOut(piece: Piece): Piece {
   return { ...piece, text: '' };
+}
+
+/** The text without the pieces that `goes` picks. It stays byte for byte if there are none. */
+export function withoutPieces(text: string, goes: (piece: Piece) => boolean): string {
+  const pieces = splitPieces(text).map((piece) => (goes(piece) ? blankOut(piece) : piece));
+  return pieces.every((piece) => piece.text) ? text : joinPieces(pieces);
 }
 
 /** Joins pieces. The piece after a blanked one keeps the wider of their line breaks. */

@@ -14,7 +14,9 @@ type Value = string | string[] | undefined;
 export type PropertyBlocks = Map<string, string>;
 
 const ID = 'room-wiki-id';
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
+/** A merge by characters can take the closing line. Our properties then end at the first empty one. */
+const FRONT_MATTER =
+  /^\s*---[ \t]*\r?\n(?:([^]*?)\r?\n---[ \t]*(?:\r?\n|$)|(room-wiki-id:.*(?:\r?\n.+)*))/;
 
 /** The contract's properties, in their order. The dates do not follow from the state. */
 function propertiesOf(id: string, state: PageState): Record<string, Value> {
@@ -38,7 +40,7 @@ function propertiesOf(id: string, state: PageState): Record<string, Value> {
 export function splitPage(text: string): { front: PropertyBlocks; body: string } {
   const match = FRONT_MATTER.exec(text);
   const front: PropertyBlocks = new Map();
-  for (const block of match?.[1]?.split(/\n(?=[^\s-])/) ?? []) {
+  for (const block of (match?.[1] ?? match?.[2])?.split(/\n(?=[^\s-])/) ?? []) {
     const name = /^["']?([^"':\n]+)["']?:/.exec(block)?.[1];
     // Comments and repeated names are kept under a name that no property has.
     front.set(name === undefined || front.has(name) ? `\n${front.size}` : name, block);
@@ -48,7 +50,7 @@ export function splitPage(text: string): { front: PropertyBlocks; body: string }
 
 /** Empty unless the front matter has one. A file that only quotes the property is not ours. */
 export function pageId(text: string): string {
-  const front = FRONT_MATTER.exec(text)?.[1] ?? '';
+  const [front = ''] = FRONT_MATTER.exec(text) ?? [];
   return /^["']?room-wiki-id["']?[ \t]*:[ \t]*["']?([^\s"']*)/m.exec(front)?.[1] ?? '';
 }
 
@@ -79,7 +81,7 @@ export function printFrontMatter(
       if (name.startsWith('\n') && Object.hasOwn(now, block.split(':', 1).join()))
         front.delete(name);
     }
-    for (const name of ['sources', 'status']) before[name] = undefined;
+    for (const name of ['sources', 'status', 'agent']) before[name] = undefined;
   }
   // A merge may have kept only one device's.
   const listed = front.get('sources')?.match(/^\s*- /gm)?.length;

@@ -6,7 +6,7 @@ import { applyEdits, type Edit, matchesOf, type Range } from '../../util/strings
 import { packFields, pageFields, unpackFields } from './fields';
 import { readFormat1 } from './format-1';
 import { languageShownIn } from './language';
-import { type FindPath, notePaths } from './note-paths';
+import { type FindPath, notePaths, pathFinder } from './note-paths';
 import { codeRanges } from './pieces';
 import { identityIn, pageId } from './properties';
 import {
@@ -46,9 +46,9 @@ export interface StoredState {
 }
 
 export interface Damage {
-  /** The sections' lines that are left. */
-  lines: SectionLine[];
-  /** How many fewer there are than the page's own line says. Unset if that line is lost too. */
+  /** Whether any section's line was altered. */
+  isAltered: boolean;
+  /** How many fewer of them there are than the page's own line says. Unset if that is lost too. */
   missing?: number;
   /** Whether it shows two devices' versions. */
   isMerged: boolean;
@@ -78,8 +78,9 @@ export function readState(
   const old = pageLines
     .flatMap(([, n, sum = '', payload = '']) => (n === '1' && readFormat1(sum, payload)) || [])
     .at(-1);
+  const isAltered = lines.some((line) => !line.isIntact);
   if (old && !own && lines.length === 0) {
-    return { state: old, isFormat1: true, damage: isMerged ? { lines, isMerged } : undefined };
+    return { state: old, isFormat1: true, damage: isMerged ? { isAltered, isMerged } : undefined };
   }
   const named = own ?? old ?? identityIn(text, path);
   // An altered line may still know what the properties do not say.
@@ -90,8 +91,18 @@ export function readState(
   const sections = lines.map((line) => line.record);
   const state = { ...fields, sections, notes: joinRecords(lines.flatMap((line) => line.notes)) };
   const missing = count === undefined ? undefined : count - lines.length;
-  const isSound = missing === 0 && !isMerged && lines.every((line) => line.isIntact);
-  return { state, damage: isSound ? undefined : { lines, missing, isMerged } };
+  const isSound = missing === 0 && !isMerged && !isAltered;
+  return { state, damage: isSound ? undefined : { isAltered, missing, isMerged } };
+}
+
+/** Each section's line by itself. In `state`, what they say of the notes is joined. */
+export function sectionLinesOf({ text, state }: { text: string; state: PageState }): SectionLine[] {
+  const pathOf = notePaths(
+    text,
+    pathFinder(() => state.notes.map(({ path }) => path)),
+  );
+  const id = pageId(text);
+  return findState(text).sectionLines.map((line) => readSectionLine(line, id, pathOf));
 }
 
 /** The last of several devices' lines, with what the owner chose on any of them. */
