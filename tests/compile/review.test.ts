@@ -1,5 +1,6 @@
 import { openWiki } from '../../src/index';
 import { EXAMPLES, onePageFor, readFolder, workshop } from '../support/building';
+import { madeUpVault, wordsIn } from '../support/made-up-notes';
 
 const TYRES = 'Bike/Tyres.md';
 const NOTES = {
@@ -194,6 +195,31 @@ describe('accepting', () => {
     expect(shop.text('merged')).toContain('34 psi');
   });
 
+  test.each(['accept', 'reject'])(
+    'only the new half of a split leaves each passage once, also after "%s" for the other',
+    async (verb) => {
+      const notes = Object.entries(madeUpVault({ Shed: 48 }));
+      const shop = reviewing(Object.fromEntries(notes.slice(0, 36)));
+      const passagesIn = (text) =>
+        wordsIn(text)
+          .filter((it) => !it.endsWith('ru'))
+          .sort();
+      const expectEachOnce = () =>
+        expect(passagesIn(shop.text('topic', 'merged'))).toEqual(passagesIn(notes.join()));
+      await shop.build({ settings: { review: false } });
+      for (const [path, text] of notes.slice(36)) shop.vault.set(path, text);
+      await shop.build();
+      const [part, main] = await shop.waiting();
+      await shop.accept(part);
+      expectEachOnce();
+      expect([await shop.cost(), await shop.waiting()]).toEqual([0, [main]]);
+      await shop[verb](main);
+      expectEachOnce();
+      expect([await shop.cost(), await shop.waiting()]).toEqual([0, []]);
+      expect((await shop.wiki().check()).ok).toBe(true);
+    },
+  );
+
   test('copies no note that the build left out', async () => {
     const shop = reviewing();
     await shop.build({ scope: { exclude: ['Bike/Chain.md'] } });
@@ -294,6 +320,19 @@ describe('a rejected change', () => {
     await shop.cost({ settings });
     expect((await shop.reject()).rejected).toContain(BIKE);
     expect(await shop.cost({ settings })).toBe(0);
+  });
+
+  test('of grouping by folders keeps a page that spans rooms, until one of its notes changes', async () => {
+    const shop = reviewing(readFolder(EXAMPLES), { grouping: 'folders' });
+    await shop.build({ settings: { grouping: 'subjects', review: false } });
+    const [[path, text]] = shop.pages('topic').filter(([own]) => own.includes('/Subjects/'));
+    await shop.build();
+    expect((await shop.reject()).rejected).toContain(path);
+    expect([await shop.cost(), await shop.waiting()]).toEqual([0, []]);
+    expect(shop.vault.get(path)).toContain('status: current');
+    shop.edit(`${/"\[\[(.*?)\]\]"/.exec(text)![1]}.md`, /$/, '\nIt rained for 3 days.\n');
+    await shop.build();
+    expect(await shop.waiting()).toContain(path);
   });
 });
 

@@ -69,9 +69,11 @@ export function isOutdated(page: StoredPage, snapshot: Snapshot): boolean {
 
 /** Whether a page was planned by the other grouping, and all its notes are at hand to plan anew. */
 export function isGroupedOtherwise({ state }: StoredPage, snapshot: Snapshot): boolean {
+  const isRejected = ({ key, path }: NoteRecord) =>
+    state.rejected?.includes(key + snapshot.files.get(snapshot.pathNow(path))?.hash);
   return (
     (state.grouping ?? 'folders') !== snapshot.settings.grouping &&
-    state.notes.length > 0 &&
+    !state.notes.every(isRejected) &&
     state.notes.every((record) => snapshot.statusOf(record, undefined) !== 'frozen')
   );
 }

@@ -1,6 +1,7 @@
 import type { Host } from '../../host';
 import { inWords, message, sayIn } from '../../messages/message';
 import type { Decisions, ReviewReport } from '../../reports';
+import { groupBy } from '../../util/lists';
 import { timestamp } from '../../util/timestamp';
 import type { Change } from '../../wiki/commit/changes';
 import { Committer } from '../../wiki/commit/commit';
@@ -8,6 +9,8 @@ import { recover } from '../../wiki/commit/journal';
 import { withLock } from '../../wiki/commit/lock';
 import { stagePages } from '../../wiki/commit/stage';
 import type { LogContext } from '../../wiki/compose/log';
+import { giveUpPassages } from '../../wiki/edits/scrub';
+import { openPage, type Page } from '../../wiki/page/page';
 import { cleanUp } from '../clean-up';
 import { openBuild } from '../open-build';
 import type { Run } from '../run';
@@ -87,6 +90,11 @@ async function carryOut(
   const accepted = await commitChanges(building, wanted);
   const left = waiting.changes.filter((it) => !accepted.includes(it) && !rejected.includes(it));
   await saveWaiting(store, left);
+  await committer.commit(
+    (staged) =>
+      stagePages(staged, formerHomes(accepted, withPages(snapshot, staged.wiki)), options),
+    history,
+  );
   // The merged pages give up what was accepted, and follow any note that changed meanwhile.
   await draft(building, left);
   const now = withPages(snapshot, committer.committed.wiki);
@@ -108,6 +116,23 @@ async function carryOut(
   await followChanges(store, linked);
   await keepForUndo(store, waiting.changes);
   return accepted;
+}
+
+/** The other pages without the passages that the accepted ones took over, as after half a split. */
+function formerHomes(accepted: Change[], { wiki, coverage, pathNow }: Snapshot): Page[] {
+  const ids = new Set(accepted.map(idOf));
+  const byAccepted = groupBy(wiki.pagesThat('isWritten'), ({ id }) => ids.has(id));
+  const taken = coverage(byAccepted.get(true) ?? []);
+  return (byAccepted.get(false) ?? []).flatMap((stored) => {
+    const { notes, sections } = stored.state;
+    const refs = new Set(
+      notes.flatMap(({ key, path }) => [...taken.passagesOf(pathNow(path))].map((it) => key + it)),
+    );
+    const isTaken = (ref: string) => refs.has(ref);
+    return sections.some(({ covers }) => covers.some(isTaken))
+      ? giveUpPassages(openPage(stored), isTaken)
+      : [];
+  });
 }
 
 /** The rooms of these changes, with only the notes that a build has taken in: it may have left some out. */

@@ -37,11 +37,20 @@ function keptPage(diff: PageDiff, rejected: StoredPage | undefined, snapshot: Sn
     const [covers, alsoUses] = [section.covers.filter(stays), section.alsoUses.filter(stays)];
     Object.assign(section, { covers, alsoUses, stale: undefined, isRejected: true });
   }
-  if (isGroupedOtherwise(diff.stored, snapshot) && !spansRooms(page.state)) {
-    page.state.grouping = snapshot.settings.grouping === 'subjects' ? 'subjects' : undefined;
-    page.state.isSubject = undefined;
-  }
+  if (isGroupedOtherwise(diff.stored, snapshot)) keepGrouping(page, snapshot);
   return finishPage(workOn(page, notes, snapshot), snapshot, undefined);
+}
+
+/**
+ * A room's page passes for one of either grouping. One that spans rooms cannot be written by folders,
+ * so it stays only until one of its notes changes.
+ */
+function keepGrouping({ state }: Page, { settings }: Snapshot): void {
+  if (spansRooms(state)) state.rejected = state.notes.map(({ key, hash }) => key + hash);
+  else {
+    state.grouping = settings.grouping === 'subjects' ? 'subjects' : undefined;
+    state.isSubject = undefined;
+  }
 }
 
 /** The merged pages, with a record of those of their passages that the `rejected` pages cover. */

@@ -26,6 +26,19 @@ export function scrubPage(page: Page, gone: Set<string>): void {
   showHeadingsOnce(page);
 }
 
+/**
+ * Gives up the passages that `isTaken` picks. Text is traced only to its note, so the rest of what
+ * their sections have of that note goes too, and is uncovered.
+ */
+export function giveUpPassages(page: Page, isTaken: (ref: string) => boolean): Page {
+  page.sections = page.sections.map((section) =>
+    scrubSection(section, new Set(section.covers.filter(isTaken).map(noteKeyOf))),
+  );
+  if (page.sections.some(({ stale }) => stale)) page.state.stale = true;
+  showHeadingsOnce(page);
+  return page;
+}
+
 function scrubSection(section: Section, gone: Set<string>): Section {
   if (!drawsOn(section, gone)) return section;
   const emptied = [...keysIn(section)].every((key) => gone.has(key));

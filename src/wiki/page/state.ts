@@ -32,7 +32,10 @@ export interface PageState {
   instruction?: string;
   /** Subjects with too few passages for a page, which stand here meanwhile: their hashes, by title. */
   smallSubjects?: Record<string, string[]>;
-  /** On a merged page: refs of the passages whose change was rejected. Only a rebuild sends them. */
+  /**
+   * On a merged page: refs of the passages whose change was rejected. Only a rebuild sends them. On a
+   * page that spans rooms: each note's key and hash, as of when grouping by folders was rejected.
+   */
   rejected?: string[];
   /** Of the words that code puts on it. Unset means English. */
   language?: Language;
