@@ -26,7 +26,17 @@ const CORE = [
 ];
 
 /** The same for the folders of compile/. */
-const STEPS = ['diff', 'request', 'layout', 'verify', 'plan', 'update', 'write', 'report'];
+const STEPS = [
+  'diff',
+  'request',
+  'layout',
+  'verify',
+  'plan',
+  'update',
+  'inherited',
+  'write',
+  'report',
+];
 
 const PLUGIN = '{main.ts,hosts/obsidian/**}';
 const ON_NODE = 'hosts/{cli/**,mcp/**,node/**,library.ts}';

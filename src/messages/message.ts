@@ -13,6 +13,7 @@ export const LANGUAGES = Object.keys(catalogs) as Language[];
 
 /** Something to tell the user, not yet in any language. */
 export interface Message {
+  /** @internal Or the library's types would publish every English text. */
   readonly code: MessageCode;
   readonly params: object;
 }
