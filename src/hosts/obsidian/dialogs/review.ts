@@ -39,8 +39,6 @@ export async function askForDecisions(
       () => decide('accept', pages.slice(at, at + 1)),
       'mod-cta',
     );
-    // The second click of a double click would decide on a page that nobody has seen.
-    buttons.addEventListener('click', (event) => event.detail > 1 && event.stopPropagation(), true);
 
     function show(index: number): void {
       const page = pages[(at = index)];

@@ -1,6 +1,14 @@
 import { Component } from 'obsidian';
-import { failureLines, messageOf, percent, roomName, say } from '../../../index';
-import type { RoomStatus, WikiStatus, Withheld } from '../../..';
+import {
+  failureLines,
+  messageOf,
+  percent,
+  roomName,
+  type RoomStatus,
+  say,
+  type WikiStatus,
+  type Withheld,
+} from '../../../index';
 import { openIndex } from '../actions';
 import { buildWiki, retryFailed } from '../build-flow';
 import type { PluginContext } from '../context';
