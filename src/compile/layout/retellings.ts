@@ -14,6 +14,8 @@ import { coverageOf } from './coverage';
 
 /** A sentence with this share of its words from a passage that stands as it is repeats that passage. */
 const REPEATED_SHARE = 0.5;
+/** A passage with this share of its words in a retelling is more than cited by it. */
+const TOLD_SHARE = 1 / 3;
 
 /**
  * Has a page say each passage once. One that is placed loses its retelling, one that is retold
@@ -43,11 +45,20 @@ export function sayOnce(given: Draft[], wanted: Map<Passage, Source>): Draft[] {
   }
   if (replaced.size === 0) return drafts;
 
-  // A sentence that also tells a passage which stays retold has to stay, and with it all that it cites.
   const sentences = drafts
     .filter(isBody)
     .flatMap(({ blocks }) => blocks.flatMap(sentencesIn))
     .map(passagesIn);
+  // A passage that would stand beside much of itself takes along those of its note told with it.
+  for (const source of replaced.values()) {
+    const { passage, note } = source;
+    if (toldShare(passage, coverage(source).statements) < TOLD_SHARE) continue;
+    for (const other of sentences.filter((cited) => cited.includes(passage)).flat()) {
+      const told = wanted.get(other);
+      if (told?.note === note && !isExhibit(other)) replaced.set(other, told);
+    }
+  }
+  // One that also tells a passage which stays retold has to stay, and with it all that it cites.
   for (let size = 0; size !== replaced.size;) {
     size = replaced.size;
     for (const cited of sentences) {
@@ -81,6 +92,12 @@ function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): 
   const least =
     isLeadIn && cited[0] ? Math.max(terms.length, termsIn(cited[0]).size) : terms.length;
   return shared.length >= least * REPEATED_SHARE;
+}
+
+function toldShare(passage: Passage, statements: Statement[]): number {
+  const terms = [...termsIn(passage)];
+  const told = terms.filter((term) => statements.some((each) => each.terms.has(term)));
+  return told.length / Math.max(1, terms.length);
 }
 
 function passagesIn(sentence: Statement[]): Passage[] {

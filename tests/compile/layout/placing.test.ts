@@ -51,6 +51,12 @@ describe('where part of a passage is missing', () => {
     );
   });
 
+  test('so do the passages of its note that the same sentence tells', () => {
+    const a = `${told}\n\nSpelt ferments slowly.`;
+    const page = pageFor({ a }, '## Flour\nRye ferments fast, and spelt slowly. [a1, a2]');
+    expect(withoutMarks(page)).toBe(`## Flour\n\n${a}`);
+  });
+
   test('a statement under another id may supply it', () => {
     expect(
       pageFor({ a: `${notes.a}\n\nWheat is mild.` }, `${told} [a1] ${rest} Wheat is mild. [a2]`)
