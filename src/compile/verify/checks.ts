@@ -94,7 +94,7 @@ export interface CheckOptions {
 }
 
 /** What the claims of one part are checked against. */
-interface Checking extends Pick<Grounds, 'page' | 'subject'>, Translations {
+interface Checking extends Pick<Grounds, 'page' | 'subject' | 'headings'>, Translations {
   evidence: Evidence;
 }
 
@@ -105,7 +105,14 @@ export function claimChecker(
 ): (claim: Claim) => Verdict {
   const evidence = evidenceOf(part.sources);
   const page = evidence(part.sources);
-  const checking = { evidence, page, subject, ...findTranslations(page, part.prose, language) };
+  const headings = part.blocks.flatMap((block) => (block.kind === 'heading' ? block.text : []));
+  const checking = {
+    evidence,
+    page,
+    subject,
+    headings,
+    ...findTranslations(page, part.prose, language),
+  };
   return (claim) => {
     const result = checkClaim(claim, checking);
     const meant =
@@ -154,8 +161,8 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
     sharesWords(text, notes, MIN_SHARED, terms) ||
     (/\p{L}/u.test(text) && isTranslated);
   if (!isRelated) return 'unrelated to its notes';
-  const { page, subject } = checking;
-  return checkDetails(text, { cites, notes, page, subject, isTranslated }) ?? statements;
+  const { page, subject, headings } = checking;
+  return checkDetails(text, { cites, notes, page, subject, headings, isTranslated }) ?? statements;
 }
 
 /** Checks a clause's hard facts, and settles what it cites. */

@@ -1,12 +1,7 @@
 import { maskAtoms, maskLiterals } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import { isCalendarWord } from '../../text/facts/calendar';
-import {
-  type Capitalised,
-  capitalisedIn,
-  hasFormOf,
-  isProperName,
-} from '../../text/facts/proper-names';
+import { capitalisedIn, hasFormOf, isProperName } from '../../text/facts/proper-names';
 import { changesTask } from '../../text/facts/tasks';
 import { changesUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
@@ -21,6 +16,8 @@ export interface Grounds {
   notes: NoteEvidence[];
   /** All the notes that were sent for the page. */
   page: NoteEvidence[];
+  /** The headings of the reply that it stands in. */
+  headings: string[];
   /** The page's title, and the other names of its subject. */
   subject: () => string[];
   /** It is in another language than its notes, which spell names and days in their own way. */
@@ -29,7 +26,7 @@ export interface Grounds {
 
 /** Checks the hard facts that a retelling may leave out, but must not add or change. */
 export function checkDetails(text: string, grounds: Grounds): DetailFault | undefined {
-  const { cites, notes, isTranslated } = grounds;
+  const { cites, notes, headings, isTranslated } = grounds;
   const cited = cites.map(({ passage }) => passage.text).join('\n');
   if (changesTask(text, cited)) return 'changed task';
   if (cited.replaceAll('\n', ' ').includes(text)) return undefined;
@@ -49,9 +46,12 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
       return 'unsourced date';
   }
   const words = capitalisedIn(prose).filter(({ word }) => !isCalendarWord(word));
+  const hasPlainWord = (beginning: string) =>
+    grounds.page.some((note) => note.text.includes(` ${beginning}`));
   const lacking = words.filter(
     (each) =>
-      !notes.some((note) => note.hasTerm(termsOf(each.word)[0] ?? '')) && isProperName(each, prose),
+      !notes.some((note) => note.hasTerm(termsOf(each.word)[0] ?? '')) &&
+      isProperName(each, prose, { headings, hasPlainWord }),
   );
   if (lacking.length === 0) return undefined;
   const known = [
@@ -65,10 +65,7 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
       const full = [`${other} ${word}`, `${word} ${other}`].find((name) => prose.includes(name));
       return full && isKnown(other) && grounds.page.some((note) => note.text.includes(full));
     });
-  // A rare word that opens a sentence is no name if the page's notes write it in lower case.
-  const isPlain = ({ word, index }: Capitalised) =>
-    index === 0 && grounds.page.some(({ text }) => text.includes(` ${word.toLowerCase()} `));
-  return lacking.every((each) => isKnown(each.word) || completes(each.word) || isPlain(each))
+  return lacking.every(({ word }) => isKnown(word) || completes(word))
     ? undefined
     : 'unsourced name';
 }

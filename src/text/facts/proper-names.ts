@@ -13,6 +13,8 @@ const DERIVED =
   /(?:ing|ed|ly|ions?|ments?|ness|ity|ance|ence|ive|able|ous|ful|ers|[vi]es|[^aeiuos]s|i[sz]e|ate)$/;
 const GERMAN =
   /\b(?:der|die|das|den|dem|und|ist|sind|eine?[mnr]?|mit|im|zu[mr]?|für|von|auf|nicht|wird)\b/i;
+/** A shorter beginning says too little, so a shorter word must be found whole. */
+const LEAST_STEM = 5;
 
 let english: Set<string> | undefined;
 
@@ -34,15 +36,31 @@ export function capitalisedIn(text: string): Capitalised[] {
   }));
 }
 
+/** What else a text's words can be told by. */
+export interface Surroundings {
+  /** A text may refer to one of these, with its capital. */
+  headings: string[];
+  /** Whether the notes have a word in lower case that begins so. */
+  hasPlainWord: (beginning: string) => boolean;
+}
+
 /** Whether a word has its capital for no other reason than that it is a name. */
-export function isProperName({ word, index }: Capitalised, text: string): boolean {
+export function isProperName(
+  { word, index }: Capitalised,
+  text: string,
+  { headings, hasPlainWord }: Surroundings,
+): boolean {
   if (wordsOf(word).length === 0) return false;
   const before = text.slice(0, index);
   const isLabel = before.split('**').length % 2 === 0;
+  const opensHeading = headings.some((each) => each.includes(' ') && text.startsWith(each, index));
   const words = text.match(/\b\p{Ll}{2,}\b/gu) ?? [];
   const isInEnglish = words.filter(isEnglish).length * 2 >= words.length && /[a-z]/.test(word);
-  if (isLabel || OPENING.test(before))
-    return isInEnglish && words.length > 0 && !isEnglish(word) && !DERIVED.test(word);
+  if (isLabel || opensHeading || OPENING.test(before)) {
+    const stem = word.toLowerCase().slice(0, Math.max(LEAST_STEM, word.length - 2));
+    const isRare = !isEnglish(word) && !DERIVED.test(word);
+    return isInEnglish && words.length > 0 && isRare && !hasPlainWord(stem.padEnd(LEAST_STEM));
+  }
   // German gives every noun a capital.
   return isInEnglish || !GERMAN.test(text);
 }

@@ -119,6 +119,24 @@ test("a rare word that opens a sentence is no name if the page's notes have it i
   expect(reasons('We met Cutover at noon.')).toEqual(['unsourced name']);
 });
 
+test('so is a label, also where the notes have another form of it', () => {
+  const reasons = (label) =>
+    pageFor(
+      { a: 'He is allergic to penicillin.' },
+      `**${label}:** he is allergic to penicillin. [a1]`,
+    ).reasons;
+  expect([reasons('Allergy'), reasons('Allegra')]).toEqual([[], ['unsourced name']]);
+});
+
+test('a sentence may point to a heading, unless that opens with a name', () => {
+  const reasons = (heading) =>
+    pageFor(
+      { a: 'It takes the port flag.', b: 'The flag sets the port.' },
+      `It takes the port flag, as told under ${heading}. [a1]\n\n## ${heading}\n\nThe flag sets the port. [b1]`,
+    ).reasons;
+  expect([reasons('Shared flags'), reasons('Okafor flags')]).toEqual([[], ['unsourced name']]);
+});
+
 test('a first name may get the surname that another note of the page gives it', () => {
   const notes = { a: 'The key is with Maria.', b: 'Maria Lund lives next door.' };
   expect(pageFor(notes, 'The key is with Maria Lund. [a1]').reasons).toEqual([]);
