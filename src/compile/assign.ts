@@ -12,6 +12,7 @@ import { destinationKey, destinationOf, type Placement } from './plan/placement'
 import { loadPlan, placeAsSaved, type SavedPlacement, savePlan } from './plan/saved-plan';
 import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
 import { withoutPassages, withPlacements } from './update/add';
+import { withNewsElsewhere } from './update/news-elsewhere';
 import { splitIfTooLong } from './update/split';
 import { updatePage } from './update/update-page';
 import { type PageWork, type Work, workOn } from './update/work';
@@ -109,6 +110,8 @@ export async function assignPassages(
       : first && workOn(wiki.create(destinationOf(first, settings)), new Map(), snapshot);
     if (page) pages.set(page.page.id, await withPlacements(page, own, clock));
   });
+  for (const each of await withNewsElsewhere([...pages.values()], offered, open, clock))
+    pages.set(each.page.id, each);
   const all = withRedirects([...pages.values()]);
   return mapInSlices(all, clock, (page) => splitIfTooLong(page, wiki, clock));
 }

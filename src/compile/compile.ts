@@ -146,9 +146,8 @@ function needsModel({ pages, unplaced }: Work): boolean {
 /** A page that spans rooms is written with the room that gives it most, so two rooms' own never meet. */
 function writingRoom(family: PageWork[], names: string[]): string {
   const own = family.flatMap(({ page }) => (spansRooms(page.state) ? [] : page.state.room));
-  const feeding = ranked(family.flatMap(newSources).map(({ note }) => note.room)).map(
-    ([room]) => room,
-  );
+  const incoming = family.flatMap((work) => [...newSources(work), ...work.elsewhere]);
+  const feeding = ranked(incoming.map(({ note }) => note.room)).map(([room]) => room);
   const rooms = [...own, ...feeding, ...family.flatMap(roomsOn)];
   return rooms.find((room) => names.includes(room)) ?? names[0] ?? '';
 }

@@ -63,7 +63,8 @@ export class LaterNews {
   }
 
   /** Whether one of `news` is paired directly with one of `sources`. */
-  overturns(news: ReadonlyMap<Passage, Source>, sources: Source[]): boolean {
-    return sources.some(({ passage }) => this.later.get(passage)?.some((s) => news.has(s.passage)));
+  overturns(news: Source[], sources: Source[]): boolean {
+    const isNews = ({ passage }: Source) => news.some((each) => each.passage === passage);
+    return sources.some(({ passage }) => this.later.get(passage)?.some(isNews));
   }
 }

@@ -247,8 +247,13 @@ describe('naming subjects', () => {
       expect(subjects(shop)).toEqual([]);
       shop.vault.set(`Month ${n}/${day(n)}.md`, `- ${line}\n- It rained.`);
       await shop.build();
-      expect(shop.calls.length).toBeLessThanOrEqual(3);
     }
+    // The earlier months' leads rested on what has moved, and the car may be sold by now.
+    for (const month of ['Month 0', 'Month 1']) {
+      const [lead, ...others] = partsOf(shop, `${month} (other notes)`);
+      expect([lead.kind, lead.text.includes('car'), others]).toEqual(['lead', false, []]);
+    }
+    expect(shop.calls.map(({ step }) => step)).toEqual(['plan', 'write', 'write', 'write']);
     expect(shop.vault.get('Wiki/Subjects/Car.md')).toMatch(/rattles[^]*due[^]*sold/);
     expect((await shop.build()).total.passages.woven).toBe(6);
   });
@@ -321,6 +326,71 @@ describe('new text is woven in', () => {
     expect(leadOf(shop.vault.get(KITCHEN))).toContain(day(39));
     for (const { user } of shop.calls)
       expect(new Set(user.match(/<note .*?name=".*?"/g)).size).toBeLessThanOrEqual(25);
+  });
+});
+
+describe("news that goes to another subject's page", () => {
+  const VACANCY = 'Wiki/Subjects/Vacancy.md';
+  const DAYS = [
+    '- Hiring: the advert is out.\n- Hiring: nine people applied.',
+    '- Hiring: Ines accepted, and starts on 4 May.',
+    '- Ines now starts on 18 May.\n- Ines wants a standing desk.',
+    '- Ines sent a bank form.',
+  ].map((text, n) => [`Days/${day(n)}.md`, text]);
+
+  /** Each lead gives the latest day in May that it is shown, and the sections place the rest. */
+  function write(request) {
+    const parts = [...request.matchAll(/<part n="(\d+)" kind="(\w+)"([^]*?)<\/part>/g)];
+    const texts = parts.map(([, n, kind, text]) => {
+      const [, id, date] = [...text.matchAll(/^\[(\w+)\] .* (\d+ May)/gm)].at(-1) ?? [];
+      const ids = text.match(/(?<=^\[)\w+/gm).join(', ');
+      const lead = kind === 'sections' ? '' : `Ines starts on ${date}. [${id}]`;
+      return `<part n="${n}">\n${lead}\n\n${kind === 'lead' ? '' : `## News\n\n{{${ids}}}`}`;
+    });
+    return texts.join('\n');
+  }
+
+  async function lived(...builds) {
+    const shop = workshop({}, { grouping: 'subjects' });
+    const plan = planning([
+      ['Hiring', 'Vacancy'],
+      ['Ines', 'Ines'],
+    ]);
+    shop.reply = (call) => (call.step === 'write' ? write(call.user) : plan(call));
+    for (const notes of builds) {
+      for (const [path, text] of notes) shop.vault.set(path, text);
+      await shop.build();
+    }
+    return shop;
+  }
+
+  test('has a lead that it may overturn written again, in the same request', async () => {
+    const shop = await lived(DAYS.slice(0, 2), DAYS.slice(2));
+    const [lead] = partsOf(shop, 'Vacancy');
+    expect([lead.kind, writes(shop).length]).toEqual(['lead', 1]);
+    expect(lead.text).toMatch(/4 May[^]*18 May/);
+    expect(lead.text).not.toMatch(/desk|bank/);
+    expect(leadOf(shop.vault.get(VACANCY))).toContain('18 May');
+    expect((await check(shop, shop.settings())).findings).toEqual([]);
+    await shop.build();
+    expect([shop.calls, shop.writes]).toEqual([[], []]);
+  });
+
+  test('is shown to a page that is written for the first time', async () => {
+    const [page] = partsOf(await lived(DAYS), 'Vacancy');
+    expect(page.text).toMatch(/<context>\w+<\/context>[^]*4 May[^]*18 May/);
+  });
+
+  test('costs nothing where it is on another matter', async () => {
+    const shop = await lived(DAYS, [[`Days/${day(4)}.md`, '- Ines likes green tea.']]);
+    expect([partsOf(shop, 'Ines').length > 0, partsOf(shop, 'Vacancy')]).toEqual([true, []]);
+  });
+
+  test('leaves both pages when its note opts out', async () => {
+    const shop = await lived(DAYS.slice(0, 2), DAYS.slice(2));
+    shop.edit(DAYS[2][0], /^/, '---\nwiki: false\n---\n');
+    await shop.build({ settings: { model: '' } });
+    expect(shop.text()).not.toContain('18 May');
   });
 });
 

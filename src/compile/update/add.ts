@@ -85,16 +85,21 @@ function withSmallSubjects(page: Page, placements: Placement[]): Page {
 }
 
 /**
- * The work without those of its passages that another page now takes. What it says of them is true
- * and stays, so that this costs no request, until that section is next written.
+ * The work without those of its passages that another page now takes. A section keeps what it says
+ * of them until it is next written. A lead, which tells where things stand, is written again now.
  */
 export function withoutPassages(work: PageWork, taken: ReadonlySet<Passage>): PageWork {
   const isTaken = (ref: string) =>
     sourcesFor(work, [ref]).some(({ passage }) => taken.has(passage));
   const copy = copyWork(work);
-  for (const section of copy.work.page.sections) {
+  const due = new Set(copy.work.due);
+  for (const section of contentOf(copy.work.page)) {
     section.alsoUses = [...section.alsoUses, ...section.covers.filter(isTaken)];
     section.covers = section.covers.filter((ref) => !isTaken(ref));
+    if (section.heading || !section.alsoUses.some(isTaken)) continue;
+    section.alsoUses = section.alsoUses.filter((ref) => !isTaken(ref));
+    section.stale = true;
+    due.add(section);
   }
-  return copy.work;
+  return { ...copy.work, due };
 }

@@ -33,6 +33,8 @@ export interface PageWork {
   /** Passages for new sections, and the headings that the plan proposed for them. */
   readonly added: Source[];
   readonly headings: ReadonlyMap<Passage, string>;
+  /** New passages of other pages that may overturn what this one's lead says. */
+  readonly elsewhere: Source[];
   /** Other sections that the new passages bear on. Any that is not rewritten with them is stale. */
   readonly affected: ReadonlySet<Section>;
   /** Whether it has just lost sections to other pages, or is one of those. */
@@ -132,6 +134,7 @@ export function workOn(page: Page, all: PageWork['notes'], { settings }: Snapsho
     joining: new Map(),
     added: [],
     headings: new Map(),
+    elsewhere: [],
     affected: new Set<Section>(),
   };
   return { page, notes, passages, due: new Set(due), ...nothingNew };

@@ -26,7 +26,7 @@ import type { Assignment } from './write';
 const LEAD_CHARACTERS = 5000;
 /** How many notes' openings a lead is written from, where it has no new passages. */
 const LEAD_NOTES = 3;
-/** How many later passages from elsewhere on the page a section is written beside. */
+/** How many later passages from elsewhere a section is written beside. */
 const CONTEXT_PASSAGES = 3;
 
 /** An assignment, and the sections of a page that its text replaces. */
@@ -59,19 +59,21 @@ export function revisionsOf(
       sections.flatMap((s) => s.covers),
     );
   if (content.length === 0 && (fits(fresh, capacity) || !isHistory(fresh))) {
-    const revisions =
-      fresh.length > 0 ? [revision(given, 'page', [], fresh, headingsFor(given, fresh))] : [];
-    return { work: given, revisions };
+    if (fresh.length === 0) return { work: given, revisions: [] };
+    const page = revision(given, 'page', [], fresh, headingsFor(given, fresh));
+    return { work: given, revisions: [withContext(page, given.elsewhere, capacity)] };
   }
 
-  const news = new LaterNews([...coveredBy(content), ...fresh]);
+  // What the page cites of other pages' passages still bears on it.
+  const cited = content.flatMap(({ alsoUses }) => sourcesFor(given, alsoUses));
+  const incoming = [...fresh, ...given.elsewhere];
+  const news = new LaterNews([...coveredBy(content), ...cited, ...incoming]);
   const lead = content.find((section) => !section.heading);
-  const freshPassages = byPassage(fresh);
-  const hasNews = fresh.length > 0 || given.isSplit === true;
+  const hasNews = incoming.length > 0 || given.isSplit === true;
   const affected = content.filter((section) =>
     section === lead
       ? hasNews
-      : given.affected.has(section) || news.overturns(freshPassages, coveredBy([section])),
+      : given.affected.has(section) || news.overturns(incoming, coveredBy([section])),
   );
   const work = { ...given, affected: new Set(affected) };
   const due = content.filter(
@@ -98,7 +100,7 @@ export function revisionsOf(
       ? [{ ...leadRevision(work, lead, news, capacity), retried: !whole && all !== undefined }]
       : []),
     ...[...rewrites, ...(whole ? [whole] : []), ...additions].map((each) =>
-      withContext(each, news, capacity),
+      withContext(each, news.about(each.sources), capacity),
     ),
   ];
   return { work, revisions };
@@ -144,7 +146,12 @@ function leadRevision(
   ].flatMap((own) => own.slice(0, 1));
   const cited = sourcesFor(work, lead?.alsoUses ?? []).filter(isProse);
 
-  const byAge = newestFirst([...cited, ...news.about(cited), ...fresh.filter(isProse)]);
+  const byAge = newestFirst([
+    ...cited,
+    ...news.about(cited),
+    ...work.elsewhere,
+    ...fresh.filter(isProse),
+  ]);
   const wanted = [
     ...byAge.slice(0, 1),
     // The first words of the subject's own note say what it is.
@@ -158,9 +165,10 @@ function leadRevision(
   return { ...base, sources: inDateOrder(sources.length > 0 ? sources : onPage.slice(0, 1)) };
 }
 
-/** Shows the model what later notes, told elsewhere on the page, may say against these passages. */
-function withContext(given: Revision, news: LaterNews, capacity: Capacity): Revision {
-  const later = news.about(given.sources).slice(0, CONTEXT_PASSAGES);
+/** Shows the model what later notes, told elsewhere, may say against these passages. */
+function withContext(given: Revision, news: Source[], capacity: Capacity): Revision {
+  if (news.length === 0) return given;
+  const later = news.slice(0, CONTEXT_PASSAGES);
   const sources = inDateOrder(addWhileFitting(given.sources, later, capacity));
   const context = new Set(
     sources.flatMap(({ passage }) => (given.required.has(passage) ? [] : passage)),

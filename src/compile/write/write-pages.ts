@@ -174,7 +174,8 @@ async function revisePage(
 
 /** If the page changed, what should have been rewritten along with that is stale. */
 function markAffected(given: PageWork, newBefore: number): PageWork {
-  const hasChanged = given.isSplit === true || newSources(given).length < newBefore;
+  const hasChanged =
+    given.isSplit === true || given.elsewhere.length > 0 || newSources(given).length < newBefore;
   if (!hasChanged || given.affected.size === 0) return given;
   const { work } = copyWork(given);
   for (const section of work.affected) section.stale = true;
