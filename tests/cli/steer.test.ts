@@ -45,6 +45,21 @@ test('plan shows the pages, edits them for free, and build writes them', async (
   expect((await cli('plan')).out).toContain('Every passage has its page.');
 });
 
+test('plan advises --grouping only where build would otherwise take another', async () => {
+  await cli('init', '--grouping', 'subjects');
+  expect((await cli('plan')).out).toContain('run: room-wiki build <vault>\n');
+  expect((await cli('plan', '--grouping', 'folders')).out).toContain(
+    '<vault> --grouping folders\n',
+  );
+});
+
+test('in a flat vault, plan names a page by its title alone', async () => {
+  vault = folderWith({ 'Pizza.md': 'Bake it at 300 degrees.\n' });
+  const [{ name, title }] = JSON.parse((await cli('plan', '--json')).out).pages;
+  expect(name).toBe(title);
+  expect((await cli('plan', '--rename', `${name}=Oven`)).out).toMatch(/^Oven \(1 note\)\n/);
+});
+
 test('each choice shows its cost first, and --dry-run changes nothing', async () => {
   await cli('build');
   await cli('merge', 'Rye', 'Oven');

@@ -32,7 +32,7 @@ function withEntries(outline: SavedOutline): (ProposedPage & { entries: Entry[] 
     entries.slice(0, 1).map((first) => {
       const room = spansRooms(identityAt(first, outline)) ? undefined : first.room;
       return {
-        name: room === undefined ? first.title : `${room || '.'}/${first.title}`,
+        name: room ? `${room}/${first.title}` : first.title,
         title: first.title,
         room,
         notes: [...new Set(entries.map(({ note }) => note))].sort(),
@@ -42,9 +42,15 @@ function withEntries(outline: SavedOutline): (ProposedPage & { entries: Entry[] 
       };
     }),
   );
+  // A page of the vault's own folder names that only to differ from a subject with its title.
+  const subjects = new Set(
+    pages.flatMap((it) => (it.room === undefined ? titleKey(it.title) : [])),
+  );
+  for (const page of pages)
+    if (page.room === '' && subjects.has(titleKey(page.title))) page.name = `./${page.title}`;
   const orderOf = ({ room, title }: ProposedPage) =>
     titleKey(`${room === undefined ? '' : `/${room}`}\0${title}`);
-  return pages.sort((a, b) => compareText(`.${orderOf(a)}`, `.${orderOf(b)}`));
+  return pages.sort((a, b) => compareText(orderOf(a), orderOf(b)));
 }
 
 function edited(outline: SavedOutline, edit: OutlineEdit): SavedOutline {

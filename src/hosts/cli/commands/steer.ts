@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Choice, type OutlineEdit, type ProposedPage, RoomWikiError } from '../../../index';
+import { configure } from '../configure';
 import { repeatable } from '../flags';
 import { estimateLines } from '../preview';
 import { steerStrings as words } from '../steer-strings';
@@ -50,7 +51,7 @@ export function addSteeringCommands(
 
 /** Plans, or edits the outline that waits, and shows it with the cost of writing it. */
 async function planCommand(context: CommandContext): Promise<number> {
-  const { flags, io, terminal } = context;
+  const { vault, flags, io, terminal } = context;
   const configured = openConfigured(context);
   const { wiki, scope } = configured;
   const options = { scope, signal: io.signal, confirmMoved: flags.yes || undefined };
@@ -85,8 +86,9 @@ async function planCommand(context: CommandContext): Promise<number> {
   const preview = await wiki.preview({ ...options, rebuild });
   // With another grouping than the outline's, that is the estimate of another build.
   const fits = preview.planning?.requests === 0;
-  const isRemembered = (await wiki.peekRemembered()).grouping === grouping;
-  const needed = [rebuild && '--rebuild', !isRemembered && `--grouping ${grouping}`];
+  const saved = configure(vault, { ...flags, grouping: undefined }, io).settings.grouping;
+  const isDefault = (saved ?? (await wiki.peekRemembered()).grouping) === grouping;
+  const needed = [rebuild && '--rebuild', !isDefault && `--grouping ${grouping}`];
   terminal.result({ ...outline, writing: fits ? preview.total : undefined }, [
     ...pages.flatMap(pageLines),
     '',
