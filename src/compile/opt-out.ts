@@ -117,7 +117,9 @@ async function scrubAll(
     scrubSetAside(
       page,
       ({ target }) => vault.optedOut.has(vault.resolve(target, page.path) ?? ''),
-      (text) => blankTerms(text, termsLeaving(stored)),
+      // A listing records no notes, and may have the words of any page.
+      (text) =>
+        (stored.state.notes.length > 0 ? [stored] : all).map(termsLeaving).reduce(blankTerms, text),
     );
     if (hasTrait(page.state, 'listsPages'))
       redactEntries(page, (target) =>

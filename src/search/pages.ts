@@ -4,6 +4,7 @@ import { removeNotes } from '../compile/update/remove-notes';
 import type { Clock } from '../host';
 import { mapInSlices } from '../util/scheduler';
 import { firstSentenceOf } from '../wiki/compose/summary';
+import { scrubSetAside } from '../wiki/edits/set-aside';
 import { footnotesInUse } from '../wiki/page/footnotes';
 import { openPage, type Page, type StoredPage } from '../wiki/page/page';
 import { hasOwnWords } from '../wiki/page/section';
@@ -24,8 +25,8 @@ export interface SharedPage {
  * The pages that have text from notes in scope, without that of any other note. A page may still
  * hold such text until the next build, and an unticked room's for good.
  */
-export function sharedPages(snapshot: Snapshot, clock: Clock): Promise<SharedPage[]> {
-  const pages = mapInSlices(
+export async function sharedPages(snapshot: Snapshot, clock: Clock): Promise<SharedPage[]> {
+  const pages = await mapInSlices(
     snapshot.wiki.pagesThat('citesNotes'),
     clock,
     (stored): SharedPage[] => {
@@ -49,11 +50,17 @@ export function sharedPages(snapshot: Snapshot, clock: Clock): Promise<SharedPag
       ];
     },
   );
-  return pages.then((lists) => lists.flat());
+  return pages.flat();
 }
 
 function withoutNotes(stored: StoredPage, hidden: Set<string>, snapshot: Snapshot): Page {
   const page = openPage(stored);
+  // What was set aside may be outdated, or from a note that the page no longer records.
+  scrubSetAside(
+    page,
+    () => true,
+    () => '',
+  );
   page.sections = page.sections.filter((section) => {
     // What code lists, such as mentions, comes from notes that the page does not record.
     if (section.role && section.role !== 'intro' && section.role !== 'user') return false;

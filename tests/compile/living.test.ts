@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { openWiki } from '../../src/index';
+import { countsOf } from '../../src/util/lists';
+import { withoutState } from '../../src/wiki/page/state-line';
 import { workshop } from '../support/building';
 import { formatPages, FORMATTERS, MERGES, sync } from '../support/devices';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
@@ -147,6 +149,18 @@ async function live(steps: [string, number][], batchSize, grouping, review = fal
         .join('\n'),
     ),
   );
+  // Leads and the lists of mentions repeat what sections say. No section does.
+  const bodies = shop
+    .pages('topic', 'merged')
+    .flatMap(([, text]) =>
+      withoutState(text)
+        .replace(SET_ASIDE, '')
+        .split(/^(?=## )/m)
+        .slice(1),
+    )
+    .filter((section) => !/^## (Mentions|Related pages|Parts|Part of)/.test(section));
+  const counts = countsOf(wordsIn(bodies.join('\n')).filter((own) => !own.endsWith('ru')));
+  expect([...counts].filter(([, count]) => count > 1)).toEqual([]);
   const unwrapped = wiki.replace(/\n[ >]*/g, ' ');
   expect(handEdits.filter((own) => unwrapped.split(own).length !== 2)).toEqual([]);
   expect(wiki).not.toContain('status: stale');
@@ -191,6 +205,20 @@ test('whatever happens, a healthy build covers the notes, keeps the edits and th
     ),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 30) },
   ));
+
+// Whatever the seed draws, each merge and each formatter has its turn.
+test.each(Object.keys(MERGES).map((name, pick) => [name, pick] as const))(
+  'so does one after formatted pages were merged by %s',
+  (_, pick) =>
+    live(
+      ['insert by hand', 'format', 'two devices', 'build', 'format', 'opt out'].map((action) => [
+        action,
+        pick,
+      ]),
+      4,
+      pick % 2 ? 'subjects' : 'folders',
+    ),
+);
 
 test('so does a build with review, once all is accepted', () =>
   fc.assert(

@@ -1,6 +1,7 @@
 import { check } from '../../src/check/check';
 import { undo } from '../../src/compile/manage';
-import { openVault } from '../../src/compile/snapshot';
+import { openVault, takeSnapshot } from '../../src/compile/snapshot';
+import { sharedPages } from '../../src/search/pages';
 import { openPage } from '../../src/wiki/page/page';
 import { matchPieces } from '../../src/wiki/page/section';
 import { workshop } from '../support/building';
@@ -151,6 +152,7 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     const change = (shop, n) => shop.vault.set(pathOf(n + 12), madeUpNote(n + 12).text);
     const { shop, pair } = await merged(name, { change });
     await shop.build();
+    expect(sectionsAsked(shop)).toEqual([]);
     expectClean(shop);
     expectEachOnce(shop);
     await expectFollowsNotes(
@@ -163,8 +165,8 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     const { shop, pair } = await merged(name, { together: true, reply: rewording });
     await shop.build();
     expectClean(shop);
-    // The other merges drop one device's sentence, so that nothing is left to take it from.
-    expect(sectionsAsked(shop).length).toBeLessThanOrEqual(/union|markers/.test(name) ? 0 : 1);
+    // That merge drops the other device's sentence, so that nothing is left to take it from.
+    expect(sectionsAsked(shop)).toHaveLength(name === 'ours' ? 1 : 0);
     expectEachOnce(shop);
     await expectFollowsNotes(shop, pair);
   });
@@ -175,7 +177,7 @@ describe.each(Object.keys(MERGES))('two builds merged by %s', (name) => {
     await shop.build();
     expectClean(shop);
     for (const own of wordsIn(`${pathOf(pair[i])} ${shop.vault.get(pathOf(pair[i]))}`))
-      expect(shop.text('topic', 'index', 'overview')).not.toContain(own);
+      expect(shop.text()).not.toContain(own);
   });
 });
 
@@ -193,9 +195,11 @@ describe('where each device words the unchanged passages of a section its own wa
 
   test.each(cases)('merged by %s, %s, none passes for an edit or is lost', async (name, how) => {
     const { shop, pair } = await merged(name, { together: true, replies: WORDINGS[how] });
+    // That merge drops all of this device's work on the page, which is then merely behind a note.
+    const isDropped = name === 'theirs' && how === 'in the same paragraphs';
+    expect(shop.text('topic').includes('777')).toBe(!isDropped);
     await shop.build();
-    if (name !== 'theirs' || how !== 'in the same paragraphs')
-      expect(sectionsAsked(shop)).toEqual([]);
+    expect(shop.calls).toHaveLength(isDropped ? 2 : 0);
     expectClean(shop);
     expectEachOnce(shop);
     expect(await handEdits(shop)).toEqual([MINE]);
@@ -249,7 +253,8 @@ describe('after a merge by characters', () => {
     expect(shop.text('index')).toContain(']]: Grudgingly covers … twice.');
   });
 
-  test("so does a callout into which another note's words were spliced", async () => {
+  /** A page with a callout that cites one note, and has a word of note `n`. */
+  async function withSplicedCallout() {
     const { shop, pair, path } = await merged('characters', {});
     const [n] = [...Array(9).keys()].filter(
       (it) => !pair.includes(it) && pageOf(shop, it) === path,
@@ -259,12 +264,41 @@ describe('after a merge by characters', () => {
     )![1];
     shop.edit(path, 'Covers', `Grudgingly ${word(n * 10)}.${mark} Covers`);
     await shop.build();
-    expect(SET_ASIDE.exec(shop.vault.get(path))![0]).toContain(word(n * 10));
-    optOut(shop, n);
-    await shop.build();
-    expect(shop.text()).not.toContain(word(n * 10));
-    expect(shop.text()).toContain('Grudgingly');
+    const [callout] = SET_ASIDE.exec(shop.vault.get(path))!;
+    expect(callout).toContain(word(n * 10));
+    return { shop, n, callout };
+  }
+
+  test.each(['a page', 'a listing'])(
+    "so does a callout on %s into which another note's words were spliced",
+    async (place) => {
+      const { shop, n, callout } = await withSplicedCallout();
+      if (place === 'a listing') shop.edit('Wiki/Index.md', /\n%% room-wiki/, `${callout}$&`);
+      optOut(shop, n);
+      await shop.build();
+      expect(shop.text()).not.toContain(word(n * 10));
+      expect(shop.text(place === 'a page' ? 'topic' : 'index')).toContain('Grudgingly');
+    },
+  );
+
+  test('what was set aside is not served to agents', async () => {
+    const { shop } = await withSplicedCallout();
+    const snapshot = await takeSnapshot(shop, { settings: shop.settings() });
+    const served = (await sharedPages(snapshot, shop.clock)).map((page) => page.text()).join();
+    expect(served).toContain('777 hours');
+    expect(served).not.toMatch(/Grudgingly|To compare/);
   });
+
+  test.each([', ', ', [[Wiki/Sh'])(
+    'a day of changes that was cut off at %j is made anew',
+    async (end) => {
+      const { shop } = await built();
+      const index = shop.text('index');
+      shop.edit('Wiki/Index.md', /^(- 2026-03-01: .*?\]\]).*/m, `$1${end}`);
+      await shop.build();
+      expect(shop.text('index')).toBe(index);
+    },
+  );
 
   test('a page that lost the end of its properties is taken up in place', async () => {
     const { shop, pair, path } = await merged('characters', {});

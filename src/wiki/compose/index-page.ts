@@ -19,7 +19,8 @@ import { changedLately } from './log';
 /** With more topics than this, the index lists overviews in place of their pages. */
 const MAX_INDEXED = 150;
 const MAX_CHANGED = 10;
-const DAY_LINE = /^\d{4}-\d\d-\d\d:\s+\[\[[^]*\]\]$/;
+/** A merge by characters may cut it off after a comma, or within a link. */
+const DAY_LINE = /^\d{4}-\d\d-\d\d:[\s,]+(?=\[\[)[^]*(?:\]\][\s,]*|\[\[[^\]]*)$/;
 /** The index's own headings in every language, each with the English one. */
 const OWN_HEADINGS = new Map(
   (['subjects', 'changed', 'tasks', 'answers', 'about'] as const).flatMap((name) =>
