@@ -212,4 +212,5 @@ export { ignoredByGit, readOnly } from './stored';
 export { hash } from './util/hash';
 export { jsonWithEscapes, parseJson } from './util/json';
 export { sum } from './util/lists';
+export { oneAtATime } from './util/scheduler';
 export { clip, compareText, folderOf, foldersAbove, isBinary, withoutBom } from './util/strings';

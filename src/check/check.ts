@@ -31,7 +31,7 @@ export interface CheckReport {
   leftOut: string[];
 }
 
-/** Compares the pages' text with the notes. It needs no model, and writes nothing. `audited` is what one found. */
+/** Compares the pages' text with the notes, by code alone. `audited` adds the double check's findings. */
 export async function check(
   host: Omit<Host, 'http'>,
   settings: Settings,
@@ -53,22 +53,20 @@ export async function check(
   const ofPages = await mapInSlices(snapshot.wiki.pagesThat('isChecked'), clock, async (stored) => {
     // The notes are masked, and the next build does the same to an older page.
     const page = stored.isFormat1 ? maskPage(openPage(stored)) : openPage(stored);
+    const isRejected = stored.state.sections.some((section) => section.isRejected);
     return [
       ...staleFindings(stored, roomOf.get(stored.id), snapshot).map((it) =>
         it.kind === 'stale' && waiting.has(stored.id)
           ? { ...it, advice: message('fix-waiting') }
           : it,
       ),
-      ...(stored.state.sections.some((section) => section.isRejected)
-        ? [finding('rejected', stored.path, [], message('found-rejected'))]
-        : []),
+      isRejected && finding('rejected', page.path, [], message('found-rejected')),
       ...collisions(page, snapshot),
-      ...(SET_ASIDE.test(stored.text)
-        ? [finding('collision', page.path, [], message('found-set-aside'))]
-        : []),
+      SET_ASIDE.test(stored.text) &&
+        finding('collision', page.path, [], message('found-set-aside')),
       ...deadLinks(page, snapshot, resolve),
       ...(roomOf.has(stored.id) ? await losses(page, snapshot, resolve, clock) : []),
-    ];
+    ].filter((it) => it !== false);
   });
 
   const unreadable = (await unreadablePagesWithOptedOut(host, snapshot.vault)).map((path) =>

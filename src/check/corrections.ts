@@ -23,7 +23,7 @@ const SAME_MATTER = 1 / 3;
  * Returns a function that tells apart, among a passage's losses, the values that the user replaced
  * and those that a later note overturns. `replacements` are what they wrote in place of its note's text.
  */
-export function excuser(page: Page, snapshot: Snapshot) {
+export function lossClassifier(page: Page, snapshot: Snapshot) {
   let news: LaterNews | undefined;
   return (source: Source, losses: Loss[], replacements: string[]): Loss[] => {
     if (losses.length === 0) return losses;

@@ -14,7 +14,7 @@ import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
 import { isEdited } from '../wiki/page/section';
 import { noteKeyOf } from '../wiki/page/state';
-import { excuser, type Loss, ownTerms } from './corrections';
+import { lossClassifier, type Loss, ownTerms } from './corrections';
 import { examples, type Finding, finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
 
@@ -35,7 +35,7 @@ export async function losses(
     ({ ref }) => noteKeyOf(ref),
   );
 
-  const excuse = excuser(page, snapshot);
+  const classify = lossClassifier(page, snapshot);
   const findings: Finding[] = [];
   const listed: string[] = [];
   for (const record of page.state.notes) {
@@ -55,11 +55,11 @@ export async function losses(
     const note = file.parse();
     const covered = note.passages.filter((passage) => refs.has(key + passage.hash));
     const lost = await mapInSlices(covered, clock, (passage) =>
-      excuse({ note, passage }, lossesOf(passage, standing, pageText), standing.replacements),
+      classify({ note, passage }, lossesOf(passage, standing, pageText), standing.replacements),
     );
-    const isExcused =
+    const isOverturned =
       lost.flat().length > 0 && lost.flat().every(({ kind }) => kind === 'overturned');
-    if (isUncited && !isExcused) {
+    if (isUncited && !isOverturned) {
       findings.push(finding('lost-text', page.path, [path], message('found-uncited')));
       continue;
     }

@@ -16,10 +16,13 @@ import { mapInSlices } from '../util/scheduler';
 import { hasTrait } from '../wiki/kinds';
 import { unlinkMentions } from '../wiki/links/mentions';
 import { attribute, type Attributed } from '../wiki/page/attribution';
+import { MARKS } from '../wiki/page/normal-form';
 import { openPage, type Page } from '../wiki/page/page';
 import { noteKeyOf } from '../wiki/page/state';
 import { pathsOf } from '../wiki/render/draft';
 import { finding, type Finding } from './findings';
+
+const MARK_AND_SPACE = new RegExp(` ?${MARKS.source}`, 'g');
 
 /** Has a model compare the written pages' statements with their notes. Nothing is stored. */
 export async function auditMeaning(host: Host, run: Run): Promise<Finding[]> {
@@ -80,7 +83,7 @@ function statementsOn(page: Page, snapshot: Snapshot): CitedStatement[] {
     const sources = refs.flatMap((ref) => passages.get(ref) ?? []);
     if (refs.length === 0 || sources.length < refs.length) return [];
     const written = pieces.map(({ text }) => text).join(' ');
-    const text = unlinkMentions(written, mentions).replace(/ ?\[\^[^[\]\s]+\]/g, '');
+    const text = unlinkMentions(written, mentions).replace(MARK_AND_SPACE, '');
     return { text, sources, page: page.state.title };
   });
 }
@@ -93,7 +96,7 @@ function sentencesAmong(pieces: Attributed[]): Attributed[][] {
       continue;
     if (piece.text.startsWith('—') || (piece.whole && !piece.text.startsWith('|'))) continue;
     const last = sentences.at(-1);
-    const before = last?.at(-1)?.text.replace(/\[\^[^[\]\s]+\]/g, '') ?? '';
+    const before = last?.at(-1)?.text.replace(MARKS, '') ?? '';
     if (last && !piece.breaks && last[0]?.section === piece.section && !canBreakAfter(before))
       last.push(piece);
     else sentences.push([piece]);

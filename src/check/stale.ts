@@ -29,7 +29,7 @@ export async function uncoveredNotes(
 
 /**
  * What has happened to a page's notes since it was written. A page without a `room`, such as a
- * saved answer, is not kept up to date and so is never stale.
+ * saved answer, is never written again, so only notes that it must lose are reported.
  */
 export function staleFindings(
   page: StoredPage,

@@ -13,7 +13,10 @@ export function plural(value: number, noun: string): string {
 
 /** Rounded down, so that only the whole is 100%. */
 export function percent(share: number): string {
-  return (Math.floor(share * 100) / 100).toLocaleString(userLanguage(), { style: 'percent' });
+  // In binary, 0.29 times 100 is just under 29.
+  return (Math.floor(share * 100 + 1e-9) / 100).toLocaleString(userLanguage(), {
+    style: 'percent',
+  });
 }
 
 export function duration(seconds: number): string {

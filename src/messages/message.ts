@@ -41,18 +41,18 @@ export type InWords<T> = T extends Message
 
 const PLACEHOLDER = /\{(\w+)(?::([^{}]*))?\}/g;
 
-let ofUser: Language = 'en';
+let currentLanguage: Language = 'en';
 
 /**
  * Sets the language in which the user is told things, from a tag such as `de` or `zh-TW`. It holds
  * for the whole program, as a locale does. Pages have languages of their own.
  */
 export function setUserLanguage(tag: string): void {
-  ofUser = LANGUAGES.find((language) => language === tag.split('-')[0]) ?? 'en';
+  currentLanguage = LANGUAGES.find((language) => language === tag.split('-')[0]) ?? 'en';
 }
 
 export function userLanguage(): Language {
-  return ofUser;
+  return currentLanguage;
 }
 
 export function message<C extends MessageCode>(code: C, ...[params]: Params<C>): Message {
@@ -61,7 +61,7 @@ export function message<C extends MessageCode>(code: C, ...[params]: Params<C>):
 
 /** A message in the user's language. */
 export function say<C extends MessageCode>(code: C, ...params: Params<C>): string {
-  return sayIn(ofUser, code, ...params);
+  return sayIn(currentLanguage, code, ...params);
 }
 
 /** A message in the given language. None means English, as in a page's state. */
@@ -86,7 +86,7 @@ export function patternOf(...codes: PlainCode[]): string {
 
 /** Words a message, or all the messages within plain data. */
 export function inWords<T>(value: T, language?: Language): InWords<T>;
-export function inWords(value: unknown, language = ofUser): unknown {
+export function inWords(value: unknown, language = currentLanguage): unknown {
   if (typeof value !== 'object' || value === null) return value;
   const worded = (it: unknown) => inWords(it, language);
   if (Array.isArray(value)) return value.map(worded);

@@ -24,3 +24,13 @@ export function collectInSlices<T>(
 ): Promise<T[]> {
   return mapInSlices(items, clock, (item) => item);
 }
+
+/** Returns a function that starts each task once the one before has ended, however that did. */
+export function oneAtATime(): <T>(task: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -207,6 +207,7 @@ async function steeringTour(browser, folder, look, { theme, ...viewport }) {
   for (const [name, command] of Object.entries({
     'new-page': 'New page on a subject',
     move: 'Move sections of this page',
+    merge: 'Merge this page into another',
     instruct: 'Give this page an instruction',
     split: 'Split this page',
   })) {

@@ -75,3 +75,7 @@ test.each([
   const list = say('check-left-out', { rooms: shortList(['A', 'B', 'C'], 2) });
   expect([list, dollars(1.5), duration(7200), percent(0.999)]).toEqual(expected);
 });
+
+test('a share is rounded down, and an exact one not at all', () => {
+  expect([0.29, 0.57, 0.999].map(percent)).toEqual(['29%', '57%', '99%']);
+});

@@ -24,7 +24,7 @@ const UNKNOWN_ID = 'zz0';
 const planSchema = z.object({ notes: z.array(z.object({ id: z.string(), topic: z.string() })) });
 
 /** What a reply wrote for one page. */
-interface Told {
+interface ReplyPart {
   lines: { text: string; passages: Passage[] }[];
   /** By the reply's ids. */
   passages: Map<string, Passage[]>;
@@ -32,7 +32,7 @@ interface Told {
 }
 
 export class InheritedReplies {
-  private readonly told: Told[];
+  private readonly parts: ReplyPart[];
 
   /** Undefined if there are none on these notes. It throws `Postponed` while any is still to come. */
   static on(notes: Note[], model: Model, { grouping }: Settings): InheritedReplies | undefined {
@@ -48,21 +48,21 @@ export class InheritedReplies {
     notes: Map<string, Note>,
   ) {
     const all = replies.map((reply) => readParts(reply, notes));
-    const passagesIn = (parts: Told[]) =>
+    const passagesIn = (parts: ReplyPart[]) =>
       new Set(parts.flatMap(({ passages }) => [...passages.values()].flat()));
     // A passage was asked for twice if a note changed in between, and nothing says which is newer.
     const counts = countsOf(all.flatMap((parts) => [...passagesIn(parts)]));
-    const isRivalled = (parts: Told[]) => {
+    const isAskedTwice = (parts: ReplyPart[]) => {
       const own = [...passagesIn(parts)];
       return own.filter((passage) => counts.get(passage) !== 1).length * 2 > own.length;
     };
-    this.told = all.filter((parts) => !isRivalled(parts)).flat();
+    this.parts = all.filter((parts) => !isAskedTwice(parts)).flat();
   }
 
   /** Each note's topic, by path. Notes that were written together get the one that most of them have. */
   topics(fallback: string | undefined): Map<string, string> {
     const topics = new Map(this.replies.flatMap(readTopics));
-    for (const { notes } of this.told) {
+    for (const { notes } of this.parts) {
       const paths = [...notes].map(({ path }) => path);
       const [[topic = fallback] = []] = ranked(paths.flatMap((path) => topics.get(path) ?? []));
       for (const path of paths) if (topic) topics.set(path, topic);
@@ -79,9 +79,9 @@ export class InheritedReplies {
   replyTo(parts: Part[], ids: Map<string, Source>[]): string {
     const texts = parts.map(({ kind, sources }, index) => {
       const idOf = new Map([...(ids[index] ?? [])].map(([id, { passage }]) => [passage, id]));
-      const lines = this.linesOn(kind, sources).map(({ text, told }) =>
+      const lines = this.linesOn(kind, sources).map(({ text, part }) =>
         replaceMasked(text, maskForCitations(text), IDS, (found) => {
-          const passages = idsIn(found).flatMap((id) => told.passages.get(id) ?? []);
+          const passages = idsIn(found).flatMap((id) => part.passages.get(id) ?? []);
           const isPlacement = found.startsWith('{');
           const meant =
             isPlacement && passages.some(mustBePlaced) ? passages.filter(mustBePlaced) : passages;
@@ -97,16 +97,16 @@ export class InheritedReplies {
   /** The lines that cite these passages, each after its heading and the uncited lines above it. */
   private linesOn(kind: Part['kind'], sources: Source[]) {
     const wanted = new Set(sources.map(({ passage }) => passage));
-    const lines = this.told.flatMap((told) => {
-      if (!sources.some(({ note }) => told.notes.has(note))) return [];
-      const kept: { text: string; told: Told; isLead: boolean }[] = [];
+    const lines = this.parts.flatMap((part) => {
+      if (!sources.some(({ note }) => part.notes.has(note))) return [];
+      const kept: { text: string; part: ReplyPart; isLead: boolean }[] = [];
       let [waiting, isLead] = [[] as string[], true];
-      for (const { text, passages } of told.lines) {
+      for (const { text, passages } of part.lines) {
         if (text.startsWith('## ')) [waiting, isLead] = [[], false];
         waiting.push(text);
         if (passages.length === 0) continue;
         const isWanted = passages.some((passage) => wanted.has(passage));
-        if (isWanted) kept.push(...waiting.map((each) => ({ text: each, told, isLead })));
+        if (isWanted) kept.push(...waiting.map((each) => ({ text: each, part, isLead })));
         waiting = isWanted ? [] : waiting.filter((each) => each.startsWith('## '));
       }
       return kept;
@@ -124,7 +124,7 @@ function readTopics({ notes, text }: InheritedReply): [path: string, topic: stri
   return entries.map(({ topic }, i) => [paths[i] ?? '', maskCredentials(oneLine(topic))]);
 }
 
-function readParts({ notes: paths, text }: InheritedReply, notes: Map<string, Note>): Told[] {
+function readParts({ notes: paths, text }: InheritedReply, notes: Map<string, Note>): ReplyPart[] {
   const parts = text.split(PART).map((part) =>
     part.split('\n').map((line) => {
       const found: string[] = [];

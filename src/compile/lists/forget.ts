@@ -21,8 +21,8 @@ const LIST_BY_HEADING = new RegExp(
 );
 
 /**
- * Takes opted-out notes' lines and names out of every file of ours. Once some note `hasLeft`, so go
- * those of files that no longer exist: they may be its former name, or a page that was named for it.
+ * Takes opted-out notes' lines and names out of every file of ours. If a note `hasLeft` in this build,
+ * the names of files that no longer exist go too: one may be its former name, or a page named for it.
  */
 export async function stageForgetting(
   start: Staged,

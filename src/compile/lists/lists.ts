@@ -94,7 +94,7 @@ export async function deriveLists(
   };
 }
 
-/** Of what a page records, all that lists depend on or consist of. It tells a page that was undone or synced. */
+/** Changes with a page's lists and with what they depend on, also after an undo or a sync. */
 function digestOf(page: StoredPage): string {
   const fingerprints = listsOn(page).flatMap((section) => section.fingerprints);
   const { title, language } = page.state;

@@ -39,7 +39,7 @@ export class QuotableNotes {
   readonly coverage: RecordedCoverage;
   readonly files = new Map<string, NoteFile>();
   /** Paths of notes that changed outside this run's limits. Their lines stay as they are. */
-  private readonly held = new Set<string>();
+  private readonly outOfScope = new Set<string>();
 
   constructor(snapshot: Snapshot) {
     const pages = snapshot.wiki.pagesThat('coversNotes');
@@ -48,22 +48,24 @@ export class QuotableNotes {
       const status = snapshot.statusOf(record, undefined);
       const file = snapshot.files.get(snapshot.pathNow(record.path));
       const isSame = file?.hash === record.hash && file.path === record.path;
-      if (status === 'frozen' && !isSame) this.held.add(record.path);
+      if (status === 'frozen' && !isSame) this.outOfScope.add(record.path);
       else if (status !== 'gone' && file) this.files.set(file.path, file);
     }
-    for (const path of this.held) this.files.delete(snapshot.pathNow(path));
+    for (const path of this.outOfScope) this.files.delete(snapshot.pathNow(path));
   }
 
   /** Changes with any of the notes. */
   get digest(): string {
     const files = [...this.files.values()].map((file) => file.path + file.hash);
-    return hash([...files, ...this.held].join());
+    return hash([...files, ...this.outOfScope].join());
   }
 
   /** Changes whenever this list may, on the page with this text. */
   digestOf({ files, inputs }: QuoteList, text: string): string {
-    const held = [...this.held].filter((path) => text.includes(path.replace(/\.md$/i, '')));
-    return hash(this.describe(files.slice(0, MAX_NOTES + 1)) + inputs + held.join());
+    const outOfScope = [...this.outOfScope].filter((path) =>
+      text.includes(path.replace(/\.md$/i, '')),
+    );
+    return hash(this.describe(files.slice(0, MAX_NOTES + 1)) + inputs + outOfScope.join());
   }
 
   /** The list, newest first. Only the notes that it has room for are parsed. */
@@ -79,15 +81,15 @@ export class QuotableNotes {
       const lines = found.length > maxLines ? [] : list.linesOf(file);
       for (const line of lines) found.push({ path: file.path, date: dateOfFile(file), line });
     });
-    const lines = [...found, ...this.heldLines(old)].sort(byAge).map(({ line }) => line);
+    const lines = [...found, ...this.linesOutOfScope(old)].sort(byAge).map(({ line }) => line);
     const isCut = lines.length > maxLines || (lines.length > 0 && files.length > MAX_NOTES);
     const rest = isCut ? ['', sayIn(language, 'older-not-listed')] : [];
     return listSection(sayIn(language, list.heading), [...lines.slice(0, maxLines), ...rest]);
   }
 
-  private heldLines(old: Section | undefined) {
-    if (!old || this.held.size === 0) return [];
-    const resolve = createResolver(this.held);
+  private linesOutOfScope(old: Section | undefined) {
+    if (!old || this.outOfScope.size === 0) return [];
+    const resolve = createResolver(this.outOfScope);
     const ours = new Set(old.fingerprints.map(fingerprintHash));
     return (old.text.match(LIST_ITEM) ?? []).flatMap((line) => {
       const [path] = findLinks(line).flatMap(({ target }) => resolve(target, '') ?? []);

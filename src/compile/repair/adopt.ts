@@ -10,8 +10,8 @@ import { marksIn } from '../../wiki/page/footnotes';
 import { opensAs } from '../../wiki/page/language';
 import { blankOut, headingLevel, isCode, joinPieces, type Piece } from '../../wiki/page/pieces';
 import { keysIn, type MatchedPiece, matchPieces, type Section } from '../../wiki/page/section';
-import { fingerprintHash, fingerprintKeys, KEY_LENGTH, noteKeyOf } from '../../wiki/page/state';
-import { type Evidence, type Origin, pieceHashesOf } from './evidence';
+import { fingerprintHash, fingerprintKeys, noteKeyOf } from '../../wiki/page/state';
+import { type Evidence, isInNotes, type Origin, pieceHashesOf } from './evidence';
 
 /** How far a section's state can be trusted: all of it, what fits the text, or it has none. */
 export type Trust = 'sound' | 'altered' | 'lost';
@@ -24,7 +24,7 @@ export interface AdoptOptions {
   standsElsewhere(hash: string): boolean;
   /** Whether a cited id is one of our footnotes. */
   isOurFootnote(id: string): boolean;
-  /** Whether our citation of this note is out of place in a sound section. */
+  /** Whether citing this note shows that a piece came by a merge, though the state is sound. */
   isForeign(key: string): boolean;
   /** The key of the note that this link leads to, or the link itself if the page records none. */
   keyOf(link: string): string;
@@ -54,7 +54,7 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
     const { piece } = each;
     if (each.fingerprint) return each;
     const { cites, isOwn } = citations[i] ?? { cites: [], isOwn: false };
-    const keys = cites.map((id) => id.slice(0, KEY_LENGTH));
+    const keys = cites.map(noteKeyOf);
     const all = evidence.originsOf(piece);
     const open = all.filter(({ key, passage }) =>
       passage
@@ -92,7 +92,7 @@ export function adoptPieces(given: Section, trust: Trust, options: AdoptOptions)
   );
   if (labels.length > 0) section.mentions = [...(given.mentions ?? []), ...labels];
   recordPieces(section, judged, trust, options);
-  const cited = unproven.flatMap(({ cites }) => cites.map((id) => id.slice(0, KEY_LENGTH)));
+  const cited = unproven.flatMap(({ cites }) => cites.map(noteKeyOf));
   recordPassages(section, judged, origins, cited, options);
   if (trust === 'altered' && !keepsFacts(section, evidence)) section.stale = true;
   return { section, unproven };
@@ -150,13 +150,13 @@ function recordPieces(
       place === undefined ? fingerprintKeys(fingerprint) : [],
     ),
   ]);
-  const told = new Set(recorded.flatMap(fingerprintKeys));
+  const recordedKeys = new Set(recorded.flatMap(fingerprintKeys));
   if (trust !== 'sound')
-    for (const key of section.covers.map(noteKeyOf)) if (!told.has(key)) touched.add(key);
+    for (const key of section.covers.map(noteKeyOf)) if (!recordedKeys.has(key)) touched.add(key);
   const moved = recorded
     .filter((each, i) => !standing.has(i) && options.standsElsewhere(fingerprintHash(each)))
     .flatMap(fingerprintKeys);
-  // All that the section says of such a note is in the note, so what has left the note is gone here too.
+  // The notes that the section only quotes word for word. What left such a note has left it too.
   const proven = new Set(
     [...touched].filter(
       (key) =>
@@ -192,9 +192,7 @@ function recordPieces(
   }
   section.fingerprints = fingerprints;
 
-  const exists = (ref: string) =>
-    evidence.notes.get(noteKeyOf(ref))?.passages.some(({ hash }) => ref.endsWith(hash));
-  const stays = (ref: string) => !proven.has(noteKeyOf(ref)) || exists(ref);
+  const stays = (ref: string) => !proven.has(noteKeyOf(ref)) || isInNotes(ref, evidence.notes);
   const isDoubted = (ref: string) => trust !== 'sound' && touched.has(noteKeyOf(ref));
   if ([...touched].some((key) => trust !== 'sound' && !proven.has(key))) section.stale = true;
   section.alsoUses = [
@@ -240,13 +238,13 @@ function recordPassages(
 }
 
 function keepsFacts({ text, covers }: Section, { notes }: Evidence): boolean {
-  const told = factsOf(text);
+  const onPage = factsOf(text);
   return [...notes].every(([key, { passages }]) =>
     passages.every(
       (passage) =>
         isExhibit(passage) ||
         !covers.includes(key + passage.hash) ||
-        factsOf(passage.text).facts.every((fact) => holds(told, fact)),
+        factsOf(passage.text).facts.every((fact) => holds(onPage, fact)),
     ),
   );
 }

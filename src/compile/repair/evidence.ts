@@ -8,7 +8,8 @@ import { once } from '../../util/once';
 import { termsOfNote } from '../../wiki/edits/redact';
 import { dateAfter } from '../../wiki/page/footnotes';
 import { hashPiece, MARKS } from '../../wiki/page/normal-form';
-import { type Piece, splitPieces } from '../../wiki/page/pieces';
+import { hashesIn, type Piece } from '../../wiki/page/pieces';
+import { noteKeyOf } from '../../wiki/page/state';
 
 /** A piece is about a note if the note has this share of its words. */
 const LIKE_THE_NOTE = 0.5;
@@ -20,9 +21,7 @@ export interface Origin {
 }
 
 /** The hashes that a passage's pieces have on a page. */
-export const pieceHashesOf = once((passage: Passage) =>
-  splitPieces(sanitize(passage.text)).map((piece) => piece.hash),
-);
+export const pieceHashesOf = once((passage: Passage) => hashesIn(sanitize(passage.text)));
 
 const termsIn = once((note: Note) => new Set(termsOfNote(note)));
 
@@ -41,7 +40,7 @@ export class Evidence {
     for (const [key, note] of notes) {
       for (const passage of note.passages)
         for (const hash of pieceHashesOf(passage)) append(this.origins, hash, { key, passage });
-      for (const hash of new Set(framesOf(note).map(hashPiece)))
+      for (const hash of new Set(textsAround(note).map(hashPiece)))
         append(this.origins, hash, { key });
     }
   }
@@ -55,7 +54,7 @@ export class Evidence {
     return { hash: labels.length > 0 ? hashPiece(plain) : hash, labels };
   }
 
-  /** Deleting a piece that has an origin loses no words but the note's. */
+  /** Where the notes have this piece word for word. If they do, it holds nothing of the user's. */
   originsOf(piece: Piece): Origin[] {
     return this.origins.get(this.unlinked(piece).hash) ?? [];
   }
@@ -76,7 +75,7 @@ export class Evidence {
 }
 
 /** What code puts around a note's passages. */
-function framesOf(note: Note): string[] {
+function textsAround(note: Note): string[] {
   const title = plainLine(note.title);
   const headings = [
     title,
@@ -89,4 +88,9 @@ function framesOf(note: Note): string[] {
     ...origins.map((origin) => origin + dateAfter(title, note)),
     ...[...new Set(headings)].map((heading) => `## ${sanitize(heading)}`),
   ];
+}
+
+/** Whether the passage behind a reference is still in its note. */
+export function isInNotes(ref: string, notes: ReadonlyMap<string, Note>): boolean {
+  return notes.get(noteKeyOf(ref))?.passages.some(({ hash }) => ref.endsWith(hash)) ?? false;
 }

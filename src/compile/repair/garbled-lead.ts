@@ -3,9 +3,10 @@
 
 import { type Note, sourcesOf, textOf } from '../../sources/note';
 import { contentOf, type Page } from '../../wiki/page/page';
-import { joinPieces, type Piece, splitPieces } from '../../wiki/page/pieces';
+import { hashesIn, joinPieces, type Piece, splitPieces } from '../../wiki/page/pieces';
 import { plainSection, type Section } from '../../wiki/page/section';
-import { noteKeyOf, type SectionRecord } from '../../wiki/page/state';
+import type { SectionRecord } from '../../wiki/page/state';
+import { isInNotes } from './evidence';
 import type { LastChange } from './last-build';
 
 const MARK_OR_REMAINS = /\[\^[^[\]\s]*\]?/g;
@@ -20,30 +21,32 @@ export function restoreLead(
   page: Page,
   { before, after }: LastChange,
   notes: ReadonlyMap<string, Note>,
-  isSpoilt: boolean,
+  isDamaged: boolean,
 ): Section | undefined {
   const versions = [before, after];
   const [old, own] = versions.map((version) => contentOf(version).find(isLead));
   const recorded = page.origin?.stored.state.sections.find(isLead);
   if (!own || old?.text === own.text) return undefined;
   // Unless the lead's line has changed since this device wrote it, there was no merge.
-  if (!isSpoilt && recorded && recordKey(recorded) === recordKey(own)) return undefined;
+  if (!isDamaged && recorded && recordKey(recorded) === recordKey(own)) return undefined;
 
   const end = page.sections.findIndex((section) => section.heading && section.text);
   const top = page.sections.slice(0, Math.max(0, end)).filter(({ heading }) => !heading);
   const pieces = splitPieces(top.map(({ text }) => text).join('\n\n'));
   const { isKnown, isSpliced } = wordTests(before, after, notes);
-  const standing = new Set(splitPieces(own.text).map(({ hash }) => hash));
+  const standing = new Set(hashesIn(own.text));
   const remains = pieces.filter(
     ({ text }, i) =>
-      isCitedOrScrap(pieces, i) && wordsOf(text).every((word) => isKnown(word) || isSpliced(word)),
+      isCitedOrScrap(pieces, i) &&
+      wordsOutsideMarks(text).every((word) => isKnown(word) || isSpliced(word)),
   );
-  if (!isSpoilt && remains.every(({ text }) => wordsOf(text).every(isKnown))) return undefined;
+  if (!isDamaged && remains.every(({ text }) => wordsOutsideMarks(text).every(isKnown)))
+    return undefined;
 
   const seen = new Set(after.state.notes.map(({ key }) => key));
-  const hasLeft = (ref: string) =>
-    !notes.get(noteKeyOf(ref))?.passages.some(({ hash }) => ref.endsWith(hash));
-  const isBehind = own.alsoUses.some(hasLeft) || [...notes.keys()].some((key) => !seen.has(key));
+  const isBehind =
+    own.alsoUses.some((ref) => !isInNotes(ref, notes)) ||
+    [...notes.keys()].some((key) => !seen.has(key));
   const rest = pieces.filter((piece) => !remains.includes(piece) && !standing.has(piece.hash));
   const unknown = { ...plainSection('', { role: 'user' }), text: joinPieces(rest) };
   page.sections = [
@@ -84,7 +87,7 @@ function wordTests(before: Page, after: Page, notes: ReadonlyMap<string, Note>) 
     all.push(key, note.title, textOf(sources));
     leads.push(note.title, textOf(sources.filter(({ passage }) => !seen.has(key + passage.hash))));
   }
-  const known = new Set(wordsOf(all.join('\n')));
+  const known = new Set(wordsOutsideMarks(all.join('\n')));
   const material = leads.join('\n').toLowerCase();
   return {
     isKnown: (word: string) => known.has(word),
@@ -100,7 +103,7 @@ function wordTests(before: Page, after: Page, notes: ReadonlyMap<string, Note>) 
   };
 }
 
-function wordsOf(text: string): string[] {
+function wordsOutsideMarks(text: string): string[] {
   return (
     text
       .replace(MARK_OR_REMAINS, ' ')

@@ -4,7 +4,7 @@
 import type { Note } from '../../sources/note';
 import type { Change } from '../../wiki/commit/changes';
 import { contentOf, openPage, type Page, type StoredPage } from '../../wiki/page/page';
-import { type Piece, splitPieces } from '../../wiki/page/pieces';
+import { hashesIn, type Piece } from '../../wiki/page/pieces';
 import { type MatchedPiece, matchPieces, type Section } from '../../wiki/page/section';
 import type { SectionLine } from '../../wiki/page/section-line';
 import { fingerprintHash, fingerprintKeys } from '../../wiki/page/state';
@@ -40,7 +40,7 @@ export class LastChange {
 
   /** This device's lines for pieces that stand in `text`, and that none of the page's `lines` has. */
   lostLines(text: string, lines: SectionLine[]): SectionLine[] {
-    const unclaimed = new Set(splitPieces(text).map(({ hash }) => hash));
+    const unclaimed = new Set(hashesIn(text));
     for (const { record, isIntact } of lines)
       for (const each of isIntact ? record.fingerprints : [])
         unclaimed.delete(fingerprintHash(each));

@@ -1,39 +1,35 @@
-// Takes a spoilt page up again, in place and with no model.
+// Takes a damaged page up again, in place and with no model.
 
-import { findLinks, wikilink } from '../../markdown/links';
+import { findLinks } from '../../markdown/links';
 import type { Settings } from '../../settings';
 import type { Note, Passage } from '../../sources/note';
-import { createResolver } from '../../sources/resolve';
 import type { NoteFile, Vault } from '../../sources/vault';
-import { once } from '../../util/once';
 import { folderOf, matchesOf, withPlainLineEnds } from '../../util/strings';
 import type { Change } from '../../wiki/commit/changes';
 import { describeNote, noteKeys } from '../../wiki/compose/compose';
 import { summaryOf } from '../../wiki/compose/summary';
-import { setAside, type Unproven } from '../../wiki/edits/set-aside';
 import { hasTrait } from '../../wiki/kinds';
 import { SUBJECTS_FOLDER } from '../../wiki/names';
 import { refreshFootnotes } from '../../wiki/page/footnotes';
 import { isUnknownPath, pathId } from '../../wiki/page/note-paths';
 import { contentOf, newPage, openPage, type Page, type StoredPage } from '../../wiki/page/page';
-import { splitPieces } from '../../wiki/page/pieces';
 import { listOf, splitPage } from '../../wiki/page/properties';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
-import { isEdited, keysIn, plainSection, type Section } from '../../wiki/page/section';
+import { isEdited, type Section } from '../../wiki/page/section';
 import { joinRecords, type SectionLine } from '../../wiki/page/section-line';
-import { fingerprintHash, KEY_LENGTH, type NoteRecord } from '../../wiki/page/state';
+import type { NoteRecord } from '../../wiki/page/state';
 import { sectionLinesOf, withoutConflictMarkers } from '../../wiki/page/state-line';
 import type { Wiki } from '../../wiki/wiki';
-import { type Adopted, type AdoptOptions, adoptPieces, type Trust } from './adopt';
-import { Evidence } from './evidence';
+import type { Trust } from './adopt';
+import { adoptOptions, adoptSections } from './adopt-sections';
 import { isLead, restoreLead } from './garbled-lead';
 import { LastChange } from './last-build';
-import { adoptListing, deletedSections, splitAtHeadings } from './stateless';
+import { deletedSections, splitAtHeadings } from './stateless';
 import { dropStrays, joinVersions } from './versions';
 
 const DEFINITIONS = /^\[\^([a-z\d]{4})(?:-[a-z\d]{4})?\]:\s*(.*)/gm;
 
-export interface Context {
+export interface RepairContext {
   vault: Vault;
   wiki: Wiki;
   renames: Map<string, string>;
@@ -46,7 +42,10 @@ export interface Context {
 }
 
 /** Undefined if the page's state fits its text. */
-export async function repairPage(stored: StoredPage, context: Context): Promise<Page | undefined> {
+export async function repairPage(
+  stored: StoredPage,
+  context: RepairContext,
+): Promise<Page | undefined> {
   const { damage } = stored;
   if (!damage && !lacksLink(stored) && !openPage(stored).sections.some(isEdited)) return undefined;
   const last = hasTrait(stored.state, 'isWritten')
@@ -54,48 +53,46 @@ export async function repairPage(stored: StoredPage, context: Context): Promise<
     : undefined;
   const found = sectionLinesOf(stored);
   const lost = last?.lostLines(stored.text, found) ?? [];
-  const { page, notes } = await openWith([...found, ...lost], stored, context);
-  const isSpoilt = damage !== undefined || lost.length > 0;
-  if (isSpoilt || lacksLink(stored))
+  const lines = [...found, ...lost];
+  const { page, notes } = await openWith(lines, stored, context);
+  const isDamaged = damage !== undefined || lost.length > 0;
+  if (isDamaged || lacksLink(stored))
     for (const [key, note] of notes) refreshFootnotes(page.footnotes, key, note, true);
 
-  const linesOf = joinVersions(page, [...found, ...lost], notes, last?.pieces);
-  if (isSpoilt) dropStrays(page, [...found, ...lost]);
-  const isShared = context.isMerged && found.some((line) => last?.hasLine(line) === false);
+  const linesOf = joinVersions(page, lines, notes, last?.pieces);
+  if (isDamaged) dropStrays(page, lines);
+  const hasOthersLines = context.isMerged && found.some((line) => last?.hasLine(line) === false);
   const altered = new Set<Section>();
-  for (const [section, lines] of linesOf) {
-    const own = lines.filter((line) => found.includes(line));
+  for (const [section, versions] of linesOf) {
+    const own = versions.filter((line) => found.includes(line));
     const isVouchedFor = own.length > 0 && own.every((line) => line.isIntact);
-    if (!isVouchedFor || (isShared && last?.isContested(section, own, notes))) altered.add(section);
+    if (!isVouchedFor || (hasOthersLines && last?.isContested(section, own, notes)))
+      altered.add(section);
   }
   // An altered line that fits no text says nothing, and its text is among what no line claims.
   const hasLostLines = damage !== undefined && (damage.isAltered || (damage.missing ?? 1) > 0);
-  const isVoid = (section: Section) =>
+  const isUnreliable = (section: Section) =>
     altered.has(section) || (hasLostLines && hasTrait(page.state, 'listsPages'));
   page.sections = page.sections
-    .filter((section) => section.text || !isVoid(section))
+    .filter((section) => section.text || !isUnreliable(section))
     .flatMap((section) => (section.role === 'user' ? splitAtHeadings(section) : section));
 
-  const isLeadSpoilt =
+  const isLeadDamaged =
     [...altered].some(isLead) ||
     (damage?.isAltered === true && !found.some((line) => line.isIntact && isLead(line.record)));
-  const leadRemains = last && restoreLead(page, last, notes, isLeadSpoilt);
+  const leadRemains = last && restoreLead(page, last, notes, isLeadDamaged);
   const trustIn = (section: Section): Trust => {
     if (section === leadRemains || (section.role === 'user' && hasLostLines)) return 'lost';
     return altered.has(section) || (damage && stored.isFormat1) ? 'altered' : 'sound';
   };
-  const evidence = new Evidence(notes, pageTest(page, context));
-  const options = adoptOptions(page, evidence, hasLostLines, context);
-  const hasFoundText = adoptSections(page, trustIn, (section) => ({
-    ...options(section),
-    handEdits: last?.handEdits,
-  }));
+  const options = adoptOptions(page, notes, hasLostLines, context);
+  const hasFoundText = adoptSections(page, trustIn, options, last?.handEdits);
 
   if (damage && (damage.missing ?? 0) > 0 && !damage.isMerged && !hasFoundText) {
     const after = page.sections.findLastIndex((section) => !section.role);
     page.sections.splice(after + 1, 0, ...deletedSections(page, uncoveredOn(page, notes, context)));
   }
-  if (isSpoilt || altered.size > 0) refreshState(page, notes, context.settings);
+  if (isDamaged || altered.size > 0) refreshState(page, notes, context.settings);
   return page;
 }
 
@@ -114,7 +111,7 @@ export function definedNotes(text: string): { key: string; link: string }[] {
 }
 
 /** Opens the page without conflict markers, as these lines describe it, and reads its notes. */
-async function openWith(lines: SectionLine[], stored: StoredPage, context: Context) {
+async function openWith(lines: SectionLine[], stored: StoredPage, context: RepairContext) {
   const text = withoutConflictMarkers(withPlainLineEnds(stored.text));
   const described = {
     sections: lines.map((line) => line.record),
@@ -127,35 +124,8 @@ async function openWith(lines: SectionLine[], stored: StoredPage, context: Conte
   return { page, notes };
 }
 
-/** Decides whose each unclaimed piece is. Returns whether any text from the notes was among them. */
-function adoptSections(
-  page: Page,
-  trustIn: (section: Section) => Trust,
-  optionsFor: (section: Section) => AdoptOptions,
-): boolean {
-  const unproven: Unproven[] = [];
-  let hasFoundText = false;
-  for (const [i, given] of page.sections.entries()) {
-    const trust = trustIn(given);
-    if (trust === 'sound' && !isEdited(given)) continue;
-    const options = optionsFor(given);
-    const listing =
-      trust === 'sound' ? undefined : adoptListing(given, page, options.evidence.isPage);
-    if (listing) page.sections[i] = listing;
-    if (listing || (given.role && given.role !== 'user')) continue;
-    const adopted = adoptPieces(given, trust, options);
-    const isFound = given.role === 'user' && keysIn(adopted.section).size > 0;
-    hasFoundText ||= isFound;
-    page.sections[i] = isFound ? asContent(adopted.section) : withoutBareHeading(adopted, given);
-    for (const { piece, cites } of adopted.unproven)
-      unproven.push({ piece, links: linksFor(cites, page) });
-  }
-  setAside(page, unproven);
-  return hasFoundText || unproven.length > 0;
-}
-
 /** The page's state with a record for each note that it names, and those notes that can be read. */
-async function withLinkedNotes({ id, path, text, state }: StoredPage, context: Context) {
+async function withLinkedNotes({ id, path, text, state }: StoredPage, context: RepairContext) {
   const { vault, files, renames } = context;
   const read = async (from: string) => {
     const now = renames.get(from) ?? from;
@@ -184,84 +154,11 @@ async function withLinkedNotes({ id, path, text, state }: StoredPage, context: C
   return { state: page.state, notes };
 }
 
-function pageTest({ path }: Page, { wiki, settings }: Context): (target: string) => boolean {
-  const resolve = createResolver(wiki.filePaths);
-  return (target) =>
-    target.startsWith(`${settings.wikiFolder}/`) || resolve(target, path) !== undefined;
-}
-
-function adoptOptions(page: Page, evidence: Evidence, hasLostLines: boolean, context: Context) {
-  const { wiki, vault, renames } = context;
-  const others = wiki.pagesThat('isWritten').filter(({ id }) => id !== page.id);
-  const elsewhere = new RecordedCoverage(
-    others.map(({ state }) => state),
-    renames,
-  );
-  const open = once((note: Note) => new Set(elsewhere.missing(note).map(({ passage }) => passage)));
-  // The user's words may go on citing a note that has left for another page.
-  const anywhere = new Set(
-    wiki
-      .pagesThat('coversNotes')
-      .flatMap(({ state }) => state.notes.map(({ path }) => renames.get(path) ?? path)),
-  );
-  const isNew = (note: Note | undefined) => note !== undefined && !anywhere.has(note.path);
-  const hashesIn = once(({ text }: Section) => new Set(splitPieces(text).map(({ hash }) => hash)));
-  const keys = new Map([...evidence.notes].map(([key, { path }]) => [path, key]));
-
-  return (section: Section): AdoptOptions => {
-    const here = new Set(page.sections.flatMap((each) => (each === section ? [] : each.covers)));
-    const own = keysIn(section);
-    return {
-      evidence,
-      isCovered(key, passage) {
-        const note = evidence.notes.get(key);
-        return here.has(key + passage.hash) || !note || !open(note).has(passage);
-      },
-      standsElsewhere: (hash) =>
-        page.sections.some((each) => each !== section && hashesIn(each).has(hash)),
-      isOurFootnote: (id) => page.footnotes.has(id),
-      isForeign: (key) => !own.has(key) && (hasLostLines || isNew(evidence.notes.get(key))),
-      keyOf: (link) =>
-        keys.get(vault.resolve(findLinks(link)[0]?.target ?? '', page.path) ?? '') ?? link,
-      isCopy: hasTrait(page.state, 'copiesNotes'),
-    };
-  };
-}
-
-/** A section that was taken for the user's, and has turned out to hold the notes' content. */
-function asContent(section: Section): Section {
-  const [heading] = section.heading ? plainSection(`## ${section.heading}`).fingerprints : [];
-  const rest = section.fingerprints.filter((each) => fingerprintHash(each) !== heading);
-  const own =
-    section.fingerprints.length > rest.length
-      ? section.fingerprints
-      : [...(heading ? [heading] : []), ...rest];
-  return { ...section, role: undefined, fingerprints: own };
-}
-
-/** A heading goes with the last of its text. */
-function withoutBareHeading({ section }: Adopted, given: Section): Section {
-  if (given.role !== 'user') return section;
-  const isBare = section.text !== given.text && section.text === `## ${given.heading}`;
-  return { ...given, text: isBare ? '' : section.text };
-}
-
-/** A link to the note behind each footnote id or key. */
-function linksFor(cites: string[], { footnotes, state }: Page): string[] {
-  const links = cites.map((id) => {
-    const record = state.notes.find(({ key }) => key === id.slice(0, KEY_LENGTH));
-    return record && !isUnknownPath(record.path)
-      ? wikilink(record.path)
-      : (footnotes.get(id) ?? id);
-  });
-  return [...new Set(links)];
-}
-
 /** The passages of the page's unchanged notes that no page covers. */
 function uncoveredOn(
   page: Page,
   notes: ReadonlyMap<string, Note>,
-  { wiki, renames, files }: Context,
+  { wiki, renames, files }: RepairContext,
 ) {
   const coverage = new RecordedCoverage(
     wiki.pagesThat('coversNotes').map(({ state }) => state),

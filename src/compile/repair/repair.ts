@@ -1,4 +1,4 @@
-// Finds the pages that a merge or an accident may have spoilt, and stages their repair.
+// Finds the pages that a merge or an accident may have damaged, and stages their repair.
 
 import type { Host } from '../../host';
 import { mapInSlices } from '../../util/scheduler';
@@ -8,11 +8,11 @@ import { type Staged, stagePages, unchanged } from '../../wiki/commit/stage';
 import { hasTrait } from '../../wiki/kinds';
 import type { StoredPage } from '../../wiki/page/page';
 import { adoptEntries } from './entries';
-import { type Context, definedNotes, lacksLink, repairPage } from './repair-page';
+import { type RepairContext, definedNotes, lacksLink, repairPage } from './repair-page';
 
 /** The wiki with its pages repaired, and the changes that a build makes first. */
 export async function stageRepairs(
-  read: Pick<Context, 'vault' | 'wiki' | 'renames' | 'settings'>,
+  read: Pick<RepairContext, 'vault' | 'wiki' | 'renames' | 'settings'>,
   { clock, store }: Pick<Host, 'clock' | 'store'>,
 ): Promise<Staged> {
   const { wiki, vault, settings } = read;
@@ -46,7 +46,7 @@ function showsMerge({ damage }: StoredPage): boolean {
 }
 
 /** A merge may keep the other device's text and this one's state, which then knows nothing of it. */
-function mayBeAhead({ state, text }: StoredPage, { files }: Context): boolean {
+function mayBeAhead({ state, text }: StoredPage, { files }: RepairContext): boolean {
   if (!hasTrait(state, 'coversNotes')) return false;
   const keys = new Set(state.notes.map(({ key }) => key));
   return (

@@ -22,7 +22,7 @@ import {
   withPages,
 } from '../snapshot';
 import { stageWholeWiki } from '../whole-wiki';
-import { type Building, commitChanges, draft } from './draft';
+import { type Round, commitChanges, draft } from './draft';
 import { markRejected } from './reject';
 import { versionOf } from './show';
 import {
@@ -55,7 +55,7 @@ export async function decide(host: Host, run: Run, decisions: Decisions): Promis
     const wanted = named(decisions.accept).filter((change) => !rejected.includes(change));
     const rooms = roomsToUpdate([...wanted, ...rejected], snapshot, waiting);
     const history = { departed: vanishedNotes(snapshot) };
-    const accepted = await carryOut(
+    const accepted = await applyDecisions(
       { rooms, snapshot, build, committer, history },
       waiting,
       wanted,
@@ -76,18 +76,18 @@ export async function decide(host: Host, run: Run, decisions: Decisions): Promis
 }
 
 /** Returns the changes that were written. One is not if its page is edited at that moment. */
-async function carryOut(
-  building: Building,
+async function applyDecisions(
+  round: Round,
   waiting: Waiting,
   wanted: Change[],
   rejected: Change[],
 ) {
-  const { snapshot, build, committer, history } = building;
+  const { snapshot, build, committer, history } = round;
   const { store, clock } = build.host;
   const options = { clock, store, settings: snapshot.settings };
   if (wanted.length + rejected.length === 0) return [];
 
-  const accepted = await commitChanges(building, wanted);
+  const accepted = await commitChanges(round, wanted);
   const left = waiting.changes.filter((it) => !accepted.includes(it) && !rejected.includes(it));
   await saveWaiting(store, left);
   await committer.commit(
@@ -96,7 +96,7 @@ async function carryOut(
     history,
   );
   // The merged pages give up what was accepted, and follow any note that changed meanwhile.
-  await draft(building, left);
+  await draft(round, left);
   const now = withPages(snapshot, committer.committed.wiki);
   const marked = await markRejected(rejected.map(idOf), waiting.proposed.wiki, now, clock);
   await committer.commit((staged) => stagePages(staged, marked, options), history);

@@ -2,8 +2,8 @@ import { message } from '../../messages/message';
 import type { Committer, Stage } from '../../wiki/commit/commit';
 import type { Change } from '../../wiki/commit/changes';
 import type { History } from '../../wiki/commit/journal';
-import { type Staged, stageChanges } from '../../wiki/commit/stage';
-import { mapInSlices } from '../../util/scheduler';
+import { type Staged, stageChanges, unchanged } from '../../wiki/commit/stage';
+import { mapInSlices, oneAtATime } from '../../util/scheduler';
 import { buildRooms, type BuiltRooms } from '../build-rooms';
 import type { Build } from '../open-build';
 import { ProgressTracker } from '../report/progress';
@@ -19,7 +19,7 @@ import {
 } from './waiting';
 
 /** The rooms that a round builds, and how it writes. */
-export interface Building {
+export interface Round {
   rooms: Room[];
   snapshot: Snapshot;
   build: Build;
@@ -28,26 +28,26 @@ export interface Building {
 }
 
 /** Builds the rooms. With review, what the model writes waits. Without, what waited is written. */
-export async function buildOrDraft(building: Building): Promise<BuiltRooms> {
-  const { rooms, snapshot, build, committer, history } = building;
+export async function buildOrDraft(round: Round): Promise<BuiltRooms> {
+  const { rooms, snapshot, build, committer, history } = round;
   const waiting = await findWaiting(build.host, snapshot);
   const { review } = build.run.settings;
   if (!review && waiting.changes.length === 0)
     return buildRooms(rooms, snapshot, build, (stage) => committer.commit(stage, history));
 
   let built: BuiltRooms;
-  if (review) built = await draft(building, waiting.changes);
+  if (review) built = await draft(round, waiting.changes);
   else {
     const names = new Set(rooms.map((room) => room.name));
     const isDue = (change: Change) =>
       roomsOfChange(change, snapshot, waiting).some((room) => names.has(room));
-    const { length: count } = await commitChanges(building, waiting.changes.filter(isDue));
+    const { length: count } = await commitChanges(round, waiting.changes.filter(isDue));
     await saveWaiting(
       build.host.store,
       waiting.changes.filter((change) => !isDue(change)),
     );
     const notices = count > 0 ? [message('review-skipped', { count })] : [];
-    built = { ...(await buildOnDisk(building, build)), notices };
+    built = { ...(await buildOnDisk(round, build)), notices };
   }
   await keepForUndo(build.host.store, waiting.changes);
   return built;
@@ -58,31 +58,23 @@ export async function buildOrDraft(building: Building): Promise<BuiltRooms> {
  * missing meanwhile. The model writes on a draft in memory, which starts with the changes that wait,
  * so that those are not paid for again. What the draft then has over the disk waits.
  */
-export async function draft(building: Building, waiting: Change[]): Promise<BuiltRooms> {
-  const { build, committer } = building;
+export async function draft(round: Round, waiting: Change[]): Promise<BuiltRooms> {
+  const { build, committer } = round;
   const { store, clock } = build.host;
-  let staged = await stageChanges(
-    { ...committer.committed, changes: [], conflicts: new Set() },
-    waiting,
-    clock,
-  );
-  const ahead = () =>
+  let staged = await stageChanges(unchanged(committer.committed.wiki), waiting, clock);
+  const draftChanges = () =>
     changesBetween(committer.committed.wiki, staged.wiki, staged.changes.map(idOf));
-  let queue: Promise<unknown> = Promise.resolve();
-  const commit = (stage: Stage) => {
-    const turn = queue.then(async () => void (staged = await stage(staged)));
-    queue = turn.catch(() => undefined);
-    return turn;
-  };
+  const inTurn = oneAtATime();
+  const commit = (stage: Stage) => inTurn(async () => void (staged = await stage(staged)));
 
-  await buildOnDisk(building);
-  const { rooms, snapshot } = beside(building, staged);
+  await buildOnDisk(round);
+  const { rooms, snapshot } = roomsIn(round, staged);
   const built = await buildRooms(rooms, snapshot, build, commit).finally(() =>
-    saveWaiting(store, ahead()),
+    saveWaiting(store, draftChanges()),
   );
 
   // Nobody can judge a change that reads the same.
-  const changes = ahead();
+  const changes = draftChanges();
   const [disk, drafted] = [committer.committed.wiki.pages, staged.wiki.pages];
   const readsSame = await mapInSlices(
     changes.map(idOf),
@@ -91,10 +83,10 @@ export async function draft(building: Building, waiting: Change[]): Promise<Buil
   );
   if (readsSame.includes(true)) {
     await commitChanges(
-      building,
+      round,
       changes.filter((_, i) => readsSame[i]),
     );
-    await buildOnDisk(building);
+    await buildOnDisk(round);
     await saveWaiting(
       store,
       changes.filter((_, i) => !readsSame[i]),
@@ -103,13 +95,13 @@ export async function draft(building: Building, waiting: Change[]): Promise<Buil
   return built;
 }
 
-export function commitChanges({ build, committer, history }: Building, changes: Change[]) {
+export function commitChanges({ build, committer, history }: Round, changes: Change[]) {
   return committer.commit((staged) => stageChanges(staged, changes, build.host.clock), history);
 }
 
-function buildOnDisk(building: Building, build = withoutModel(building.build)) {
-  const { committer, history } = building;
-  const { rooms, snapshot } = beside(building, committer.committed);
+function buildOnDisk(round: Round, build = withoutModel(round.build)) {
+  const { committer, history } = round;
+  const { rooms, snapshot } = roomsIn(round, committer.committed);
   return buildRooms(rooms, snapshot, build, (stage) => committer.commit(stage, history));
 }
 
@@ -121,8 +113,8 @@ function withoutModel(build: Build): Build {
   };
 }
 
-/** The same rooms in another wiki. */
-function beside({ rooms, snapshot: given }: Building, { wiki }: Staged) {
+/** The round's rooms, with the pages of this wiki. */
+function roomsIn({ rooms, snapshot: given }: Round, { wiki }: Staged) {
   const names = new Set(rooms.map((room) => room.name));
   const snapshot = withPages({ ...given, rooms }, wiki);
   return { snapshot, rooms: snapshot.rooms.filter(({ name }) => names.has(name)) };

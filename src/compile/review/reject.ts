@@ -23,7 +23,7 @@ export async function markRejected(
   const kept = await mapInSlices(diffs, clock, (diff) =>
     keptPage(diff, proposed.pages.get(diff.stored.id), snapshot),
   );
-  return [...kept, ...(await holdingPages(pagesIn(proposed), snapshot, clock))];
+  return [...kept, ...(await mergedWithRejections(pagesIn(proposed), snapshot, clock))];
 }
 
 /** The page with nothing due that `rejected` would have done. It still says that it is stale. */
@@ -54,16 +54,16 @@ function keepGrouping({ state }: Page, { settings }: Snapshot): void {
 }
 
 /** The merged pages, with a record of those of their passages that the `rejected` pages cover. */
-async function holdingPages(
+async function mergedWithRejections(
   rejected: StoredPage[],
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<Page[]> {
-  const refused = snapshot.coverage(rejected);
+  const ofRejected = snapshot.coverage(rejected);
   const woven = snapshot.coverage(snapshot.wiki.pagesThat('isWritten'));
   const pages = await mapInSlices(snapshot.wiki.pagesThat('copiesNotes'), clock, (stored) => {
     const refs = stored.state.notes.flatMap(({ key, path }) => {
-      const hashes = refused.passagesOf(path);
+      const hashes = ofRejected.passagesOf(path);
       const note = hashes.size > 0 ? snapshot.files.get(path)?.parse() : undefined;
       const copied = note ? woven.missing(note).map(({ passage }) => passage.hash) : [];
       return copied.filter((hash) => hashes.has(hash)).map((hash) => key + hash);

@@ -5,7 +5,7 @@ import { readStored, versioned } from '../../stored';
 import { mapInSlices } from '../../util/scheduler';
 import { aroundEdits, type Change, combine, sourcePath } from '../../wiki/commit/changes';
 import { changesSchema, UNDO } from '../../wiki/commit/journal';
-import { type Staged, stageChanges } from '../../wiki/commit/stage';
+import { stageChanges, unchanged } from '../../wiki/commit/stage';
 import { hasTrait } from '../../wiki/kinds';
 import type { StoredPage } from '../../wiki/page/page';
 import { pageId } from '../../wiki/page/properties';
@@ -17,7 +17,7 @@ const WAITING = 'review.json';
 /** What waited before the last build. It goes with the rest of the undo history. */
 const FOR_UNDO = `${UNDO}/${WAITING}`;
 
-type Keeper = Pick<Host, 'store' | 'clock'>;
+type StoreAndClock = Pick<Host, 'store' | 'clock'>;
 
 /** What waits, beside the wiki on disk. */
 export interface Waiting {
@@ -38,7 +38,10 @@ export function saveWaiting(store: Store, changes: Change[]): Promise<void> {
  * The stored changes that still hold, fitted to the pages as they are now. One lapses if it collides
  * with an edit of its page, or has text from a note that is gone or opted out.
  */
-export async function findWaiting({ store, clock }: Keeper, snapshot: Snapshot): Promise<Waiting> {
+export async function findWaiting(
+  { store, clock }: StoreAndClock,
+  snapshot: Snapshot,
+): Promise<Waiting> {
   const stored = await readWaiting(store);
   if (stored.length === 0) return { changes: [], proposed: snapshot };
   const { wiki, vault, statusOf, isOptedOut } = snapshot;
@@ -50,8 +53,7 @@ export async function findWaiting({ store, clock }: Keeper, snapshot: Snapshot):
     if (!now) return change.after === undefined;
     return !now.damage && now.state.notes.every((note) => statusOf(note, undefined) !== 'gone');
   };
-  const start: Staged = { wiki, changes: [], conflicts: new Set() };
-  let draft = await stageChanges(start, fitted.filter(holds), clock);
+  let draft = await stageChanges(unchanged(wiki), fitted.filter(holds), clock);
   const ids = new Set(draft.changes.map(idOf));
   // A page's lists quote notes that it does not record.
   if (vault.optedOut.size > 0)
@@ -61,9 +63,9 @@ export async function findWaiting({ store, clock }: Keeper, snapshot: Snapshot):
 }
 
 /** Removes the changes that have lapsed, since their text may be such as must not be kept. */
-export async function pruneWaiting(keeper: Keeper, snapshot: Snapshot): Promise<void> {
-  if ((await readWaiting(keeper.store)).length === 0) return;
-  await saveWaiting(keeper.store, (await findWaiting(keeper, snapshot)).changes);
+export async function pruneWaiting(host: StoreAndClock, snapshot: Snapshot): Promise<void> {
+  if ((await readWaiting(host.store)).length === 0) return;
+  await saveWaiting(host.store, (await findWaiting(host, snapshot)).changes);
 }
 
 /** The change for its page as that stands now, wherever the user has put it. */

@@ -7,7 +7,13 @@ import { ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { titleOf } from '../../wiki/compose/listings';
 import { roomLabel } from '../../wiki/names';
-import { instructionOf, MAX_INSTRUCTION_LENGTH, setInstruction } from '../../wiki/page/instruction';
+import {
+  instructionHash,
+  instructionIn,
+  instructionOf,
+  MAX_INSTRUCTION_LENGTH,
+  setInstruction,
+} from '../../wiki/page/instruction';
 import {
   contentOf,
   openPage,
@@ -22,7 +28,6 @@ import { formerName } from '../plan/former-pages';
 import { asTitle, pagesCalled, pinOf } from '../plan/pins';
 import { destinationKey, identityAt, otherNotesTitle, titleKey } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
-import { followInstruction } from './instructions';
 import { finishTarget, movePassages, moveSections, sectionsByHeading } from './move';
 import { passagesNaming } from './subject';
 
@@ -37,7 +42,11 @@ export function refuse(cause: Message): never {
 }
 
 /** What a choice does to the pages. Throws a usage error if it cannot be made. */
-export async function carryOut(choice: Choice, snapshot: Snapshot, clock: Clock): Promise<Outcome> {
+export async function applyChoice(
+  choice: Choice,
+  snapshot: Snapshot,
+  clock: Clock,
+): Promise<Outcome> {
   if ('subject' in choice) return gather(choice, snapshot, clock);
   const stored = findPage(choice.page, snapshot);
   if ('instruction' in choice) return instruct(stored, choice.instruction);
@@ -181,6 +190,15 @@ function instruct(stored: StoredPage, instruction: string): Outcome {
   setInstruction(page.front, instruction);
   const code = instruction.trim() ? 'page-instructed' : 'instruction-removed';
   return { pages: [followInstruction(page)], says: message(code, { title: titleOf(stored) }) };
+}
+
+/** If the page's instruction has changed, all of it is to be written again. */
+export function followInstruction(page: Page): Page {
+  const instruction = instructionHash(instructionIn(page.front));
+  if (instruction === page.state.instruction) return page;
+  for (const section of contentOf(page)) section.stale = true;
+  Object.assign(page.state, { instruction, stale: true, isKept: true });
+  return page;
 }
 
 function release(stored: StoredPage): Outcome {

@@ -1,7 +1,7 @@
 // The one operation behind every choice: some of a page goes to another, by code alone. What it
 // leaves stale, the build then writes like any other change.
 
-import { type Source, sourcesOf } from '../../sources/note';
+import type { Source } from '../../sources/note';
 import { groupBy } from '../../util/lists';
 import { addSections, pruneSmallSubjects, showHeadingsOnce } from '../../wiki/compose/compose';
 import { isDerived } from '../../wiki/compose/derived';
@@ -134,11 +134,6 @@ export function finishTarget(target: Page, mustSpan: boolean, snapshot: Snapshot
   return reshaped(target);
 }
 
-/** All passages of the notes at these paths. */
-export function passagesOf(paths: string[], { files }: Snapshot): Source[] {
-  return paths.flatMap((path) => files.get(path) ?? []).flatMap((file) => sourcesOf(file.parse()));
-}
-
 /** A page without a lead gets an empty one, for the model to fill. */
 function leadOf(page: Page): Section {
   const standing = contentOf(page).find((section) => !section.heading);
@@ -147,7 +142,7 @@ function leadOf(page: Page): Section {
   return lead;
 }
 
-/** The lead speaks of what the page held before. */
+/** Marks the lead as stale, since it speaks of what the page held before. */
 function reshaped(page: Page): Page {
   for (const section of contentOf(page)) if (!section.heading) section.stale = true;
   showHeadingsOnce(page);

@@ -1,19 +1,20 @@
 import type { Clock } from '../../host';
 import type { Message } from '../../messages/message';
 import type { Choice } from '../../reports';
+import { sourcesOf } from '../../sources/note';
+import type { NoteFile } from '../../sources/vault';
 import { groupBy } from '../../util/lists';
 import type { Committer } from '../../wiki/commit/commit';
 import type { History } from '../../wiki/commit/journal';
-import { type Staged, stagePages } from '../../wiki/commit/stage';
+import { type Staged, stagePages, unchanged } from '../../wiki/commit/stage';
 import { hasNewInstruction } from '../../wiki/page/instruction';
 import { openPage, type Page } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import { pinnedPage, pinOf } from '../plan/pins';
 import { destinationKey } from '../plan/placement';
 import { type Snapshot, withWiki } from '../snapshot';
-import { carryOut } from './choices';
-import { followInstruction } from './instructions';
-import { finishTarget, movePassages, passagesOf } from './move';
+import { applyChoice, followInstruction } from './choices';
+import { finishTarget, movePassages } from './move';
 
 export interface Steered {
   /** Its wiki is the staged one. */
@@ -31,7 +32,7 @@ export async function steer(
   given: Snapshot,
   choices: Choice[] = [],
   clock: Clock,
-  start: Staged = { wiki: given.wiki, changes: [], conflicts: new Set() },
+  start = unchanged(given.wiki),
 ): Promise<Steered> {
   let [snapshot, staged] = [given, start];
   const stage = async (pages: Page[]) => {
@@ -41,11 +42,11 @@ export async function steer(
   };
   const said: Message[] = [];
   for (const choice of choices) {
-    const { pages, says } = await carryOut(choice, snapshot, clock);
+    const { pages, says } = await applyChoice(choice, snapshot, clock);
     await stage(pages);
     said.push(says);
   }
-  for (const paths of strayPins(snapshot)) await stage(followPins(paths, snapshot));
+  for (const files of strayPins(snapshot)) await stage(followPins(files, snapshot));
   const instructed = snapshot.wiki.pagesThat('isWritten').filter(hasNewInstruction);
   await stage(instructed.map((page) => followInstruction(openPage(page))));
   return { snapshot, staged, said };
@@ -68,8 +69,8 @@ export async function commitSteering(
   return said;
 }
 
-/** Page by page, the paths of the notes that are pinned to it and stand on another. */
-function strayPins(snapshot: Snapshot): string[][] {
+/** Page by page, the notes that are pinned to it and stand on another. */
+function strayPins(snapshot: Snapshot): NoteFile[][] {
   const { rooms, wiki, roomOf, coverage } = snapshot;
   const pinned = rooms.flatMap((room) => room.notes).filter(pinOf);
   if (pinned.length === 0) return [];
@@ -85,18 +86,21 @@ function strayPins(snapshot: Snapshot): string[][] {
     );
     // The plan step cannot put a note on another room's page.
     const isOutOfReach = own && !spansRooms(own.state) && roomOf(own) !== file.room;
-    return isElsewhere || isOutOfReach ? { path: file.path, key: destinationKey(identity) } : [];
+    return isElsewhere || isOutOfReach ? { file, key: destinationKey(identity) } : [];
   });
-  return [...groupBy(strays, ({ key }) => key).values()].map((own) => own.map(({ path }) => path));
+  return [...groupBy(strays, ({ key }) => key).values()].map((own) => own.map(({ file }) => file));
 }
 
-function followPins(paths: string[], snapshot: Snapshot): Page[] {
-  const file = snapshot.files.get(paths[0] ?? '');
-  const pinned = file && pinnedPage(file, snapshot);
+function followPins(files: NoteFile[], snapshot: Snapshot): Page[] {
+  const pinned = files[0] && pinnedPage(files[0], snapshot);
   if (!pinned) return [];
   const target = snapshot.wiki.openOrCreate(pinned.page, pinned.identity);
   const { length } = target.sections;
-  const others = movePassages(passagesOf(paths, snapshot), target, snapshot);
+  const others = movePassages(
+    files.flatMap((it) => sourcesOf(it.parse())),
+    target,
+    snapshot,
+  );
   const hasMoved = others.length > 0 || target.sections.length > length;
   return hasMoved ? [finishTarget(target, false, snapshot), ...others] : [];
 }

@@ -69,9 +69,8 @@ export function toolsFor(open: () => VaultNow) {
     },
 
     async ask(question: string, signal: AbortSignal) {
-      const { outcome, markdown, sources, message, hits } = await (
-        await asker()
-      ).ask(question, { signal });
+      const answer = await (await asker()).ask(question, { signal });
+      const { outcome, markdown, sources, message, hits } = answer;
       if (outcome === 'no-model')
         throw new Error('No model is set, so use search and read_page instead.');
       if (outcome === 'failed') throw new Error(message);

@@ -1,10 +1,9 @@
-import { type App, Setting } from 'obsidian';
+import type { App } from 'obsidian';
 import { type Remembered, say, shortList } from '../../index';
 import type { PluginContext } from './context';
 import { askToConfirm, showDialog } from './dialogs/dialog';
 import { countToReview } from './review';
-import { labelControl } from './settings/fields';
-import { button, fileLink, notify, openFile, pagedList } from './ui';
+import { button, fileLink, notify, openFile, pagedList, toggleRow } from './ui';
 
 export async function openIndex({ app, wiki }: PluginContext): Promise<void> {
   const index = await wiki().findIndex();
@@ -42,7 +41,7 @@ export function trashWiki(context: PluginContext): Promise<void> {
     const choice = await askToRemove(app, signal);
     if (!choice) return;
     // A waiting update or batch job would bring the wiki straight back.
-    preferences.saveOnDevice('automatic', undefined);
+    preferences.isAutomatic = false;
     preferences.saveOnDevice('last-build', undefined);
     const { removed, kept } = await wiki().remove();
     builder.forgetBuilds();
@@ -65,9 +64,13 @@ function askToRemove(app: App, signal: AbortSignal) {
     const { body, buttons, finish } = dialog;
     let clearsStore = false;
     body.createEl('p', { text: say('remove-text') });
-    const row = new Setting(body).setName(say('remove-clear')).setDesc(say('remove-clear-note'));
-    row.addToggle((toggle) => toggle.onChange((on) => (clearsStore = on)));
-    labelControl(row, say('remove-clear'));
+    toggleRow(
+      body,
+      say('remove-clear'),
+      say('remove-clear-note'),
+      false,
+      (on) => (clearsStore = on),
+    );
     button(buttons, say('cancel'), () => finish());
     button(buttons, say('command-remove'), () => finish({ clearsStore }), 'mod-warning');
   });

@@ -17,7 +17,7 @@ export function updateAutomatically(plugin: Plugin, context: PluginContext): voi
     updater = undefined;
   };
   const followSetting = () => {
-    if (!isOn(context)) return stop();
+    if (!preferences.isAutomatic) return stop();
     if (updater) return;
     updater = updaterOf(context);
     // Notes may have changed since the last update, and a sync may be bringing more.
@@ -33,10 +33,6 @@ export function updateAutomatically(plugin: Plugin, context: PluginContext): voi
   });
 }
 
-function isOn({ preferences }: PluginContext): boolean {
-  return preferences.onDevice('automatic') !== undefined;
-}
-
 function updaterOf(context: PluginContext): AutoUpdater {
   const { host, builder, preferences } = context;
   return autoUpdater({
@@ -49,7 +45,7 @@ function updaterOf(context: PluginContext): AutoUpdater {
     build: (limit) =>
       builder.runWhenIdle(async (signal) => {
         // It may have waited for its turn behind "Remove wiki".
-        if (!isOn(context)) return undefined;
+        if (!preferences.isAutomatic) return undefined;
         await prepareConsent(context);
         const waited = builder.toReview;
         const report = await buildResumably(context, { ...limit, keepsGrouping: true, signal });

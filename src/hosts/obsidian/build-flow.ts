@@ -1,10 +1,11 @@
 import { type BuildOptions, type Choice, say, sum } from '../../index';
 import { isWithin } from '../room-choices';
-import { chooseRooms, rowsOf, tickedRooms, untickedInDraft } from './choose-rooms';
+import { chooseRooms, rowsOf, untickedInDraft } from './choose-rooms';
 import { EVERY_REASON, prepareConsent } from './consent';
 import type { PluginContext } from './context';
 import { askToConfirm } from './dialogs/dialog';
 import { agreeOnOutline } from './dialogs/outline';
+import { tickedRooms } from './dialogs/room-table';
 import { ensureKey, firstRun } from './dialogs/setup';
 import { buildResumably } from './resume';
 import { showProgress, showSummary } from './status';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { compareText, foldersAbove, parseJson, type Preview, type RoomPreview } from '../../index';
+import { compareText, foldersAbove, parseJson, type Preview } from '../../index';
 import { isWithin, type RoomChoices } from '../room-choices';
 import { otherFolders } from './consent';
 import type { PluginContext } from './context';
@@ -40,10 +40,6 @@ export function rowsOf(
       flag: hasMoved ? 'moved' : notAgreed.has(path) ? 'new' : undefined,
     };
   });
-}
-
-export function tickedRooms(rows: Row[]): RoomPreview[] {
-  return rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
 }
 
 /** What the user unticked in a preview and then cancelled. It is not in force, but is offered so again. */

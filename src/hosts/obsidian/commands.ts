@@ -6,7 +6,7 @@ import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
 import { reviewChanges } from './review';
 import { newPage, PAGE_ACTIONS, reshapePage } from './steer';
-import { ICON, isPage, openPanel, openPanelAt, runAction } from './ui';
+import { ICON, isPage, openPanel, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
   const { app, builder, preferences } = context;
@@ -59,8 +59,8 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   command('undo', say('command-undo'), () => undoBuild(context));
   command('open', say('command-open-wiki'), () => openIndex(context));
   command('open-panel', say('command-open-panel'), () => openPanel(app));
-  command('check', say('command-check'), () => openPanelAt(app, 'check'));
-  command('ask', say('command-ask'), () => openPanelAt(app, 'ask'));
+  command('check', say('command-check'), () => openPanel(app, 'check'));
+  command('ask', say('command-ask'), () => openPanel(app, 'ask'));
   commandOn('pages-using-note', say('command-pages-using'), activeNote, (note) =>
     showPagesUsing(context, note),
   );
@@ -75,29 +75,21 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
 
   plugin.registerEvent(
     app.workspace.on('file-menu', (menu, file) => {
-      const page = topicPage(file);
-      if (!page) return;
-      for (const action of PAGE_ACTIONS) {
+      const add = (title: string, action: () => unknown) =>
         menu.addItem((item) =>
           item
-            .setTitle(say(`command-${action}`))
+            .setTitle(title)
             .setIcon(ICON)
-            .onClick(() => runAction(() => reshapePage(context, action, page))),
+            .onClick(() => runAction(action)),
         );
+      const page = topicPage(file);
+      if (page) {
+        for (const action of PAGE_ACTIONS)
+          add(say(`command-${action}`), () => reshapePage(context, action, page));
+      } else if ('children' in file && !isWithin(file.path, preferences.settings.wikiFolder)) {
+        const rooms = (room: string, depth: number) => isWithin(room, roomOf(file.path, depth));
+        add(say('command-build-room'), () => buildWiki(context, { rooms }));
       }
-    }),
-  );
-  plugin.registerEvent(
-    app.workspace.on('file-menu', (menu, folder) => {
-      const { wikiFolder } = preferences.settings;
-      if (!('children' in folder) || isWithin(folder.path, wikiFolder)) return;
-      const rooms = (room: string, depth: number) => isWithin(room, roomOf(folder.path, depth));
-      menu.addItem((item) =>
-        item
-          .setTitle(say('command-build-room'))
-          .setIcon(ICON)
-          .onClick(() => runAction(() => buildWiki(context, { rooms }))),
-      );
     }),
   );
 }

@@ -177,6 +177,15 @@ export class Preferences extends Events {
     return inWords(keyWarning(this.settings, this.apiKey));
   }
 
+  /** Whether this device updates the wiki by itself. */
+  get isAutomatic(): boolean {
+    return this.onDevice('automatic') !== undefined;
+  }
+
+  set isAutomatic(isOn: boolean) {
+    this.saveOnDevice('automatic', isOn ? 'on' : undefined);
+  }
+
   onDevice(item: DeviceItem): string | undefined {
     const value: unknown = this.plugin.app.loadLocalStorage(`room-wiki-${item}`);
     return typeof value === 'string' ? value : undefined;

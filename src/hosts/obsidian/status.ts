@@ -1,13 +1,19 @@
 import { Notice, type Plugin } from 'obsidian';
-import { type BuildReport, say, summarize } from '../../index';
+import {
+  type BuildReport,
+  duration,
+  percent,
+  type Progress,
+  say,
+  summarize,
+  trafficInWords,
+} from '../../index';
 import type { PluginContext } from './context';
-import { progressLine } from './progress';
 import { reviewChanges } from './review';
 import {
   isPanelShown,
   link,
   openFile,
-  openPanelAt,
   openPanel,
   openSettings,
   PLUGIN_NAME,
@@ -18,6 +24,18 @@ import {
 const UNTIL_DISMISSED = 0;
 
 type Action = [name: string, run: () => unknown];
+
+/** What a running build is doing, in one line. */
+export function progressLine(progress: Progress): string {
+  const { phase, done, secondsLeft, job } = progress;
+  if (phase === 'reading' || phase === 'linking') return say(`progress-${phase}`);
+  if (phase === 'waiting' && job) return say(`progress-job-${job.state}`, job);
+  return [
+    say('progress-building', { percent: percent(done) }),
+    ...trafficInWords(progress, Date.now()),
+    ...(secondsLeft === undefined ? [] : [say('progress-left', { time: duration(secondsLeft) })]),
+  ].join(' · ');
+}
 
 export function addStatusBarItem(plugin: Plugin, { app, builder }: PluginContext): void {
   const item = plugin.addStatusBarItem();
@@ -80,7 +98,7 @@ export function showSummary(
   const hasFailed = rooms.some((room) => room.failure);
   const lines = summarize(report, { brief: true, howToRead: say('how-to-read') });
   if (suggestsSubjects && !hasFailed) lines.push(say('suggest-subjects'));
-  const actions: Action[] = [[say('show-changes'), () => openPanelAt(app, 'rooms')]];
+  const actions: Action[] = [[say('show-changes'), () => openPanel(app, 'rooms')]];
   if (index) actions.unshift([say('command-open-wiki'), () => openFile(app, index)]);
   if (report.toReview) actions.unshift(reviewAction(context));
   if (hasFailed) showFailure(context, lines, retry, actions);

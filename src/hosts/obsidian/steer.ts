@@ -1,8 +1,8 @@
-import { type Choice, type PageShape, roomName, say } from '../../index';
+import { type Choice, roomName, say } from '../../index';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
 import { listField, pageField, showForm, textField } from './dialogs/form';
-import { notify } from './ui';
+import { checkbox, notify } from './ui';
 
 /** No room has this name. */
 const ANY_ROOM = '/';
@@ -23,7 +23,7 @@ async function choose(
       return choices;
     };
   };
-  const choices = await showForm(app, { title, action: say('steer-next'), draw }, unloaded);
+  const choices = await showForm(app, { title, action: say('steer-next') }, unloaded, draw);
   if (choices) await buildWiki(context, { choices, alwaysAsk: true });
 }
 
@@ -65,11 +65,9 @@ export async function reshapePage(
   if (!own) return notify(say('steer-not-a-page'));
   const others = pages
     .filter((each) => each !== own && (grouping === 'subjects' || each.room === own.room))
-    .map((each): [string, PageShape] => [each.path, each]);
-  const [takesSections, needsTarget] = [
-    action === 'split' || action === 'move',
-    action === 'move' || action === 'merge',
-  ];
+    .map((each) => ({ ...each, name: each.path }));
+  const takesSections = action === 'split' || action === 'move';
+  const needsTarget = action === 'move' || action === 'merge';
   if (takesSections && own.sections.length === 0) return notify(say('steer-no-sections'));
   if (needsTarget && others.length === 0) return notify(say('steer-no-other-page'));
   if (action === 'release' && !own.isKept) return notify(say('steer-not-kept'));
@@ -100,12 +98,7 @@ export async function reshapePage(
 
 function sectionsField(body: HTMLElement, headings: string[]): () => string[] {
   const list = body.createDiv({ cls: 'room-wiki-sections' });
-  const boxes = headings.map((text) => {
-    const label = list.createEl('label');
-    const box = label.createEl('input', { type: 'checkbox' });
-    label.createSpan({ text });
-    return box;
-  });
+  const boxes = headings.map((text) => checkbox(list, text).box);
   return () => {
     const ticked = headings.filter((_, i) => boxes[i]?.checked);
     if (ticked.length === 0) throw new Error(say('steer-tick-sections'));

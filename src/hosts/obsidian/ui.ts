@@ -2,9 +2,9 @@ import {
   type App,
   type Component,
   Notice,
+  Setting,
   type TAbstractFile,
   type TFile,
-  type WorkspaceLeaf,
 } from 'obsidian';
 import { type Clock, messageOf, say } from '../../index';
 
@@ -46,6 +46,34 @@ export function link(parent: HTMLElement, text: string, action: () => unknown): 
     runOnce(event, action);
   });
   return element;
+}
+
+/** Obsidian does not tie a row's name to its control, so a screen reader would miss it. */
+export function labelControl(row: Setting, label: string): void {
+  row.controlEl.querySelector('input, select, textarea')?.setAttribute('aria-label', label);
+}
+
+export function toggleRow(
+  parent: HTMLElement,
+  name: string,
+  note: string,
+  isOn: boolean,
+  onChange: (isOn: boolean) => unknown,
+): void {
+  const row = new Setting(parent).setName(name).setDesc(note);
+  row.addToggle((toggle) => toggle.setValue(isOn).onChange(onChange));
+  labelControl(row, name);
+}
+
+export function checkbox(parent: HTMLElement, text: string, cls?: string) {
+  const label = parent.createEl('label', { cls });
+  const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': text } });
+  return { box, caption: label.createSpan({ text }) };
+}
+
+/** An empty line, whose text a screen reader announces once it is set. */
+export function alertLine(parent: HTMLElement, tone: 'error' | 'warning'): HTMLElement {
+  return parent.createDiv({ cls: `room-wiki-${tone}`, attr: { role: 'alert' } });
 }
 
 /** Enter in a field, unless it picks a suggestion, ends a composition or, with Shift, a line. */
@@ -103,21 +131,16 @@ const PLUGIN_ID = 'room-wiki';
 export const PANEL = 'room-wiki';
 export const ICON = 'library';
 
-export async function openPanel({ workspace }: App): Promise<WorkspaceLeaf | undefined> {
-  const [open] = workspace.getLeavesOfType(PANEL);
-  const leaf = open ?? workspace.getRightLeaf(false);
-  if (!leaf) return undefined;
-  if (!open) await leaf.setViewState({ type: PANEL, active: true });
-  await workspace.revealLeaf(leaf);
-  return leaf;
-}
-
 export type TabName = 'rooms' | 'ask' | 'check';
 
-export async function openPanelAt(app: App, tab: TabName): Promise<void> {
+export async function openPanel({ workspace }: App, tab?: TabName): Promise<void> {
+  const [open] = workspace.getLeavesOfType(PANEL);
+  const leaf = open ?? workspace.getRightLeaf(false);
+  if (!leaf) return;
+  if (!open) await leaf.setViewState({ type: PANEL, active: true });
+  await workspace.revealLeaf(leaf);
   // The panel's class cannot be imported here, since it imports all that opens it.
-  const view = (await openPanel(app))?.view as { show?(tab: TabName): void } | undefined;
-  view?.show?.(tab);
+  if (tab) (leaf.view as { show?(tab: TabName): void }).show?.(tab);
 }
 
 /** Obsidian's published types have no way to do this. */

@@ -28,4 +28,9 @@ export const buildMessages = {
   'own-words-stay':
     "An opted-out note's text has left {path}. Your own words there stay; see that they give nothing away.",
   'linking-failed': 'The pages are built, but their links and the index are not: {cause}',
+
+  'rooms-fell-back': '{cause} {rooms} fell back to {count:a merged page|merged pages}.',
+  'update-failed': 'The automatic update failed, and will be tried again. {cause}',
+  'daily-cap-reached':
+    'Automatic updates have reached their limit of {requests:# request|# requests} a day. The rest follows tomorrow, or with a build that you start.',
 } as const;

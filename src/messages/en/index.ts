@@ -1,4 +1,3 @@
-import { amountMessages } from './amounts';
 import { askMessages } from './ask';
 import { buildMessages } from './build';
 import { checkMessages } from './check';
@@ -14,12 +13,10 @@ import { reviewMessages } from './review';
 import { settingsMessages } from './settings';
 import { sourcesMessages } from './sources';
 import { steerMessages } from './steer';
-import { updateMessages } from './updates';
 import { verifyMessages } from './verify';
 
 /** The text for each message code. `message.ts` explains the placeholders. */
 export const english = {
-  ...amountMessages,
   ...askMessages,
   ...buildMessages,
   ...checkMessages,
@@ -35,7 +32,6 @@ export const english = {
   ...settingsMessages,
   ...sourcesMessages,
   ...steerMessages,
-  ...updateMessages,
   ...verifyMessages,
 };
 

@@ -1,4 +1,5 @@
 import type { Files } from '../../host';
+import { oneAtATime } from '../../util/scheduler';
 import { withoutBom } from '../../util/strings';
 import type { Wiki } from '../wiki';
 import { type Change, combine, removalsLast, sourcePath } from './changes';
@@ -11,7 +12,7 @@ export type Stage = (staged: Staged) => Promise<Staged>;
 /** Writes the changes of one build or command, a commit at a time. */
 export class Committer {
   private readonly journal: Journal;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private done: Staged;
 
   /** It carries on the changes and the undo history of an `earlier` round of the same build. */
@@ -36,9 +37,7 @@ export class Committer {
 
   /** Stages changes on top of all earlier commits, writes them, and returns them. */
   commit(stage: Stage, history: History): Promise<Change[]> {
-    const turn = this.queue.then(() => this.write(stage, history));
-    this.queue = turn.catch(() => undefined);
-    return turn;
+    return this.inTurn(() => this.write(stage, history));
   }
 
   private async write(stage: Stage, history: History): Promise<Change[]> {

@@ -70,6 +70,7 @@ export function steering(stage: Stage) {
     await user.click('Show the cost');
     await user.see('Tick at least one section.');
     await user.click(heading);
+    expect(await user.call('text', '.room-wiki-error')).toBe('');
     await user.click('Show the cost');
     await user.see(`to “Spun off”: “${heading}”.`);
     await user.see('Estimated total');

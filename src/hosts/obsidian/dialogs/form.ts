@@ -1,36 +1,45 @@
 import { type App, Setting } from 'obsidian';
-import { messageOf, type PageShape, roomName, say } from '../../../index';
-import { labelControl } from '../settings/fields';
-import { button, onEnter } from '../ui';
-import { showDialog } from './dialog';
+import { messageOf, type ProposedPage, roomName, say } from '../../../index';
+import { alertLine, button, labelControl, onEnter } from '../ui';
+import { type Dialog, showDialog } from './dialog';
 
-export interface Form<T> {
-  title: string;
-  action: string;
-  /** Draws the fields, and returns what reads them. An error of that is shown, and the form stays. */
-  draw: (body: HTMLElement) => () => Promise<T>;
-}
-
-/** Resolves with what the fields give, or with undefined if the form is dismissed. */
-export function showForm<T>(app: App, form: Form<T>, signal: AbortSignal): Promise<T | undefined> {
-  return showDialog<T>(app, form.title, signal, ({ body, buttons, finish }) => {
-    const read = form.draw(body);
-    const error = buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+/**
+ * Resolves with what the fields give, or with undefined if the form is dismissed. `draw` returns
+ * what reads them. An error of that is shown, and the form stays.
+ */
+export function showForm<T>(
+  app: App,
+  { title, action }: { title: string; action: string },
+  signal: AbortSignal,
+  draw: (body: HTMLElement) => () => Promise<T>,
+): Promise<T | undefined> {
+  return showDialog<T>(app, title, signal, (dialog) => {
+    const { body, buttons, finish } = dialog;
+    const read = draw(body);
+    const error = errorLine(dialog);
     const submit = async () => {
-      if (action.disabled) return;
-      action.disabled = true;
+      if (proceed.disabled) return;
+      proceed.disabled = true;
       try {
         finish(await read());
       } catch (cause) {
         error.setText(messageOf(cause));
       }
-      action.disabled = false;
+      proceed.disabled = false;
     };
-    const action = button(buttons, form.action, submit, 'mod-cta');
+    const proceed = button(buttons, action, submit, 'mod-cta');
     button(buttons, say('cancel'), () => finish());
     for (const field of Array.from(body.querySelectorAll<HTMLElement>('input, textarea')))
       onEnter(field, submit);
   });
+}
+
+/** A line beside the buttons, which is emptied when a field changes. */
+export function errorLine<T>({ body, buttons }: Dialog<T>): HTMLElement {
+  const line = alertLine(buttons, 'error');
+  // Captured, since the event of a chosen suggestion does not bubble.
+  for (const event of ['input', 'change']) body.addEventListener(event, () => line.empty(), true);
+  return line;
 }
 
 // Each field returns a function that gives its value.
@@ -59,13 +68,13 @@ export function listField(
   return () => value;
 }
 
-/** A choice among pages, each with the value that names it. Reading it throws until one is chosen. */
+/** A choice among pages, which gives the `name` of one. Reading it throws until one is chosen. */
 export function pageField(
   body: HTMLElement,
-  pages: [value: string, page: Pick<PageShape, 'title' | 'room'>][],
+  pages: Pick<ProposedPage, 'name' | 'title' | 'room'>[],
 ): () => string {
-  const options = pages.map(([value, { title, room }]): [string, string] => [
-    value,
+  const options = pages.map(({ name, title, room }): [string, string] => [
+    name,
     room === undefined ? title : `${title} · ${roomName(room)}`,
   ]);
   const chosen = listField(body, say('steer-target'), [['', say('steer-choose-page')], ...options]);

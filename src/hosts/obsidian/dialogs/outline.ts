@@ -93,18 +93,10 @@ function drawOutline(
     draw(pages);
   };
   const ask = (title: string, action: string, fields: (body: HTMLElement) => () => OutlineEdit) =>
-    showForm(
-      app,
-      {
-        title,
-        action,
-        draw(form) {
-          const read = fields(form);
-          return () => apply([...edits, read()]);
-        },
-      },
-      signal,
-    );
+    showForm(app, { title, action }, signal, (form) => {
+      const read = fields(form);
+      return () => apply([...edits, read()]);
+    });
 
   const drawActions = (actions: HTMLElement, page: ProposedPage, pages: ProposedPage[]) => {
     const { name, title, room } = page;
@@ -122,10 +114,7 @@ function drawOutline(
     if (others.length > 0) {
       add(say('outline-merge'), say('merge-title', page), () =>
         ask(say('merge-title', page), say('outline-merge'), (form) => {
-          const chosen = pageField(
-            form,
-            others.map((other) => [other.name, other]),
-          );
+          const chosen = pageField(form, others);
           return () => ({ page: name, into: chosen() });
         }),
       );

@@ -27,18 +27,13 @@ export async function askForDecisions(
     const content = body.createDiv({ cls: 'room-wiki-review' });
 
     const undecided = () => pages.filter((page) => !verdicts.has(page));
-    const decide = (verdict: Verdict, decided: PageReview[]) => {
+    const decide = (verdict: Verdict, decided = pages.slice(at, at + 1)) => {
       for (const page of decided) verdicts.set(page, verdict);
       show(pages.findIndex((page, i) => i > at && !verdicts.has(page)));
     };
     const acceptRest = button(buttons, '', () => decide('accept', undecided()));
-    button(buttons, say('review-reject'), () => decide('reject', pages.slice(at, at + 1)));
-    button(
-      buttons,
-      say('review-accept'),
-      () => decide('accept', pages.slice(at, at + 1)),
-      'mod-cta',
-    );
+    button(buttons, say('review-reject'), () => decide('reject'));
+    button(buttons, say('review-accept'), () => decide('accept'), 'mod-cta');
 
     function show(index: number): void {
       const page = pages[(at = index)];

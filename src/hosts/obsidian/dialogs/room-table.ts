@@ -11,6 +11,7 @@ import {
   sum,
 } from '../../../index';
 import { isWithin, type Tick } from '../../room-choices';
+import { checkbox } from '../ui';
 
 /** A folder or a note in the tree. */
 export interface Row extends Tick {
@@ -18,6 +19,10 @@ export interface Row extends Tick {
   room?: RoomPreview;
   /** `new`: it has not been agreed to for this host. `moved`: it was kept out under another path. */
   flag?: 'new' | 'moved';
+}
+
+export function tickedRooms(rows: Row[]): RoomPreview[] {
+  return rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
 }
 
 /** The new rooms, unless all are: in a first preview that would say nothing. */
@@ -47,7 +52,7 @@ export function roomTable(
 
   const table = parent.createEl('table');
   const head = table.createEl('thead').createEl('tr');
-  const all = checkbox(head, say('preview-all-rooms'));
+  const { box: all } = checkbox(head.createEl('th'), say('preview-all-rooms'));
   all.addEventListener('change', () => tick(rows, all.checked));
   for (const { name } of columns) head.createEl('th', { text: name });
 
@@ -59,15 +64,12 @@ export function roomTable(
     const above = foldersAbove(path).filter((folder) => paths.has(folder));
     const line = body.createEl('tr');
     line.setCssProps({ '--room-wiki-depth': String(above.length) });
-    const box = checkbox(line, roomName(path.slice(above[0] ? above[0].length + 1 : 0)));
+    const name = roomName(path.slice(above[0] ? above[0].length + 1 : 0));
+    const { box, caption } = checkbox(line.createEl('th'), name);
     box.setAttribute('aria-label', roomName(path));
     if (flag && (flag === 'moved' || isNew.has(row))) {
       const attr = { 'data-state': flag };
-      box.nextElementSibling?.createSpan({
-        text: say(`state-${flag}`),
-        cls: 'room-wiki-badge',
-        attr,
-      });
+      caption.createSpan({ text: say(`state-${flag}`), cls: 'room-wiki-badge', attr });
     }
     if (columns.length > 0 && row.room?.changedNotes === 0 && row.room.requests === 0) {
       const attr = { colspan: columns.length };
@@ -87,7 +89,7 @@ export function roomTable(
     }
     for (const { row, box } of boxes) box.checked = row.isTicked;
     all.checked = rows.every((row) => row.isTicked || row.flag === 'moved');
-    const chosen = rows.flatMap(({ room, isTicked }) => (room && isTicked ? room : []));
+    const chosen = tickedRooms(rows);
     const total = totalOf(chosen, preview);
     foot.empty();
     foot.createEl('th', { text: say('preview-total') });
@@ -127,11 +129,4 @@ function totalOf(rooms: RoomPreview[], { total, rooms: every }: Preview): Estima
     cost: total.cost === undefined ? undefined : add('cost'),
     batchCost: total.batchCost === undefined ? undefined : add('batchCost'),
   };
-}
-
-function checkbox(row: HTMLElement, text: string): HTMLInputElement {
-  const label = row.createEl('th').createEl('label');
-  const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': text } });
-  label.createSpan({ text });
-  return box;
 }

@@ -4,6 +4,7 @@ import { connectionFields, keyField } from '../settings/connection';
 import { settingField } from '../settings/fields';
 import { button, onEnter } from '../ui';
 import { showDialog } from './dialog';
+import { errorLine } from './form';
 import { offerKinds } from './kinds';
 
 /** Asks for a model, or whether to do without. Returns whether to go on and build. */
@@ -32,11 +33,7 @@ export async function firstRun(context: PluginContext, signal: AbortSignal): Pro
       descEl.createEl('strong', { text: ` ${say('setup-subjects-recommended')}` });
     kinds = offerKinds(context, dialog.body, preferences.settings.read ?? usual);
 
-    const problem = dialog.buttons.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
-    // Captured, since the event of a chosen suggestion does not bubble.
-    for (const event of ['input', 'change']) {
-      dialog.body.addEventListener(event, () => problem.empty(), { capture: true });
-    }
+    const problem = errorLine(dialog);
     const proceed = () => {
       // What is typed in such a field is not in force, so the notes could go to another host.
       if (dialog.body.querySelector('[aria-invalid=true]'))

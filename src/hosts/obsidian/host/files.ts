@@ -1,4 +1,4 @@
-import { type App, Platform } from 'obsidian';
+import { type App, type DataAdapter, Platform } from 'obsidian';
 import * as z from 'zod/mini';
 import {
   EncodingError,
@@ -10,7 +10,6 @@ import {
   say,
   withoutBom,
 } from '../../../index';
-import { ifFree } from './folders';
 
 const appConfig = z.object({ userIgnoreFilters: z.nullish(z.array(z.string())) });
 
@@ -130,6 +129,22 @@ export function vaultFiles({ vault, fileManager }: App, onWrite: (path: string) 
       }
     },
   };
+}
+
+/** Runs `create`, which throws if the path is taken. Returns false if it was, also by a race. */
+export async function ifFree(
+  adapter: DataAdapter,
+  path: string,
+  create: () => Promise<unknown>,
+): Promise<boolean> {
+  if (await adapter.exists(path)) return false;
+  try {
+    await create();
+    return true;
+  } catch (error) {
+    if (/already exists/i.test(String(error))) return false;
+    throw error;
+  }
 }
 
 function isUtf8(bytes: ArrayBuffer): boolean {

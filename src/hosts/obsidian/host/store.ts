@@ -1,6 +1,6 @@
 import type { DataAdapter } from 'obsidian';
-import { foldersAbove, type Store } from '../../../index';
-import { ifFree } from './folders';
+import { foldersAbove, oneAtATime, type Store } from '../../../index';
+import { ifFree } from './files';
 
 export const STORE_FOLDER = '.room-wiki';
 const UNFINISHED = '.tmp';
@@ -11,13 +11,11 @@ const REPLACED = '.old';
  * overwrites, so a write sets the old file aside first, where `read` finds it after a crash.
  */
 export function adapterStore(adapter: DataAdapter): Store {
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = oneAtATime();
 
   /** Keeps the steps of one operation together. */
   function inTurn<T>(name: string, operation: (path: string) => Promise<T>): Promise<T> {
-    const result = queue.then(() => operation(name ? `${STORE_FOLDER}/${name}` : STORE_FOLDER));
-    queue = result.catch(() => undefined);
-    return result;
+    return queue(() => operation(name ? `${STORE_FOLDER}/${name}` : STORE_FOLDER));
   }
 
   async function discard(path: string): Promise<void> {

@@ -2,7 +2,7 @@ import { Component } from 'obsidian';
 import { type CheckReport, messageOf, roomName, say, shortList } from '../../../index';
 import { buildWiki } from '../build-flow';
 import type { PluginContext } from '../context';
-import { progressLine } from '../progress';
+import { progressLine } from '../status';
 import { button, fileLink, pagedList, whenShown } from '../ui';
 
 /** A finding about hundreds of notes links to the first few. */
@@ -78,12 +78,8 @@ export class CheckTab extends Component {
       [mergedRooms, 'check-merged'],
     ] as const) {
       if (rooms.length === 0) continue;
-      const text = say(code, {
-        rooms: shortList(
-          rooms.map((room) => roomName(room)),
-          MOST_ROOMS,
-        ),
-      });
+      const names = rooms.map((room) => roomName(room));
+      const text = say(code, { rooms: shortList(names, MOST_ROOMS) });
       this.findings.createEl('p', { text, cls: 'room-wiki-muted' });
     }
 

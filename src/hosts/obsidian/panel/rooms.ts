@@ -12,7 +12,7 @@ import {
 import { openIndex } from '../actions';
 import { buildWiki, retryFailed } from '../build-flow';
 import type { PluginContext } from '../context';
-import { progressLine } from '../progress';
+import { progressLine } from '../status';
 import { button, onVaultChange, openSettings, pagedList, whenShown } from '../ui';
 import { drawChanges, drawToReview } from './changes';
 

@@ -8,8 +8,9 @@ import {
   say,
 } from '../../../index';
 import type { PluginContext } from '../context';
-import { button } from '../ui';
-import { labelControl, settingField, Suggest, type Suggestion } from './fields';
+import { alertLine, button, labelControl } from '../ui';
+import { settingField } from './fields';
+import { Suggest, type Suggestion } from './suggest';
 
 /** Provider, address, key, model and the test: what the settings tab and the first run share. */
 export function connectionFields(
@@ -54,7 +55,7 @@ export function keyField(
 ): () => void {
   const { preferences } = context;
   const row = new Setting(parent).setName(say('field-key'));
-  const warning = row.infoEl.createDiv({ cls: 'room-wiki-warning', attr: { role: 'alert' } });
+  const warning = alertLine(row.infoEl, 'warning');
   const input = row.controlEl.createEl('input', {
     type: 'password',
     attr: { autocomplete: 'off' },
@@ -84,7 +85,7 @@ export function headersField({ preferences }: PluginContext, parent: HTMLElement
   const row = new Setting(parent)
     .setName(say('field-headers'))
     .setDesc(say('help-headers', { host }));
-  const error = row.infoEl.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+  const error = alertLine(row.infoEl, 'error');
   row.addTextArea((area) =>
     area.setValue(preferences.headers).onChange((typed) => {
       const isValid = parseHeaders(typed) !== undefined;

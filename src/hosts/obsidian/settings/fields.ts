@@ -1,4 +1,4 @@
-import { AbstractInputSuggest, type App, Setting, type TextComponent } from 'obsidian';
+import { type App, Setting, type TextComponent } from 'obsidian';
 import {
   type Kind,
   kindOf,
@@ -14,7 +14,8 @@ import {
 } from '../../../index';
 import { isWithin } from '../../room-choices';
 import type { PluginContext } from '../context';
-import { button, isPage, onEnter, runAction } from '../ui';
+import { alertLine, button, checkbox, isPage, labelControl, onEnter, runAction } from '../ui';
+import { suggestFolders } from './suggest';
 
 /** One setting's row. A valid value applies at once, and an invalid one is explained in place. */
 export function settingField(
@@ -26,7 +27,7 @@ export function settingField(
   const { preferences } = context;
   const label = say(`field-${name}`);
   const row = new Setting(parent).setName(label).setDesc(say(`help-${name}`));
-  const error = row.infoEl.createDiv({ cls: 'room-wiki-error', attr: { role: 'alert' } });
+  const error = alertLine(row.infoEl, 'error');
 
   // On the way to an invalid "30" lies a valid "3", which must not stay in force.
   let beforeTyping = preferences.settings[name];
@@ -43,11 +44,6 @@ export function settingField(
   CONTROLS[name]({ context, row, name, save });
   labelControl(row, label);
   return row;
-}
-
-/** Obsidian does not tie a row's name to its control, so a screen reader would miss it. */
-export function labelControl(row: Setting, label: string): void {
-  row.controlEl.querySelector('input, select, textarea')?.setAttribute('aria-label', label);
 }
 
 /** Fills a setting's row. `save` returns whether the value was valid. */
@@ -88,7 +84,7 @@ const line = text((typed) => typed);
 
 const wikiFolder: Control = (field) => {
   const { app, preferences } = field.context;
-  const warning = field.row.infoEl.createDiv({ cls: 'room-wiki-warning', attr: { role: 'alert' } });
+  const warning = alertLine(field.row.infoEl, 'warning');
   const warn = () => {
     const folder = preferences.settings.wikiFolder.toLowerCase();
     const notes = app.vault
@@ -176,15 +172,13 @@ export function kindBoxes(
 ): HTMLElement[] {
   const ticked = new Set(initial);
   return KINDS.map((kind) => {
-    const label = parent.createEl('label', { cls: 'room-wiki-kind' });
-    const name = say(`kind-${kind}`);
-    const box = label.createEl('input', { type: 'checkbox', attr: { 'aria-label': name } });
+    const { box, caption } = checkbox(parent, say(`kind-${kind}`), 'room-wiki-kind');
     box.checked = ticked.has(kind);
     box.addEventListener('change', () => {
       if (!ticked.delete(kind)) ticked.add(kind);
       onChange([...ticked]);
     });
-    return label.createSpan({ text: name });
+    return caption;
   });
 }
 
@@ -245,47 +239,3 @@ const CONTROLS: Record<keyof Settings, Control> = {
   previewAbove: number,
   dailyRequests: number,
 };
-
-export interface Suggestion {
-  name: string;
-  note?: string;
-}
-
-/** Offers completions under a text field. A choice arrives as if it had been typed. */
-export class Suggest extends AbstractInputSuggest<Suggestion> {
-  constructor(
-    app: App,
-    private readonly input: HTMLInputElement,
-    private readonly candidates: () => Suggestion[] | Promise<Suggestion[]>,
-    private readonly onChosen?: () => void,
-  ) {
-    super(app, input);
-  }
-
-  protected async getSuggestions(query: string): Promise<Suggestion[]> {
-    const wanted = query.trim().toLowerCase();
-    return (await this.candidates()).filter(({ name }) => name.toLowerCase().includes(wanted));
-  }
-
-  renderSuggestion({ name, note }: Suggestion, element: HTMLElement): void {
-    element.createDiv({ text: name });
-    if (note) element.createEl('small', { text: note, cls: 'room-wiki-muted' });
-  }
-
-  override selectSuggestion({ name }: Suggestion): void {
-    this.setValue(name);
-    this.input.dispatchEvent(new Event('input'));
-    this.onChosen?.();
-    this.close();
-  }
-}
-
-function suggestFolders(app: App, input: HTMLInputElement, onChosen?: () => void): void {
-  const folders = () =>
-    app.vault
-      .getAllFolders()
-      .map(({ path }) => path)
-      .sort()
-      .map((name) => ({ name }));
-  new Suggest(app, input, folders, onChosen);
-}

@@ -1,9 +1,9 @@
 import { type Plugin, PluginSettingTab, Setting } from 'obsidian';
 import { say, type Settings, userLanguage } from '../../../index';
 import type { PluginContext } from '../context';
-import { runAction } from '../ui';
+import { runAction, toggleRow } from '../ui';
 import { connectionFields, headersField } from './connection';
-import { addTypedEntries, labelControl, settingField } from './fields';
+import { addTypedEntries, settingField } from './fields';
 
 export class SettingsTab extends PluginSettingTab {
   constructor(
@@ -25,6 +25,7 @@ export class SettingsTab extends PluginSettingTab {
 
   private draw(): void {
     const { containerEl, context } = this;
+    const { preferences } = context;
     const heading = (name: string) => new Setting(containerEl).setName(name).setHeading();
     const fields = (...names: (keyof Settings)[]) => {
       for (const name of names) settingField(context, containerEl, name);
@@ -48,15 +49,8 @@ export class SettingsTab extends PluginSettingTab {
     fields('batchSize');
 
     heading(say('group-advanced'));
-    fields(
-      'sourceFolders',
-      'exclusions',
-      'wikiFolder',
-      'roomDepth',
-      'read',
-      'ignoredProperties',
-      'contextProperties',
-    );
+    fields('sourceFolders', 'exclusions', 'wikiFolder', 'roomDepth');
+    fields('read', 'ignoredProperties', 'contextProperties');
     heading(say('group-pages'));
     fields('grouping', 'language', 'style', 'pageTags', 'planning', 'rewritePageAt');
     fields('doubleCheck', 'checkModel');
@@ -65,7 +59,13 @@ export class SettingsTab extends PluginSettingTab {
     fields('embeddingUrl');
     heading(say('group-updates'));
     fields('review');
-    this.automaticField();
+    toggleRow(
+      containerEl,
+      say('field-automatic'),
+      say('help-automatic'),
+      preferences.isAutomatic,
+      (on) => (preferences.isAutomatic = on),
+    );
     fields('dailyRequests');
     heading(say('group-cost'));
     fields('previewAbove', 'spendingCap');
@@ -82,17 +82,5 @@ export class SettingsTab extends PluginSettingTab {
   override hide(): void {
     addTypedEntries(this.containerEl);
     super.hide();
-  }
-
-  private automaticField(): void {
-    const { preferences } = this.context;
-    const label = say('field-automatic');
-    const row = new Setting(this.containerEl).setName(label).setDesc(say('help-automatic'));
-    row.addToggle((toggle) =>
-      toggle
-        .setValue(preferences.onDevice('automatic') !== undefined)
-        .onChange((on) => preferences.saveOnDevice('automatic', on ? 'on' : undefined)),
-    );
-    labelControl(row, label);
   }
 }
