@@ -33,7 +33,7 @@ function withTermsOnce(notices) {
   const printed = new Map();
   return notices.map((notice) =>
     notice.replace(MIT_TERMS, (terms) => {
-      const words = terms.replace(/\s+/g, ' ');
+      const words = terms.replace(/\W+/g, ' ');
       if (printed.has(words)) return `[The terms are those given for ${printed.get(words)} above.]`;
       printed.set(words, notice.split(' ')[1]);
       return terms;
