@@ -220,6 +220,16 @@ test.each(Object.keys(MERGES).map((name, pick) => [name, pick] as const))(
     ),
 );
 
+test('so does one after both devices moved a note to another section', () =>
+  live(
+    [
+      ['add a day', 0],
+      ['two devices', 94],
+    ],
+    25,
+    'subjects',
+  ));
+
 test('so does a build with review, once all is accepted', () =>
   fc.assert(
     fc.asyncProperty(

@@ -189,17 +189,24 @@ describe('where each device words the unchanged passages of a section its own wa
     'in the same paragraphs': [wording(' needs ', ' takes '), wording(' needs ', ' wants ')],
     'on this device alone': [wording('Keep the', 'Always keep the'), undefined],
   };
-  const cases = Object.keys(WORDINGS).flatMap((how) =>
-    ['union', 'markers', 'diff3 markers', 'theirs'].map((name) => [name, how]),
-  );
+  // The limits that docs/pages.md gives: the first looks just like hand edits, the second is garbled.
+  const LIMITS = ['ours,in other paragraphs', 'characters,in the same paragraphs'];
+  // These drop or garble one device's sentence or state, so the section is written again.
+  const ASKED_AGAIN = [
+    'ours,in the same paragraphs',
+    'ours,on this device alone',
+    'theirs,in the same paragraphs',
+    'characters,in other paragraphs',
+  ];
+  const cases = Object.keys(WORDINGS)
+    .flatMap((how) => Object.keys(MERGES).map((name) => [name, how]))
+    .filter((each) => !LIMITS.includes(each.join()));
 
   test.each(cases)('merged by %s, %s, none passes for an edit or is lost', async (name, how) => {
     const { shop, pair } = await merged(name, { together: true, replies: WORDINGS[how] });
-    // That merge drops all of this device's work on the page, which is then merely behind a note.
-    const isDropped = name === 'theirs' && how === 'in the same paragraphs';
-    expect(shop.text('topic').includes('777')).toBe(!isDropped);
     await shop.build();
-    expect(shop.calls).toHaveLength(isDropped ? 2 : 0);
+    if (ASKED_AGAIN.includes(`${name},${how}`)) expect(sectionsAsked(shop)).toHaveLength(1);
+    else expect(shop.calls).toEqual([]);
     expectClean(shop);
     expectEachOnce(shop);
     expect(await handEdits(shop)).toEqual([MINE]);

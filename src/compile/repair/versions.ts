@@ -53,6 +53,7 @@ export function joinVersions(
     const standing = new Set(sections.flatMap(({ text }) => hashesIn(text)));
     const group = { versions, sections, standing };
     const newest = newestByKey(group, notes);
+    followMoves(newest, group, page);
     const recover = (fingerprint: string) =>
       fingerprintKeys(fingerprint).every((key) => hasSeen(newest.get(key), key, notes))
         ? (known.get(fingerprintHash(fingerprint)) ??
@@ -103,6 +104,18 @@ function newestByKey({ versions, standing }: Group, notes: ReadonlyMap<string, N
       return [key, candidates.reduce((best, line) => (fit(line) > fit(best) ? line : best))];
     }),
   );
+}
+
+/** Where one device moved a note's passages to another section, follows the version without them. */
+function followMoves(newest: Map<string, SectionLine>, { versions, sections }: Group, page: Page) {
+  if (versions.length < 2) return;
+  const elsewhere = new Set(page.sections.flatMap((s) => (sections.includes(s) ? [] : s.covers)));
+  for (const [key, { record }] of newest) {
+    const refs = record.covers.filter((ref) => noteKeyOf(ref) === key);
+    const without = versions.find((line) => !keysIn(line.record).has(key));
+    if (without && refs.length > 0 && refs.every((ref) => elsewhere.has(ref)))
+      newest.set(key, without);
+  }
 }
 
 function joined(
