@@ -220,15 +220,19 @@ test.each(Object.keys(MERGES).map((name, pick) => [name, pick] as const))(
     ),
 );
 
-test('so does one after both devices moved a note to another section', () =>
+test.each([
+  ['both devices moved a note to another section', 'add a day', 0, 94],
+  ["the index's sections ran into each other", 'edit', 388, 776],
+])('so does one after %s', (_, first, pick, merge) =>
   live(
     [
-      ['add a day', 0],
-      ['two devices', 94],
+      [first, pick],
+      ['two devices', merge],
     ],
     25,
     'subjects',
-  ));
+  ),
+);
 
 test('so does a build with review, once all is accepted', () =>
   fc.assert(

@@ -4,6 +4,7 @@
 import { diffComm, diffIndices } from 'node-diff3';
 import type { Note } from '../../sources/note';
 import { append, countsOf, groupBy, sum } from '../../util/lists';
+import { hasTrait } from '../../wiki/kinds';
 import type { Page } from '../../wiki/page/page';
 import {
   BARE_LINK,
@@ -254,15 +255,21 @@ export function dropStrays(page: Page, lines: SectionLine[]): void {
   }
   for (const hash of missing) if (!standing.has(hash)) strays.delete(hash);
   strays.delete(BARE_LINK);
+  // All bare links hash alike, so those of a listing are known by their text.
+  const links = page.sections
+    .filter(({ fingerprints }) => fingerprints.includes(BARE_LINK))
+    .map(({ text }) => text);
   for (const section of page.sections) {
     const own = new Set(section.fingerprints.map(fingerprintHash));
     const isStray = ({ hash }: Piece) => strays.has(hash) && !own.has(hash);
     // The user may have chosen a heading like ours for words of their own.
     const isAllOurs = section.role !== 'user' || splitPieces(section.text).every(isStray);
-    section.text = withoutPieces(
-      section.text,
-      (piece) =>
-        isStray(piece) && (cited.has(piece.hash) || (isAllOurs && headingLevel(piece) === 2)),
+    const isList = hasTrait(page.state, 'listsPages') && section.role !== 'user';
+    section.text = withoutPieces(section.text, (piece) =>
+      piece.hash === BARE_LINK
+        ? isList && !own.has(BARE_LINK) && links.some((text) => text.includes(piece.text))
+        : isStray(piece) &&
+          (isList || cited.has(piece.hash) || (isAllOurs && headingLevel(piece) === 2)),
     );
   }
 }
