@@ -159,7 +159,12 @@ async function live(steps: [string, number][], batchSize, grouping, review = fal
         .slice(1),
     )
     .filter((section) => !/^## (Mentions|Related pages|Parts|Part of)/.test(section));
-  const counts = countsOf(wordsIn(bodies.join('\n')).filter((own) => !own.endsWith('ru')));
+  // A passage that a cut-off reply told in part also stands whole in a callout.
+  const isCutOff = steps.some(([action]) => action === 'bad replies');
+  const told = bodies
+    .join('\n')
+    .replace(/^> \[!quote\].*(\n>.*)*/gm, (all) => (isCutOff ? '' : all));
+  const counts = countsOf(wordsIn(told).filter((own) => !own.endsWith('ru')));
   expect([...counts].filter(([, count]) => count > 1)).toEqual([]);
   const unwrapped = wiki.replace(/\n[ >]*/g, ' ');
   expect(handEdits.filter((own) => unwrapped.split(own).length !== 2)).toEqual([]);
