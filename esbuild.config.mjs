@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { compressData } from './scripts/compress-data.mjs';
 import { licenceNotices } from './scripts/licence-notices.mjs';
+import { loadOnFirstCall } from './scripts/load-on-first-call.mjs';
 import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
 
 const root = import.meta.dirname;
@@ -64,8 +65,15 @@ const lazy = {
   logOverride: { 'empty-import-meta': 'silent' },
   plugins,
 };
-// `require` finds them without their extension, and `import()` would not.
-const withoutLazy = { external: ['./lazy/*'], supported: { 'dynamic-import': false } };
+
+const forNode = {
+  platform: 'node',
+  target: 'node20',
+  // `require` finds them without their extension, and `import()` would not.
+  external: ['./lazy/*'],
+  supported: { 'dynamic-import': false },
+  alias: { '@noble/hashes/sha2': './src/hosts/node/sha256.ts' },
+};
 
 const bundles = {
   plugin: {
@@ -86,22 +94,18 @@ const bundles = {
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],
     outfile: join(out, 'dist/cli.js'),
-    ...withoutLazy,
-    platform: 'node',
-    target: 'node20',
+    ...forNode,
     banner: { js: '#!/usr/bin/env node' },
     // Less to load at each start. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 200,
-    plugins,
+    plugins: [...plugins, loadOnFirstCall({ 'string-width': 'default', yaml: 'parse' })],
   },
   // Node finds the names that this CommonJS file exports, so it serves `import` as well.
   library: {
     entryPoints: ['src/hosts/library.ts'],
     outfile: join(out, 'dist/index.js'),
-    ...withoutLazy,
-    platform: 'node',
-    target: 'node20',
+    ...forNode,
     plugins: [...plugins, declareTypes],
   },
   lazy,

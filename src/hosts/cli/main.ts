@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runCli } from './run';
 
@@ -29,6 +28,7 @@ process.on('unhandledRejection', (error) => {
 });
 
 async function ask(question: string): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<void>((resolve) => lines.once('close', resolve));
   const answer = await Promise.race([lines.question(question).catch(() => undefined), closed]);

@@ -89,7 +89,8 @@ function describeProgram(
       outputError: () => undefined,
     });
 
-  const add = (name: string, summary: string, handle: Handler, settings = settingOptions()) => {
+  const allSettings = settingOptions();
+  const add = (name: string, summary: string, handle: Handler, settings = allSettings) => {
     const command: Command = program
       .command(name)
       .description(summary)

@@ -78,9 +78,10 @@ export class Terminal {
 
   /** A line that the next output replaces. Only a live terminal gets it. */
   status(text: string): void {
+    if (!this.isLive) return;
     const width = (this.io.stderr.columns || 80) - 1;
     const line = truncate(printable(text).replace(/\s/g, ' '), width);
-    if (!this.isLive || line === this.statusShown) return;
+    if (line === this.statusShown) return;
     this.statusShown = line;
     this.io.stderr.write(CLEAR_LINE + line);
   }
