@@ -8,6 +8,7 @@ import { MIN_WINDOW } from './profile';
 import { jitter, RateLimiter } from './rate-limiter';
 import type { CallResult, Health, Sender, SenderContext } from './sender';
 import { callFor, isOversized } from './sizing';
+import { ENDED } from './transport';
 import { tokensUsed } from './usage';
 
 /** Until the provider has shown that it works. With the look-up, a bad key costs 8 calls at most. */
@@ -108,7 +109,7 @@ export class DirectSender implements Sender {
   /** Even a delay of 0 lets the requests of this tick arrive, so that the most urgent goes first. */
   private schedule(delay: number): void {
     if (this.waiting.length === 0 || this.activePauses > 0) return;
-    this.timer?.abort();
+    this.timer?.abort(ENDED);
     const timer = (this.timer = new AbortController());
     void this.context.clock.sleep(delay, timer.signal).then(() => {
       if (!timer.signal.aborted && this.activePauses === 0) this.startWaiting();
@@ -245,6 +246,6 @@ async function abortable<T>(
     return await work(controller.signal);
   } finally {
     group.delete(controller);
-    controller.abort();
+    controller.abort(ENDED);
   }
 }

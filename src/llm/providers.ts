@@ -239,6 +239,8 @@ export function isThisComputer(address: string): boolean {
 }
 
 function parseUrl(address: string): URL | undefined {
+  // A custom provider has no address of its own, and an error takes long to make.
+  if (address === '') return undefined;
   try {
     return new URL(address);
   } catch {

@@ -161,10 +161,9 @@ export class RetryLoop {
     if (attempt.probe) profile.changeDialect(attempt.probe);
     profile.acceptedKinds.add(request.schema ? 'json' : 'text');
     const piece = withoutThinking(outcome.text);
-    profile.countThoughts(
-      outcome.tokens ?? {},
-      estimateTokens(outcome.text) - estimateTokens(piece),
-    );
+    const thought =
+      piece === outcome.text ? 0 : estimateTokens(outcome.text) - estimateTokens(piece);
+    profile.countThoughts(outcome.tokens ?? {}, thought);
 
     if (piece.trim() === '' && (outcome.cut || !attempt.partial)) {
       return failed('empty', message('reply-empty'));

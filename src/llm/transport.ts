@@ -24,6 +24,9 @@ export type TimeLimit = (signal: AbortSignal) => Promise<Fault>;
 /** A limit may be a number of milliseconds. */
 export type OpenTransport = (limit: TimeLimit | number, signal?: AbortSignal) => Transport;
 
+/** The reason for aborting what is no longer needed. Without one, each abort makes a new error. */
+export const ENDED = new Error('The call has ended.');
+
 export function transportTo(
   { http, clock }: Pick<Host, 'http' | 'clock'>,
   settings: Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>,
@@ -67,7 +70,7 @@ export function transportTo(
         ...Object.fromEntries(extra),
       };
       const controller = new AbortController();
-      const end = () => controller.abort();
+      const end = () => controller.abort(ENDED);
       signal?.addEventListener('abort', end);
       let result: HttpResponse | Fault;
       try {

@@ -202,7 +202,7 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
   const path = `${pluginFolder}/data.json`;
   let saved: Record<string, unknown>;
   try {
-    const text = withoutBom(disk.read(path)?.toString() ?? '{}');
+    const text = withoutBom(disk.readText(path) ?? '{}');
     saved = z.record(z.string(), z.unknown()).parse(JSON.parse(text));
   } catch {
     const notice = `The saved settings in ${path} cannot be read, so the defaults apply, without any saved exclusions.`;

@@ -15,7 +15,7 @@ export const SAVED_FLAGS_PATH = `.room-wiki/${SAVED_FLAGS}`;
 
 /** What `init` has saved. A damaged file is an error, since going on without it could send notes. */
 export function savedFlags({ disk }: { disk: DiskFolder }): Partial<Settings> {
-  const text = withoutBom(disk.read(SAVED_FLAGS_PATH)?.toString() ?? '{}');
+  const text = withoutBom(disk.readText(SAVED_FLAGS_PATH) ?? '{}');
   const saved = z.record(z.string(), z.unknown()).safeParse(parseJson(text)).data;
   const { settings, problems } = readSettings(saved);
   if (!saved || problems.length > 0)

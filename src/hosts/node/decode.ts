@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { EncodingError, isBinary } from '../../index';
+import { EncodingError, isBinary, withoutBom } from '../../index';
 
 /** A file's text in whatever encoding it has, without a byte order mark. */
 export async function decodeFile(path: string, bytes: Buffer): Promise<string> {
-  const utf8 = new TextDecoder().decode(bytes);
+  const utf8 = withoutBom(bytes.toString());
   // The detector is too slow to run on every note.
   if (isUtf8(bytes) && !isBinary(utf8)) return utf8;
   const { chardet, decode } = await import('./lazy/detector');

@@ -3,6 +3,7 @@ import { dirname, join, posix, sep } from 'node:path';
 import { codeOf, isMissing } from './errors';
 
 const TEMPORARY = /^\.room-wiki-(\d+)\.tmp$/;
+const STEP_UP = sep === '/' ? /(?:^|\/)\.\.(?:\/|$)/ : /(?:^|[\\/])\.\.(?:[\\/]|$)/;
 
 export function isAlive(processId: number): boolean {
   try {
@@ -20,9 +21,7 @@ export class DiskFolder {
 
   /** The full path for a path from the root. */
   locate(path: string): string {
-    if (path.split(sep === '/' ? '/' : /[\\/]/).includes('..')) {
-      throw new Error('it is outside the vault');
-    }
+    if (STEP_UP.test(path)) throw new Error('it is outside the vault');
     return join(this.root, path);
   }
 
@@ -51,6 +50,11 @@ export class DiskFolder {
       if (path.includes('\uFFFD')) throw new Error('its name is not valid UTF-8');
       return undefined;
     }
+  }
+
+  /** For a file that is often missing: looking first saves making an error. */
+  readText(path: string): string | undefined {
+    return this.inspect(path) && this.read(path)?.toString();
   }
 
   /** `stillWanted` is asked at the last moment, once the new content is safely on the disk. */

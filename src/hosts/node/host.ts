@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { posix, resolve } from 'node:path';
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { RoomWikiError, withoutBom } from '../../index';
 import type { Clock, Files, Host, Store } from '../..';
@@ -52,7 +52,7 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
     },
     readConfig(name) {
       const path = `${configFolder}/${name}`;
-      return fileOperation('read', path, () => disk.read(path)?.toString());
+      return fileOperation('read', path, () => disk.readText(path));
     },
     async write(path, text, expected) {
       if (expected === undefined)
@@ -78,7 +78,7 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
       }),
     excludedByObsidian: () =>
       fileOperation('read', app, () => {
-        const text = withoutBom(disk.read(app)?.toString() ?? '{}');
+        const text = withoutBom(disk.readText(app) ?? '{}');
         try {
           return appSchema.parse(JSON.parse(text)).userIgnoreFilters ?? [];
         } catch {
@@ -95,7 +95,7 @@ function vaultStore(disk: DiskFolder): Store {
   };
 
   return {
-    read: (name) => at('read', name, (path) => disk.read(path)?.toString()),
+    read: (name) => at('read', name, (path) => disk.readText(path)),
     write: (name, text) => at('write', name, (path) => void disk.replace(path, text)),
     create: (name, text) => at('write', name, (path) => disk.create(path, text)),
     remove: (name) => at('remove', name, (path) => disk.remove(path)),
@@ -110,13 +110,26 @@ function vaultStore(disk: DiskFolder): Store {
   };
 }
 
+/** Most sleeps are cut short, and Node's own would make an error with a stack for each. */
+function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    // Node fires a timer of over 2³¹ ms at once.
+    const timer = setTimeout(wake, Math.min(ms, 2 ** 31 - 1));
+    signal?.addEventListener('abort', wake);
+  });
+}
+
 function nodeClock(): Clock {
   let sliceStart = performance.now();
   return {
     now: () => Date.now(),
-    // Node fires a timer of over 2³¹ ms at once.
-    sleep: (ms, signal) =>
-      setTimeout(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => undefined),
+    sleep,
     async yieldToUi() {
       if (performance.now() - sliceStart < SLICE_MS) return;
       await setImmediate();
