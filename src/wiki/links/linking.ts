@@ -13,6 +13,7 @@ import { isEdited, rewordSection } from '../page/section';
 import { linkedPaths, spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { linkMentions, type LinkTargets, linkTargetsOf, unlinkMentions } from './mentions';
+import { partFinder, partsSection } from './parts';
 import { type Relatable, relatedPages } from './related';
 
 /**
@@ -57,6 +58,7 @@ export async function linkPages(
     })),
   );
   const resolve = createResolver(all.map((page) => page.path));
+  const otherPartsOf = partFinder(wiki);
   // One at a time, since an open page takes many times the memory of its text.
   function* linked(): Generator<Page> {
     for (const stored of due) {
@@ -64,6 +66,9 @@ export async function linkPages(
       if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
       linkFirstMentions(page, linkTargets, (target) => resolve(target, page.path) !== undefined);
       listRelated(page, wiki);
+      // While the page is open, so that `linkParts` need not open and write it again.
+      const parts = partsSection(stored, otherPartsOf(stored));
+      if (parts) putDerived(page, 'parts', parts);
       page.state.linked = true;
       yield page;
     }

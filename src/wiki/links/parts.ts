@@ -28,12 +28,10 @@ export async function linkParts(
   linking: () => LinkingFiles,
   clock: Clock,
 ): Promise<Page[]> {
-  const written = wiki.pagesThat('isWritten');
-  const families = groupBy(written, ({ id, state }) => state.partOf ?? id);
-  const familyOf = ({ id, state }: StoredPage) => families.get(state.partOf ?? id) ?? [];
-  const due = [...written, ...wiki.ofKind('redirect')].filter(
+  const otherPartsOf = partFinder(wiki);
+  const due = [...wiki.pagesThat('isWritten'), ...wiki.ofKind('redirect')].filter(
     (page) =>
-      familyOf(page).length > 1 ||
+      otherPartsOf(page).length > 0 ||
       page.state.movedTo !== undefined ||
       page.state.sections.some(({ role }) => role === 'parts' || role === 'moved'),
   );
@@ -41,13 +39,8 @@ export async function linkParts(
 
   const linked = await linkedHeadings(linking(), clock);
   const pages = await mapInSlices(due, clock, (stored) => {
-    const others = familyOf(stored).filter((page) => page !== stored);
-    const main = others.find(({ id }) => id === stored.state.partOf);
-    const lines = (main ? [main] : others).map((other) => `- ${linkTo(other)}`);
-    const parts = listSection(
-      sayIn(stored.state.language, main ? 'heading-part-of' : 'heading-parts'),
-      lines,
-    );
+    const others = otherPartsOf(stored);
+    const parts = partsSection(stored, others);
     const takers = [...others, ...takersOf(stored, wiki)];
     const moved = movedHeadings(stored, linked.get(stored.path) ?? [], takers);
     if (stands(stored, 'parts', parts) && stands(stored, 'moved', moved)) return [];
@@ -57,6 +50,20 @@ export async function linkParts(
     return [page];
   });
   return pages.flat();
+}
+
+/** Finds the other pages of the split that a page belongs to. */
+export function partFinder(wiki: Wiki): (page: StoredPage) => StoredPage[] {
+  const familyOf = ({ id, state }: StoredPage) => state.partOf ?? id;
+  const families = groupBy(wiki.pagesThat('isWritten'), familyOf);
+  return (page) => families.get(familyOf(page))?.filter((other) => other !== page) ?? [];
+}
+
+/** A part links to the main page, and that to all its parts. */
+export function partsSection({ state }: StoredPage, others: StoredPage[]): Section | undefined {
+  const main = others.find(({ id }) => id === state.partOf);
+  const lines = (main ? [main] : others).map((other) => `- ${linkTo(other)}`);
+  return listSection(sayIn(state.language, main ? 'heading-part-of' : 'heading-parts'), lines);
 }
 
 /** The written pages that the owner moved a page's sections to, directly or by way of others. */

@@ -1,5 +1,6 @@
 import { diffIndices } from 'node-diff3';
 import { flatMap, groupBy } from '../../util/lists';
+import { remembered } from '../../util/once';
 import type { Span } from '../render/draft';
 import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
 import { fingerprintHash, fingerprintKeys, noteKeyOf, type SectionRecord, withHash } from './state';
@@ -35,8 +36,13 @@ export function plainSection(text: string, record: Partial<SectionRecord> = {}):
   return createSection([{ text, notes: [] }], record);
 }
 
+/** A page's sections are compared, and then some are reworded. */
+const piecesOf = remembered({ count: 20, length: 20_000 }, (text): readonly Piece[] =>
+  splitPieces(text),
+);
+
 export function isEdited(section: Section): boolean {
-  const pieces = splitPieces(section.text);
+  const pieces = piecesOf(section.text);
   return (
     pieces.length !== section.fingerprints.length ||
     pieces.some((piece, i) => piece.hash !== fingerprintHash(section.fingerprints[i] ?? ''))
@@ -128,7 +134,7 @@ export function removeMovedPieces(
  */
 export function rewordSection(section: Section, text: string): void {
   if (text === section.text) return;
-  const [before, after] = [splitPieces(section.text), splitPieces(text)];
+  const [before, after] = [piecesOf(section.text), piecesOf(text)];
   if (before.length !== after.length) return;
   const changes = groupBy(before.entries(), ([, piece]) => piece.hash);
   section.fingerprints = section.fingerprints.map((fingerprint) => {
