@@ -9,7 +9,9 @@ import { once } from '../util/once';
 export const tokensIn = once(({ text }: Passage) => tokensOf(text));
 export const factsIn = once((passage: Passage) => factsOf(passage.text, tokensIn(passage)));
 export const linksIn = once((passage: Passage) => linksAmong(tokensIn(passage), passage.text));
-export const termsIn = once(({ text }: Passage) => new Set(termsOf(text)));
+/** In order, and with repeats. */
+export const allTermsIn = once(({ text }: Passage) => termsOf(text));
+export const termsIn = once((passage: Passage) => new Set(allTermsIn(passage)));
 
 /** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
 export function inlineFacts(text: string): FactSet {

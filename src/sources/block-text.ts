@@ -8,7 +8,7 @@ import {
   visibleText,
 } from '../markdown/links';
 import { flatten, tokenEdits } from '../markdown/markdown';
-import type { Token } from '../markdown/tokens';
+import { isLiteral, type Token } from '../markdown/tokens';
 import {
   applyEdits,
   type Edit,
@@ -45,6 +45,11 @@ export function blockText(
 ): BlockText {
   if (node.name === 'CodeBlock') {
     const text = fenced(markdown, node, depth ? columnOf(markdown, node.from) : 4);
+    return { text, hashed: text, links: [] };
+  }
+  // Most blocks are a paragraph that stands as it is.
+  if (node.name === 'Paragraph' && !depth && !continues && tokens.every(isLiteral)) {
+    const text = dedent(markdown.slice(range.from, range.to), indentOf(markdown, node));
     return { text, hashed: text, links: [] };
   }
   const links: Link[] = [];

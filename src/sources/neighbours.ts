@@ -15,7 +15,8 @@ export function introductionOf({ note, passage }: Source): Passage | undefined {
     before?.kind === 'paragraph'
       ? isExhibit(passage) || passage.kind === 'item'
       : before?.kind === 'item' && isExhibit(passage) && passage.depth !== undefined;
+  if (!mayIntroduce) return undefined;
   const isAdjacent = before?.headings.join('\n') === passage.headings.join('\n');
   const isOpen = /[:：,\p{L}][*_]*$/u.test(before?.text.slice(-8) ?? '');
-  return mayIntroduce && isOpen && isAdjacent ? before : undefined;
+  return isOpen && isAdjacent ? before : undefined;
 }

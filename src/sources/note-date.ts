@@ -21,14 +21,17 @@ export function dateOf(properties: NoteProperties, path: string): string | undef
     [...properties].map(([name, [value]]) => [name.replace(/[ _-]/g, ''), value]),
   );
   const written = DATE_PROPERTIES.map((name) => byName.get(name)).find(mayBeDate);
-  if (written) return dateIn(written) ?? written;
+  return written ? (dateIn(written) ?? written) : dateInPath(path);
+}
+
+function dateInPath(path: string): string | undefined {
   const [, year, month, day] = JOURNAL_PATH.exec(path) ?? [];
   return dateIn(path.slice(path.lastIndexOf('/') + 1)) ?? iso(year, month, day);
 }
 
 /** Whether its path holds a day, as that of a daily note or of minutes does. */
 export function isNamedByDate(path: string): boolean {
-  return dateOf(new Map(), path) !== undefined;
+  return dateInPath(path) !== undefined;
 }
 
 /** A date by which notes can be sorted. Empty if there is none, or its meaning would be a guess. */

@@ -39,7 +39,12 @@ export interface ParseOptions {
 }
 
 /** Parses any text as a note. It never throws. */
-export function parseNote(path: string, source: string, options: ParseOptions = {}): Note {
+export function parseNote(
+  path: string,
+  source: string,
+  options: ParseOptions = {},
+  knownHash?: string,
+): Note {
   const {
     room = folderOf(path),
     contextProperties = [],
@@ -69,7 +74,7 @@ export function parseNote(path: string, source: string, options: ParseOptions = 
     properties: Object.fromEntries(chosen),
     ...(pictures.length > 0 && { transcripts: pictures }),
     tags: distinctTags([...propertyTags(all), ...tags]),
-    hash: noteHash(path, text, options),
+    hash: knownHash ?? noteHash(path, text, options),
     context: hash(JSON.stringify([date, chosen, title?.hashed]), CONTEXT_LENGTH),
     passages: [
       ...factsTable([...shown]).flatMap(read),

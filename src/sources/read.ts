@@ -167,13 +167,14 @@ function refuseTooMany(files: FileEntry[], { isExcluded, paths }: Listing): void
 function noteFile(path: string, text: string, options: FileOptions): NoteFile {
   let note: Note | undefined;
   let head: ReturnType<NoteFile['head']> | undefined;
+  const hash = noteHash(path, text, options);
   return {
     path,
     room: options.room,
-    hash: noteHash(path, text, options),
+    hash,
     text,
     head: () => (head ??= readHead(path, text)),
-    parse: () => (note ??= withoutCredentials(parseNote(path, text, options))),
+    parse: () => (note ??= withoutCredentials(parseNote(path, text, options, hash))),
   };
 }
 

@@ -58,9 +58,15 @@ export function vectorsOf(texts: string[]): Vector[] {
 }
 
 /** The vectors of any number of texts, with turns for the interface. */
-export async function vectorsInSlices(texts: string[], clock: Clock): Promise<Vector[]> {
+export async function vectorsInSlices<T>(
+  texts: T[],
+  clock: Clock,
+  termsIn: (text: T) => string[],
+): Promise<Vector[]> {
   const corpus = new Corpus();
-  const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
+  const counts = await mapInSlices(texts, clock, (text) =>
+    corpus.addCounts(countsOf(termsIn(text))),
+  );
   return mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
 }
 

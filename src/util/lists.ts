@@ -21,6 +21,11 @@ export function flatMap<T, R>(items: Iterable<T>, map: (item: T) => R | R[]): R[
   return all;
 }
 
+/** Each item once, in order. Most lists that it is given have only one. */
+export function distinct<T>(items: T[]): T[] {
+  return items.length < 2 ? items.slice() : [...new Set(items)];
+}
+
 export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += valueOf(item);

@@ -12,7 +12,9 @@ export async function mapInSlices<T, R>(
   const results: R[] = [];
   for (const item of items) {
     await clock.yieldToUi();
-    results.push(await map(item));
+    const result = map(item);
+    // Most results are at hand, and each `await` makes two promises.
+    results.push(result instanceof Promise ? await result : result);
   }
   return results;
 }

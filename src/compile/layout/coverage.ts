@@ -5,7 +5,7 @@ import { type Fact, type FactSet, factsOf, holds } from '../../text/facts/facts'
 import { weightedLength } from '../../text/language';
 import { sentenceRanges } from '../../text/sentences';
 import { isNegated, termsOf } from '../../text/terms';
-import { append, countsOf, flatMap, sum } from '../../util/lists';
+import { append, countsOf, distinct, flatMap, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import {
   type Block,
@@ -70,9 +70,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
     }
   }
   const factsShown = once(({ blocks }: T) => flatMap(blocks, factsOfBlock));
-  const sectionsOf = (all: Statement[]) => [
-    ...new Set(flatMap(all, (s) => sectionOf.get(s) ?? [])),
-  ];
+  const sectionsOf = (all: Statement[]) => distinct(flatMap(all, (s) => sectionOf.get(s) ?? []));
   const coverageBy = (statements: Statement[], source: Source): Coverage<T> => {
     const group = sectionsOf(statements);
     // The statements nearly always have a fact, which saves analysing the exhibits.

@@ -3,7 +3,7 @@ import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy } from '../../util/lists';
 import { clip } from '../../util/strings';
-import { termsIn } from '../analysis';
+import { allTermsIn } from '../analysis';
 import { escapeForRequest, requestText } from '../request/write-request';
 import { LONG_NOTE, requestLength, wordsIn } from '../size';
 
@@ -26,6 +26,8 @@ export interface PlanItem {
   shown: string;
   /** Enough of its text to compare it with others. */
   text: string;
+  /** The terms of that text. */
+  terms: () => string[];
   /** Its size, in ordinary notes. */
   weight: number;
 }
@@ -51,7 +53,7 @@ function mayBeMixed({ title, passages }: Note, subjects: () => number): boolean 
   if (passages.length < 2) return false;
   const titleTerms = termsOf(title);
   const isOnTitle = passages.some((passage) =>
-    titleTerms.some((term) => termsIn(passage).has(term)),
+    titleTerms.some((term) => allTermsIn(passage).includes(term)),
   );
   return !isOnTitle || subjects() > 1;
 }
@@ -60,14 +62,19 @@ function item(note: Note, name: string, sources: Source[], isMixed: boolean): Pl
   const passages = sources.map(({ passage }) => passage);
   const tags = note.tags.slice(0, DIGEST_HEADINGS).join(' ');
   const body = passages.map((passage) => passage.text.slice(0, TEXT_LENGTH)).join('\n');
+  // The name says most about the subject, so it counts twice.
+  const head = `${name}\n${name}\n${tags}`;
+  const text = `${head}\n${body.slice(0, TEXT_LENGTH)}`;
   return {
     sources,
     note,
     name: clip(name, DIGEST_LENGTH),
     isMixed,
     shown: isMixed ? numbered(passages) : escapeForRequest(digest(passages, tags)),
-    // The name says most about the subject, so it counts twice.
-    text: `${name}\n${name}\n${tags}\n${body.slice(0, TEXT_LENGTH)}`,
+    text,
+    // Verification needs the passages' terms too, so they are found only once.
+    terms: () =>
+      body.length < TEXT_LENGTH ? termsOf(head).concat(...passages.map(allTermsIn)) : termsOf(text),
     weight: Math.max(1, wordsIn(sources) / NOTE_WORDS),
   };
 }

@@ -6,6 +6,7 @@ import { type Source, textOf } from '../../sources/note';
 import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { NO_TERMS, vectorsInSlices } from '../../text/similarity';
+import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -60,8 +61,9 @@ export async function planRoom(unplaced: Source[][], planning: Planning): Promis
       return planItemsOf(sources, () => others().length);
     })
   ).flat();
-  const texts = [...items, ...planning.topics].map(({ text }) => text);
-  const vectors = await vectorsInSlices(texts, clock);
+  const vectors = await vectorsInSlices([...items, ...planning.topics], clock, (each) =>
+    'terms' in each ? each.terms() : termsOf(each.text),
+  );
   const existing = planning.topics.map(({ offer }, i): Topic => ({
     title: offer.title,
     page: { offer, vector: vectors[items.length + i] ?? NO_TERMS },

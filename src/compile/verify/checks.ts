@@ -4,7 +4,7 @@ import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
 import { hasUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
-import { flatMap } from '../../util/lists';
+import { distinct, flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable, inlineFacts, termsIn } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
@@ -139,7 +139,7 @@ function copiedFrom(text: string, sources: Source[]): Source | undefined {
 function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   if (claim.clauses.some(({ cites }) => cites.length === 0))
     return isRemark(claim.text, []) ? 'remark' : 'no citation';
-  const cites = [...new Set(flatMap(claim.clauses, (clause) => clause.cites))];
+  const cites = distinct(flatMap(claim.clauses, (clause) => clause.cites));
   const notes = checking.evidence(cites);
   const clauses = claim.clauses.map(({ text, cites }) => ({ text: repair(text, notes), cites }));
   const text = clauses.map((clause) => clause.text).join(' ');
@@ -153,7 +153,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
     statements.push(statement);
   }
   const isTranslated = statements.some(({ translated }) => translated);
-  const terms = [...new Set(flatMap(statements, (statement) => [...statement.terms]))];
+  const terms = termsOfAll(statements);
   // Numbers and names are the same in any language.
   if (checking.isStrayLanguage && !sharesWords(text, notes, COPIED, terms)) return 'wrong language';
   const isRelated =
@@ -163,6 +163,11 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   if (!isRelated) return 'unrelated to its notes';
   const { page, subject, headings } = checking;
   return checkDetails(text, { cites, notes, page, subject, headings, isTranslated }) ?? statements;
+}
+
+function termsOfAll(statements: Statement[]): string[] {
+  const lists = statements.map(({ terms }) => [...terms]);
+  return lists.length > 1 ? distinct(lists.flat()) : (lists[0] ?? []);
 }
 
 /** Checks a clause's hard facts, and settles what it cites. */

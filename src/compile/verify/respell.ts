@@ -20,8 +20,8 @@ const LABELLED_END = new RegExp(
 const NOT_A_WORD = /\band\b|[a-z]{0,2}\d+|[\W_]/gi;
 const OPENING_CITATIONS = new RegExp(`^(?:${CITATION.source},? ?)+[:–—-]? ?`, 'i');
 const CITATIONS = new RegExp(`(?:${CITATION.source},? ?)+`, 'gi');
-/** Most lines have no id but those of a plain citation at their end, and need no closer look. */
-const PLAIN_END = /\. \[[a-z]+\d+(?:, [a-z]+\d+)*\]$/;
+/** Most lines end in a plain citation or are a plain placement, and need no closer look. */
+const PLAIN_IDS = /\. \[[a-z]+\d+(?:, [a-z]+\d+)*\]$|^\{\{[a-z]+\d+(?:-[a-z]+\d+)?\}\}$/;
 const MATH = /\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$|\$([^$]+)\$|`\$?([^`]+?)\$?`/g;
 
 /**
@@ -46,7 +46,7 @@ export function respeller(parts: Map<string, Source>[]): (line: string) => strin
       ?.every((id) => notesHave(id) && new RegExp(`\\b${id}\\b`).test(notes ?? ''));
 
   const withPlainCitations = (line: string) => {
-    if (!/[a-z]\d/i.test(line.replace(PLAIN_END, ''))) return line;
+    if (!/[a-z]\d/i.test(line.replace(PLAIN_IDS, ''))) return line;
     const unticked = line.replace(/`([[{][^`]*[\]}])`/g, (found, inner: string) =>
       !notesHave(inner) && inner.replace(WRAPPED, '') === '' ? inner : found,
     );

@@ -42,10 +42,8 @@ export function settleLanguage(
   written: string[] = [],
 ): void {
   const prose = passages.flatMap((passage) => (isExhibit(passage) ? [] : passage.text));
-  const names = [prose, written].map((texts) =>
-    languageName(proseOf(texts.join('\n').slice(0, SAMPLE))),
-  );
-  const found = languageNamed(names.find(Boolean) ?? '');
+  const nameOf = (texts: string[]) => languageName(proseOf(texts.join('\n').slice(0, SAMPLE)));
+  const found = languageNamed(nameOf(prose) ?? nameOf(written) ?? '');
   state.language = toRecord(setting ? languageNamed(setting) : state.language, found);
 }
 

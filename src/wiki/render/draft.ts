@@ -1,7 +1,7 @@
 import { plainLine } from '../../markdown/sanitize';
 import type { Note, Passage, Source } from '../../sources/note';
 import type { FactSet } from '../../text/facts/facts';
-import { flatMap } from '../../util/lists';
+import { distinct, flatMap } from '../../util/lists';
 
 /** What survived of one section of a reply. */
 export interface Draft {
@@ -64,12 +64,14 @@ export function fallbackHeading(note: Note | undefined): string {
 
 /** Each passage once, in order. Two sources of one passage need not be the same object. */
 export function byPassage<T extends Source>(sources: T[]): Map<Passage, T> {
-  return new Map(sources.map((source) => [source.passage, source]));
+  const all = new Map<Passage, T>();
+  for (const source of sources) all.set(source.passage, source);
+  return all;
 }
 
 /** The paths of their notes, each once. */
 export function pathsOf(sources: Source[]): string[] {
-  return [...new Set(sources.map(({ note }) => note.path))];
+  return distinct(sources.map(({ note }) => note.path));
 }
 
 export function statementsOf(block: Block): Statement[] {
