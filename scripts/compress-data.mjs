@@ -51,7 +51,8 @@ function codeFor(value) {
 }
 
 function open(value) {
-  return `open('${toBase85(deflateSync(JSON.stringify(value), { level: 9, memLevel: 9 }))}')`;
+  // Less memory makes shorter blocks, whose codes fit each language better.
+  return `open('${toBase85(deflateSync(JSON.stringify(value), { level: 9, memLevel: 6 }))}')`;
 }
 
 /** Five signs for four bytes, from `(` to `}` without the backslash. Base64 is 7% longer. */
