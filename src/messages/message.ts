@@ -106,7 +106,7 @@ export function isMessage(value: unknown): value is Message {
 
 function textOf(value: Wordable, language: Language): string {
   if (typeof value === 'string') return value;
-  if (typeof value === 'number') return formatsOf(language).plain.format(value);
+  if (typeof value === 'number') return plainNumber(value, language);
   if (!('code' in value))
     return value.map((item) => textOf(item, language)).join(sayIn(language, 'list-comma'));
 
@@ -119,13 +119,26 @@ function textOf(value: Wordable, language: Language): string {
 }
 
 function formFor(count: number, [one = '', other = one]: string[], language: Language): string {
-  const { plurals, grouped } = formatsOf(language);
-  return (plurals.select(count) === 'one' ? one : other).replace('#', grouped.format(count));
+  const form = pluralsOf(language).select(count) === 'one' ? one : other;
+  return form.replace(
+    '#',
+    isCount(count, 1000) ? `${count}` : formatsOf(language).grouped.format(count),
+  );
+}
+
+function plainNumber(value: number, language: Language): string {
+  return isCount(value, 1e15) ? `${value}` : formatsOf(language).plain.format(value);
+}
+
+/** Bare digits are the same in all our languages, and the first format loads 5 MB of tables. */
+function isCount(value: number, limit: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value < limit;
 }
 
 /** Making them takes far longer than using them. */
-const formatsOf = remembered({ count: LANGUAGES.length, length: Infinity }, (language) => ({
-  plurals: new Intl.PluralRules(language),
+const PER_LANGUAGE = { count: LANGUAGES.length, length: Infinity };
+const pluralsOf = remembered(PER_LANGUAGE, (language) => new Intl.PluralRules(language));
+const formatsOf = remembered(PER_LANGUAGE, (language) => ({
   plain: new Intl.NumberFormat(language, { useGrouping: false, maximumFractionDigits: 2 }),
   grouped: new Intl.NumberFormat(language, { maximumFractionDigits: 0 }),
 }));
