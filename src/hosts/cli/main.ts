@@ -3,8 +3,11 @@ import { setFlagsFromString } from 'node:v8';
 import { runCli } from './run';
 
 // A build runs hundreds of functions for a moment each. Node 20 would spend a third of the CPU time
-// on optimising them, so it is told to wait for those that stay hot. Later versions lack the flag.
-if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=800000');
+// on optimising them, so it is told to wait for those that stay hot, and to optimise each by itself.
+// Later versions lack the first flag.
+if (process.versions.node.startsWith('20.')) {
+  setFlagsFromString('--interrupt-budget=800000 --no-turbo-inlining');
+}
 
 const interrupt = new AbortController();
 // Only once: a second signal ends the process on the spot, which a build survives too.
