@@ -147,7 +147,7 @@ function savedConsent(vault: VaultFolder, first: SavedSettings, named: string[])
   let saved = first;
   return {
     exclusions() {
-      const now = savedSettings(vault);
+      const now = savedSettings(vault, saved);
       if (!now.limitsLost) saved = now;
       return saved.settings.exclusions;
     },
@@ -190,6 +190,8 @@ function existingFolder(vault: VaultFolder, given: string, origin: string): stri
 
 interface SavedSettings {
   path: string;
+  /** What they were read from. */
+  text?: string;
   settings: Settings;
   rooms: RoomChoices;
   notices: string[];
@@ -198,11 +200,13 @@ interface SavedSettings {
 }
 
 /** The plugin's settings in this vault. A damaged field gets its default, and the rest are kept. */
-function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
+function savedSettings({ disk, pluginFolder }: VaultFolder, last?: SavedSettings): SavedSettings {
   const path = `${pluginFolder}/data.json`;
   let saved: Record<string, unknown>;
+  let text: string;
   try {
-    const text = withoutBom(disk.readText(path) ?? '{}');
+    text = withoutBom(disk.readText(path) ?? '{}');
+    if (text === last?.text) return last;
     saved = z.record(z.string(), z.unknown()).parse(JSON.parse(text));
   } catch {
     const notice = `The saved settings in ${path} cannot be read, so the defaults apply, without any saved exclusions.`;
@@ -229,5 +233,5 @@ function savedSettings({ disk, pluginFolder }: VaultFolder): SavedSettings {
   const choices = roomChoicesSchema.parse(saved);
   const rooms = new RoomChoices({ ...choices, limitsLost: false });
   const limitsLost = choices.limitsLost || lost('exclusions', 'sourceFolders');
-  return { path, settings, rooms, notices, limitsLost };
+  return { path, text, settings, rooms, notices, limitsLost };
 }

@@ -2,6 +2,7 @@ import { linkOf } from '../../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
 import { flatMap } from '../../util/lists';
+import { remembered } from '../../util/once';
 import { foldCase, matchesOf, noteName, type Range } from '../../util/strings';
 import { addressKeys, findAddresses } from './addresses';
 import { DATE_FORMS } from './dates';
@@ -63,7 +64,7 @@ export function factsOf(source: string, tokens = tokensOf(source)): FactSet {
     for (const { from, to } of urls) {
       const url = prose.slice(from, to);
       addFact(set, 'url', url, find === findAddresses ? addressKeys(url)[0] : undefined);
-      addUrlKeys(set, url);
+      addUrlKeys(set.keys, url);
     }
     prose = mask(prose, urls);
   }
@@ -77,14 +78,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   if (token.kind === 'code-block' || token.kind === 'code-span' || token.kind === 'math') {
     const code = codeOf(text, token.kind);
     if (code) set.facts.push({ kind: 'code', text: code, meanings: [] });
-    // The code is a fact as a whole. What stands in it may still be put into words.
-    const urls = findUrls(code);
-    const rest = mask(code, urls);
-    for (const { from, to } of [...urls, ...findAddresses(rest)])
-      addUrlKeys(set, code.slice(from, to));
-    readFigures(rest, set.keys, []);
-    // The dash of `head -5` is no sign.
-    for (const [, count = ''] of matchesOf(/ -(\d+)/g, rest)) set.keys.add(count);
+    for (const key of keysInCode(code)) set.keys.add(key);
     return [token];
   }
   if (token.kind !== 'link' && token.kind !== 'wikilink') return [];
@@ -93,7 +87,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   if (!link) {
     const url = token.destination.replace(/^<(.*)>$/, '$1');
     if (url) addFact(set, 'url', url, token.embed ? `image ${url}` : undefined);
-    addUrlKeys(set, url);
+    addUrlKeys(set.keys, url);
     return [{ from: token.label.to, to: token.to }];
   }
   const { embed, target, subpath, label } = link;
@@ -106,12 +100,28 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
   return [token];
 }
 
+/**
+ * Code is a fact as a whole, but what stands in it may still be put into words. A statement repeats
+ * the code of its passage, so that is read only once.
+ */
+const keysInCode = remembered({ count: 2000, length: 100 }, (code) => {
+  const keys = new Set<string>();
+  const urls = findUrls(code);
+  const rest = mask(code, urls);
+  for (const { from, to } of [...urls, ...findAddresses(rest)])
+    addUrlKeys(keys, code.slice(from, to));
+  readFigures(rest, keys, []);
+  // The dash of `head -5` is no sign.
+  for (const [, count = ''] of matchesOf(/ -(\d+)/g, rest)) keys.add(count);
+  return [...keys];
+});
+
 function addFact(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
   set.facts.push({ kind, text, meanings: [[key]] });
   set.keys.add(key);
 }
 
-function addUrlKeys({ keys }: FactSet, url: string): void {
+function addUrlKeys(keys: Set<string>, url: string): void {
   for (const key of [`url ${url}`, ...addressKeys(url)]) keys.add(key);
 }
 

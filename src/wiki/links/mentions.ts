@@ -22,7 +22,7 @@ interface Target {
 
 export interface LinkTargets {
   /**
-   * The pages of each title, by room. A title is its tokens' keys, each followed by a space. Every
+   * The pages of each title, by room. A title is its tokens' keys, one after the other. Every
    * start of a title has an entry too, so that one pass over a text finds them all.
    */
   titles: Map<string, Map<string | undefined, Target>>;
@@ -66,7 +66,7 @@ export function linkTargetsOf(
       keys.filter((key) => wordsOf(key).length > 0).length < 2 || UNSPACED_WORD.test(title);
     let start = '';
     for (const key of keys) {
-      start += `${key} `;
+      start += key;
       if (!titles.has(start)) titles.set(start, new Map());
     }
     if (!titles.get(start)?.has(room)) titles.get(start)?.set(room, { path, generic, isSubject });
@@ -148,7 +148,7 @@ function* mentionsIn(text: string, run: Range, { titles }: LinkTargets, room: st
     const from = run.from + (tokens[start]?.index ?? 0);
     let found: { target: Target; from: number; to: number } | undefined;
     for (let i = start, key = '', token = tokens[i]; token; token = tokens[++i]) {
-      key += `${keyOf(token[0])} `;
+      key += keyOf(token[0]);
       const pages = titles.get(key);
       if (!pages) break;
       const to = run.from + token.index + token[0].length;
@@ -183,12 +183,15 @@ function tokenize(text: string): RegExpExecArray[] {
   return matchesOf(isPlainLatin(text) ? LATIN_TOKEN : TOKEN, text);
 }
 
+/** It ends in a space, which sets it apart from the next. */
+const keyOf = remembered({ count: 10_000, length: 40 }, (token) => `${folded(token)} `);
+
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
-const keyOf = remembered({ count: 10_000, length: 40 }, (token) => {
+function folded(token: string): string {
   const word = foldCase(token);
   if (word.length < 4 || word === 'news' || !/(?:ie|s|[sxh]e)$/.test(word)) return word;
   return word
     .replace(/ies?$/, 'y')
     .replace(/(ss|x|ch|sh)es?$/, '$1')
     .replace(/([^su])s$/, '$1');
-});
+}
