@@ -32,7 +32,7 @@ const ANSWERS = `You get numbered questions that a person asked of their notes, 
 Reply with JSON only, with an entry for each question: {"answers":[{"n":1,"why":"a few words","right":true,"outdated":false}]}`;
 
 const ALTERATIONS = ['flip', 'swap', 'certainty'];
-const ALTER_ONE_IN = 3;
+const ALTER_ONE_IN = 2;
 const STATEMENT = /^<statement id="(\w+)"(.*?)>(.*)<\/statement>$/gm;
 const CALLOUT = /^> \[!quote\]- Also in the notes\n((?:>.*\n?)*)/gm;
 
