@@ -31,9 +31,9 @@ const STEPS = [
   'request',
   'layout',
   'verify',
+  'inherited',
   'plan',
   'update',
-  'inherited',
   'write',
   'report',
 ];
