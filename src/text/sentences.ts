@@ -29,7 +29,7 @@ const STOP_NEAR_END = new RegExp(`[${COMMON_STOPS}؟]\\W{0,3}$`);
 const WIDE_FINAL_STOP = new RegExp(`[${WIDE_STOPS}]$`);
 const WIDE_FINAL_PUNCTUATION = new RegExp(`[${WIDE_STOPS}、，；：]$`);
 const ABBREVIATION =
-  /(?:^|[\s(.])(?:\p{L}|\d{1,2}|vs|cf|approx|ca|dr|mr|mrs|ms|prof|st|no|nr|fig|bzw|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\.$/iu;
+  /(?:^|[\s(.])(?:\p{L}|\d{1,2}|vs|cf|approx|ca|dr|mr|mrs|ms|prof|st|no|nr|fig|bzw|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$/iu;
 /** A bracket or quote that stays open for longer is taken never to close. */
 const LONGEST_ASIDE = 400;
 

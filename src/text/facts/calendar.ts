@@ -13,6 +13,8 @@ const WEEKDAYS = new Map(
 );
 /** Shorter forms, and the months of other languages, are also everyday words. */
 const SHORTEST_WEEKDAY = 5;
+/** Without a capital, these are no weekdays. */
+const EVERYDAY_WORD = /^(?:[a-z]{2}|sat|sun|wed|mon)$/;
 
 /** Whether a word, as it is written, names a weekday or a month. */
 export function isCalendarWord(word: string): boolean {
@@ -53,9 +55,6 @@ export function followsFromNote(word: string, text: string, { keys }: FactSet, d
   return (
     dates.some(([y = 0, m = 0, d]) => new Date(Date.UTC(y, m - 1, d)).getUTCDay() === weekday) ||
     (weekday % 6 === 0 && lower.includes('weekend')) ||
-    written.some(
-      (each) =>
-        weekdayOf(each.length > 2 || /^\p{Lu}/u.test(each) ? each.toLowerCase() : '') === weekday,
-    )
+    written.some((each) => !EVERYDAY_WORD.test(each) && weekdayOf(each.toLowerCase()) === weekday)
   );
 }

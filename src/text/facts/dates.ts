@@ -73,6 +73,26 @@ function endsSentence([found, name = '']: RegExpExecArray): boolean {
   return found.includes(`${name}.`) && !/^(?!may)(?:\w{3}|sept)$/i.test(name);
 }
 
+/** The 12 of "12 to 17 June" is a day of that month, or else a number. */
+function firstOfRange(match: RegExpExecArray): Reading | undefined {
+  const { 1: first = '', 2: last, 3: name, 4: year, index, input } = match;
+  const wordBefore = /\p{L}+(?=\.?$)/u.exec(input.slice(Math.max(0, index - 14), index))?.[0];
+  if (Number(first) >= Number(last) || MONTHS.has(wordBefore?.toLowerCase() ?? '')) return;
+  const day = named(year, name, first);
+  return day && either({ meanings: [[first]], gives: [first] }, day);
+}
+
+/** "June 12–17" has its first day, and 17 as another day or a number. */
+function monthWithRange([, name, first, last = '', year]: RegExpExecArray): Reading | undefined {
+  const [from, to] = [named(year, name, first), named(year, name, last)];
+  if (!from || !to || Number(first) >= Number(last)) return undefined;
+  const ends = [...to.meanings, [last]];
+  return {
+    meanings: from.meanings.flatMap((start) => ends.map((end) => [...start, ...end])),
+    gives: [...from.gives, ...to.gives, last],
+  };
+}
+
 function form(pattern: string, read: Form['read']): Form {
   return { kind: 'date', pattern: new RegExp(pattern, 'gu'), read };
 }
@@ -83,6 +103,7 @@ const DAY = '(\\d{1,2})(?:st|nd|rd|th|er)?';
 const NAME = '([\\p{L}\\p{M}]{1,14})\\.?';
 const START = '(?:^|[^\\p{L}\\p{N}])';
 const END = '(?!\\d|[.,:]\\d)';
+const UNTIL = '\\s?(?:[-–]|to|and|until|bis|au|al)\\s?(?:the )?';
 
 export const DATE_FORMS: Form[] = [
   form(`\\b${YEAR}([-/.]) ?(\\d\\d?)\\2 ?(\\d\\d?)(?!\\d)`, (m) => date(m[1], m[3], m[4])),
@@ -93,6 +114,14 @@ export const DATE_FORMS: Form[] = [
     date(m[1], m[2], m[3]),
   ),
   form(`\\b${YEAR} ?[年년] ?(\\d\\d?) ?[月월]`, (m) => date(m[1], m[2], undefined)),
+  form(
+    `(?:^|[\\s(])${DAY}\\.?(?=${UNTIL}${DAY}\\.?\\s(?:of |de )?${NAME}(?:,?\\s${YEAR})?)`,
+    firstOfRange,
+  ),
+  form(
+    `${START}${NAME}\\s${DAY}\\s?[-–]\\s?${DAY}(?:,?\\s${YEAR})?(?=$|[,;)\\n]|\\.\\D|\\.$| [a-z]{2,3} )`,
+    monthWithRange,
+  ),
   form(`\\b${DAY}\\.?\\s(?:of |de )?${NAME},?\\s(?:de )?${YEAR}${END}`, (m) =>
     named(m[3], m[2], m[1]),
   ),

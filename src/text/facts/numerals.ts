@@ -18,7 +18,7 @@ export function unescaped(text: string): string {
 
 /** Writes numerals and their separators in ASCII. */
 export function plainDigits(written: string): string {
-  const text = unescaped(written);
+  const text = unescaped(written).replace(/(^|[\s(=:~$€£])\.(?=\d)/g, '$10.');
   if (isPlainLatin(text)) return text;
   return text
     .replace(/[¼-¾⅐-⅞²³¹⁰-₉]+/g, ' $&')

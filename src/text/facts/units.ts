@@ -16,6 +16,7 @@ const IMPLIED = `ms/millisecond s/sec/second/秒 min/m/minute/分钟 h/hr/hour/�
 const UNITS = new Map<string, number[]>();
 for (const [spelling, unit] of numbered(`${MEASURES} ${IMPLIED}`, 0)) append(UNITS, spelling, unit);
 const FIRST_IMPLIED = MEASURES.split(/\s+/).length;
+const NO_UNIT = -1;
 const CLOCK = ['am', 'pm'].flatMap((half) => UNITS.get(half) ?? []);
 
 const WORDS = new Map(numbered('two three four five six seven eight nine ten eleven twelve', 2));
@@ -24,7 +25,7 @@ const SPELLINGS = [...UNITS.keys()]
   .join('|')
   .replace(/[$.]/g, '\\$&');
 const QUANTITY = new RegExp(
-  `([$€£¥₹₩]|\\b(?:usd|eur|gbp))? ?(\\d+(?:[.,:]\\d+)*|\\b(?:${[...WORDS.keys()].join('|')})\\b)` +
+  `([$€£¥₹₩]|\\b(?:usd|eur|gbp))? ?([1-9][/⁄][1-9]\\b|\\d+(?:[.,:]\\d+)*|\\b(?:${[...WORDS.keys()].join('|')})\\b)` +
     `(k\\b)?(?:[ -]?(${SPELLINGS})s?(?![a-zà-ÿ'’]))?`,
   'g',
 );
@@ -74,12 +75,21 @@ export function hasUnit(text: string, number: number): boolean {
 function quantitiesIn(text: string, isSource: boolean): Quantity[] {
   const found = matchesOf(QUANTITY, plainDigits(text).toLowerCase());
   return found.flatMap(([, currency, digits = '', thousands, unit]) => {
-    const number = String(WORDS.get(digits) ?? digits.replace(/,(?=\d{3})|:00$/g, ''));
+    const number = String(
+      WORDS.get(digits) ?? digits.replace(/,(?=\d{3})|:00$/g, '').replace('⁄', '/'),
+    );
     const scaled = thousands ? String(Number(number) * 1000) : number;
     const spellings = currency && unit ? [currency, unit] : [currency ?? unit ?? ''];
     const read = spellings.map((each) => ({ number: scaled, units: UNITS.get(each) ?? [] }));
+    if (isSource && unit && number.includes('/')) return [...read, ...partsOfFraction(number)];
     return thousands && isSource ? [...read, { number, units: UNITS.get('k') ?? [] }] : read;
   });
+}
+
+/** `1/2 cup` has a 1 and a 2, but neither is a number of cups, or of anything else. */
+function partsOfFraction(fraction: string): Quantity[] {
+  const parts = fraction.split('/');
+  return [...parts, [...parts].reverse().join('/')].map((number) => ({ number, units: [NO_UNIT] }));
 }
 
 function names(text: string, units: number[]): boolean {
