@@ -63,13 +63,19 @@ export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
 export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => Coverage<T> {
   const sectionOf = new Map<Statement, T>();
   const citing = new Map<Passage | undefined, Statement[]>();
+  const headingsOver = new Map<Statement, string[]>();
   for (const section of [...sections].sort((a, b) => Number(!a.heading) - Number(!b.heading))) {
-    for (const statement of flatMap(section.blocks, statementsOf)) {
-      sectionOf.set(statement, section);
-      for (const { passage } of statement.cites) append(citing, passage, statement);
+    let headings = [section.heading];
+    for (const block of section.blocks) {
+      if (block.kind === 'subheading') headings = [section.heading, block.text];
+      for (const statement of statementsOf(block)) {
+        sectionOf.set(statement, section);
+        headingsOver.set(statement, headings);
+        for (const { passage } of statement.cites) append(citing, passage, statement);
+      }
     }
   }
-  const factsShown = once(({ blocks }: T) => flatMap(blocks, factsOfBlock));
+  const factsShown = once(factsOfDraft);
   const sectionsOf = (all: Statement[]) => distinct(flatMap(all, (s) => sectionOf.get(s) ?? []));
   const coverageBy = (statements: Statement[], source: Source): Coverage<T> => {
     const group = sectionsOf(statements);
@@ -77,7 +83,10 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
     const isShown = (fact: Fact) =>
       statements.some(({ facts }) => holds(facts, fact)) ||
       group.some((section) => factsShown(section).some((facts) => holds(facts, fact)));
-    return { sections: group, statements, ...gapsIn(source, statements, isShown) };
+    const isTold = (term: string) =>
+      statements.some(({ terms }) => terms.has(term)) ||
+      statements.some((statement) => termsOfHeadings(headingsOver.get(statement) ?? []).has(term));
+    return { sections: group, statements, ...gapsIn(source, statements, isShown, isTold) };
   };
 
   return (source) => {
@@ -104,6 +113,12 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
   };
 }
 
+const termsOfHeadings = once((headings: string[]) => new Set(termsOf(headings.join('\n'))));
+
+function factsOfDraft({ heading, blocks }: Draft): FactSet[] {
+  return [inlineFacts(heading), ...flatMap(blocks, factsOfBlock)];
+}
+
 function factsOfBlock(block: Block): FactSet[] {
   if (block.kind === 'exhibit') return block.sources.map(({ passage }) => factsIn(passage));
   if (block.kind === 'subheading') return [inlineFacts(block.text)];
@@ -124,9 +139,9 @@ function gapsIn(
   source: Source,
   statements: Statement[],
   isShown: (fact: Fact) => boolean,
+  isTold: (term: string) => boolean,
 ): Pick<Coverage<never>, 'missing' | 'overlaps'> {
   const { passage } = source;
-  const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
   const whole = { missing: [passage.text], overlaps: statements.length > 0 };
   const covered = { missing: [], overlaps: false };
   if (statements.length === 0) return whole;
@@ -163,7 +178,9 @@ function gapsIn(
       point.terms.filter((term) => lost.includes(term) && !isTold(term)).length > 1,
   );
   if (missing.length === points.length || (!keepsFacts && missing.length === 0)) return whole;
-  return { missing: missing.map(({ text }) => text), overlaps: missing.some(isRetold) };
+  // Where most of it seems to be missing, some of that is probably told in other words.
+  const overlaps = missing.some(isRetold) || missing.length * 2 > points.length;
+  return { missing: missing.map(({ text }) => text), overlaps };
 }
 
 function introducedBy(source: Source): Passage | undefined {

@@ -1,4 +1,4 @@
-import { introductionOf, positionOf } from '../../sources/neighbours';
+import { introductionOf, passageBefore, positionOf } from '../../sources/neighbours';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { append, groupBy, flatMap } from '../../util/lists';
 import {
@@ -14,6 +14,7 @@ import {
 import { comparable } from '../analysis';
 import { coverageOf } from './coverage';
 import { Homes } from './homes';
+import { withLabels } from './labels';
 import { sayOnce } from './retellings';
 import { SectionSize, sourcesUsedBy, splitSection } from './split';
 
@@ -170,22 +171,41 @@ function placeExhibits(drafts: Draft[], wanted: Map<Passage, Source>): Set<Passa
   return unplaced;
 }
 
-/** Puts an introduction that the page does not tell before what it introduces, if that is placed. */
+/**
+ * Before a placed passage go those that lead up to it in its note, as far as the page does not tell
+ * them. They read better there than in a callout.
+ */
 function placeIntroductions(drafts: Draft[], wanted: Map<Passage, Source>): void {
   const coverage = coverageOf(drafts);
-  const placed = byPassage(drafts.flatMap(placedIn));
-  const untold = (block: Block) =>
-    (block.kind === 'exhibit' ? block.sources : [])
-      .map(introductionOf)
-      .flatMap((passage) => (passage && !placed.has(passage) && wanted.get(passage)) || [])
-      .filter((source) => coverage(source).statements.length === 0);
+  const placed = new Set(drafts.flatMap(placedIn).map(({ passage }) => passage));
+  const untold = (passage: Passage | undefined): Source[] => {
+    const source = passage && !placed.has(passage) && wanted.get(passage);
+    if (!source || mustBePlaced(passage)) return [];
+    const { statements, missing } = coverage(source);
+    if (statements.length > 0 && missing[0] !== passage.text) return [];
+    placed.add(passage);
+    return [source];
+  };
+  const leadUpTo = (sources: Source[]): Block[] => {
+    const earlier = flatMap(sources, (source) => untold(passageBefore(source)));
+    const blocks = earlier.map((source): Block => ({
+      kind: 'exhibit',
+      sources: [source],
+      standsIn: true,
+    }));
+    return earlier.length > 0 ? [...leadUpTo(earlier), ...blocks] : [];
+  };
   for (const draft of drafts) {
-    draft.blocks = draft.blocks.flatMap((block) => [
-      ...[...groupBy(untold(block), ({ passage }) => passage.text).values()].map(
-        (sources): Block => ({ kind: 'exhibit', sources }),
-      ),
-      block,
-    ]);
+    draft.blocks = draft.blocks.flatMap((block) => {
+      if (block.kind !== 'exhibit') return [block];
+      const introductions = flatMap(block.sources, (source) => untold(introductionOf(source)));
+      const byText = groupBy(introductions, ({ passage }) => passage.text);
+      return [
+        ...leadUpTo(introductions),
+        ...[...byText.values()].map((sources): Block => ({ kind: 'exhibit', sources })),
+        block,
+      ];
+    });
   }
 }
 
@@ -194,8 +214,14 @@ function usedBy({ blocks, factSources = [] }: Draft): Source[] {
 }
 
 function toSectionDraft(section: Section): SectionDraft {
-  const { heading, blocks, verbatim, covers } = section;
+  const { heading, verbatim, covers } = section;
   const alsoUses = byPassage(usedBy(section));
   for (const { passage } of covers) alsoUses.delete(passage);
-  return { heading, blocks, verbatim, covers, alsoUses: [...alsoUses.values()] };
+  return {
+    heading,
+    blocks: withLabels(section),
+    verbatim,
+    covers,
+    alsoUses: [...alsoUses.values()],
+  };
 }

@@ -49,13 +49,15 @@ export function sayOnce(given: Draft[], wanted: Map<Passage, Source>): Draft[] {
     .filter(isBody)
     .flatMap(({ blocks }) => blocks.flatMap(sentencesIn))
     .map(passagesIn);
-  // A passage that would stand beside much of itself takes along those of its note told with it.
+  // A sentence gives way to all its passages from one note if it tells much of one that is replaced,
+  // or if they too would be shown in part.
   for (const source of replaced.values()) {
     const { passage, note } = source;
-    if (toldShare(passage, coverage(source).statements) < TOLD_SHARE) continue;
+    const isMuchTold = toldShare(passage, coverage(source).statements) >= TOLD_SHARE;
     for (const other of sentences.filter((cited) => cited.includes(passage)).flat()) {
       const told = wanted.get(other);
-      if (told?.note === note && !isExhibit(other)) replaced.set(other, told);
+      if (told?.note !== note || isExhibit(other)) continue;
+      if (isMuchTold || coverage(told).missing.length > 0) replaced.set(other, told);
     }
   }
   // One that also tells a passage which stays retold has to stay, and with it all that it cites.

@@ -27,7 +27,7 @@ export type Block =
   | { kind: 'text'; lines: DraftLine[]; header?: string[]; factSources?: Source[] }
   | { kind: 'subheading'; text: string; factSources?: Source[] }
   /** A passage as it is, once for all that are identical. It `standsIn` for a retelling that failed. */
-  | { kind: 'exhibit'; sources: Source[]; standsIn?: boolean };
+  | { kind: 'exhibit'; sources: Source[]; standsIn?: boolean; label?: string };
 
 /** A passage, or only the `excerpt` of it that the page would otherwise lack. */
 export type Quote = Source & { excerpt?: string };

@@ -45,6 +45,8 @@ export function renderSection(
       const { sources } = block;
       const [first] = sources;
       if (!first) continue;
+      if (block.label)
+        flow.add([spanOf(inline(`**${block.label.replace(/\s+/g, ' ')}**`), sources)]);
       if (!mustBePlaced(first.passage)) {
         const quoted = quotePassage(first, footnote, sources);
         const text = isLoneStep(draft.blocks, index) ? quoted.replace(STEP, '- ') : quoted;

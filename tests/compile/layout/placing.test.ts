@@ -45,6 +45,11 @@ describe('where part of a passage is missing', () => {
     );
   });
 
+  test('the passage takes the place of a retelling that lacks most of it', () => {
+    const a = `${notes.a} Grey liquid gathers overnight.`;
+    expect(withoutMarks(pageFor({ a }, `## Flour\n${told} [a1]`))).toBe(`## Flour\n\n${a}`);
+  });
+
   test('the passage takes the place of a retelling that lost a fact', () => {
     expect(pageWith(`- Rye ferments fast. [a1] ${rest} [a1]\n- Wheat is mild. [b1]`)).toBe(
       `${notes.a}\n\n- Wheat is mild.`,
@@ -108,4 +113,35 @@ test('an entry that is taken out of a numbered list loses its number', () => {
   expect(withoutMarks(pageFor(notes, '## Tiles\n{{a1, a3}}\n## Hall\n{{a2}}'))).toBe(
     '## Tiles\n\n1. Buy tiles.\n3. Lay tiles.\n\n## Hall\n\n- Paint the hall.',
   );
+});
+
+describe('headings', () => {
+  const [name, expires] = ['With `pass new`, this names the key.', 'Days until the key lapses.'];
+  const notes = { a: `## \`name\`\n\n${name}\n\n## \`expires\`\n\n${expires}` };
+
+  test('tell what a retelling under them leaves out', () => {
+    const reply = '## Options of `pass new`\n- `name` names the key. [a1]\n### `expires`\n{{a2}}';
+    expect(pageFor(notes, reply).verbatim).toEqual([]);
+    const month = '## Month end\nI banked 310. [a1, a2]';
+    expect(pageFor({ a: 'Month end, ugh.\n\nBanked 310.' }, month).verbatim).toEqual([]);
+  });
+
+  test('with a hard fact label the passages that are placed without them', () => {
+    expect(withoutMarks(pageFor(notes, '## Options\n{{a1}}\n### `expires`\n{{a2}}'))).toBe(
+      `## Options\n\n**\`name\`**\n\n${name}\n\n### expires\n\n${expires}`,
+    );
+  });
+
+  test('label a passage that stands in for its retelling, but no other', () => {
+    const a = '## Alice\n\nWants 2 desks by the window.\n\n## Background\n\nThe office moves.';
+    expect(
+      withoutMarks(pageFor({ a }, '## Desks\nAlice wants desks by the window. [a1]\n\n{{a2}}')),
+    ).toBe('## Desks\n\n**Alice**\n\nWants 2 desks by the window.\n\nThe office moves.');
+  });
+});
+
+test('what leads up to an exhibit stands before it, if its retelling was dropped', () => {
+  const a = 'The tool wipes old logs.\n\nRun it like this:\n\n```sh\nwipe\n```';
+  const page = pageFor({ a }, '## Logs\nThe tool wipes logs after 9 days. [a1]\n\n{{a3}}');
+  expect(withoutMarks(page)).toBe(`## Logs\n\n${a}`);
 });

@@ -1,0 +1,32 @@
+import type { Passage } from '../../sources/note';
+import { holds } from '../../text/facts/facts';
+import { termsOf } from '../../text/terms';
+import { type Block, type Draft, statementsOf } from '../../wiki/render/draft';
+import { inlineFacts } from '../analysis';
+
+/**
+ * A placed passage comes without its note's heading. It gets that back as a label if the page would
+ * lose a hard fact with it, or if it stands in for a retelling, which may have named its subject.
+ */
+export function withLabels({ heading, blocks }: Draft): Block[] {
+  let above = heading;
+  let previous: Passage | undefined;
+  return blocks.map((block, index) => {
+    if (block.kind === 'subheading') above = `${heading}\n${block.text}`;
+    const passage = block.kind === 'exhibit' ? block.sources[0]?.passage : undefined;
+    const label = passage?.headings.at(-1);
+    const goesOn = label === previous?.headings.at(-1);
+    previous = passage;
+    if (block.kind !== 'exhibit' || !passage || !label || goesOn) return block;
+
+    const { facts } = inlineFacts(label);
+    if (facts.length === 0 && !block.standsIn) return block;
+    const leadIn = blocks.slice(Math.max(0, index - 1), index).flatMap(statementsOf);
+    const said = [above, ...leadIn.map(({ text }) => text), passage.text].join('\n');
+    const isSaid =
+      facts.length > 0
+        ? facts.every((fact) => holds(inlineFacts(said), fact))
+        : termsOf(label).every((term) => termsOf(said).includes(term));
+    return isSaid ? block : { ...block, label };
+  });
+}
