@@ -71,6 +71,18 @@ describe('open tasks', () => {
     ]);
   });
 
+  test("do not repeat a short page's one checklist, but are listed on a long page", async () => {
+    const shop = workshop({ 'Shed/Door.md': 'Jobs on the door.\n\n- [ ] oil it\n- [ ] paint it' });
+    await shop.build();
+    const page = shop.pageWith('Jobs');
+    expect([tasks(shop, page), tasks(shop, INDEX).length]).toEqual([undefined, 2]);
+    expect(shop.vault.get(page)).toContain('- ☐ oil it');
+    const more = Array.from({ length: 90 }, (_, n) => `It sticks by the ${word(n)}.`);
+    shop.edit('Shed/Door.md', 'door.', `door. ${more.join(' ')}`);
+    await shop.build();
+    expect(tasks(shop, page)).toHaveLength(2);
+  });
+
   test('go once they are ticked, there or on a later day, and are listed once if carried over', async () => {
     const shop = await built({ 'Daily/2026-12-01.md': '- [ ] Kitchen: choose a tap' });
     expect(tasks(shop)).toEqual([

@@ -6,17 +6,20 @@ import type { Host } from '../../host';
 import type { Language } from '../../messages/message';
 import { readStored, versioned } from '../../stored';
 import { hash } from '../../util/hash';
-import { groupBy } from '../../util/lists';
+import { groupBy, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { isQuoteList, putDerived } from '../../wiki/compose/derived';
-import { openPage, type Page, type StoredPage } from '../../wiki/page/page';
+import { contentOf, openPage, type Page, type StoredPage } from '../../wiki/page/page';
 import type { Section } from '../../wiki/page/section';
 import type { Wiki } from '../../wiki/wiki';
+import { proseWords } from '../size';
 import type { Snapshot } from '../snapshot';
 import { Mentions } from './mentions';
 import { QuotableNotes } from './quotes';
 import { Tasks } from './tasks';
 
+/** About a screenful. */
+const SHORT_PAGE_WORDS = 400;
 const CACHE = 'lists.json';
 const cacheSchema = z.object({ wiki: z.string(), pages: z.array(z.string()) });
 
@@ -77,7 +80,9 @@ export async function deriveLists(
     const page = openPage(stored);
     for (const { role, list } of lists) {
       const old = page.sections.find((section) => section.role === role);
-      putDerived(page, role, await notes.sectionOf(list, old, page.state.language, clock));
+      const fresh = await notes.sectionOf(list, old, page.state.language, clock);
+      const isNeedless = role === 'tasks' && fresh && repeatsChecklist(fresh, page);
+      putDerived(page, role, isNeedless ? undefined : fresh);
     }
     return [page];
   });
@@ -94,11 +99,30 @@ export async function deriveLists(
   };
 }
 
+/**
+ * The list gathers a page's tasks, and finds them on a long one. On a room's short page that has
+ * them all in one checklist, it would only say that again.
+ */
+function repeatsChecklist(list: Section, page: Page): boolean {
+  const content = contentOf(page);
+  const [checklist, ...others] = content.filter(({ text }) => openBoxesIn(text) > 0);
+  const { isSubject, grouping } = page.state;
+  if ((isSubject && grouping === 'subjects') || !checklist || others.length > 0) return false;
+  const tasks = openBoxesIn(list.text);
+  const isShort = sum(content, ({ text }) => proseWords(text)) <= SHORT_PAGE_WORDS;
+  return isShort && tasks > 1 && openBoxesIn(checklist.text) === tasks;
+}
+
+function openBoxesIn(text: string): number {
+  return text.split('☐').length - 1;
+}
+
 /** Changes with a page's lists and with what they depend on, also after an undo or a sync. */
 function digestOf(page: StoredPage): string {
   const fingerprints = listsOn(page).flatMap((section) => section.fingerprints);
   const { title, language } = page.state;
-  return hash([page.id, page.path, title, language, coversOf(page), ...fingerprints].join());
+  const content = [coversOf(page), openBoxesIn(page.text)];
+  return hash([page.id, page.path, title, language, ...content, ...fingerprints].join());
 }
 
 function listsOn({ state }: StoredPage) {
