@@ -104,9 +104,10 @@ function periodOf(
 ): Period | undefined {
   if (/^now$|second|minute|hour/i.test(text) || !/\d|\w{4}|^May$/.test(text)) return undefined;
   const from = start.date();
-  // Notes tell of the past, so "in November" means the last one.
-  if (from > now && !start.isCertain('year')) from.setFullYear(from.getFullYear() - 1);
   const to = end?.date() ?? new Date(from);
+  // Notes tell of the past, so "in November" means the last one.
+  if (from > now && !start.isCertain('year'))
+    for (const date of [from, to]) date.setFullYear(date.getFullYear() - 1);
   const count = /\b(?:last|past) \w+ (?:day|week|month|year)s\b/i.test(text);
 
   if (count || /\bsince\s+(?:\w+\s+)?$/i.test(question.slice(0, index))) to.setTime(now.getTime());

@@ -39,6 +39,12 @@ test('a passage that matches brings the later ones of its section', async () => 
   expect(shop.calls[0].user).toMatch(/oak[^]*granite/);
 });
 
+test('a range of days that has not yet come this year is that of the last', async () => {
+  const lastYear = ['Daily/2025-12-27.md'];
+  const { found } = await built({ [lastYear[0]]: 'Went skating.' });
+  expect(await found('What about December 25 to December 29?')).toEqual(lastYear);
+});
+
 test.each([
   ['Summarize last month', ['2026-11-28', '2026-11-02']],
   ['What happened in November 2026?', ['2026-11-28', '2026-11-02']],
