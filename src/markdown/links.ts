@@ -149,3 +149,8 @@ export function decode(part: string): string {
     }
   });
 }
+
+/** Makes links of embeds and pictures, so that nothing is shown or loaded from the web. */
+export function withoutEmbeds(text: string): string {
+  return text.replace(/!+\[?/g, (marks) => (marks.endsWith('[') ? '[' : marks));
+}

@@ -14,7 +14,7 @@ const LOGSEQ_LINE = new RegExp(
 );
 
 const MDX_STATEMENT =
-  /^(?:import .*(?:\n.+){0,50}?["'];?|export (?:const|let|default|function|\{).*(?:\n.+){0,200})$/gm;
+  /^(?:import (?:.*(?:\n.+){0,50}?\bfrom )?["'].*["'];?|export (?:const|let|default|function|\{).*(?:\n.+){0,200})$/gm;
 const MDX_SYNTAX =
   /\{\/\*[^]{0,5000}?\*\/\}|<\/?[A-Z][\w.]*(?:\s(?:[^<>{}]|\{[^{}]*\}){0,2000})?\/?>/g;
 

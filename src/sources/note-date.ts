@@ -20,8 +20,8 @@ export function dateOf(properties: NoteProperties, path: string): string | undef
   const byName = new Map(
     [...properties].map(([name, [value]]) => [name.replace(/[ _-]/g, ''), value]),
   );
-  const written = DATE_PROPERTIES.map((name) => byName.get(name)).find(mayBeDate);
-  return written ? (dateIn(written) ?? written) : dateInPath(path);
+  const written = DATE_PROPERTIES.flatMap((name) => byName.get(name) ?? []).filter(mayBeDate);
+  return written.map(dateIn).find(Boolean) ?? dateInPath(path) ?? written[0];
 }
 
 function dateInPath(path: string): string | undefined {

@@ -175,6 +175,11 @@ describe('text', () => {
       ['Soak it.', "```js\nimport a from 'a';\n```"],
     ],
     [
+      'b.mdx',
+      'import duties rose, which is\ncalled "a disaster"',
+      ['import duties rose, which is\ncalled "a disaster"'],
+    ],
+    [
       'a.html',
       '<!doctype html><html><head><title>T</title><style>p{}</style></head><body><nav>Home</nav><h1>Tides</h1><script>run()</script><p>High at <b>6&nbsp;pm</b> &amp; low<img src="https://example.com/a.png"></p><ul><li>Spring</li></ul><footer>Cookies</footer></body></html>',
       ['Tides: High at **6\u00A0pm** & low', 'Tides: -   Spring'],
@@ -196,6 +201,13 @@ describe('properties', () => {
   test('are a table, without bookkeeping and what the user leaves out', async () => {
     expect(await passagesOf(files, { ignoredProperties: ['Sync-*'] })).toEqual([
       '| Property | Value |\n| --- | --- |\n| author | [[P/Ines\\|Ines]] |\n| rating | 4 |\n| genre | travel, a\\|b \\*c\\* |',
+    ]);
+  });
+
+  test('leave out secrets, however their names are written or nested', async () => {
+    const yaml = 'wifiPassword: a\naccessToken: b\napi_key: c\nlogin:\n  user: me\n  password: d';
+    expect(await passagesOf({ 'a.md': `---\n${yaml}\n---\n` })).toEqual([
+      '| Property | Value |\n| --- | --- |\n| login | user: me |',
     ]);
   });
 

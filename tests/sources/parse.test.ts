@@ -340,9 +340,12 @@ describe('dates', () => {
     expect(parse(`---\ndate: ${date}\n---\nx`).date).toBe(date);
   });
 
-  test('a count of days is no date, and does not hide the one in the name', () => {
-    expect(parseNote('2026-03-14.md', '---\nday: 73\n---\nx').date).toBe('2026-03-14');
-  });
+  test.each(['day: 73', 'day: Week 10', 'created: 09:30'])(
+    '%j is no date, and does not hide the one in the name',
+    (yaml) => {
+      expect(parseNote('2026-03-14.md', `---\n${yaml}\n---\nx`).date).toBe('2026-03-14');
+    },
+  );
 
   test.each([
     ['2026-03-14 Standup.md', '2026-03-14'],

@@ -1,6 +1,6 @@
 // Open tasks and mentions are lines quoted from the notes, each with a link to its note.
 
-import { findLinks, mapLinks, visibleText, wikilink } from '../../markdown/links';
+import { findLinks, mapLinks, visibleText, wikilink, withoutEmbeds } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
 import { type Language, sayIn } from '../../messages/message';
 import type { Note } from '../../sources/note';
@@ -136,5 +136,5 @@ export function withoutLinks(text: string): string {
 
 /** A note's words on one harmless line. Its only link is to be the one that says whose they are. */
 export function quote(text: string): string {
-  return sanitize(clip(withoutLinks(text).replaceAll('![', '[').trim(), QUOTE_LENGTH));
+  return sanitize(clip(withoutEmbeds(withoutLinks(text)).trim(), QUOTE_LENGTH));
 }
