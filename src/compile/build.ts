@@ -80,7 +80,8 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
   const clean = withWiki(read, committer.committed.wiki);
   if (!run.confirmRemoval) stopIfNotesVanished(clean);
   // The text of pictures is part of the notes, which are therefore read again.
-  if (await pictures?.read(clean)) return buildRound(build, { ...earlier, committer, notices });
+  if (await pictures?.read(clean))
+    return buildRound(build, { ...earlier, committer, notices, masked });
 
   const history = { departed: vanishedNotes(clean) };
   // The first round's choices are part of the pages that later ones read.

@@ -3,6 +3,7 @@ import type { Host, Store } from '../host';
 import { type Failure, type Model, PICTURE_TOKENS, Postponed } from '../llm/model';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
+import { withoutEmbeds } from '../markdown/links';
 import { shortList } from '../messages/amounts';
 import { type Message, message } from '../messages/message';
 import { pathMatcher } from '../sources/globs';
@@ -82,7 +83,7 @@ export class PictureReader {
     const waiting = wanted.filter(({ hash }) => !this.failures.has(hash));
     const [known, tried] = [this.transcripts.length, this.failures.size];
     this.postponed = [];
-    await this.readAll(waiting).catch((error: unknown) => {
+    await this.readAll(waiting, snapshot.transcripts.length > 0).catch((error: unknown) => {
       if (!(error instanceof Postponed)) throw error;
       this.postponed = [error.reason];
     });
@@ -118,10 +119,10 @@ export class PictureReader {
   }
 
   /** One at a time until the model has shown that it can see. Only those under way are in memory. */
-  private async readAll(waiting: Unread[]): Promise<void> {
+  private async readAll(waiting: Unread[], hasSeen: boolean): Promise<void> {
     if (waiting.length > 0) await this.model.prepare();
     const queue = waiting.values();
-    for (let trial = 1; this.transcripts.length === 0; trial++) {
+    for (let trial = 1; !hasSeen && this.transcripts.length === 0; trial++) {
       const { value: picture } = queue.next();
       if (!picture) return;
       await this.readOne(picture);
@@ -168,8 +169,6 @@ export class PictureReader {
 function asTranscript(reply: string): string {
   const unfenced = /^```(?:markdown|md)\n([^]*)\n```$/.exec(reply)?.[1] ?? reply;
   return maskCredentials(
-    withPlainLineEnds(unfenced)
-      .replaceAll('![', '[')
-      .replace(/<(?=img\b)/gi, '&lt;'),
+    withoutEmbeds(withPlainLineEnds(unfenced)).replace(/<(?=img\b)/gi, '&lt;'),
   );
 }

@@ -4,6 +4,7 @@ import { type Message, message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { pathMatcher } from '../sources/globs';
 import { KeptOutRecord } from '../sources/kept-out';
+import { kindOf } from '../sources/kinds';
 import { exclusionTest } from '../sources/read';
 import type { NoteFile, Vault } from '../sources/vault';
 import { groupBy } from '../util/lists';
@@ -99,7 +100,7 @@ export function withheldNotices(withheld: Withheld[]): Message[] {
 
 /** Such as "2 rooms and 1 note". */
 function counted(paths: string[]): Message {
-  const notes = paths.filter((path) => /\.md$/i.test(path)).length;
+  const notes = paths.filter((path) => kindOf(path)).length;
   const rooms = paths.length - notes;
   if (rooms > 0 && notes > 0) return message('rooms-and-notes', { rooms, notes });
   return message(rooms > 0 ? 'count-rooms' : 'count-notes', { count: paths.length });

@@ -161,6 +161,22 @@ test('one refused picture costs only itself, and a cap stops between pictures', 
   expect(shop.text('topic')).toContain(`${RECEIPT.length + 6} bytes`);
 });
 
+test('a model that has read a picture is asked about each new one', async () => {
+  const shop = seeing();
+  await shop.build();
+  for (const [path, file] of Object.entries(ALBUM)) shop.vault.set(path, file);
+  const refused = [1, 2, 3].map((n) => variant(n).toString('base64'));
+  shop.reply = (call) => (refused.includes(call.picture) ? 400 : undefined);
+  expect((await shop.build()).notices).toEqual([expect.stringContaining('3 pictures')]);
+  expect(shown(shop)).toHaveLength(6);
+});
+
+test('a transcript shows no picture from the web', async () => {
+  const shop = seeing(VAULT, 'Great offer!![logo](https://example.com/x.png)');
+  await shop.build();
+  expect(shop.text('topic')).toContain('offer[logo](https://example.com/x.png)');
+});
+
 describe('over HTTP', () => {
   let model;
   beforeEach(async () => (model = await startStandIn()));

@@ -4,7 +4,7 @@ import { clusters } from '../../text/cluster';
 import { centroid, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
 import { parseJson } from '../../util/json';
 import { groupBy, settleAll } from '../../util/lists';
-import { oneLine } from '../../util/strings';
+import { clip, oneLine } from '../../util/strings';
 import { roomName } from '../../wiki/names';
 import { pathsOf } from '../../wiki/render/draft';
 import { JOIN_PROMPT, PLAN_PRIORITY } from '../request/prompts';
@@ -102,7 +102,7 @@ async function askForNames(
     usable: (text) => read(text) !== undefined,
   });
   return ((result.ok && read(result.text)) || []).flatMap((each) => {
-    const title = oneLine(each?.name ?? '').slice(0, MAX_TITLE_LENGTH);
+    const title = clip(oneLine(each?.name ?? ''), MAX_TITLE_LENGTH);
     const name = names[Number(each?.id.replace(/\D/g, '')) - 1];
     return title && name ? name.placements.map((own): [Placement, string] => [own, title]) : [];
   });

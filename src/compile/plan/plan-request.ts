@@ -3,7 +3,7 @@ import type { Request } from '../../llm/model';
 import { isNamedByDate } from '../../sources/note-date';
 import { parseJson } from '../../util/json';
 import { groupBy, sum } from '../../util/lists';
-import { oneLine } from '../../util/strings';
+import { clip, oneLine } from '../../util/strings';
 import { roomName } from '../../wiki/names';
 import { PLAN_PROMPT } from '../request/prompts';
 import { listOfStrings, strictObject } from '../request/schema';
@@ -76,7 +76,7 @@ export function describeOffer({
 
 const title = z.pipe(
   z.string(),
-  z.transform((text) => oneLine(text).slice(0, MAX_TITLE_LENGTH)),
+  z.transform((text) => clip(oneLine(text), MAX_TITLE_LENGTH)),
 );
 const entry = z.object({ id: z.string(), topic: title, section: z.catch(title, '') });
 const subject = z.object({ name: title, about: z.catch(title, '') });

@@ -10,7 +10,7 @@ import { checkRequest, type CitedStatement, failedIn } from '../request/check-re
 import { isTooLarge } from '../request/write-request';
 import type { ClaimCheck } from './checks';
 
-/** The settings of the model that checks. What the user said of the main one does not hold for it. */
+/** The settings of the model that checks. The main one's prices and effort do not hold for it. */
 export function checkSettings(settings: Settings): Settings {
   const { model, checkModel } = settings;
   if (!checkModel || checkModel === model) return settings;
