@@ -12,9 +12,7 @@ export async function mapInSlices<T, R>(
   const results: R[] = [];
   for (const item of items) {
     await clock.yieldToUi();
-    const result = map(item);
-    // Most results are at hand, and each `await` makes two promises.
-    results.push(result instanceof Promise ? await result : result);
+    results.push(await map(item));
   }
   return results;
 }
