@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { compressData } from './scripts/compress-data.mjs';
+import { lazyEntryPoints, lazyLibraries } from './scripts/lazy-libraries.mjs';
 import { licenceNotices } from './scripts/licence-notices.mjs';
-import { loadOnFirstCall } from './scripts/load-on-first-call.mjs';
 import { safeGrayMatter } from './scripts/safe-gray-matter.mjs';
 
 const root = import.meta.dirname;
@@ -55,7 +55,7 @@ const plugins = [safeGrayMatter, ...(flags.watch ? [] : [licenceNotices])];
 
 /** Large libraries that few runs need stand in dist/lazy/, so that they cost no other run time. */
 const lazy = {
-  entryPoints: ['src/hosts/node/lazy/*.ts', 'src/hosts/mcp/lazy/*.ts'],
+  entryPoints: ['src/hosts/node/lazy/*.ts', 'src/hosts/mcp/lazy/*.ts', ...lazyEntryPoints],
   entryNames: '[name]',
   outdir: join(out, 'dist/lazy'),
   platform: 'node',
@@ -98,8 +98,10 @@ const bundles = {
     banner: { js: '#!/usr/bin/env node' },
     // Less to load at each start. Names stay, for stack traces.
     minifyWhitespace: true,
+    minifySyntax: true,
+    charset: 'utf8',
     lineLimit: 200,
-    plugins: [...plugins, loadOnFirstCall({ 'string-width': 'default', yaml: 'parse' })],
+    plugins: [...plugins, lazyLibraries],
   },
   // Node finds the names that this CommonJS file exports, so it serves `import` as well.
   library: {
