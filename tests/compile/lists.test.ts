@@ -296,6 +296,12 @@ describe('the index', () => {
   const entries = (shop, heading) =>
     under(shop, INDEX, heading).map((line) => line.replace(/\[\[[^|]*\|(.*?)\]\]/g, '$1'));
 
+  test('lists folders that have the same heading under one', async () => {
+    const shop = await built({ '#Work/a.md': 'Desks are high.', 'Work/b.md': 'Chairs are low.' });
+    expect(shop.vault.get(INDEX).match(/^## Work$/gm)).toHaveLength(1);
+    expect(entries(shop, 'Work')).toHaveLength(2);
+  });
+
   test('has subjects first, then rooms under their top folders, changes and tasks', async () => {
     const shop = await built({
       'Tech/Web/CSS/grid.md': 'Grids have tracks.',

@@ -118,8 +118,9 @@ function roomSections(
     return [[`- **${below}**`, ...link].join(' · '), ...topics.map((line) => `  ${line}`)];
   };
   const names = [...new Set([...rooms.keys(), ...overviewOf.keys()])].sort();
-  return [...groupBy(names, (room) => room.split('/', 1).join())].map(([top, own]) =>
-    listSection(headingOf(top, language), own.flatMap(linesOf)),
+  // Folders such as `#Work` and `Work` have the same heading, and share a section.
+  return [...groupBy(names, (room) => headingOf(room.split('/', 1).join(), language))].map(
+    ([heading, own]) => listSection(heading, own.flatMap(linesOf)),
   );
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../util/lists';
 import type { Page } from '../page/page';
 import { plainSection, type Section } from '../page/section';
 import { mergeSection } from './merge';
@@ -12,12 +13,15 @@ export function regenerate(
   identify: (section: Section) => string = (section) => section.heading,
 ): void {
   const { language } = page.state;
-  const slots = new Map(fresh.map((section) => [identify(section), [section]]));
+  const slots = fresh.map((section): [Section, ...Section[]] => [section]);
+  const byIdentity = groupBy(slots, ([section]) => identify(section));
   const top: Section[] = [];
   let above = top;
   for (const old of page.sections) {
-    const slot = old.role === 'user' ? undefined : slots.get(identify(old));
-    if (slot?.[0]) {
+    const alike = old.role === 'user' ? [] : (byIdentity.get(identify(old)) ?? []);
+    // Sections with the same identity pair up in order.
+    const slot = alike.length > 1 ? alike.shift() : alike[0];
+    if (slot) {
       if (slot[0] !== old) slot[0] = mergeSection(old, slot[0], language, true);
       above = slot;
     } else {
@@ -26,5 +30,5 @@ export function regenerate(
       if (own.text) above.push(own);
     }
   }
-  page.sections = [...top, ...[...slots.values()].flat()];
+  page.sections = [...top, ...slots.flat()];
 }

@@ -6,7 +6,7 @@ import { inAllLanguages, patternOf, sayIn } from '../../messages/message';
 import { groupBy } from '../../util/lists';
 import { MARKS } from '../page/normal-form';
 import type { Page } from '../page/page';
-import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
+import { joinPieces, type Piece, withoutPieces } from '../page/pieces';
 import { plainSection } from '../page/section';
 import { fingerprintHash } from '../page/state';
 
@@ -39,11 +39,7 @@ export function dropRepeated(page: Page): void {
   const ours = new Set(
     page.sections.flatMap((section) => section.fingerprints.map(fingerprintHash)),
   );
-  changeCallouts(page, (opening, text) => {
-    const pieces = splitPieces(text);
-    if (!pieces.some(({ hash }) => ours.has(hash))) return text;
-    return joinPieces(pieces.map((piece) => (ours.has(piece.hash) ? blankOut(piece) : piece)));
-  });
+  changeCallouts(page, (text) => withoutPieces(text, ({ hash }) => ours.has(hash)));
 }
 
 /**
@@ -55,21 +51,36 @@ export function scrubSetAside(
   isGone: (link: LinkRef) => boolean,
   redact: (text: string) => string,
 ): void {
-  changeCallouts(page, (opening, text) => (findLinks(opening).some(isGone) ? '' : redact(text)));
+  changeCallouts(page, redact, (opening) => findLinks(opening).some(isGone));
 }
 
-/** A callout's opening is its title and the paragraph that names its sources. */
-function changeCallouts(page: Page, change: (opening: string, text: string) => string): void {
+/** A callout's opening is its title and the paragraph that names its sources, if that is still there. */
+function changeCallouts(
+  page: Page,
+  change: (text: string) => string,
+  goes?: (opening: string) => boolean,
+): void {
   for (const section of page.sections.filter(({ text }) => SET_ASIDE.test(text))) {
     const blocks = section.text.split('\n\n').flatMap((block) => {
       if (block.search(SET_ASIDE) !== 0) return block;
       const paragraphs = block.split('\n>\n');
-      const opening = paragraphs.slice(0, 2).join('\n>\n');
-      const text = change(opening, paragraphs.slice(2).join('\n>\n'));
+      const opening = paragraphs.splice(0, namesSources(paragraphs[1]) ? 2 : 1).join('\n>\n');
+      if (goes?.(opening)) return [];
+      const before = paragraphs.join('\n>\n');
+      const text = change(before);
+      if (text === before) return block;
       return text ? `${opening}\n>\n${text}` : [];
     });
     const isEmpty = (i: number) =>
       HEADINGS.includes(blocks[i] ?? '') && (blocks[i + 1] ?? '## ').startsWith('## ');
     section.text = blocks.filter((_, i) => !isEmpty(i)).join('\n\n');
   }
+}
+
+/** Only letters are compared, since a formatter may wrap the sentence. */
+function namesSources(paragraph = ''): boolean {
+  const letters = (text: string) => text.replace(/\P{L}/gu, '');
+  return inAllLanguages('callout-set-aside-text', { links: '\n' }).some((sentence) =>
+    sentence.split('\n').every((part) => letters(paragraph).includes(letters(part))),
+  );
 }

@@ -21,6 +21,9 @@ const REMOVED = inAllLanguages('source-removed');
 const STEP = ' › ';
 /** A formatter may wrap a definition onto indented lines. */
 const DEFINITION = /^\[\^([^\]\s]+)\]:(.*(?:\n(?: {4}|\t).*\S.*)*)\n?/gm;
+const FIRST_LINK = /^\[(?:\[.*?\]\]|[^[\]]*\]\([^ [\]]*\.\w+(?:#[^ ]*)?\))/;
+/** Nothing, or brackets with a year and no word. */
+const PLAIN_DATE = /^(?: \((?!.*\p{L}{2})[^()]*\d{4}[^()]*\))?$/u;
 
 /** Made of the note's key and the passage's place, so it is the same in every build. */
 export function footnoteId(key: string, { passage }: Source): string {
@@ -33,7 +36,10 @@ function idFor(key: string, place: string[]): string {
 
 export function footnoteText(source: Source): string {
   const label = labelOf(source);
-  return linkToSource(source, label) + dateAfter(label, source.note);
+  const date = dateAfter(label, source.note);
+  if (PLAIN_DATE.test(date)) return linkToSource(source, label) + date;
+  // After the link, a date in words could not be told from a remark of the user's.
+  return linkToSource(source, labelOf(source, date));
 }
 
 export function linkToSource(source: Source, label = labelOf(source)): string {
@@ -41,8 +47,8 @@ export function linkToSource(source: Source, label = labelOf(source)): string {
 }
 
 /** Outer headings often hold a date or a number that the passage itself does not repeat. */
-function labelOf({ note, passage }: Source): string {
-  return plainLine([note.title, ...placeOf(passage)].join(STEP));
+function labelOf({ note, passage }: Source, date = ''): string {
+  return plainLine([note.title + date, ...placeOf(passage)].join(STEP));
 }
 
 function placeOf({ headings, page }: Passage): string[] {
@@ -80,9 +86,8 @@ export function dateAfter(label: string, { date }: Note): string {
 
 /** Whether a definition has the shape that we give it, and so holds no words of the user's. */
 export function isPlainFootnote(text: string): boolean {
-  return (
-    REMOVED.includes(text) || /^\[.*(?:\]\]|\.\w+(?:#[^ ]*)?\))(?: \([^()]*\d[^()]*\))?$/.test(text)
-  );
+  const rest = text.replace(FIRST_LINK, '');
+  return rest === text ? REMOVED.includes(text) : PLAIN_DATE.test(rest);
 }
 
 /**
@@ -168,7 +173,8 @@ export function refreshFootnotes(
   for (const source of sourcesOf(note)) {
     const id = footnoteId(key, source);
     const text = footnotes.get(id);
-    if (text === undefined ? restores : isPlainFootnote(text))
+    // Older pages have a date in words after the link too.
+    if (text === undefined ? restores : isPlainFootnote(text.replace(dateAfter('', note), '')))
       footnotes.set(id, footnoteText(source));
   }
 }
