@@ -227,13 +227,15 @@ function outputLimitIn(detail: string): Fault['limit'] {
 
 function retryAfterOf({ headers, body }: HttpResponse, now: number): number | undefined {
   const header = headers['retry-after'] || undefined;
-  const [, amount, unit] =
-    /(?:"retryDelay":\s*"|(?:try again|retry) in )([\d.]+)(ms|s)/i.exec(body.slice(0, 8000)) ?? [];
+  const [, minutes = 0, amount, unit] =
+    /(?:"retryDelay":\s*"|(?:try again|retry) in )(?:(\d+)m)?([\d.]+)(ms|s)/i.exec(
+      body.slice(0, 8000),
+    ) ?? [];
   const wait = [
     Number(headers['retry-after-ms']),
     Number(header) * 1000,
     Date.parse(header ?? '') - now,
-    Number(amount) * (unit === 'ms' ? 1 : 1000),
+    Number(minutes) * 60_000 + Number(amount) * (unit === 'ms' ? 1 : 1000),
   ].find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
 }

@@ -7,7 +7,7 @@ import { dialectSchema, type Dialect, type Tokens, USUAL_DIALECT } from './call'
 import { ProviderError } from './faults';
 import { type ListedModel, listedModel } from './model-table';
 import { type Price, priceOf, priceSchema } from './prices';
-import { endpointOf, PROVIDERS, type LlmSettings } from './providers';
+import { endpointOf, isLocal, PROVIDERS, type LlmSettings } from './providers';
 import type { Transport } from './transport';
 
 const UNKNOWN_WINDOW = 32_000;
@@ -148,10 +148,10 @@ export class ModelProfile {
 
   /** Asks the server for the limits: a local one in every build, a hosted one once, or daily for its prices. */
   async fetchLimits(transport: Transport): Promise<void> {
-    const { window: where, local, tellsPrices } = PROVIDERS[this.settings.provider];
+    const { window: where, tellsPrices } = PROVIDERS[this.settings.provider];
     const isDue = tellsPrices
       ? this.hasExpired(this.learned.toldAt ?? 0)
-      : !this.settings.contextWindow && (local ?? !this.learned.told);
+      : !this.settings.contextWindow && (isLocal(this.settings) || !this.learned.told);
     if (!where || !isDue) return;
     try {
       const told = await FETCH_LIMITS[where](transport);
@@ -164,7 +164,7 @@ export class ModelProfile {
       this.learned.told = told;
       if (tellsPrices) this.learned.toldAt = this.host.clock.now();
     } catch (error) {
-      // The first real request reports any fault. A server without this call is not asked again.
+      // The first real request reports any fault. A hosted server without this call is not asked again.
       if (error instanceof ProviderError && error.status === 404) this.learned.told ??= {};
     }
   }

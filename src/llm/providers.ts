@@ -234,6 +234,10 @@ export function parseHeaders(text: string): Record<string, string> | undefined {
   return headers;
 }
 
+export function isLocal({ provider, baseUrl }: Address): boolean {
+  return PROVIDERS[provider].local ?? isThisComputer(baseUrl);
+}
+
 export function isThisComputer(address: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(parseUrl(address)?.hostname ?? '');
 }

@@ -1,6 +1,8 @@
 import { parseJson } from '../util/json';
 
 const MIN_OVERLAP = 12;
+/** Any other bracket belongs to the prose, and may never close. */
+const OPENS_LIST = /^\[\s*[{["\d\]]/;
 
 /** Drops the reasoning that opens a reply. A tag further on is the notes' own text, and stays. */
 export function withoutThinking(text: string): string {
@@ -73,7 +75,7 @@ export function jsonIn(text: string): string[] {
     if (quoted) {
       if (char === '\\') i++;
       else if (char === '"') quoted = false;
-    } else if (char === '{' || char === '[') {
+    } else if (char === '{' || (char === '[' && (depth > 0 || OPENS_LIST.test(text.slice(i))))) {
       if (depth++ === 0) start = i;
     } else if (depth > 0) {
       if (char === '"') quoted = true;

@@ -1,7 +1,7 @@
 import type { Call, Attempt } from './call';
 import { PICTURE_TOKENS, type Request } from './model';
 import { type ModelProfile, MIN_CAP } from './profile';
-import { isThisComputer, type LlmSettings, PROVIDERS } from './providers';
+import { isLocal, type LlmSettings, PROVIDERS } from './providers';
 import { estimateTokens } from './tokens';
 
 const REASONING_HEADROOM = 16_384;
@@ -96,8 +96,4 @@ export function idleTimeoutFor({ settings, isReasoning }: ModelProfile): number 
 /** Milliseconds that a provider gets for its first sign of life. */
 export function patienceFor({ timeout = 0, idleTimeout = 0 }: LlmSettings): number {
   return Math.max(PATIENCE_SECONDS, timeout, idleTimeout) * 1000;
-}
-
-function isLocal({ provider, baseUrl }: LlmSettings): boolean {
-  return PROVIDERS[provider].local ?? isThisComputer(baseUrl);
 }

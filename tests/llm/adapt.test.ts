@@ -168,6 +168,18 @@ describe('the budget', () => {
     expect((await offlineModel(host, settings)).budget).toBe(4096);
   });
 
+  test('follows a custom server on this computer that was set up anew', async () => {
+    const { open, server } = await setUp();
+    for (const window of [4096, 16_384]) {
+      const body = { data: [{ id: 'stand-in', max_model_len: window }] };
+      server.intercept = () => ({ body });
+      const session = await open();
+      await session.prepare();
+      expect(session.budget).toBe(window / 2);
+      await session.close();
+    }
+  });
+
   test('falls back when the look-up fails', async () => {
     const { open, server } = await setUp();
     await server.close();

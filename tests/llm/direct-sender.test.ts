@@ -69,6 +69,16 @@ describe('a rate limit', () => {
     expect(starts).toEqual([0, 0, 40_000, 40_000, 40_000]);
   });
 
+  test.each([
+    ['1m2.5s', 62_500],
+    ['9500ms', 9500],
+  ])('reads a wait of %s', async (wait, ms) => {
+    const limit = httpError(429, `Please try again in ${wait}.`);
+    const { open, starts } = await setUp({}, (_, index) => (index === 0 ? limit : undefined));
+    await askAll(await open(), manyRequests(1));
+    expect(starts).toEqual([0, ms]);
+  });
+
   test('may name a date', async () => {
     const { open, starts, host } = await setUp({}, (_, index) => {
       const headers = { 'retry-after': new Date(host.clock.now() + 31_000).toUTCString() };

@@ -172,6 +172,10 @@ describe('JSON', () => {
     expect(await (await open()).ask(planRequest())).toEqual({ ok: true, text: '{"a":1}' });
   });
 
+  test('is found after a bracket that the prose never closes', () => {
+    expect(jsonIn('Notes [n1, n2) go together:\n{"notes":[]}')).toEqual(['{"notes":[]}']);
+  });
+
   test('is found whole, and never in a value that was cut', () => {
     const property = fc.property(
       fc.dictionary(fc.string(), fc.jsonValue()),
