@@ -194,3 +194,21 @@ test('extra headers come from a variable, whose text no error repeats', async ()
   expect((await given('A: b\nC: d')).headers).toEqual({ A: 'b', C: 'd' });
   await expect(given('hunter2')).rejects.toThrow(/^ROOM_WIKI_HEADERS must hold [^2]*$/);
 });
+
+test.each(['--base-url', '--embedding-url'])(
+  'a bad %s is shown without its login',
+  async (flag) => {
+    await expect(configured(`${flag} me:hunter2@nowhere`)).rejects.toThrow('but is "…@nowhere"');
+  },
+);
+
+test("prices belong to their address, which may be the provider's own", async () => {
+  const price = async (url, options) =>
+    (await configured(`--base-url ${url}`, options)).settings.inputPrice;
+  const saved = { provider: 'lmstudio', inputPrice: 1 };
+  const env = { ROOM_WIKI_PROVIDER: 'lmstudio', ROOM_WIKI_INPUT_PRICE: '1' };
+  for (const options of [{ saved }, { env }]) {
+    expect(await price('http://localhost:1234/v1/', options)).toBe(1);
+    expect(await price('http://127.0.0.1:1/v1', options)).toBeUndefined();
+  }
+});

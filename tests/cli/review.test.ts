@@ -195,6 +195,27 @@ describe('init', () => {
     expect([code, err.includes('hunter2'), contents(vault)]).toEqual([2, false, NOTES]);
   });
 
+  test.each([
+    ['model', 'qwen2.5-7b-instruct@q4_k_m'],
+    ['style', 'Keep @mentions as they are'],
+  ])('saves a %s with an @', async (name, value) => {
+    const vault = folderWith(NOTES);
+    await cli(['init', vault, `--${name}`, value]);
+    expect(saved(vault)[name]).toBe(value);
+  });
+
+  test('an address alone keeps the model and drops its prices, saved or not', async () => {
+    const data = { provider: 'openai', model: 'mine', inputPrice: 500, outputPrice: 1500 };
+    const vault = folderWith({ ...NOTES, [DATA]: JSON.stringify(data) });
+    const flagged = await cli(['build', vault, '--dry-run', '--base-url', server.url]);
+    expect(flagged.out).toContain('mine');
+    expect(flagged.out).not.toContain('$');
+    await cli(['init', vault, '--base-url', server.url]);
+    expect((await cli(['build', vault, '--dry-run'])).out).toBe(flagged.out);
+    await cli(['init', vault, '--provider', 'ollama']);
+    expect(saved(vault)).toEqual({ provider: 'ollama' });
+  });
+
   test('a damaged file stops a build, since it may hold exclusions', async () => {
     const vault = folderWith({ ...NOTES, '.room-wiki/cli.json': '{"exclusions":"Garden"}' });
     expect(await cli(['build', vault, ...model])).toMatchObject({
@@ -221,6 +242,11 @@ describe('status', () => {
     expect(out).toMatch(/Baking +Current +2 +\d +100%\nDiary +Left out +1\nGarden +Changed +2/);
     expect(out).toMatch(/Model: stand-in at 127[^]*The last build[^]*Wiki\/Index.md \(new\)/i);
     expect(contents(vault)).toEqual(before);
+  });
+
+  test("names the host that Ollama passes a cloud model's notes on to", async () => {
+    const flags = ['--provider', 'ollama', '--base-url', server.url, '--model', 'big:120b-cloud'];
+    expect((await cli(['status', folderWith(NOTES), ...flags])).out).toContain('at ollama.com');
   });
 
   test('names no page of the last build once a note has opted out', async () => {

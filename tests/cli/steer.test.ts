@@ -85,3 +85,10 @@ test('each choice shows its cost first, and --dry-run changes nothing', async ()
   });
   expect(await cli('check')).toMatchObject({ code: 0 });
 });
+
+test('a plan that is cancelled exits with 130', async () => {
+  const interrupt = new AbortController();
+  server.behave = () => (interrupt.abort(), { hang: true });
+  const argv = ['plan', vault, '--base-url', server.url, '--model', 'stand-in'];
+  expect(await runCli(argv, recordingIo({ signal: interrupt.signal }))).toBe(130);
+});

@@ -8,6 +8,7 @@ import {
   inWords,
   keyWarning,
   parseHeaders,
+  PROVIDER_IDS,
   PROVIDERS,
   readSettings,
   RoomWikiError,
@@ -62,7 +63,8 @@ export function configure(
   const { sourceFolders, exclusions } = outrank(fromInit, given);
   // These two limit a run, and are no opt-outs.
   const layers = [fromInit, given].map((own) => without(own, ['sourceFolders', 'exclusions']));
-  const settings = settingsSchema.parse(layers.reduce(outrank, saved.settings));
+  const ranked = layers.reduce(outrank, saved.settings);
+  const settings = settingsSchema.parse({ ...ranked, provider: providerOf(ranked) });
 
   const link = vault.disk.linkOnWayTo(settings.wikiFolder);
   if (link) {
@@ -121,14 +123,20 @@ export function settingsGiven(vault: VaultFolder, flags: Flags, io: Io): Partial
 
 /** `higher` in the place of `lower`. Exclusions add up, so that none is lifted by the way. */
 export function outrank(lower: Partial<Settings>, higher: Partial<Settings>): Partial<Settings> {
-  const stale = outdatedBy(higher, (setting) => lower[setting]);
+  const stale = outdatedBy(higher, (setting) =>
+    setting === 'provider' ? providerOf(lower) : lower[setting],
+  );
   const exclusions = [...new Set([lower, higher].flatMap((own) => own.exclusions ?? []))];
   return {
-    ...without(lower, stale),
-    ...(higher.baseUrl ? { provider: 'custom' } : {}),
+    ...without(lower, higher.baseUrl ? [...stale, 'provider'] : stale),
     ...higher,
     ...(exclusions.length > 0 && { exclusions }),
   };
+}
+
+/** An address alone means a custom endpoint. That is never saved, or it would count as naming one. */
+function providerOf({ provider, baseUrl }: Partial<Settings>): Settings['provider'] | undefined {
+  return provider ?? (baseUrl ? 'custom' : undefined);
 }
 
 /** The settings of a lower rank that were meant for another provider or model than `chosen`. */
@@ -139,7 +147,11 @@ function outdatedBy(
   const differs = (name: keyof Settings) =>
     chosen[name] && lower(name) && chosen[name] !== lower(name);
   if (differs('provider')) return OF_ONE_PROVIDER;
-  return differs('model') || differs('baseUrl') ? PRICES : [];
+  const provider = PROVIDER_IDS.find((id) => id === lower('provider')) ?? 'custom';
+  const addressOf = (given: unknown) =>
+    endpointOf({ provider, baseUrl: typeof given === 'string' ? given : '' }).baseUrl;
+  const [before, now] = [lower('baseUrl'), chosen.baseUrl].map(addressOf);
+  return differs('model') || (chosen.baseUrl && before && before !== now) ? PRICES : [];
 }
 
 /** What is excluded or unticked in the plugin. A flag that names an unticked folder outranks that. */

@@ -68,6 +68,9 @@ export const FLAGS: Record<keyof Settings, Flag> = {
   pageTags: toggle('page-tags', "give pages their notes' tags"),
 };
 
+/** These settings may hold a login. */
+export const ADDRESSES: (keyof Settings)[] = ['baseUrl', 'embeddingUrl'];
+
 const SETTING_FLAGS = Object.entries(FLAGS) as [keyof Settings, Flag][];
 
 /** Commander's parsed options: the commands' own, and the settings, which are not yet checked. */
@@ -132,7 +135,9 @@ export function givenSettings(flags: Flags, env: Io['env'], prepare: Prepare): P
       const said = error.issues[0]?.message;
       const rule = said?.startsWith('must') ? said : (RULES[kind] ?? said);
       // An address that cannot be parsed may have a password anywhere before its last `@`.
-      const shown = setting === 'baseUrl' ? String(given).replace(/^.*@/, '…@') : String(given);
+      const shown = ADDRESSES.includes(setting)
+        ? String(given).replace(/^.*@/, '…@')
+        : String(given);
       throw new RoomWikiError('usage', `${origin} ${rule}, but is "${shown}".`);
     }
     settings[setting] = data;

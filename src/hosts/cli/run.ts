@@ -49,13 +49,13 @@ function explain(error: unknown, terminal: Terminal, signal: AbortSignal): numbe
     terminal.error('usage', /[.?]$/.test(capitalised) ? capitalised : `${capitalised}.`);
     return EXIT.usage;
   }
-  if (error instanceof RoomWikiError) {
-    terminal.error(error.code, error.message + (HINTS[error.code] ?? ''));
-    return error.code === 'usage' ? EXIT.usage : EXIT.failed;
-  }
   if (signal.aborted) {
     terminal.error('cancelled', 'Cancelled.');
     return EXIT.cancelled;
+  }
+  if (error instanceof RoomWikiError) {
+    terminal.error(error.code, error.message + (HINTS[error.code] ?? ''));
+    return error.code === 'usage' ? EXIT.usage : EXIT.failed;
   }
   terminal.error('unexpected', messageOf(error));
   return EXIT.failed;

@@ -17,7 +17,7 @@ import {
   withoutLogin,
 } from '../../../index';
 import { configure, settingsGiven, outrank } from '../configure';
-import { FLAGS } from '../flags';
+import { ADDRESSES, FLAGS } from '../flags';
 import { SAVED_FLAGS, SAVED_FLAGS_PATH, savedFlags } from '../saved-flags';
 import { type CommandContext, EXIT } from './context';
 
@@ -67,7 +67,9 @@ export async function initCommand(context: CommandContext): Promise<number> {
   const { settings, apiKey, assertMaySend } = configure(vault, { yes: true }, io, chosen);
   assertMaySend();
   const entries = Object.entries(chosen) as [keyof Settings, Settings[keyof Settings]][];
-  const secret = entries.find(([, value]) => typeof value === 'string' && holdsSecret(value));
+  const secret = entries.find(
+    ([setting, value]) => typeof value === 'string' && holdsSecret(setting, value),
+  );
   if (secret)
     throw new RoomWikiError('usage', message('init-secret', { flag: FLAGS[secret[0]].name }));
   await ignoredByGit(host.store).write(SAVED_FLAGS, `${JSON.stringify(chosen, null, 2)}\n`);
@@ -160,10 +162,9 @@ class Interview {
   }
 }
 
-function holdsSecret(text: string): boolean {
-  return (
-    withoutLogin(text) !== text || SECRET_IN_QUERY.test(text) || maskCredentials(text) !== text
-  );
+function holdsSecret(setting: keyof Settings, text: string): boolean {
+  if (maskCredentials(text) !== text) return true;
+  return ADDRESSES.includes(setting) && (withoutLogin(text) !== text || SECRET_IN_QUERY.test(text));
 }
 
 /** The settings that shape a wiki must be the same in both hosts. */

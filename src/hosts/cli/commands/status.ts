@@ -1,12 +1,12 @@
 import {
   type ChangedPage,
   compareText,
-  endpointOf,
   formatNumber,
   inWords,
   kindOfChange,
   message,
   type Message,
+  namedDestination,
   roomName,
   type RoomStatus,
   type WikiStatus,
@@ -31,7 +31,7 @@ export async function statusCommand(context: CommandContext): Promise<number> {
     ...table(status),
     '',
     model
-      ? message('status-model', { model, host: endpointOf(settings).host })
+      ? message('status-model', { model, host: namedDestination(settings) })
       : message('status-no-model'),
     ...(hasPendingJobs ? [message('status-jobs')] : []),
     ...listed(message('status-to-review'), status.toReview ?? []),
