@@ -57,7 +57,7 @@ export function autoUpdater(options: AutoUpdateOptions) {
   /** What the last build wrote. Hosts report those writes like any other, some of them late. */
   let written = new Set<string>();
   let lastNotice: string | undefined;
-  /** The causes for which the last updates in a row have failed. */
+  /** The kinds of failure that the last updates in a row have met. */
   let failures: string[] = [];
   let wakeUp = new AbortController();
   let running = false;

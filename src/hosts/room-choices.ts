@@ -20,7 +20,10 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
-/** A yes or no for each path: that of the nearest marked folder. The vault's top covers no folder. */
+/**
+ * A yes or no for each path: that of the nearest marked folder. A mark on the vault's top holds only
+ * for the notes directly in it.
+ */
 class Marks {
   private readonly marks: Map<string, boolean>;
 

@@ -1,15 +1,13 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod/mini';
-import type { Host, Store } from '../host';
+import type { Store } from '../host';
 import { message } from '../messages/message';
 import { readStored, storedMessage, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
-import { type Failure, notesIn, type Reply, type Request } from './model';
+import { type Failure, notesIn, type Reply, type Request, type StoreAndClock } from './model';
 import { ModelProfile } from './profile';
 import { endpointOf, type LlmSettings } from './providers';
-
-type Keeper = Pick<Host, 'store' | 'clock'>;
 
 const FOLDER = 'replies';
 const LIVE_NOTES = 'live-notes.json';
@@ -51,12 +49,12 @@ export async function cacheReply(store: Store, key: string, request: Request, te
   await store.write(`${FOLDER}/${key}.json`, versioned({ notes: notesIn(request), text }));
 }
 
-export function isLasting({ kind }: Failure): boolean {
+export function isCacheable({ kind }: Failure): boolean {
   return failureSchema.shape.kind.safeParse(kind).success;
 }
 
 export async function cacheFailure(
-  { store, clock }: Keeper,
+  { store, clock }: StoreAndClock,
   key: string,
   request: Request,
   given: Failure,
@@ -77,7 +75,7 @@ export interface CacheUse {
 
 /** A usable reply to the request, or else how it failed within the last day. */
 export async function fromCache(
-  host: Keeper,
+  host: StoreAndClock,
   key: string,
   request: Request,
   { fresh, retry }: CacheUse,
@@ -92,7 +90,7 @@ export async function fromCache(
 }
 
 /** What a preview may know of the model. It uses no network and no key, and writes nothing. */
-export async function offlineModel(host: Keeper, settings: LlmSettings, use: CacheUse = {}) {
+export async function offlineModel(host: StoreAndClock, settings: LlmSettings, use: CacheUse = {}) {
   const { budget, price, thoughtPerToken } = await ModelProfile.load(host, settings);
   return {
     name: settings.model,

@@ -1,28 +1,18 @@
-import * as z from 'zod/mini';
 import type { Host } from '../host';
-import { parseJson } from '../util/json';
-import { callLocalServer } from './apis/ollama';
-import { type Credentials, endpointOf, type LlmSettings } from './providers';
-import { transportTo } from './transport';
+import { ollamaModels } from './apis/ollama';
+import type { ModelName } from './model-table';
+import { type Credentials, endpointOf } from './providers';
+import { LOOK_UP_TIMEOUT, transportTo } from './transport';
 
-const LOOK_UP_TIMEOUT = 5000;
 const OLLAMA_PORT = ':11434';
 const OLLAMA_CLOUD = 'ollama.com';
 
-const tags = z.object({
-  models: z.array(
-    z.object({ name: z.string(), remote_host: z.catch(z.optional(z.url()), undefined) }),
-  ),
-});
-
-type Connection = Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>;
-
-function isOllama(settings: Connection): boolean {
+function isOllama(settings: ModelName): boolean {
   return settings.provider === 'ollama' || endpointOf(settings).host.endsWith(OLLAMA_PORT);
 }
 
 /** The host that notes end up at, by the settings alone. Ollama passes its cloud models on. */
-export function namedDestination(settings: Connection): string {
+export function namedDestination(settings: ModelName): string {
   const isCloud = isOllama(settings) && /[-:]cloud$/i.test(settings.model);
   return isCloud ? OLLAMA_CLOUD : endpointOf(settings).host;
 }
@@ -30,17 +20,15 @@ export function namedDestination(settings: Connection): string {
 /** The same, but Ollama is asked, since a copy of a cloud model can have any name. */
 export async function findDestination(
   host: Pick<Host, 'http' | 'clock'>,
-  settings: Connection,
+  settings: ModelName,
   credentials: Credentials,
   signal?: AbortSignal,
 ): Promise<string> {
   if (!isOllama(settings) || settings.model === '') return namedDestination(settings);
   const transport = transportTo(host, settings, credentials)(LOOK_UP_TIMEOUT, signal);
   // A server that does not answer this gets no note either, and the build reports it.
-  const body = await callLocalServer(transport, '/api/tags').catch(() => '');
+  const models = await ollamaModels(transport).catch(() => []);
   const names = [settings.model, `${settings.model}:latest`].map((name) => name.toLowerCase());
-  const remote = tags
-    .safeParse(parseJson(body))
-    .data?.models.find(({ name }) => names.includes(name.toLowerCase()))?.remote_host;
+  const remote = models.find(({ name }) => names.includes(name.toLowerCase()))?.remote_host;
   return remote ? new URL(remote).host : namedDestination(settings);
 }

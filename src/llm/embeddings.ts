@@ -90,7 +90,7 @@ export class Embedder {
   }
 }
 
-export function embeddingEndpoint(settings: EmbeddingSettings): ModelName {
+function embeddingEndpoint(settings: EmbeddingSettings): ModelName {
   const { provider, baseUrl, embeddingModel: model, embeddingUrl } = settings;
   return embeddingUrl
     ? { provider: 'custom', baseUrl: embeddingUrl, model }

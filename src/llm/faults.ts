@@ -23,11 +23,15 @@ export function isAboutPicture(
   { kind, names = [], limit, message }: Fault,
   model: string,
 ): boolean {
-  // A model's name may hold such a word too.
-  const words = inWords(message, 'en').replaceAll(model.length > 3 ? model : '\n', '');
+  const words = withoutModelName(inWords(message, 'en'), model);
   if (/\bimages?(?:_url)?\b|\bvision\b|multi.?modal/i.test(words)) return kind !== 'rate-limit';
   const namesParameter = names.length > 0 || limit?.of === 'output';
   return ['rejected', 'overflow', 'refusal'].includes(kind) && !namesParameter;
+}
+
+/** A name may hold a word such as "vision" or "thinking". A very short one is part of many words. */
+function withoutModelName(text: string, model: string): string {
+  return model.length > 3 ? text.replaceAll(model, '') : text;
 }
 
 export const REFUSAL: Fault = { kind: 'refusal', message: message('reply-refused') };
@@ -147,8 +151,7 @@ function classifyError(response: HttpResponse, origin: ResponseOrigin, now: numb
     return fault('rate-limit', message('rate-limited', { host }), { retryAfter });
   }
   const param = /"param":\s*"([^"]*)"/.exec(body)?.[1] ?? '';
-  // A model's name may hold a word such as "thinking", which is not the parameter.
-  const words = `${model.length > 3 ? detail.replaceAll(model, '') : detail} ${param}`;
+  const words = `${withoutModelName(detail, model)} ${param}`;
   const names = PARAMETERS.filter(([, name]) => name.test(words)).map(([parameter]) => parameter);
   if (declined && status !== 401 && names.length === 0 && NO_MODEL.test(body)) {
     return fault('model', message('unknown-model', { host, model }));

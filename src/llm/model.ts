@@ -1,3 +1,4 @@
+import type { Host } from '../host';
 import { inWords, message, type Message } from '../messages/message';
 
 /** All that the pipeline knows of a language model. */
@@ -25,7 +26,10 @@ export interface InheritedReply {
   text: string;
 }
 
-export type Step = 'picture' | 'plan' | 'write' | 'check' | 'ask';
+export type StoreAndClock = Pick<Host, 'store' | 'clock'>;
+
+export const STEPS = ['picture', 'plan', 'write', 'check', 'ask'] as const;
+export type Step = (typeof STEPS)[number];
 
 export interface Request {
   step: Step;

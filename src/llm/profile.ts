@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import type { Host } from '../host';
 import { readStored, versioned } from '../stored';
 import { hash } from '../util/hash';
 import { FETCH_LIMITS, OLLAMA_WINDOW } from './apis/limits';
 import { dialectSchema, type Dialect, type Tokens, USUAL_DIALECT } from './call';
 import { ProviderError } from './faults';
+import type { StoreAndClock } from './model';
 import { type ListedModel, listedModel } from './model-table';
 import { type Price, priceOf, priceSchema } from './prices';
 import { endpointOf, isLocal, PROVIDERS, type LlmSettings } from './providers';
@@ -42,7 +42,6 @@ const learnedSchema = z.object({
   pinned: size,
 });
 type Learned = z.infer<typeof learnedSchema>;
-type Keeper = Pick<Host, 'store' | 'clock'>;
 
 /** What is known of one model at one endpoint. It is remembered between builds. */
 export class ModelProfile {
@@ -53,7 +52,7 @@ export class ModelProfile {
   private saved: string;
   private saving: Promise<void> = Promise.resolve();
 
-  static async load(host: Keeper, settings: LlmSettings): Promise<ModelProfile> {
+  static async load(host: StoreAndClock, settings: LlmSettings): Promise<ModelProfile> {
     // Changing one of these settings starts afresh.
     const { provider, model, reasoningEffort, contextWindow } = settings;
     const { baseUrl } = endpointOf(settings);
@@ -64,7 +63,7 @@ export class ModelProfile {
   }
 
   private constructor(
-    private readonly host: Keeper,
+    private readonly host: StoreAndClock,
     private readonly name: string,
     readonly settings: LlmSettings,
     private readonly learned: Learned,
@@ -148,13 +147,13 @@ export class ModelProfile {
 
   /** Asks the server for the limits: a local one in every build, a hosted one once, or daily for its prices. */
   async fetchLimits(transport: Transport): Promise<void> {
-    const { window: where, tellsPrices } = PROVIDERS[this.settings.provider];
+    const { limitsApi, tellsPrices } = PROVIDERS[this.settings.provider];
     const isDue = tellsPrices
       ? this.hasExpired(this.learned.toldAt ?? 0)
       : !this.settings.contextWindow && (isLocal(this.settings) || !this.learned.told);
-    if (!where || !isDue) return;
+    if (!limitsApi || !isDue) return;
     try {
-      const told = await FETCH_LIMITS[where](transport);
+      const told = await FETCH_LIMITS[limitsApi](transport);
       if (!told.window && !told.price && this.learned.told) return;
       if (told.window !== this.learned.told?.window) {
         // The server was set up anew, so what was found out about its window no longer holds.
@@ -180,7 +179,7 @@ export class ModelProfile {
   }
 
   /** For a provider that was given up on. An outage or spent credit says nothing of next time. */
-  forgetPassingLimits(): void {
+  forgetTemporaryLimits(): void {
     this.learned.request = this.learned.output = undefined;
   }
 

@@ -47,7 +47,7 @@ export interface Provider {
   /** The protocol of its batch jobs, if it has them. */
   batch?: 'openai' | 'anthropic';
   /** The API that reports a model's context window. */
-  window?: 'models' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
+  limitsApi?: 'models' | 'anthropic' | 'ollama' | 'lmstudio' | 'llamacpp';
   /** That API also reports prices. */
   tellsPrices?: true;
   /** It has a `thinking` switch in place of the effort `none`. */
@@ -78,7 +78,7 @@ const PRESETS = {
     api: 'anthropic',
     keyVariable: 'ANTHROPIC_API_KEY',
     batch: 'anthropic',
-    window: 'anthropic',
+    limitsApi: 'anthropic',
     thinkingSwitch: true,
     dialect: { temperature: false },
   },
@@ -94,7 +94,7 @@ const PRESETS = {
     baseUrl: 'https://openrouter.ai/api/v1',
     api: 'openai',
     keyVariable: 'OPENROUTER_API_KEY',
-    window: 'models',
+    limitsApi: 'models',
     tellsPrices: true,
   },
   deepseek: {
@@ -126,7 +126,7 @@ const PRESETS = {
     baseUrl: 'https://api.groq.com/openai/v1',
     api: 'openai',
     keyVariable: 'GROQ_API_KEY',
-    window: 'models',
+    limitsApi: 'models',
     dialect: { cap: 'max_completion_tokens' },
   },
   mistral: {
@@ -134,31 +134,31 @@ const PRESETS = {
     baseUrl: 'https://api.mistral.ai/v1',
     api: 'openai',
     keyVariable: 'MISTRAL_API_KEY',
-    window: 'models',
+    limitsApi: 'models',
     dialect: { streamUsage: false },
   },
   ollama: {
     name: 'Ollama',
     baseUrl: 'http://localhost:11434',
     api: 'ollama',
-    window: 'ollama',
+    limitsApi: 'ollama',
     local: true,
   },
   lmstudio: {
     name: 'LM Studio',
     baseUrl: 'http://localhost:1234/v1',
     api: 'openai',
-    window: 'lmstudio',
+    limitsApi: 'lmstudio',
     local: true,
   },
   llamacpp: {
     name: 'llama.cpp',
     baseUrl: 'http://localhost:9931/v1',
     api: 'openai',
-    window: 'llamacpp',
+    limitsApi: 'llamacpp',
     local: true,
   },
-  custom: { name: '', baseUrl: '', api: 'openai', batch: 'openai', window: 'models' },
+  custom: { name: '', baseUrl: '', api: 'openai', batch: 'openai', limitsApi: 'models' },
 } satisfies Record<string, Provider>;
 
 export type ProviderId = keyof typeof PRESETS;

@@ -8,7 +8,7 @@ import {
   cacheReply,
   type CacheUse,
   fromCache,
-  isLasting,
+  isCacheable,
   trimCache,
 } from './cache';
 import type { Fault } from './call';
@@ -32,10 +32,8 @@ import { type Credentials, endpointOf, keyWarning, type LlmSettings, PROVIDERS }
 import { type RequestResult, RetryLoop } from './retry-loop';
 import type { Gate, Sender, SenderContext } from './sender';
 import { patienceFor } from './sizing';
-import { transportTo } from './transport';
+import { LOOK_UP_TIMEOUT, transportTo } from './transport';
 import { type Totals, type UsageByStep, UsageMeter } from './usage';
-
-const LOOK_UP_TIMEOUT = 5000;
 
 /** Failures that have nothing to do with a request's size or content. */
 const OUTAGES: Fault['kind'][] = ['unreachable', 'rate-limit'];
@@ -114,7 +112,7 @@ export class Session implements Model {
     private readonly context: SenderContext,
     private readonly options: SessionOptions,
     private readonly jobs: BatchJobs | undefined,
-    private readonly remarks: Message[],
+    private readonly ownNotices: Message[],
   ) {
     this.direct = new DirectSender(context, options.noRetries);
   }
@@ -126,7 +124,7 @@ export class Session implements Model {
   get notices(): Message[] {
     const { model, spendingCap } = this.context.profile.settings;
     const isUncapped = spendingCap > 0 && this.cost() === undefined;
-    return [...this.remarks, ...(isUncapped ? [message('cap-without-price', { model })] : [])];
+    return [...this.ownNotices, ...(isUncapped ? [message('cap-without-price', { model })] : [])];
   }
 
   get budget(): number {
@@ -199,7 +197,7 @@ export class Session implements Model {
     });
     if ('fault' in result) {
       const reply = this.failure(result.fault, true);
-      if (isLasting(reply.failure)) this.failed.set(key, [request, reply.failure]);
+      if (isCacheable(reply.failure)) this.failed.set(key, [request, reply.failure]);
       return reply;
     }
     answered.add(key);
@@ -275,7 +273,7 @@ export class Session implements Model {
     this.direct.end();
     await this.jobs?.cancelIfAborted();
     const finished = !this.unfinished && !signal?.aborted && !breaker.cause;
-    if (breaker.cause) profile.forgetPassingLimits();
+    if (breaker.cause) profile.forgetTemporaryLimits();
     if (finished && this.usedForBuild) profile.unpinBudget();
     await profile.save();
     for (const [key, failed] of this.unfinished || signal?.aborted ? [] : this.failed) {

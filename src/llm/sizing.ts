@@ -87,7 +87,7 @@ export function timeoutFor(request: Request, { settings, isReasoning }: ModelPro
   return Math.round(BASE_TIMEOUT_SECONDS + tokens / speed) * 1000;
 }
 
-/** Milliseconds that a stream may bring no text. Who has set a long timeout has a slow model. */
+/** Milliseconds that a stream may bring no text. A long timeout suggests a slow model, so half of it is allowed. */
 export function idleTimeoutFor({ settings, isReasoning }: ModelProfile): number {
   const usual = IDLE_SECONDS * (isReasoning || isLocal(settings) ? 2 : 1);
   return (settings.idleTimeout ?? Math.max(usual, (settings.timeout ?? 0) / 2)) * 1000;

@@ -4,7 +4,8 @@ import { message } from '../messages/message';
 import type { Fault } from './call';
 import { ProviderError, redact, responseError, type ResponseOrigin } from './faults';
 import { Postponed } from './model';
-import { type Credentials, endpointOf, type LlmSettings } from './providers';
+import type { ModelName } from './model-table';
+import { type Credentials, endpointOf } from './providers';
 
 export type Outgoing = Omit<HttpRequest, 'signal'>;
 
@@ -27,9 +28,12 @@ export type OpenTransport = (limit: TimeLimit | number, signal?: AbortSignal) =>
 /** The reason for aborting what is no longer needed. Without one, each abort makes a new error. */
 export const ENDED = new Error('The call has ended.');
 
+/** Milliseconds for a call that only asks about a model. */
+export const LOOK_UP_TIMEOUT = 5000;
+
 export function transportTo(
   { http, clock }: Pick<Host, 'http' | 'clock'>,
-  settings: Pick<LlmSettings, 'provider' | 'baseUrl' | 'model'>,
+  settings: ModelName,
   { apiKey: key, headers: extraHeaders = {} }: Credentials,
 ): OpenTransport {
   const { baseUrl, query, host, login } = endpointOf(settings);

@@ -1,20 +1,13 @@
 import type { Attempt, Call, Outcome, Tokens } from './call';
-import { type Step, type Usage, ZERO_USAGE } from './model';
+import { type Step, STEPS, type Usage, ZERO_USAGE } from './model';
 import { costOf } from './prices';
 import type { ModelProfile } from './profile';
 
 export type UsageByStep = Record<Step | 'total', Usage>;
 
 export function noUsage(): UsageByStep {
-  const zero = () => ({ ...ZERO_USAGE });
-  return {
-    picture: zero(),
-    plan: zero(),
-    write: zero(),
-    check: zero(),
-    ask: zero(),
-    total: zero(),
-  };
+  const entries = [...STEPS, 'total'].map((step) => [step, { ...ZERO_USAGE }]);
+  return Object.fromEntries(entries) as UsageByStep;
 }
 
 /** What a build has used, with all its models. */
@@ -23,7 +16,7 @@ export class Totals {
   usage = noUsage();
   /** US dollars: in this run, and in earlier runs of the same build. */
   spent = 0;
-  carried: number | undefined;
+  spentEarlier: number | undefined;
   /** The most that the calls under way can cost. */
   reserved = 0;
   admitted = 0;
@@ -51,7 +44,7 @@ export class UsageMeter {
     const { price, settings } = this.profile;
     const left =
       (settings.spendingCap || Infinity) -
-      (this.totals.carried ?? 0) -
+      (this.totals.spentEarlier ?? 0) -
       this.totals.spent -
       this.totals.reserved;
     // Without a price, the cap still holds against what the server says that replies have cost.

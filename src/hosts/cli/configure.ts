@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import * as z from 'zod/mini';
 import {
   type BuildOptions,
   type Consent,
@@ -10,16 +9,14 @@ import {
   parseHeaders,
   PROVIDER_IDS,
   PROVIDERS,
-  readSettings,
   RoomWikiError,
   type Settings,
   settingsSchema,
-  withoutBom,
 } from '../../index';
 import { pathWithin } from '../node/walk';
-import { isWithin, RoomChoices, roomChoicesSchema } from '../room-choices';
 import { FLAGS, type Flags, givenSettings, variableOf } from './flags';
 import { savedFlags } from './saved-flags';
+import { savedConsent, savedSettings } from './saved-settings';
 import type { Io } from './terminal';
 import type { VaultFolder } from './vault';
 
@@ -154,22 +151,6 @@ function outdatedBy(
   return differs('model') || (chosen.baseUrl && before && before !== now) ? PRICES : [];
 }
 
-/** What is excluded or unticked in the plugin. A flag that names an unticked folder outranks that. */
-function savedConsent(vault: VaultFolder, first: SavedSettings, named: string[]): Consent {
-  let saved = first;
-  return {
-    exclusions() {
-      const now = savedSettings(vault, saved);
-      if (!now.limitsLost) saved = now;
-      return saved.settings.exclusions;
-    },
-    withholds(note) {
-      const why = saved.rooms.withholds(note);
-      return named.some((folder) => why && isWithin(folder, why.path)) ? undefined : why;
-    },
-  };
-}
-
 function without<T>(values: Record<string, T>, names: readonly string[]): Record<string, T> {
   return Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
 }
@@ -198,52 +179,4 @@ function existingFolder(vault: VaultFolder, given: string, origin: string): stri
   if (found !== undefined) return found;
   const message = `${origin} must be a folder in the vault, but "${given}" is not.`;
   throw new RoomWikiError('usage', message);
-}
-
-interface SavedSettings {
-  path: string;
-  /** What they were read from. */
-  text?: string;
-  settings: Settings;
-  rooms: RoomChoices;
-  notices: string[];
-  /** The settings that say which notes stay private could not be read. */
-  limitsLost: boolean;
-}
-
-/** The plugin's settings in this vault. A damaged field gets its default, and the rest are kept. */
-function savedSettings({ disk, pluginFolder }: VaultFolder, last?: SavedSettings): SavedSettings {
-  const path = `${pluginFolder}/data.json`;
-  let saved: Record<string, unknown>;
-  let text: string;
-  try {
-    text = withoutBom(disk.readText(path) ?? '{}');
-    if (text === last?.text) return last;
-    saved = z.record(z.string(), z.unknown()).parse(JSON.parse(text));
-  } catch {
-    const notice = `The saved settings in ${path} cannot be read, so the defaults apply, without any saved exclusions.`;
-    const rooms = new RoomChoices(roomChoicesSchema.parse({}));
-    return {
-      path,
-      settings: readSettings({}).settings,
-      rooms,
-      notices: [notice],
-      limitsLost: true,
-    };
-  }
-
-  const { settings, problems } = readSettings(saved);
-  const lost = (...names: (keyof Settings)[]) => problems.some(({ name }) => names.includes(name));
-  const notices = problems.map(
-    ({ name, message }) => `The saved setting ${name} ${message}, so its default applies.`,
-  );
-  if (lost('provider', 'baseUrl') && settings.model + settings.embeddingModel !== '') {
-    // The default address may be a vendor's, where the user had chosen their own computer.
-    settings.model = settings.embeddingModel = '';
-    notices.push('The saved model is not used, because its address is unknown.');
-  }
-  const choices = roomChoicesSchema.parse(saved);
-  const rooms = new RoomChoices({ ...choices, limitsLost: false });
-  const limitsLost = choices.limitsLost || lost('exclusions', 'sourceFolders');
-  return { path, text, settings, rooms, notices, limitsLost };
 }

@@ -75,6 +75,7 @@ const SETTING_FLAGS = Object.entries(FLAGS) as [keyof Settings, Flag][];
 
 /** Commander's parsed options: the commands' own, and the settings, which are not yet checked. */
 export interface Flags {
+  json?: boolean;
   configDir?: string;
   room?: string[];
   yes?: boolean;
@@ -93,6 +94,11 @@ export interface Flags {
   reject?: string[];
   acceptAll?: boolean;
   rejectAll?: boolean;
+  doubleCheck?: boolean;
+  discard?: boolean;
+  merge?: string[];
+  drop?: string[];
+  rename?: string[];
   [setting: string]: unknown;
 }
 

@@ -5,18 +5,21 @@ import { mcpCommand } from '../mcp/command';
 import { nodeHost } from '../node/host';
 import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
-import { type CommandContext, EXIT } from './commands/context';
+import { checkCommand } from './commands/check';
+import { EXIT, type Handler } from './commands/context';
 import { initCommand } from './commands/init';
-import { checkCommand, installCommand, outlineCommand, undoCommand } from './commands/maintenance';
+import { installCommand } from './commands/install';
+import { outlineCommand } from './commands/outline';
 import { reviewCommand } from './commands/review';
 import { addSteeringCommands } from './commands/steer';
 import { statusCommand } from './commands/status';
+import { undoCommand } from './commands/undo';
 import { watchCommand } from './commands/watch';
 import { type Flags, repeatable, settingOptions } from './flags';
 import { type Io, printable, Terminal } from './terminal';
 import { openVaultFolder } from './vault';
 
-/** The core's messages serve both hosts, so they cannot name a flag. */
+/** The core's errors serve both hosts, so they cannot name a flag. */
 const HINTS: Partial<Record<ErrorCode, string>> = {
   'missing-key': ' Set ROOM_WIKI_API_KEY.',
   'notes-vanished': ' To confirm, pass --yes.',
@@ -69,9 +72,6 @@ ROOM_WIKI_API_KEY, and extra request headers are ROOM_WIKI_HEADERS, one "Name: v
 
 Exit codes: 0 done, 1 could not run or check found problems, 2 bad usage, 3 the provider failed,
 130 cancelled.`;
-
-/** `words` are the arguments after the vault. */
-type Handler = (context: CommandContext, words: string[]) => Promise<number>;
 
 /** The commands, their flags and their help. Parsing hands the chosen one to `execute`. */
 function describeProgram(

@@ -19,7 +19,7 @@ const lmStudioModels = z.object({ models: z.array(lmStudioModel) });
 type FetchLimits = (transport: Transport) => Promise<ModelFacts>;
 
 /** Asks the server for a model's limits and price, in one call that costs nothing. */
-export const FETCH_LIMITS: Record<NonNullable<Provider['window']>, FetchLimits> = {
+export const FETCH_LIMITS: Record<NonNullable<Provider['limitsApi']>, FetchLimits> = {
   async models(transport) {
     const model = (await openAiApi.models(transport)).find(({ id }) => id === transport.model);
     return { window: model?.window, output: model?.output, price: model?.price };

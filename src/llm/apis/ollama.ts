@@ -11,7 +11,11 @@ const chat = z.object({
   prompt_eval_count: anyCount,
   eval_count: anyCount,
 });
-const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
+const tags = z.object({
+  models: z.array(
+    z.object({ name: z.string(), remote_host: z.catch(z.optional(z.url()), undefined) }),
+  ),
+});
 
 export const ollamaApi: Api = {
   body: (call) => ({
@@ -50,10 +54,13 @@ export const ollamaApi: Api = {
   },
 
   async models(transport) {
-    const { models } = expectShape(tags, await callLocalServer(transport, '/api/tags'), transport);
-    return models.map(({ name }) => ({ id: name }));
+    return (await ollamaModels(transport)).map(({ name }) => ({ id: name }));
   },
 };
+
+export async function ollamaModels(transport: Transport) {
+  return expectShape(tags, await callLocalServer(transport, '/api/tags'), transport).models;
+}
 
 /** Calls a local server's own API, which lies beside its `/v1`. */
 export function callLocalServer(transport: Transport, path: string, body?: object) {

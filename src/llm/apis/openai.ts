@@ -57,7 +57,7 @@ const perMillion = z.pipe(
   z.transform((dollars) => Number((dollars * 1e6).toPrecision(6))),
 );
 
-const listedModel = z.object({
+const modelEntry = z.object({
   id: z.string(),
   context_length: anySize,
   context_window: anySize,
@@ -77,7 +77,7 @@ const listedModel = z.object({
     chat_completion: z.optional(z.boolean()),
   }),
 });
-const modelList = z.object({ data: z.array(listedModel) });
+const modelList = z.object({ data: z.array(modelEntry) });
 
 export const openAiApi: Api = {
   body: (call) => ({
@@ -159,7 +159,7 @@ function tokensOf(usage: NonNullable<z.infer<typeof usageSchema>>): Partial<Toke
   };
 }
 
-function offeredModel(model: z.infer<typeof listedModel>): OfferedModel {
+function offeredModel(model: z.infer<typeof modelEntry>): OfferedModel {
   const { pricing, architecture, capabilities } = model;
   return {
     id: model.id.replace(/^models\//, ''),

@@ -116,7 +116,7 @@ export class BatchJobs {
   async collect(): Promise<void> {
     // Another build may have run since this session was opened.
     await this.client.reload();
-    this.context.meter.totals.carried ??= this.client.record.spent;
+    this.context.meter.totals.spentEarlier ??= this.client.record.spent;
     await this.poller.poll();
     this.recount();
   }

@@ -18,7 +18,7 @@ import type { Job } from './record';
 
 const BATCH = { endpoint: '/v1/chat/completions', completion_window: '24h' } as const;
 const PURPOSE = 'batch';
-const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
+const FINAL_STATUSES = ['completed', 'failed', 'expired', 'cancelled'];
 
 const withId = z.object({ id: z.string() });
 const errorSchema = z.object({ code: z.nullish(z.string()), message: z.nullish(z.string()) });
@@ -80,7 +80,7 @@ export const openAiJobs: BatchProtocol = {
     const queueLimit = /Limit: ([\d,]+) enqueued/.exec(error?.message ?? '')?.[1];
     return {
       started: batch.status !== 'validating',
-      ended: ENDED.includes(batch.status),
+      ended: FINAL_STATUSES.includes(batch.status),
       done: (batch.request_counts?.completed ?? 0) + (batch.request_counts?.failed ?? 0),
       fault: error && failed(error, transport).fault,
       queueLimit: queueLimit ? Number(queueLimit.replaceAll(',', '')) : undefined,

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../call';
-import type { InheritedReply } from '../model';
+import { type InheritedReply, STEPS } from '../model';
 import { joinContinuation, textToContinue, withoutThinking } from '../reply-text';
 
 const NAME = 'jobs.json';
@@ -12,12 +12,12 @@ const PREFIX_LENGTH = 48;
 const LIFETIME = 30 * 24 * 3_600_000;
 
 /** Which requests a line answers. The first release's lines have no number. */
-const form = z.optional(z.number());
+const requestForm = z.optional(z.number());
 export const REQUEST_FORM = 2;
 
 const lineSchema = z.object({
-  form,
-  step: z.enum(['picture', 'plan', 'write', 'check', 'ask']),
+  form: requestForm,
+  step: z.enum(STEPS),
   notes: z.array(z.string()),
   sent: sentSchema,
   inputTokens: z.number(),
@@ -46,7 +46,7 @@ const jobSchema = z.object({
 export type Job = z.infer<typeof jobSchema>;
 
 const resultSchema = z.object({
-  form,
+  form: requestForm,
   notes: z.array(z.string()),
   sent: sentSchema,
   outcome: outcomeSchema,

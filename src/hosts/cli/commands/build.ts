@@ -14,8 +14,8 @@ import {
 import type { BuildReport, Preview } from '../../..';
 import type { Flags } from '../flags';
 import { estimateLines, howToRead, previewLines } from '../preview';
-import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
-import { canAsk, review } from './review';
+import { canAsk, type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
+import { review } from './review';
 
 const EXIT_CODES: Record<BuildReport['outcome'], number> = {
   done: EXIT.done,

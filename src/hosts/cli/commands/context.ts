@@ -30,3 +30,11 @@ export function openConfigured(context: CommandContext): ConfiguredWiki {
     wiki: openWiki({ ...host, consent: configuration.consent }, { ...settings, apiKey, headers }),
   };
 }
+
+/** A script is not asked, since it could not answer. */
+export function canAsk({ io, flags }: CommandContext): boolean {
+  return io.ask !== undefined && !flags.json;
+}
+
+/** `words` are the arguments after the vault. */
+export type Handler = (context: CommandContext, words: string[]) => Promise<number>;

@@ -19,7 +19,7 @@ import {
 import { configure, settingsGiven, outrank } from '../configure';
 import { ADDRESSES, FLAGS } from '../flags';
 import { SAVED_FLAGS, SAVED_FLAGS_PATH, savedFlags } from '../saved-flags';
-import { type CommandContext, EXIT } from './context';
+import { canAsk, type CommandContext, EXIT } from './context';
 
 type Chosen = Partial<Settings>;
 
@@ -48,7 +48,7 @@ export async function initCommand(context: CommandContext): Promise<number> {
     message('init-groupings'),
     ...(shape.suggestsSubjects ? [message('init-subjects')] : []),
   ];
-  if (io.ask && !flags.yes && !flags.json) {
+  if (canAsk(context) && !flags.yes) {
     const interview = new Interview(context, given, inForce, chosen);
     await interview.onModel();
     await interview.onPages(wikiWith(chosen), shape, offer);

@@ -11,7 +11,7 @@ import {
 } from '../../../index';
 import type { Flags } from '../flags';
 import type { Line, Painted } from '../terminal';
-import { type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
+import { canAsk, type CommandContext, type ConfiguredWiki, EXIT, openConfigured } from './context';
 
 const SIGNS = { same: ' ', removed: '-', added: '+' };
 const COLOURS = { same: undefined, removed: 'red', added: 'green' } as const;
@@ -19,11 +19,6 @@ const COLOURS = { same: undefined, removed: 'red', added: 'green' } as const;
 /** Carries out the flags' decisions. Without any it asks, or shows the changes if it cannot. */
 export function reviewCommand(context: CommandContext): Promise<number> {
   return review(context, openConfigured(context));
-}
-
-/** A script is not asked, since it could not answer. */
-export function canAsk({ io, flags }: CommandContext): boolean {
-  return io.ask !== undefined && !flags.json;
 }
 
 export async function review(
@@ -64,10 +59,10 @@ function flagged(flags: Flags, pages: PageReview[]): Decisions | undefined {
   const [accepted, rejected] = [named(accept), named(reject)];
   const both = accepted.find((page) => rejected.includes(page));
   if (both) throw new RoomWikiError('usage', message('review-both', { path: both.path }));
-  const idsBut = (others: PageReview[]) => pages.filter((page) => !others.includes(page));
+  const allBut = (others: PageReview[]) => pages.filter((page) => !others.includes(page));
   return {
-    accept: (acceptAll ? idsBut(rejected) : accepted).map(({ id }) => id),
-    reject: (rejectAll ? idsBut(accepted) : rejected).map(({ id }) => id),
+    accept: (acceptAll ? allBut(rejected) : accepted).map(({ id }) => id),
+    reject: (rejectAll ? allBut(accepted) : rejected).map(({ id }) => id),
   };
 }
 
