@@ -89,7 +89,11 @@ const bundles = {
     // The file ends with the whole licences.
     legalComments: 'none',
     sourcemap: flags.watch ? 'inline' : false,
-    plugins: [...plugins, compressData(/(messages.catalogs|request.prompts)\.ts$/), copyAssets],
+    plugins: [
+      ...plugins,
+      compressData(/(messages.catalogs|(request|ask).prompts)\.ts$/),
+      copyAssets,
+    ],
   },
   cli: {
     entryPoints: ['src/hosts/cli/main.ts'],

@@ -8,8 +8,8 @@ const MAX_SHARED = 9;
 const IMPORT = "import open from 'open-data';";
 const OPEN = `
 import { strFromU8, unzlibSync } from 'fflate/browser';
-const fromBase85 = ${fromBase85};
-export default (packed) => JSON.parse(strFromU8(unzlibSync(fromBase85(packed))));`;
+const fromBase91 = ${fromBase91};
+export default (packed) => JSON.parse(strFromU8(unzlibSync(fromBase91(packed))));`;
 
 /**
  * An esbuild plugin that stores data compressed: JSON files, and the `modules` (a pattern), which
@@ -52,27 +52,28 @@ function codeFor(value) {
 
 function open(value) {
   // Less memory makes shorter blocks, whose codes fit each language better.
-  return `open('${toBase85(deflateSync(JSON.stringify(value), { level: 9, memLevel: 6 }))}')`;
+  const [shortest] = [4, 5, 6]
+    .map((memLevel) => deflateSync(JSON.stringify(value), { level: 9, memLevel }))
+    .sort((a, b) => a.length - b.length);
+  return `open(${JSON.stringify(toBase91(shortest))})`;
 }
 
-/** Five signs for four bytes, from `(` to `}` without the backslash. Base64 is 7% longer. */
-function toBase85(bytes) {
-  const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
-  const digits = Array.from({ length: (padded.length / 4) * 5 }, (_, i) => {
-    const word = padded.readUInt32BE(Math.floor(i / 5) * 4);
-    return Math.floor(word / 85 ** (4 - (i % 5))) % 85;
-  });
-  return digits.map((digit) => String.fromCharCode(digit + (digit < 52 ? 40 : 41))).join('');
+/** Two signs for 13 bits, from `#` to `~` without the backslash. Base64 is 8% longer. */
+function toBase91(bytes) {
+  const bits = Array.from(bytes, (byte) => byte.toString(2).padStart(8, '0')).join('');
+  const words = bits.match(/.{1,13}/g).map((word) => parseInt(word.padEnd(13, '0'), 2));
+  const digits = words.flatMap((word) => [Math.floor(word / 91), word % 91]);
+  return digits.map((digit) => String.fromCharCode(digit + (digit < 57 ? 35 : 36))).join('');
 }
 
-function fromBase85(text) {
-  const bytes = new DataView(new ArrayBuffer((text.length / 5) * 4));
-  for (let i = 0, word = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    word = (i % 5 ? word * 85 : 0) + code - (code < 92 ? 40 : 41);
-    if (i % 5 === 4) bytes.setUint32(((i - 4) / 5) * 4, word);
+function fromBase91(text) {
+  const bytes = new Uint8Array((text.length * 13) >> 4);
+  const digit = (code) => code - (code < 92 ? 35 : 36);
+  for (let i = 0, at = 0, bits = 0, count = 0; i < text.length; i += 2) {
+    bits = (bits << 13) | (digit(text.charCodeAt(i)) * 91 + digit(text.charCodeAt(i + 1)));
+    for (count += 13; count >= 8;) bytes[at++] = bits >> (count -= 8);
   }
-  return new Uint8Array(bytes.buffer);
+  return bytes;
 }
 
 function isWordList(value) {

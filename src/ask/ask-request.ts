@@ -3,7 +3,8 @@ import { inDateOrder } from '../compile/time';
 import { estimateTokens } from '../llm/tokens';
 import type { Note, Source } from '../sources/note';
 import type { Answer } from './answer';
-import { ASK_PROMPT, todayLine } from './prompts';
+import { ASK_PROMPT } from './prompts';
+import { todayLine } from './rewrite';
 
 /** More text than this makes an answer costlier and slower, and seldom better. */
 const MAX_TOKENS = 9000;

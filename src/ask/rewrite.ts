@@ -8,7 +8,7 @@ import type { Lookup } from '../search/lookup';
 import { queryOf } from '../search/query';
 import { parseJson } from '../util/json';
 import { clip, compareText, foldCase } from '../util/strings';
-import { REWRITE_PROMPT, todayLine } from './prompts';
+import { REWRITE_PROMPT } from './prompts';
 
 /** Keeps the request small in a vault of any size. */
 const MAX_SUBJECTS = 60;
@@ -93,4 +93,9 @@ export async function rewriteQuestion(
     period: from || to ? { from: from ?? '0', to: to ?? today } : lookup.period,
     wantsTasks: lookup.wantsTasks || read.tasks,
   };
+}
+
+export function todayLine(today: string): string {
+  const weekday = new Date(today).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  return `Today: ${weekday} ${today}`;
 }
