@@ -4,6 +4,8 @@ import { termsOf } from '../../text/terms';
 import { type Block, type Draft, statementsOf } from '../../wiki/render/draft';
 import { inlineFacts } from '../analysis';
 
+const NUMBERING = /^\d{1,2}(?:\.\d{1,2})*(?:[.)]| [-–]) /;
+
 /**
  * A placed passage comes without its note's heading. It gets that back as a label if the page would
  * lose a hard fact with it, or if it stands in for a retelling, which may have named its subject.
@@ -19,14 +21,15 @@ export function withLabels({ heading, blocks }: Draft): Block[] {
     previous = passage;
     if (block.kind !== 'exhibit' || !passage || !label || goesOn) return block;
 
-    const { facts } = inlineFacts(label);
+    const name = label.replace(NUMBERING, '');
+    const { facts } = inlineFacts(name);
     if (facts.length === 0 && !block.standsIn) return block;
     const leadIn = blocks.slice(Math.max(0, index - 1), index).flatMap(statementsOf);
     const said = [above, ...leadIn.map(({ text }) => text), passage.text].join('\n');
     const isSaid =
       facts.length > 0
         ? facts.every((fact) => holds(inlineFacts(said), fact))
-        : termsOf(label).every((term) => termsOf(said).includes(term));
+        : termsOf(name).every((term) => termsOf(said).includes(term));
     return isSaid ? block : { ...block, label };
   });
 }

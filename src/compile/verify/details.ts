@@ -59,9 +59,9 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
     ...notes.flatMap(({ note, text }) => [note.path, ...note.tags, text]),
   ].join('\n');
   const isKnown = (word: string) => hasFormOf(word, known);
-  // "Sam" may be given the surname that another note of the page has.
+  // "Sam" may be given the surname that another note of the page has, and "K" its "Section".
   const completes = (word: string) =>
-    words.some(({ word: other }) => {
+    (prose.match(/\p{Lu}[\p{L}\d]*/gu) ?? []).some((other) => {
       const full = [`${other} ${word}`, `${word} ${other}`].find((name) => prose.includes(name));
       return full && isKnown(other) && grounds.page.some((note) => note.text.includes(full));
     });

@@ -132,6 +132,13 @@ describe('headings', () => {
     );
   });
 
+  test('are not labels for their numbering', () => {
+    const a = '## 2 - Stability\n\nOld code keeps working.';
+    expect(withoutMarks(pageFor({ a }, '## Stability\n{{a1}}'))).toBe(
+      '## Stability\n\nOld code keeps working.',
+    );
+  });
+
   test('label a passage that stands in for its retelling, but no other', () => {
     const a = '## Alice\n\nWants 2 desks by the window.\n\n## Background\n\nThe office moves.';
     expect(

@@ -173,3 +173,10 @@ test.each([
 ])('%s is not named as a language that resembles it', (_, a) => {
   expect(requestFor([sourcesIn({ a })]).user).not.toContain('<language>');
 });
+
+test('a letter may be given the name that another note of the page has for it', () => {
+  const reasonsWith = (b) =>
+    pageFor({ a: 'No drain in K.', b }, 'There is no drain in Section K. [a1]').reasons;
+  expect(reasonsWith('Section K floods.')).toEqual([]);
+  expect(reasonsWith('Section C floods.')).toEqual(['unsourced name']);
+});
