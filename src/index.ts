@@ -7,7 +7,7 @@ import { build } from './compile/build';
 import { peekRemembered, shapeOf } from './compile/grouping';
 import * as manage from './compile/manage';
 import { outline } from './compile/outline';
-import { offerKinds } from './compile/offer-kinds';
+import { kindOffers } from './compile/offer-kinds';
 import { preview } from './compile/preview';
 import { discardOutline } from './compile/plan/saved-outline';
 import { decide } from './compile/review/decide';
@@ -126,7 +126,7 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     peekRemembered: () => peekRemembered(host, settings),
     undoTrashesAll: () => manage.undoTrashesAll(host),
     remove: () => manage.removeWiki(host, settings),
-    offerKinds: ({ measure = false } = {}) => offerKinds(host, settings, measure),
+    offerKinds: ({ measure = false } = {}) => kindOffers(host, settings, measure),
     activity: (options?: ScopeOptions) => manage.activity(host, run(options)),
     sentRooms: () => manage.sentRooms(host, settings),
     findIndex: () => manage.findIndex(host, settings),

@@ -1,5 +1,5 @@
 import type { Clock, Store } from '../host';
-import type { Model } from '../llm/model';
+import { type Model, Postponed } from '../llm/model';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { asRedirect } from '../wiki/compose/redirect';
@@ -9,78 +9,99 @@ import { formerName } from './plan/former-pages';
 import { placePinned } from './plan/pins';
 import { place } from './plan/place';
 import { destinationKey, destinationOf, type Placement } from './plan/placement';
-import { loadPlan, placeAsSaved, type SavedPlacement, savePlan } from './plan/saved-plan';
-import { type Room, type Snapshot, writtenPagesOf } from './snapshot';
+import { loadPlan, placeAsSaved, type SavedPlacement } from './plan/saved-plan';
+import { type Snapshot, writtenPagesOf } from './snapshot';
 import { withoutPassages, withPlacements } from './update/add';
 import { withNewsElsewhere } from './update/news-elsewhere';
 import { splitIfTooLong } from './update/split';
 import { updatePage } from './update/update-page';
-import { type PageWork, type Work, workOn } from './update/work';
+import { newSources, type PageWork, type Work, workOn, type WorkOptions } from './update/work';
 
-interface AssignOptions {
-  model: Model;
-  clock: Clock;
-  store: Store;
-  rebuild?: boolean;
+export interface PlanOptions extends WorkOptions {
+  /** For the plan of a build that was cut short. */
+  store: Pick<Store, 'read'>;
   /** The placements of an outline that was planned beforehand. */
   outline?: SavedPlacement[];
 }
 
-/** The written pages that the rooms' passages can reach, and those of them that keep any text. */
-export function pagesInReach(
+export interface Plan {
+  /** Each page's work, with any pages that it splits into. Unset if the model is to write nothing. */
+  families?: PageWork[][];
+  postponed?: Postponed;
+  /** The placements, where they have to be kept until their pages are written. */
+  toSave?: Placement[];
+}
+
+/** Finds a page for each new passage, and adds it to that page's work. */
+export async function planWork(
   work: Work,
-  rooms: Room[],
   snapshot: Snapshot,
-  startingOver: ReadonlySet<StoredPage>,
-): { stored: StoredPage[]; offered: StoredPage[] } {
+  options: PlanOptions,
+): Promise<Plan> {
+  const { model, clock } = options;
+  if (!model || !needsModel(work)) return {};
+  await model.prepare();
+  const reach = pagesInReach(work, snapshot);
+  const placed = await placePassages(work, reach, snapshot, { ...options, model }).catch(
+    asPostponed,
+  );
+  if (placed instanceof Postponed) return { postponed: placed };
+  const families = await assignPassages(work, placed.placements, reach, snapshot, clock);
+  return { families, toSave: placed.toSave };
+}
+
+function needsModel({ pages, unplaced }: Work): boolean {
+  return unplaced.length > 0 || pages.some((page) => page.due.size + newSources(page).length > 0);
+}
+
+/** The written pages that the rooms' passages can reach, and those of them that keep any text. */
+interface Reach {
+  stored: StoredPage[];
+  offered: StoredPage[];
+}
+
+export function pagesInReach({ rooms, pages, startingOver }: Work, snapshot: Snapshot): Reach {
   const stored =
     snapshot.settings.grouping === 'subjects'
       ? snapshot.wiki.pagesThat('isWritten')
       : writtenPagesOf(rooms, snapshot);
-  const withText = new Set(work.pages.flatMap(({ page }) => contentOf(page).map(() => page.id)));
+  const withText = new Set(pages.flatMap(({ page }) => contentOf(page).map(() => page.id)));
   const offered = stored.filter((page) => !startingOver.has(page) || withText.has(page.id));
   return { stored, offered };
 }
 
 /** A page for each unplaced passage: as planned before, as pinned, or else as the model plans now. */
 export async function placePassages(
-  work: Work,
-  rooms: Room[],
+  { rooms, unplaced, startingOver }: Work,
+  { offered }: Reach,
   snapshot: Snapshot,
-  startingOver: ReadonlySet<StoredPage>,
-  { model, clock, store, rebuild, outline = [] }: AssignOptions,
-): Promise<Placement[]> {
+  { model, clock, store, rebuild, outline = [] }: PlanOptions & { model: Model },
+): Promise<{ placements: Placement[]; toSave?: Placement[] }> {
   const keepsPlan = snapshot.settings.grouping === 'subjects' && startingOver.size === 0;
-  const saved = placeAsSaved(work.unplaced, [
-    ...outline,
-    ...(keepsPlan ? await loadPlan(store) : []),
-  ]);
+  const saved = placeAsSaved(unplaced, [...outline, ...(keepsPlan ? await loadPlan(store) : [])]);
   const pinned = placePinned(saved.left, snapshot);
   const known = [...saved.placements, ...pinned.placements];
   const names = new Set(rooms.map((room) => room.name));
   const fresh = await place(pinned.left, {
     ...{ rooms, snapshot, model, clock },
-    pages: pagesInReach(work, rooms, snapshot, startingOver).offered,
+    pages: offered,
     deleted: snapshot.deleted.filter(
       ({ room, isSubject }) => !rebuild && (names.has(room) || (isSubject && keepsPlan)),
     ),
     chosen: known.filter((each) => each.isKept),
   });
-  if (keepsPlan && fresh.length > 0) await savePlan(store, [...known, ...fresh]);
-  return [...known, ...fresh];
+  const placements = [...known, ...fresh];
+  return { placements, toSave: keepsPlan && fresh.length > 0 ? placements : undefined };
 }
 
-/** The work of every page with the unplaced passages added: each page, with any that it splits into. */
-export async function assignPassages(
+async function assignPassages(
   work: Work,
-  rooms: Room[],
+  placements: Placement[],
+  { stored, offered }: Reach,
   snapshot: Snapshot,
-  startingOver: ReadonlySet<StoredPage>,
-  options: AssignOptions,
+  clock: Clock,
 ): Promise<PageWork[][]> {
-  const [{ settings, wiki }, { clock }] = [snapshot, options];
-  const { stored, offered } = pagesInReach(work, rooms, snapshot, startingOver);
-  const placements = await placePassages(work, rooms, snapshot, startingOver, options);
+  const { settings, wiki } = snapshot;
   const pages = new Map(work.pages.map((each) => [each.page.id, each]));
   const identityNow = (page: StoredPage) => pages.get(page.id)?.page.state ?? page.state;
 
@@ -125,4 +146,10 @@ function withRedirects(pages: PageWork[]): PageWork[] {
     const heir = heirs.find(({ page }) => page.state.replaces?.includes(name));
     return heir ? { ...work, page: asRedirect(work.page, heir.page) } : work;
   });
+}
+
+/** For `catch`: returns a postponement, and throws anything else again. */
+export function asPostponed(error: unknown): Postponed {
+  if (error instanceof Postponed) return error;
+  throw error;
 }

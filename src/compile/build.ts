@@ -1,73 +1,48 @@
 import type { Host } from '../host';
-import { hasPendingJobs } from '../llm/jobs/record';
-import { inWords, message } from '../messages/message';
+import { Postponed } from '../llm/model';
+import { inWords } from '../messages/message';
 import type { BuildReport } from '../reports';
-import { Committer, type Stage } from '../wiki/commit/commit';
-import { type History, recover } from '../wiki/commit/journal';
+import { settleAll } from '../util/lists';
+import { Committer } from '../wiki/commit/commit';
 import { withLock } from '../wiki/commit/lock';
-import type { Staged } from '../wiki/commit/stage';
+import { planWork } from './assign';
 import { cleanUp } from './clean-up';
-import { groupingAdvice } from './grouping';
+import { type BuiltRooms, type Commit, commitPages, finishRooms } from './commit';
 import { type Build, openBuild } from './open-build';
-import { linkingNotice, restoredNotices } from './report/notices';
-import { buildReport, type BuildSoFar, entryFor, sumUp } from './report/report';
+import { outlineFor } from './plan/saved-outline';
+import { savePlan } from './plan/saved-plan';
+import { restoredNotices } from './report/notices';
+import { sumUp } from './report/report';
+import { changedNotes } from './report/status';
 import { buildOrDraft } from './review/draft';
 import { withReview } from './review/show';
-import { followChanges } from './review/waiting';
+import { inRounds, type RoundResult } from './rounds';
 import type { Run } from './run';
-import { stopIfNotesVanished, takeSnapshot, vanishedNotes, withWiki } from './snapshot';
+import {
+  type Room,
+  roomGroups,
+  type Snapshot,
+  stopIfNotesVanished,
+  takeSnapshot,
+  vanishedNotes,
+  withWiki,
+} from './snapshot';
 import { commitSteering } from './steer/steer';
+import { findWork } from './update/work';
 import { buildVectors, withEmbeddings } from './vectors';
-import { stageWholeWiki } from './whole-wiki';
-
-/** How often a build starts over because a note was moved or kept out while it ran. */
-const MAX_RESTARTS = 5;
-
-/** Where a build stands once a round's rooms are committed. */
-interface Round extends BuildSoFar {
-  committer: Committer;
-  history: History;
-}
+import { writeWork } from './write/write-work';
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */
 export async function build(host: Host, run: Run): Promise<BuildReport> {
   // Opened first, so that a device without the key writes nothing at all.
-  const build = await openBuild(host, run);
-  const report = await withLock(host, () => buildInRounds(build).finally(build.close));
-  const notices = [...new Set(inWords(build.notices())), ...report.notices];
-  return { ...withEmbeddings(report, build.embedder), notices };
-}
-
-/** Batch jobs, and a refusal by the gate, lead to further rounds. */
-async function buildInRounds(build: Build): Promise<BuildReport> {
-  const { host, run, session, gate, progress } = build;
-  const started = host.clock.now();
-  await recover(host);
-  for (let earlier: Round | undefined, restarts = 0; ;) {
-    const { refusals } = gate;
-    const round = await buildRound(build, earlier);
-    const submitted = !run.signal?.aborted && (await session?.submit());
-    const isRefused = gate.refusals > refusals && !run.signal?.aborted;
-    const givesUp = isRefused && ++restarts > MAX_RESTARTS;
-    if (givesUp) round.notices.push(message('kept-changing'));
-    // A submission that failed leaves nothing to wait for, and the next round reports it.
-    const isLast =
-      givesUp || !(submitted || isRefused) || (run.noWait && (await hasPendingJobs(host.store)));
-    const report = (staged: Staged) =>
-      buildReport(staged, round, run, session, (host.clock.now() - started) / 1000);
-
-    await commitWholeWiki(build, round, isLast ? report : undefined);
-    if (isLast) {
-      const { suggestsSubjects } = session ? groupingAdvice(round.snapshot) : {};
-      return { ...report(round.committer.committed), suggestsSubjects };
-    }
-    await session?.wait((job) => progress.enter('waiting', job));
-    earlier = round;
-  }
+  const opened = await openBuild(host, run);
+  const report = await withLock(host, () => inRounds(opened, buildRound).finally(opened.close));
+  const notices = [...new Set(inWords(opened.notices())), ...report.notices];
+  return { ...withEmbeddings(report, opened.embedder), notices };
 }
 
 /** Reads the vault afresh, removes what may not stay, and builds the rooms not yet done. */
-async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<Round> {
+async function buildRound(build: Build, earlier: Partial<RoundResult> = {}): Promise<RoundResult> {
   const { host, run, session, pictures, gate, progress } = build;
   progress.enter('reading');
   await session?.collect();
@@ -90,7 +65,8 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
   const before = withWiki(clean, committer.committed.wiki);
   const done = earlier.results ?? [];
   const rooms = before.rooms.filter(({ name }) => !done.some(({ room }) => room === name));
-  const built = await buildOrDraft({ rooms, snapshot: before, build, committer, history });
+  const round = { rooms, snapshot: before, build, committer, history, buildRooms };
+  const built = await buildOrDraft(round);
 
   const after = withWiki(before, committer.committed.wiki);
   const summary = await sumUp(after, [...done, ...built.results], run, host.clock);
@@ -101,27 +77,30 @@ async function buildRound(build: Build, earlier: Partial<Round> = {}): Promise<R
   return { ...summary, ...reviewed, committer, history, postponed, notices, masked };
 }
 
-/** Links, lists and listings. Given the build's `report`, also its entry in the log. */
-async function commitWholeWiki(
-  { host: { clock, store }, run: { settings, signal }, progress }: Build,
-  { snapshot, committer, history, postponed, notices, results }: Round,
-  report?: (staged: Staged) => BuildReport,
-): Promise<void> {
-  // An app that is closing has no time left, and the next build catches up.
-  if (signal?.reason === 'detach') return;
-  progress.enter('linking');
-  const stage: Stage = (staged) =>
-    stageWholeWiki(staged, snapshot, {
-      clock,
-      store,
-      settings,
-      isIncomplete: postponed.length > 0,
-      // Whoever cancels a change of grouping does not want the next build to make it.
-      remember: signal?.aborted ? undefined : snapshot.chosen,
-      logEntry: report && ((linked, log) => entryFor(report(linked), results, log, clock)),
+/** Diff, plan, write and commit, for groups of rooms side by side. With review, `commit` is to a draft. */
+export async function buildRooms(
+  all: Room[],
+  snapshot: Snapshot,
+  build: Build,
+  commit: Commit,
+): Promise<BuiltRooms> {
+  const { host, run, session: model, doubleCheck, progress } = build;
+  const { clock, store } = host;
+  await progress.start(all, (room) => changedNotes(room, snapshot, run));
+  const outline = (model && (await outlineFor(store, snapshot, run))?.placements) ?? [];
+  const options = { clock, store, model, outline, rebuild: run.rebuild };
+
+  const outcomes = roomGroups(all, snapshot.settings).map(async (rooms) => {
+    if (run.signal?.aborted) return [new Postponed('cancelled')];
+    const work = await findWork(rooms, snapshot, options);
+    const plan = await planWork(work, snapshot, options);
+    if (plan.toSave) await savePlan(store, plan.toSave);
+    const groups = writeWork(work, plan, snapshot, {
+      ...options,
+      check: doubleCheck?.checkClaims,
+      onShareDone: (room, share) => progress.advance(room, share),
     });
-  await committer
-    .commit(stage, history)
-    .then((made) => followChanges(store, made))
-    .catch((error) => notices.push(linkingNotice(error)));
+    return commitPages(groups, rooms, snapshot, build, commit);
+  });
+  return finishRooms((await settleAll(outcomes)).flat(), outline, build);
 }

@@ -72,11 +72,14 @@ export function noteFinder(
       return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
     },
     roomOfNote,
-    coverage: (pages) => coverageOf(pages, renames),
+    coverage: (pages) => recordedCoverage(pages, renames),
   };
 }
 
-export function coverageOf(pages: PageShare[], renames: Map<string, string>): RecordedCoverage {
+export function recordedCoverage(
+  pages: PageShare[],
+  renames: Map<string, string>,
+): RecordedCoverage {
   return new RecordedCoverage(
     pages.map((page) => page.state),
     renames,

@@ -21,7 +21,7 @@ export interface KindOffer {
 }
 
 /** Counting is quick. To `measure`, every file is extracted, on this device. */
-export async function offerKinds(
+export async function kindOffers(
   host: Host,
   settings: Settings,
   measure: boolean,

@@ -10,10 +10,9 @@ import { dollars } from '../messages/amounts';
 import { inWords, message } from '../messages/message';
 import type { Estimate, Preview, RoomPreview } from '../reports';
 import type { Settings } from '../settings';
-import { readOnly } from '../stored';
 import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
-import { compile, roomGroups } from './compile';
+import { planWork } from './assign';
 import { groupingAdvice } from './grouping';
 import { PICTURE_SIZE, unreadPictures } from './pictures';
 import { outlineFor } from './plan/saved-outline';
@@ -26,13 +25,16 @@ import type { Run } from './run';
 import {
   hiddenByWikiFolder,
   removalWarnings,
+  roomGroups,
   suspiciouslyVanished,
   takeSnapshot,
 } from './snapshot';
 import { steer } from './steer/steer';
+import { findWork } from './update/work';
 import { vectorsToBuild } from './vectors';
 import { checkSettings } from './verify/double-check';
 import { withheldNotices } from './withheld';
+import { writeWork } from './write/write-work';
 
 /** A typical hosted model, for the estimate of time. */
 const SECONDS_PER_REQUEST = 1;
@@ -92,8 +94,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   const record = await readRecord(host.store);
   const inherited: Model['inherited'] = (notes) =>
     rebuild ? [] : [...inheritedReplies(record, notes).values()];
-  const { clock } = host;
-  const store = readOnly(host.store);
+  const { clock, store } = host;
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
     if (!dry || run.signal?.aborted) return;
     const model = {
@@ -103,8 +104,10 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       ask,
       inherited,
     };
-    const jobs = await compile(group, snapshot, { clock, store, model, rebuild, outline });
-    await settleAll(jobs.map((job) => job.done));
+    const options = { clock, store, model, rebuild, outline };
+    const work = await findWork(group, snapshot, options);
+    const plan = await planWork(work, snapshot, options);
+    await settleAll(writeWork(work, plan, snapshot, options).map(({ done }) => done));
   });
   const rooms = await mapInSlices(snapshot.rooms, clock, (room): RoomPreview => ({
     ...roomStatus(room, snapshot),

@@ -1,6 +1,6 @@
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
-import { inWords, type Message, message } from '../messages/message';
+import { inWords, message, type Message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, rememberedOf, type Settings } from '../settings';
 import { pathMatcher, sourceMatcher } from '../sources/globs';
@@ -17,7 +17,7 @@ import { type ListedPage, noteKeyOf, spansRooms } from '../wiki/page/state';
 import { rememberedBy } from '../wiki/remembered';
 import { readWiki, type Wiki } from '../wiki/wiki';
 import { findRenames } from './diff/renames';
-import { coverageOf, type NoteFinder, noteFinder } from './note-finder';
+import { noteFinder, type NoteFinder, recordedCoverage } from './note-finder';
 import { stageRepairs } from './repair/repair';
 import type { Run } from './run';
 import { type PageShare, sharesByRoom } from './shares';
@@ -105,7 +105,7 @@ export async function takeSnapshot(host: ReadHost, run: Reading): Promise<Snapsh
     return (!reason || run.including?.includes(reason) === true) && isWanted(path, room);
   };
   const pages = wiki.pagesThat('coversNotes');
-  const recorded = coverageOf(pages, renames);
+  const recorded = recordedCoverage(pages, renames);
 
   const scoped = vault.notes.filter((file) => inScope(file.path, file.room));
   const unseen = scoped.filter((file) => !recorded.isCurrent(file));
@@ -283,4 +283,10 @@ function toRoom(
   const topics = pages.filter((page) => hasTrait(page.state, 'isWritten'));
   const merged = pages.filter((page) => hasTrait(page.state, 'copiesNotes'));
   return { name, notes, topics, shared: shares.get(name) ?? [], merged };
+}
+
+/** The sets of rooms that are compiled apart: each alone, unless pages span them. */
+export function roomGroups(rooms: Room[], { grouping }: Settings): Room[][] {
+  const isOneGroup = grouping === 'subjects' || rooms.some((room) => room.shared.length > 0);
+  return isOneGroup && rooms.length > 0 ? [rooms] : rooms.map((room) => [room]);
 }

@@ -14,7 +14,7 @@ import { FIXED_NAMES } from '../wiki/names';
 import { listingLanguage } from '../wiki/page/language';
 import type { Page, StoredPage } from '../wiki/page/page';
 import { diffPages, isOutdated } from './diff/diff';
-import { deriveLists } from './lists/lists';
+import { deriveLists, type ListsCache } from './lists/lists';
 import { type Snapshot, withWiki } from './snapshot';
 import { relink } from './update/relink';
 import { updatePage } from './update/update-page';
@@ -34,7 +34,7 @@ export async function stageWholeWiki(
   start: Staged,
   snapshot: Snapshot,
   options: WholeWikiOptions,
-): Promise<Staged> {
+): Promise<Staged & { listsCache?: ListsCache }> {
   const { clock } = options;
   if (start.wiki.pages.size === 0) return start;
   const { pages, linkTargets } = await linkPages(start.wiki, clock, options.isIncomplete);
@@ -78,8 +78,7 @@ export async function stageWholeWiki(
   index.state.linkTargets = linkTargets;
   index.state.settings = options.remember ?? index.state.settings ?? {};
   staged = await stagePages(staged, [index], options);
-  await lists.remember(staged.wiki);
-  return staged;
+  return { ...staged, listsCache: lists.cacheFor?.(staged.wiki) };
 }
 
 /** Devices may differ in their setting, so it counts only in a build that changes something. */
@@ -91,7 +90,7 @@ function indexLanguage({ wiki, changes }: Staged, { settings }: Snapshot): Langu
 /** The first release's listings get their new shape only once something else changes. */
 function isUntouchedFirstRelease(staged: Staged, linkTargets: string, options: WholeWikiOptions) {
   const { index } = staged.wiki;
-  // Its pages tell their room depth, and the defaults need no record.
+  // Only a grouping or kinds other than the default need the index rewritten.
   const { grouping, read = [] } = options.remember ?? {};
   const hasChoice = grouping === 'subjects' || read.length > 0;
   return (

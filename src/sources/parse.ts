@@ -5,7 +5,7 @@ import { foldCase, folderOf, oneLine, withPlainLineEnds } from '../util/strings'
 import type { Linker } from './block-text';
 import { isOnlyQueries, plainBody } from './dialects';
 import { factsAmong, factsTable } from './extract/facts';
-import type { Part } from './extract/part';
+import type { FilePart } from './extract/part';
 import { partReader } from './extract/passages';
 import { fileTitle } from './kinds';
 import {
@@ -114,7 +114,7 @@ function titleOf(path: string): string {
 function withTranscripts(
   passages: Passage[],
   pictures: Transcript[],
-  read: (part: Part) => Passage[],
+  read: (part: FilePart) => Passage[],
 ): Passage[] {
   if (pictures.length === 0) return passages;
   const waiting = new Map(pictures.map(({ path, text }) => [path, text]));

@@ -8,7 +8,7 @@ import { mapInSlices } from '../util/scheduler';
 import { hashBytes, whileUnchanged } from './extract/extractor';
 import { kindOf } from './kinds';
 import type { Transcript } from './note';
-import { type Listing, whyStubbed } from './sort-files';
+import { type FileList, whyStubbed } from './sort-files';
 import type { Picture, Skipped, Vault } from './vault';
 
 /** In Base64 this comes to the 20 MB that the most generous providers take. */
@@ -24,7 +24,7 @@ const MEDIA_TYPES = Object.entries({
 
 export interface KnownFiles {
   entries: Map<string, FileEntry>;
-  listing: Listing;
+  listing: FileList;
   resolve: Vault['resolve'];
 }
 

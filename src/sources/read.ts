@@ -11,7 +11,7 @@ import {
   isExtracted,
   MAX_TEXT_BYTES,
 } from './extract/extractor';
-import type { Part } from './extract/part';
+import type { FilePart } from './extract/part';
 import { partReader } from './extract/passages';
 import { obsidianMatcher, pathMatcher } from './globs';
 import { kindOf } from './kinds';
@@ -28,7 +28,7 @@ import {
 import { findPictures } from './pictures';
 import { findReadable } from './readable';
 import { createResolver } from './resolve';
-import { legiblePart, type Listing, sortFiles } from './sort-files';
+import { legiblePart, type FileList, sortFiles } from './sort-files';
 import { stubbedPath, templateMatcher, whyNotOpened } from './strays';
 import type { NoteFile, ReadOptions, Skipped, Vault } from './vault';
 
@@ -132,7 +132,7 @@ async function listFiles(host: ReadHost, { exclusions, wikiFolder }: ReadOptions
   const visible = [...listed.files, ...[...stubbed].map((path) => ({ path, size: 0 }))]
     .filter(({ path }) => !/(?:^|\/)\./.test(path))
     .sort(byPath);
-  const listing: Listing = {
+  const listing: FileList = {
     paths: new Set(visible.map(({ path }) => path)),
     stubbed,
     wikiFolder,
@@ -157,7 +157,7 @@ export async function exclusionTest(
   return (path) => saved(path) || obsidian(path);
 }
 
-function refuseTooMany(files: FileEntry[], { isExcluded, paths }: Listing): void {
+function refuseTooMany(files: FileEntry[], { isExcluded, paths }: FileList): void {
   if (files.length <= MAX_NOTES) return;
   const count = files.filter(({ path }) => !isExcluded(path) && !whyNotOpened(path, paths)).length;
   if (count <= MAX_NOTES) return;
@@ -188,7 +188,7 @@ function extractedFile(
   const read = partReader(linkerFor(path, options));
   // By position: equal parts are told apart by the order in which they are read.
   const known: Passage[][] = [];
-  const passagesOf = ([index, part]: [number, Part]) => (known[index] ??= read(part));
+  const passagesOf = ([index, part]: [number, FilePart]) => (known[index] ??= read(part));
   let note: Note | undefined;
   return {
     path,

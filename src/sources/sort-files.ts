@@ -28,7 +28,7 @@ export type Sorted =
   | { is: 'skipped'; skipped: Skipped };
 
 /** What is known of the files before any is opened. */
-export interface Listing {
+export interface FileList {
   paths: Set<string>;
   /** The files that iCloud has replaced by a stub. */
   stubbed: Set<string>;
@@ -48,7 +48,7 @@ interface FileText {
 export async function sortFiles(
   host: ExtractHost,
   files: FileEntry[],
-  listing: Listing,
+  listing: FileList,
 ): Promise<Sorted[]> {
   const sorted: (Sorted | undefined)[] = [];
   const texts = files.filter(({ path }) => !isExtracted(path));
@@ -67,7 +67,7 @@ export async function sortFiles(
 /** Why a file is no note, as far as its path tells. `wiki: true` makes a template a note. */
 export function whyNoNote(
   path: string,
-  listing: Listing,
+  listing: FileList,
   flags?: FrontMatterFlags,
 ): Skipped | undefined {
   if (isInWikiFolder(path, listing)) {
@@ -79,11 +79,11 @@ export function whyNoNote(
   return whyNotOpened(path, listing.paths) ?? whyConflictCopy(path, listing.paths);
 }
 
-function isInWikiFolder(path: string, { wikiFolder }: Listing): boolean {
+function isInWikiFolder(path: string, { wikiFolder }: FileList): boolean {
   return foldCase(path).startsWith(`${foldCase(wikiFolder)}/`);
 }
 
-export function whyStubbed(path: string, { stubbed }: Listing): Skipped | undefined {
+export function whyStubbed(path: string, { stubbed }: FileList): Skipped | undefined {
   return stubbed.has(path)
     ? { path, reason: 'unreadable', detail: message('skipped-stub') }
     : undefined;
@@ -97,7 +97,7 @@ export function legiblePart(error: unknown): string | undefined {
 async function readText(
   files: Files,
   { path, size }: FileEntry,
-  listing: Listing,
+  listing: FileList,
 ): Promise<FileText> {
   const failed = (reason: Skipped['reason'], detail: Skipped['detail']) => ({
     path,
@@ -122,7 +122,7 @@ async function readText(
 }
 
 /** Excluded files are looked at too, since one of our pages may have been moved among them. */
-function sortText({ path, onDisk, failure }: FileText, listing: Listing): Sorted | undefined {
+function sortText({ path, onDisk, failure }: FileText, listing: FileList): Sorted | undefined {
   if (onDisk === undefined && !failure) return undefined;
   const text = withPlainLineEnds(onDisk ?? '');
   const flags = flagsOf(text);
@@ -135,7 +135,7 @@ function sortText({ path, onDisk, failure }: FileText, listing: Listing): Sorted
 async function sortDocument(
   host: ExtractHost,
   file: FileEntry,
-  listing: Listing,
+  listing: FileList,
 ): Promise<Sorted | undefined> {
   const { path } = file;
   if (listing.isExcluded(path)) return { is: 'opted-out', path };

@@ -4,6 +4,7 @@
 import * as z from 'zod/mini';
 import type { InheritedReply, Model } from '../../llm/model';
 import { jsonIn } from '../../llm/reply-text';
+import { replaceMasked } from '../../markdown/mask';
 import type { Settings } from '../../settings';
 import { mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
 import { maskCredentials } from '../../text/credentials';
@@ -11,9 +12,8 @@ import { termsOf } from '../../text/terms';
 import { parseJson } from '../../util/json';
 import { countsOf, groupBy, ranked, sum } from '../../util/lists';
 import { oneLine } from '../../util/strings';
-import { replaceMasked } from '../../markdown/mask';
 import { CITATION, idsIn, maskForCitations, PLACEMENT } from '../request/citations';
-import type { Part } from '../request/write-request';
+import type { RequestPart } from '../request/write-request';
 import { align, likenessOf, type Use } from './align';
 
 const IDS = new RegExp(`${PLACEMENT.source}|${CITATION.source}`, 'gi');
@@ -71,12 +71,12 @@ export class InheritedReplies {
   }
 
   /** Whether they have text of this kind on any of these passages. */
-  hasTextOn(kind: Part['kind'], sources: Source[]): boolean {
+  hasTextOn(kind: RequestPart['kind'], sources: Source[]): boolean {
     return this.linesOn(kind, sources).length > 0;
   }
 
   /** Their text as a reply to these parts, which have these ids. */
-  replyTo(parts: Part[], ids: Map<string, Source>[]): string {
+  replyTo(parts: RequestPart[], ids: Map<string, Source>[]): string {
     const texts = parts.map(({ kind, sources }, index) => {
       const idOf = new Map([...(ids[index] ?? [])].map(([id, { passage }]) => [passage, id]));
       const lines = this.linesOn(kind, sources).map(({ text, part }) =>
@@ -95,7 +95,7 @@ export class InheritedReplies {
   }
 
   /** The lines that cite these passages, each after its heading and the uncited lines above it. */
-  private linesOn(kind: Part['kind'], sources: Source[]) {
+  private linesOn(kind: RequestPart['kind'], sources: Source[]) {
     const wanted = new Set(sources.map(({ passage }) => passage));
     const lines = this.parts.flatMap((part) => {
       if (!sources.some(({ note }) => part.notes.has(note))) return [];

@@ -27,11 +27,13 @@ export function sayOnce(given: Draft[], wanted: Map<Passage, Source>): Draft[] {
   const stands = (passage: Passage) =>
     wanted.has(passage) && !isExhibit(passage) && (placed.has(passage) || mustBePlaced(passage));
   const isBody = ({ heading }: Draft) => heading !== '' || given.every((each) => !each.heading);
-  const drafts = given.map((draft) =>
-    isBody(draft)
-      ? replaceSentences(draft, (sentence) => (repeats(sentence, stands) ? [] : undefined))
-      : draft,
-  );
+  const drafts = given
+    .map(withOwnStatements)
+    .map((draft) =>
+      isBody(draft)
+        ? replaceSentences(draft, (sentence) => (repeats(sentence, stands) ? [] : undefined))
+        : draft,
+    );
 
   const coverage = coverageOf(drafts);
   const replaced = new Map<Passage, Source>();
@@ -74,6 +76,18 @@ export function sayOnce(given: Draft[], wanted: Map<Passage, Source>): Draft[] {
     return sources.map((source): Block => ({ kind: 'exhibit', sources: [source], standsIn: true }));
   };
   return drafts.map((draft) => (isBody(draft) ? replaceSentences(draft, standIns) : draft));
+}
+
+/** A copy whose statements can be given more citations. */
+function withOwnStatements(draft: Draft): Draft {
+  const own = (line: DraftLine) => ({
+    ...line,
+    statements: line.statements.map((s) => ({ ...s })),
+  });
+  const blocks = draft.blocks.map((it) =>
+    it.kind === 'text' ? { ...it, lines: it.lines.map(own) } : it,
+  );
+  return { ...draft, blocks };
 }
 
 /** The drafts without the sentences that tell nothing but these passages. */

@@ -2,7 +2,7 @@
 // digests, so that a build parses no note for a list that would come out the same.
 
 import * as z from 'zod/mini';
-import type { Host } from '../../host';
+import type { Host, Store } from '../../host';
 import type { Language } from '../../messages/message';
 import { readStored, versioned } from '../../stored';
 import { hash } from '../../util/hash';
@@ -23,13 +23,15 @@ const SHORT_PAGE_WORDS = 400;
 const CACHE = 'lists.json';
 const cacheSchema = z.object({ wiki: z.string(), pages: z.array(z.string()) });
 
+export type ListsCache = z.infer<typeof cacheSchema>;
+
 export interface Lists {
   /** The pages whose open tasks or mentions may have changed. */
   pages: Page[];
   /** The index's open tasks, given those that it has. */
   indexTasks: (old: Section | undefined) => Promise<Section | undefined>;
-  /** To be called with the wiki that has all of these. */
-  remember: (wiki: Wiki) => Promise<void>;
+  /** What to cache once the wiki that has all of these is committed. */
+  cacheFor?: (wiki: Wiki) => ListsCache;
 }
 
 /** Each written page's open tasks and mentions. Only pages that `mayChange` get them. */
@@ -48,13 +50,8 @@ export async function deriveLists(
         [...wiki.pagesThat('coversNotes'), ...wiki.ofKind('index')].map(digestOf).join(),
     );
   const cache = await readStored(store, CACHE, cacheSchema);
-  if (cache?.wiki === wikiDigest(snapshot.wiki)) {
-    return {
-      pages: [],
-      indexTasks: (old) => Promise.resolve(old),
-      remember: () => Promise.resolve(),
-    };
-  }
+  if (cache?.wiki === wikiDigest(snapshot.wiki))
+    return { pages: [], indexTasks: (old) => Promise.resolve(old) };
 
   const homes = snapshot.wiki.pagesThat('coversNotes');
   const written = snapshot.wiki.pagesThat('isWritten');
@@ -89,14 +86,18 @@ export async function deriveLists(
   return {
     pages: pages.flat(),
     indexTasks: (old) => notes.sectionOf(tasks.ofWiki(homes), old, indexLanguage, clock),
-    remember(wiki) {
+    cacheFor(wiki) {
       const pages = wiki
         .pagesThat('isWritten')
         .filter(({ id }) => inputs.has(id))
         .map(pageDigest);
-      return store.write(CACHE, versioned({ wiki: wikiDigest(wiki), pages }));
+      return { wiki: wikiDigest(wiki), pages };
     },
   };
+}
+
+export function saveListsCache(store: Store, cache: ListsCache): Promise<void> {
+  return store.write(CACHE, versioned(cache));
 }
 
 /**

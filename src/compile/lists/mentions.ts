@@ -12,7 +12,7 @@ import { foldCase, noteName } from '../../util/strings';
 import type { StoredPage } from '../../wiki/page/page';
 import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { linkedPaths } from '../../wiki/page/state';
-import { linkToNote, newestFirst, type QuotableNotes, quote, type QuoteList } from './quotes';
+import { linkToNote, newestFilesFirst, type QuotableNotes, quote, type QuoteList } from './quotes';
 
 const MAX_MENTIONS = 10;
 /** Of a longer passage, only the sentences that name the subject are quoted. */
@@ -67,7 +67,7 @@ export class Mentions {
     return {
       heading: 'heading-mentions',
       maxLines: MAX_MENTIONS,
-      files: newestFirst(files),
+      files: newestFilesFirst(files),
       inputs: inputs?.join() ?? '',
       linesOf,
     };

@@ -1,5 +1,6 @@
 // Open tasks and mentions are lines quoted from the notes, each with a link to its note.
 
+import type { Clock } from '../../host';
 import { findLinks, mapLinks, visibleText, wikilink, withoutEmbeds } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
 import { type Language, sayIn } from '../../messages/message';
@@ -7,10 +8,9 @@ import type { Note } from '../../sources/note';
 import { dateOf, sortableDate } from '../../sources/note-date';
 import { createResolver } from '../../sources/resolve';
 import type { NoteFile } from '../../sources/vault';
-import type { Clock } from '../../host';
 import { hash } from '../../util/hash';
-import { clip, compareText, noteName } from '../../util/strings';
 import { mapInSlices } from '../../util/scheduler';
+import { clip, compareText, noteName } from '../../util/strings';
 import { LIST_ITEM, listSection } from '../../wiki/compose/derived';
 import { dateAfter } from '../../wiki/page/footnotes';
 import { splitPieces } from '../../wiki/page/pieces';
@@ -114,7 +114,7 @@ export function dateOfFile(file: NoteFile): string {
 }
 
 /** Notes without a date come last. */
-export function newestFirst(files: Iterable<NoteFile>): NoteFile[] {
+export function newestFilesFirst(files: Iterable<NoteFile>): NoteFile[] {
   const dated = [...files].map((file) => ({ file, path: file.path, date: dateOfFile(file) }));
   return dated.sort(byAge).map(({ file }) => file);
 }

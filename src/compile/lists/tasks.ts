@@ -11,7 +11,7 @@ import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import {
   dateOfFile,
   linkToNote,
-  newestFirst,
+  newestFilesFirst,
   type QuotableNotes,
   quote,
   type QuoteList,
@@ -76,7 +76,7 @@ export class Tasks {
   ): QuoteList {
     const openIn = (file: NoteFile) =>
       (this.open.get(file.path) ?? []).filter((key) => !this.isClosedLater(key, file));
-    const files = newestFirst(
+    const files = newestFilesFirst(
       paths.flatMap((path) => this.notes.files.get(path) ?? []).filter((f) => openIn(f).length > 0),
     );
     // A task that is carried over from day to day is listed once.

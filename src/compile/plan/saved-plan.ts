@@ -32,7 +32,7 @@ export async function savePlan(store: Store, all: Placement[]): Promise<void> {
   await store.write(NAME, versioned({ placements: all.map(toSaved) }));
 }
 
-export async function loadPlan(store: Store): Promise<SavedPlacement[]> {
+export async function loadPlan(store: Pick<Store, 'read'>): Promise<SavedPlacement[]> {
   return (await readStored(store, NAME, schema))?.placements ?? [];
 }
 

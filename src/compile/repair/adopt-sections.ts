@@ -11,7 +11,7 @@ import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, plainSection, type Section } from '../../wiki/page/section';
 import { fingerprintHash, noteKeyOf } from '../../wiki/page/state';
 import { type Adopted, type AdoptOptions, adoptPieces, type Trust } from './adopt';
-import { Evidence } from './evidence';
+import { RepairEvidence } from './evidence';
 import type { RepairContext } from './repair-page';
 import { adoptListing } from './stateless';
 
@@ -57,7 +57,7 @@ export function adoptOptions(
   context: RepairContext,
 ) {
   const { wiki, vault, renames } = context;
-  const evidence = new Evidence(notes, pageTest(page, context));
+  const evidence = new RepairEvidence(notes, pageTest(page, context));
   const others = wiki.pagesThat('isWritten').filter(({ id }) => id !== page.id);
   const elsewhere = new RecordedCoverage(
     others.map(({ state }) => state),

@@ -11,13 +11,13 @@ import { opensAs } from '../../wiki/page/language';
 import { blankOut, headingLevel, isCode, joinPieces, type Piece } from '../../wiki/page/pieces';
 import { keysIn, type MatchedPiece, matchPieces, type Section } from '../../wiki/page/section';
 import { fingerprintHash, fingerprintKeys, noteKeyOf } from '../../wiki/page/state';
-import { type Evidence, isInNotes, type Origin, pieceHashesOf } from './evidence';
+import { isInNotes, type Origin, pieceHashesOf, type RepairEvidence } from './evidence';
 
 /** How far a section's state can be trusted: all of it, what fits the text, or it has none. */
 export type Trust = 'sound' | 'altered' | 'lost';
 
 export interface AdoptOptions {
-  evidence: Evidence;
+  evidence: RepairEvidence;
   /** Whether another section, here or on another page, answers for a passage. */
   isCovered(key: string, passage: Passage): boolean;
   /** Whether a piece with this hash stands in another section, as one that the user moved does. */
@@ -237,7 +237,7 @@ function recordPassages(
   section.alsoUses = [...alsoUses].filter((ref) => !covers.has(ref));
 }
 
-function keepsFacts({ text, covers }: Section, { notes }: Evidence): boolean {
+function keepsFacts({ text, covers }: Section, { notes }: RepairEvidence): boolean {
   const onPage = factsOf(text);
   return [...notes].every(([key, { passages }]) =>
     passages.every(

@@ -26,7 +26,7 @@ export const pieceHashesOf = once((passage: Passage) => hashesIn(sanitize(passag
 const termsIn = once((note: Note) => new Set(termsOfNote(note)));
 
 /** What a page's notes can prove about its text. */
-export class Evidence {
+export class RepairEvidence {
   private readonly origins = new Map<string, Origin[]>();
 
   constructor(

@@ -3,7 +3,7 @@ import type { Failure, Postponed } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
 import { shortList } from '../../messages/amounts';
-import { inWords, type Message, message } from '../../messages/message';
+import { inWords, message, type Message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
 import type { BuildReport, KindCount, RoomReport, Tally } from '../../reports';
 import type { Note } from '../../sources/note';
@@ -18,20 +18,12 @@ import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';
 import type { Dropped } from '../verify/checks';
 import { withheldNotices } from '../withheld';
+import type { Writing } from '../write/write-work';
 import { countKinds } from './kinds';
 import { collisionNotices, noticesAbout, rejectedNotices } from './notices';
 import { roomStatus } from './status';
 
 const MASKED_SHOWN = 20;
-
-/** What the model's writing with one room came to. */
-export interface Writing {
-  room: string;
-  failure?: Failure;
-  dropped: Dropped[];
-  /** The notes that were sent. */
-  notes: Note[];
-}
 
 /** What happened to a room that was built to its end. */
 export interface RoomResult {

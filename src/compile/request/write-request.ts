@@ -11,7 +11,7 @@ import { LinkIds } from './link-ids';
 import { WRITE_PROMPT } from './prompts';
 
 /** What one request asks for one page. */
-export interface Part {
+export interface RequestPart {
   /** A `page` is a lead and then sections. */
   kind: 'page' | 'sections' | 'lead';
   title: string;
@@ -39,7 +39,7 @@ const LEAD_TOKENS = 120;
 const CITATION_TOKENS = 6;
 
 export function writeRequest(
-  parts: Part[],
+  parts: RequestPart[],
   { language, style }: { language: string; style: string },
 ): WriteRequest {
   let notes = 0;
@@ -77,7 +77,7 @@ export function writeRequest(
 }
 
 /** Empty for a page without an instruction. */
-export function instructionLine({ instruction }: Part): string {
+export function instructionLine({ instruction }: RequestPart): string {
   return instruction ? `<owner-wish>${escapedLine(instruction)}</owner-wish>` : '';
 }
 
@@ -179,7 +179,7 @@ function letters(index: number): string {
   return index < 26 ? last : letters(Math.floor(index / 26) - 1) + last;
 }
 
-function expectedTokens({ kind, sources }: Part): number {
+function expectedTokens({ kind, sources }: RequestPart): number {
   if (kind === 'lead') return LEAD_TOKENS;
   const retold = sources.filter(({ passage }) => !mustBePlaced(passage));
   const body =

@@ -11,7 +11,9 @@ import { stagePages } from '../../wiki/commit/stage';
 import type { LogContext } from '../../wiki/compose/log';
 import { giveUpPassages } from '../../wiki/edits/scrub';
 import { openPage, type Page } from '../../wiki/page/page';
+import { buildRooms } from '../build';
 import { cleanUp } from '../clean-up';
+import { commitWholeWiki } from '../commit';
 import { openBuild } from '../open-build';
 import type { Run } from '../run';
 import {
@@ -21,15 +23,13 @@ import {
   vanishedNotes,
   withPages,
 } from '../snapshot';
-import { stageWholeWiki } from '../whole-wiki';
-import { type Round, commitChanges, draft } from './draft';
+import { commitChanges, draft, type Round } from './draft';
 import { markRejected } from './reject';
 import { versionOf } from './show';
 import {
   findWaiting,
-  followChanges,
-  keepForUndo,
   idOf,
+  keepForUndo,
   readWaiting,
   roomsOfChange,
   saveWaiting,
@@ -56,7 +56,7 @@ export async function decide(host: Host, run: Run, decisions: Decisions): Promis
     const rooms = roomsToUpdate([...wanted, ...rejected], snapshot, waiting);
     const history = { departed: vanishedNotes(snapshot) };
     const accepted = await applyDecisions(
-      { rooms, snapshot, build, committer, history },
+      { rooms, snapshot, build, committer, history, buildRooms },
       waiting,
       wanted,
       rejected,
@@ -109,11 +109,7 @@ async function applyDecisions(
       ...pages.map((line) => `  - ${line}`),
     ].join('\n');
   const isIncomplete = left.length > 0;
-  const linked = await committer.commit(
-    (staged) => stageWholeWiki(staged, snapshot, { ...options, isIncomplete, logEntry }),
-    history,
-  );
-  await followChanges(store, linked);
+  await commitWholeWiki(round, { ...options, isIncomplete, logEntry });
   await keepForUndo(store, waiting.changes);
   return accepted;
 }

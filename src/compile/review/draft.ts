@@ -1,10 +1,10 @@
 import { message } from '../../messages/message';
-import type { Committer, Stage } from '../../wiki/commit/commit';
-import type { Change } from '../../wiki/commit/changes';
-import type { History } from '../../wiki/commit/journal';
-import { type Staged, stageChanges, unchanged } from '../../wiki/commit/stage';
 import { mapInSlices, oneAtATime } from '../../util/scheduler';
-import { buildRooms, type BuiltRooms } from '../build-rooms';
+import type { Change } from '../../wiki/commit/changes';
+import type { Committer, Stage } from '../../wiki/commit/commit';
+import type { History } from '../../wiki/commit/journal';
+import { stageChanges, type Staged, unchanged } from '../../wiki/commit/stage';
+import type { BuiltRooms, Commit } from '../commit';
 import type { Build } from '../open-build';
 import { ProgressTracker } from '../report/progress';
 import { type Room, type Snapshot, withPages } from '../snapshot';
@@ -25,11 +25,17 @@ export interface Round {
   build: Build;
   committer: Committer;
   history: History;
+  buildRooms: (
+    rooms: Room[],
+    snapshot: Snapshot,
+    build: Build,
+    commit: Commit,
+  ) => Promise<BuiltRooms>;
 }
 
 /** Builds the rooms. With review, what the model writes waits. Without, what waited is written. */
 export async function buildOrDraft(round: Round): Promise<BuiltRooms> {
-  const { rooms, snapshot, build, committer, history } = round;
+  const { rooms, snapshot, build, committer, history, buildRooms } = round;
   const waiting = await findWaiting(build.host, snapshot);
   const { review } = build.run.settings;
   if (!review && waiting.changes.length === 0)
@@ -59,7 +65,7 @@ export async function buildOrDraft(round: Round): Promise<BuiltRooms> {
  * so that those are not paid for again. What the draft then has over the disk waits.
  */
 export async function draft(round: Round, waiting: Change[]): Promise<BuiltRooms> {
-  const { build, committer } = round;
+  const { build, committer, buildRooms } = round;
   const { store, clock } = build.host;
   let staged = await stageChanges(unchanged(committer.committed.wiki), waiting, clock);
   const draftChanges = () =>
@@ -100,7 +106,7 @@ export function commitChanges({ build, committer, history }: Round, changes: Cha
 }
 
 function buildOnDisk(round: Round, build = withoutModel(round.build)) {
-  const { committer, history } = round;
+  const { committer, history, buildRooms } = round;
   const { rooms, snapshot } = roomsIn(round, committer.committed);
   return buildRooms(rooms, snapshot, build, (stage) => committer.commit(stage, history));
 }

@@ -1,7 +1,7 @@
 import { RoomWikiError } from '../../errors';
 import type { Clock } from '../../host';
 import { quoted, shortList } from '../../messages/amounts';
-import { type Message, message } from '../../messages/message';
+import { message, type Message } from '../../messages/message';
 import type { Choice, PageShape } from '../../reports';
 import { ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
@@ -32,7 +32,7 @@ import { finishTarget, movePassages, moveSections, sectionsByHeading } from './m
 import { passagesNaming } from './subject';
 
 /** The pages that a choice changes, those that gain text first, and what to say of it. */
-export interface Outcome {
+export interface ChoiceOutcome {
   pages: Page[];
   says: Message;
 }
@@ -46,7 +46,7 @@ export async function applyChoice(
   choice: Choice,
   snapshot: Snapshot,
   clock: Clock,
-): Promise<Outcome> {
+): Promise<ChoiceOutcome> {
   if ('subject' in choice) return gather(choice, snapshot, clock);
   const stored = findPage(choice.page, snapshot);
   if ('instruction' in choice) return instruct(stored, choice.instruction);
@@ -99,7 +99,7 @@ function move(
   headings: string[] | undefined,
   target: Page,
   snapshot: Snapshot,
-): Outcome {
+): ChoiceOutcome {
   const { settings, wiki, roomOf } = snapshot;
   if (target.id === stored.id) refuse(message('same-page', { path: stored.path }));
   const targetRoom = target.origin ? roomOf(target.origin.stored) : roomOf(stored);
@@ -159,7 +159,7 @@ async function gather(
   { subject, words = [], room: given }: Extract<Choice, { subject: string }>,
   snapshot: Snapshot,
   clock: Clock,
-): Promise<Outcome> {
+): Promise<ChoiceOutcome> {
   const { rooms, settings } = snapshot;
   const title = asTitle(subject) || refuse(message('no-title'));
   const files = rooms.filter(({ name }) => name === (given ?? name)).flatMap(({ notes }) => notes);
@@ -183,7 +183,7 @@ async function gather(
   };
 }
 
-function instruct(stored: StoredPage, instruction: string): Outcome {
+function instruct(stored: StoredPage, instruction: string): ChoiceOutcome {
   if (instruction.length > MAX_INSTRUCTION_LENGTH)
     refuse(message('instruction-too-long', { most: MAX_INSTRUCTION_LENGTH }));
   const page = openPage(stored);
@@ -201,7 +201,7 @@ export function followInstruction(page: Page): Page {
   return page;
 }
 
-function release(stored: StoredPage): Outcome {
+function release(stored: StoredPage): ChoiceOutcome {
   const page = openPage(stored);
   Object.assign(page.state, { isKept: undefined, replaces: undefined });
   return { pages: [page], says: message('page-released', { title: titleOf(stored) }) };

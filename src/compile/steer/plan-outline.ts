@@ -3,20 +3,18 @@ import type { Host } from '../../host';
 import { type Failure, type Model, Postponed } from '../../llm/model';
 import { inWords, message } from '../../messages/message';
 import type { ProposedOutline } from '../../reports';
-import { readOnly } from '../../stored';
 import { settleAll } from '../../util/lists';
 import { withLock } from '../../wiki/commit/lock';
 import type { StoredPage } from '../../wiki/page/page';
 import { pagesInReach, placePassages } from '../assign';
 import { cleanCaches } from '../clean-up';
-import { pagesStartingOver, roomGroups } from '../compile';
 import { openBuild } from '../open-build';
 import { roomOfPlacement } from '../plan/placement';
 import { outlineFor, readOutline, type SavedOutline, saveOutline } from '../plan/saved-outline';
 import { toSaved } from '../plan/saved-plan';
 import { findWaiting } from '../review/waiting';
 import type { Run } from '../run';
-import { type Snapshot, takeSnapshot } from '../snapshot';
+import { roomGroups, type Snapshot, takeSnapshot } from '../snapshot';
 import { findWork } from '../update/work';
 import { refuse } from './choices';
 import { proposalOf } from './outline-edits';
@@ -87,14 +85,13 @@ async function planRooms(
 ): Promise<SavedOutline> {
   const { rebuild = false } = run;
   const outline = (await outlineFor(store, snapshot, run))?.placements;
-  const options = { model, clock, rebuild, outline, store: readOnly(store) };
+  const options = { model, clock, rebuild, outline, store };
   const groups = roomGroups(snapshot.rooms, snapshot.settings).map(async (rooms) => {
-    const startingOver = pagesStartingOver(rooms, snapshot, rebuild);
-    const work = await findWork(rooms, snapshot, startingOver, clock, rebuild);
-    const placements = await placePassages(work, rooms, snapshot, startingOver, options);
-    const { offered } = pagesInReach(work, rooms, snapshot, startingOver);
+    const work = await findWork(rooms, snapshot, options);
+    const reach = pagesInReach(work, snapshot);
+    const { placements } = await placePassages(work, reach, snapshot, options);
     return [
-      ...offered.flatMap((page) => entriesFor(page, snapshot)),
+      ...reach.offered.flatMap((page) => entriesFor(page, snapshot)),
       ...placements.map((each) => ({ ...toSaved(each), room: roomOfPlacement(each) })),
     ];
   });

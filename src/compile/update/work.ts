@@ -1,4 +1,5 @@
 import type { Clock } from '../../host';
+import type { Model } from '../../llm/model';
 import type { Settings } from '../../settings';
 import { type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
 import { isNamedByDate } from '../../sources/note-date';
@@ -11,7 +12,7 @@ import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, keysIn, type Section } from '../../wiki/page/section';
 import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
-import { diffPages, diffRoom } from '../diff/diff';
+import { diffPages, diffRoom, isGroupedOtherwise } from '../diff/diff';
 import { LONG_NOTE, requestLength } from '../size';
 import { rejectedOf, type Room, type Snapshot, writtenPagesOf } from '../snapshot';
 import { updatePage } from './update-page';
@@ -44,25 +45,37 @@ export interface PageWork {
 }
 
 export interface Work {
+  rooms: Room[];
+  /** The pages whose passages are planned anew, for a rebuild or a change of grouping. */
+  startingOver: ReadonlySet<StoredPage>;
   /** The pages that something has changed for. */
   pages: PageWork[];
   /** Note by note, the passages that the plan has to find a page for. */
   unplaced: Source[][];
 }
 
+export interface WorkOptions {
+  clock: Clock;
+  /** Without one, pages only follow what code can do, and are marked stale for the rest. */
+  model?: Model;
+  rebuild?: boolean;
+}
+
 /** The work that brings the rooms' written pages up to date. Only a rebuild takes rejected passages. */
 export async function findWork(
   given: Room[],
   snapshot: Snapshot,
-  startingOver: ReadonlySet<StoredPage>,
-  clock: Clock,
-  rebuild = false,
+  { clock, model, rebuild }: WorkOptions,
 ): Promise<Work> {
-  const rooms = rebuild ? given.map((room) => ({ ...room, merged: [] })) : given;
+  const rooms = model && rebuild ? given.map((room) => ({ ...room, merged: [] })) : given;
+  const written = writtenPagesOf(rooms, snapshot);
+  const startingOver = new Set(
+    written.filter((page) => model && (rebuild || isGroupedOtherwise(page, snapshot))),
+  );
   const ids = new Set([...startingOver].map((page) => page.id));
   const roomDiffs = await mapInSlices(rooms, clock, (room) => diffRoom(room, snapshot, ids));
   const changed = new Set(roomDiffs.flatMap((diff) => diff.changed));
-  const stored = groupBy(writtenPagesOf(rooms, snapshot), (page) => changed.has(page.id));
+  const stored = groupBy(written, (page) => changed.has(page.id));
   const diffs = await diffPages(stored.get(true) ?? [], snapshot, clock);
   const pages = await mapInSlices(diffs, clock, (diff) => {
     const work = workOn(updatePage(diff, snapshot), diff.notes, snapshot);
@@ -114,7 +127,7 @@ export async function findWork(
     }
     return missing;
   });
-  return { pages, unplaced: unplaced.filter((sources) => sources.length > 0) };
+  return { rooms: given, startingOver, pages, unplaced: unplaced.filter((own) => own.length > 0) };
 }
 
 export function workOn(page: Page, all: PageWork['notes'], { settings }: Snapshot): PageWork {
@@ -166,7 +179,7 @@ export function sourcesFor(work: PageWork, refs: string[]): Source[] {
 }
 
 /** The notes that these sections have text from, but for the frozen ones. */
-export function notesIn(work: PageWork, sections: Section[]): Note[] {
+export function notesOfSections(work: PageWork, sections: Section[]): Note[] {
   return [...keysIn(sections)].flatMap((key) => work.notes.get(key) ?? []);
 }
 

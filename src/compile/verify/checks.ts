@@ -86,7 +86,7 @@ const REMARK = new RegExp(
   'i',
 );
 
-export interface CheckOptions {
+export interface ClaimOptions {
   /** What the user asked for, if anything. */
   language: string;
   /** The page's title, and the other names of its subject. */
@@ -101,7 +101,7 @@ interface Checking extends Pick<Grounds, 'page' | 'subject' | 'headings'>, Trans
 /** The checks by code, for the claims of one part. */
 export function claimChecker(
   part: ReplyPart,
-  { language, subject = () => [] }: CheckOptions,
+  { language, subject = () => [] }: ClaimOptions,
 ): (claim: Claim) => Verdict {
   const evidence = evidenceOf(part.sources);
   const page = evidence(part.sources);

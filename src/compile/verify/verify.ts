@@ -1,7 +1,7 @@
 import type { Source } from '../../sources/note';
 import type { Draft } from '../../wiki/render/draft';
 import { assembleDrafts } from '../layout/drafts';
-import { type CheckOptions, claimChecker, type Dropped, type Verdict } from './checks';
+import { claimChecker, type ClaimOptions, type Dropped, type Verdict } from './checks';
 import { readClaims, type ReplyPart } from './claims';
 import { evidenceOf } from './evidence';
 import { checkHeadings } from './headings';
@@ -21,7 +21,7 @@ export interface VerifiedReply {
 export function verifyReply(
   reply: string,
   ids: Map<string, Source>[],
-  options: CheckOptions,
+  options: ClaimOptions,
 ): VerifiedReply {
   const parts = parseReply(reply, ids).map(readClaims);
   const verdicts = parts.flatMap((part) => part.claims.map(claimChecker(part, options)));

@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../llm/tokens';
 import type { Source } from '../../sources/note';
-import { groupBy, chunkByWeight, sum } from '../../util/lists';
-import { instructionLine, type Part, requestText } from '../request/write-request';
+import { chunkByWeight, groupBy, sum } from '../../util/lists';
+import { instructionLine, type RequestPart, requestText } from '../request/write-request';
 
 const ID_TOKENS = 6;
 const TAG_TOKENS = 24;
@@ -9,7 +9,7 @@ const TAG_TOKENS = 24;
 const OPEN_BATCHES = 200;
 
 /** One note's share of a part, or a piece of that share if it is too large for a request. */
-export interface Unit<P extends Part = Part> {
+export interface Unit<P extends RequestPart = RequestPart> {
   part: P;
   /** Its place within the part. */
   order: number;
@@ -24,14 +24,14 @@ export interface BatchLimits {
 }
 
 /** Units that go into one request together. */
-interface Chunk<P extends Part> {
+export interface Chunk<P extends RequestPart> {
   units: Unit<P>[];
   tokens: number;
   notes: Set<string | undefined>;
 }
 
 /** Cuts a part only if it does not fit in one request. A passage that none can hold is left out. */
-export function chunksOf<P extends Part>(part: P, limits: BatchLimits): Chunk<P>[] {
+export function chunksOf<P extends RequestPart>(part: P, limits: BatchLimits): Chunk<P>[] {
   const frame =
     TAG_TOKENS + estimateTokens(part.title + part.headings.join(' | ') + instructionLine(part));
   const space = limits.tokens - frame;
@@ -44,7 +44,10 @@ export function chunksOf<P extends Part>(part: P, limits: BatchLimits): Chunk<P>
 }
 
 /** Packs chunks into as few batches as it can, the largest first. */
-export function packBatches<P extends Part>(chunks: Chunk<P>[], limits: BatchLimits): Unit<P>[][] {
+export function packBatches<P extends RequestPart>(
+  chunks: Chunk<P>[],
+  limits: BatchLimits,
+): Unit<P>[][] {
   const share = (chunk: Chunk<P>) =>
     Math.max(chunk.notes.size / limits.notes, chunk.tokens / limits.tokens);
   const batches: Chunk<P>[] = [];
@@ -68,7 +71,7 @@ export function packBatches<P extends Part>(chunks: Chunk<P>[], limits: BatchLim
   return batches.map((batch) => batch.units);
 }
 
-function unitsOf<P extends Part>(part: P, space: number): Unit<P>[] {
+function unitsOf<P extends RequestPart>(part: P, space: number): Unit<P>[] {
   const tokensOf = new Map(
     part.sources.map(({ passage }) => [passage, ID_TOKENS + estimateTokens(requestText(passage))]),
   );

@@ -15,7 +15,7 @@ import {
   isReplaceable,
   isWritable,
   newSources,
-  notesIn,
+  notesOfSections,
   type PageWork,
   sourcesFor,
 } from '../update/work';
@@ -236,7 +236,7 @@ function sendableNames({ page, notes }: PageWork, sources: Source[], headings: s
 
 /** A heading stays, so that links to it do, unless it may rest on text that has left the section. */
 function keepsHeading(work: PageWork, section: Section): boolean {
-  const notes = notesIn(work, [section]);
+  const notes = notesOfSections(work, [section]);
   return !section.stale && verifyTitle(section.heading, notes.flatMap(sourcesOf)) !== undefined;
 }
 

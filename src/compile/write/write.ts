@@ -1,7 +1,7 @@
 import type { Clock } from '../../host';
 import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { type Message, message, type PlainCode } from '../../messages/message';
+import { message, type Message, type PlainCode } from '../../messages/message';
 import type { Settings } from '../../settings';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { groupBy, halves, ranked, settleAll } from '../../util/lists';
@@ -10,7 +10,7 @@ import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { InheritedReplies } from '../inherited/replies';
 import { uncovered } from '../layout/coverage';
 import { withoutRetellings } from '../layout/retellings';
-import { isTooLarge, type Part, writeRequest } from '../request/write-request';
+import { isTooLarge, type RequestPart, writeRequest } from '../request/write-request';
 import {
   type ClaimCheck,
   claimChecker,
@@ -21,13 +21,13 @@ import {
 import { readClaims } from '../verify/claims';
 import { parseReply } from '../verify/reply';
 import { applyVerdicts } from '../verify/verify';
-import { chunksOf, packBatches, type Unit } from './batches';
+import { type Chunk, chunksOf, packBatches, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
 const MIN_TOKENS = 400;
 
 /** Text to be written. It must cover `required`, and may draw on its other sources. */
-export interface Assignment extends Part {
+export interface Assignment extends RequestPart {
   required: Set<Passage>;
   /** If it fails, its whole page is tried next. */
   retried?: boolean;
@@ -90,11 +90,9 @@ export async function writeAssignments(
   const chunks = await mapInSlices(assignments, clock, (each) => chunksOf(each, limits));
   const notes = assignments.flatMap(({ sources }) => sources.map(({ note }) => note));
   const inherited = InheritedReplies.on(notes, model, settings);
-  const paid = chunks
-    .flat()
-    .map((chunk) => takeAnswered(chunk, inherited))
-    .filter((batch) => batch.length > 0);
-  const open = chunks.flat().filter(({ units }) => units.length > 0);
+  const sorted = chunks.flat().map((chunk) => splitAnswered(chunk, inherited));
+  const paid = sorted.map(({ answered }) => answered).filter((batch) => batch.length > 0);
+  const open = sorted.map((each) => each.open).filter(({ units }) => units.length > 0);
   const batches = [...paid, ...packBatches(open, limits)];
 
   // In the order in which they end, since the first failure is the cause of later ones.
@@ -110,14 +108,13 @@ export async function writeAssignments(
   return combineResults(assignments, done);
 }
 
-/** Takes out of a chunk the units that an inherited reply has text on. A lead is not divided. */
-function takeAnswered(chunk: { units: Batch }, inherited: InheritedReplies | undefined): Batch {
-  const { units } = chunk;
-  const isAnswered = ({ part, sources }: Unit<Assignment>) =>
-    inherited?.hasTextOn(part.kind, part.kind === 'lead' ? part.sources : sources) === true;
-  const answered = units.filter(isAnswered);
-  chunk.units = units.filter((unit) => !answered.includes(unit));
-  return answered;
+/** The units that an inherited reply has text on, and the chunk without them. A lead is not divided. */
+function splitAnswered(chunk: Chunk<Assignment>, inherited: InheritedReplies | undefined) {
+  const answered = chunk.units.filter(({ part, sources }) =>
+    inherited?.hasTextOn(part.kind, part.kind === 'lead' ? part.sources : sources),
+  );
+  const units = chunk.units.filter((unit) => !answered.includes(unit));
+  return { answered, open: { ...chunk, units } };
 }
 
 function combineResults(assignments: Assignment[], done: BatchResult[]): WriteResult {
@@ -300,10 +297,10 @@ async function verifyInSlices(
 
 /** Only the first request for a page asks for its lead. */
 function partToRequest(
-  { title, kind, headings, context, instruction }: Part,
+  { title, kind, headings, context, instruction }: RequestPart,
   units: Batch,
   before: Draft[],
-): Part {
+): RequestPart {
   const isFirst = units[0]?.order === 0 && before.length === 0;
   return {
     title,
@@ -316,7 +313,7 @@ function partToRequest(
 }
 
 /** Holds a reply to the shape that was asked for: only a page or a lead has text with no heading. */
-function withHeadings(drafts: Draft[], part: Part): Draft[] {
+function withHeadings(drafts: Draft[], part: RequestPart): Draft[] {
   if (part.kind === 'lead') return drafts.map((draft) => ({ ...draft, heading: '' }));
   if (part.kind !== 'sections') return drafts;
   const heading =

@@ -6,7 +6,7 @@ import { message } from '../../messages/message';
 import { parseJson } from '../../util/json';
 import { groupBy } from '../../util/lists';
 import { noteName, oneLine, withPlainLineEnds } from '../../util/strings';
-import { asMarkdown, CannotExtract, type Part } from './part';
+import { asMarkdown, CannotExtract, type FilePart } from './part';
 
 const words = z.catch(z.string(), '');
 const length = z.catch(z.number(), 0);
@@ -28,14 +28,14 @@ type Edge = z.infer<typeof edgeSchema>;
 const NAME_LENGTH = 120;
 
 /** Its text cards from top to bottom, under the names of their groups, and then its labelled edges. */
-export function extractCanvas(json: string): Part[] {
+export function extractCanvas(json: string): FilePart[] {
   const canvas = canvasSchema.safeParse(json.trim() === '' ? {} : parseJson(json)).data;
   if (!canvas) throw new CannotExtract(message('canvas-damaged'));
   const nodes = canvas.nodes.sort((a, b) => a.y - b.y || a.x - b.x);
   const groups = nodes
     .filter(({ type, label }) => type === 'group' && label.trim() !== '')
     .sort((a, b) => b.width * b.height - a.width * a.height);
-  const partIn = (within: Node[], markdown: string): Part => ({
+  const partIn = (within: Node[], markdown: string): FilePart => ({
     markdown,
     headings: groups
       .filter((group) => within.every((node) => holds(group, node)))

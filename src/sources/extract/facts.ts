@@ -3,7 +3,7 @@ import { withoutEmbeds } from '../../markdown/links';
 import { foldCase } from '../../util/strings';
 import { pathMatcher } from '../globs';
 import type { NoteProperties } from '../properties';
-import { asMarkdown, type Part, tableOf } from './part';
+import { asMarkdown, type FilePart, tableOf } from './part';
 
 /** What Obsidian, publishing tools and plugins keep in properties, and what is read elsewhere. */
 const BOOKKEEPING = new RegExp(
@@ -48,7 +48,7 @@ export function mayHaveFacts(text: string): boolean {
 }
 
 /** Properties as a table. Links in them stay links, and all else is plain text. */
-export function factsTable(facts: [name: string, values: string[]][]): Part[] {
+export function factsTable(facts: [name: string, values: string[]][]): FilePart[] {
   if (facts.every(([name]) => NAMES.test(name))) return [];
   const cellOf = (value: string) =>
     withoutEmbeds(value)

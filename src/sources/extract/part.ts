@@ -3,7 +3,7 @@ import { escapePipes } from '../../util/strings';
 import type { Skipped } from '../vault';
 
 /** A piece of a file, as Markdown. Every extractor turns its kind of file into a list of these. */
-export interface Part {
+export interface FilePart {
   markdown: string;
   /** The headings above it, outermost first. */
   headings: string[];
@@ -13,7 +13,7 @@ export interface Part {
 
 /** All that an extractor finds in a file. */
 export interface Content {
-  parts: Part[];
+  parts: FilePart[];
   /** In a PDF, the pages that are scanned, blank or only pictures. */
   pagesWithoutText?: number[];
 }

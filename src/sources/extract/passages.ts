@@ -1,10 +1,10 @@
 import type { Linker } from '../block-text';
 import type { Passage } from '../note';
 import { readBody, uniqueHasher } from '../passages';
-import type { Part } from './part';
+import type { FilePart } from './part';
 
 /** Splits parts into passages. Each is read alone, so that an open fence cannot reach the next. */
-export function partReader(linker: Linker): (part: Part) => Passage[] {
+export function partReader(linker: Linker): (part: FilePart) => Passage[] {
   const uniqueHash = uniqueHasher();
   return ({ markdown, headings, page }) => {
     const { title, passages } = readBody(markdown, linker);

@@ -1,14 +1,14 @@
 import { COMMON_STOPS } from '../../../text/sentences';
 import { ranked } from '../../../util/lists';
-import { areRows, type Line, MARKER, textOfLine } from './lines';
+import { areRows, type PdfLine, MARKER, textOfLine } from './lines';
 
 /** Lines that belong together: a paragraph, a list item, a heading or a table. */
-export interface Block {
+export interface PdfBlock {
   /** Where it starts, counted from 1. */
   page: number;
   size: number;
   isTable: boolean;
-  lines: Line[];
+  lines: PdfLine[];
 }
 
 const STOP = `[${COMMON_STOPS}][”’"')\\]⁰¹²³⁴-⁹]*`;
@@ -18,10 +18,10 @@ const FIRST_SENTENCE = new RegExp(`^.*?${STOP}(?= \\P{Ll}|$)`, 'u');
 const MAX_FOOTNOTES = 10;
 
 /** Adds a page's lines to the blocks so far. A paragraph may go on in the next column or page. */
-export function addBlocks(blocks: Block[], lines: Line[], page: number): void {
+export function addBlocks(blocks: PdfBlock[], lines: PdfLine[], page: number): void {
   const leading = leadingOf(lines);
-  let open: Block | undefined;
-  const start = (line: Line, isTable: boolean) => {
+  let open: PdfBlock | undefined;
+  const start = (line: PdfLine, isTable: boolean) => {
     const block = { page, size: line.size, isTable, lines: [line] };
     blocks.push(block);
     return block;
@@ -41,7 +41,7 @@ export function addBlocks(blocks: Block[], lines: Line[], page: number): void {
 }
 
 /** The usual step from one line to the next, in multiples of their size. */
-function leadingOf(lines: Line[]): number {
+function leadingOf(lines: PdfLine[]): number {
   const steps = lines.flatMap((line, index) => {
     const below = lines[index + 1];
     const isWithinParagraph = below && below.y > line.y && !ENDS_SENTENCE.test(textOfLine(line));
@@ -51,13 +51,13 @@ function leadingOf(lines: Line[]): number {
   return count > 1 && step < 2.5 ? step : 1.25;
 }
 
-function mayContinue(block: Block, line: Line): boolean {
+function mayContinue(block: PdfBlock, line: PdfLine): boolean {
   const isSameType = Math.abs(block.size - line.size) < block.size * 0.08;
   return !block.isTable && isSameType;
 }
 
 /** The paragraph that the end of a column or page cut short. */
-function interrupted(blocks: Block[], line: Line): Block | undefined {
+function interrupted(blocks: PdfBlock[], line: PdfLine): PdfBlock | undefined {
   const block = blocks
     .slice(-MAX_FOOTNOTES)
     .reverse()
@@ -70,7 +70,7 @@ function interrupted(blocks: Block[], line: Line): Block | undefined {
   return isCut && !ENDS_SENTENCE.test(textOfLine(last)) ? block : undefined;
 }
 
-function continues(block: Block, line: Line, leading: number): boolean {
+function continues(block: PdfBlock, line: PdfLine, leading: number): boolean {
   const above = block.lines.at(-1) ?? line;
   if (!mayContinue(block, line) || line.y - above.y > line.size * (leading + 0.25)) return false;
   const isEnded = ENDS_SENTENCE.test(textOfLine(above));
@@ -85,7 +85,7 @@ function continues(block: Block, line: Line, leading: number): boolean {
 }
 
 /** Whether the next line's first word would have fitted on the block's last line. */
-function endsEarly({ lines, size }: Block, next: Line): boolean {
+function endsEarly({ lines, size }: PdfBlock, next: PdfLine): boolean {
   const [last = next, before = next] = [lines.at(-1), lines.at(-2)];
   const text = textOfLine(next);
   const firstWord = (widthOf(next) * (/^\S{1,20}/.exec(text)?.[0].length ?? 0)) / text.length;
@@ -96,10 +96,10 @@ function endsEarly({ lines, size }: Block, next: Line): boolean {
  * Adds a line to a block, and returns what is left of it. On a later page the block takes only the
  * end of its sentence, so that citations lead to the right page.
  */
-function extend(block: Block, line: Line, page: number): Line | undefined {
+function extend(block: PdfBlock, line: PdfLine, page: number): PdfLine | undefined {
   const last = block.lines.at(-1) ?? line;
   const text = textOfLine(line);
-  const withText = (text: string): Line => ({
+  const withText = (text: string): PdfLine => ({
     ...line,
     cells: [{ text, left: leftOf(line), right: leftOf(line) + widthOf(line) }],
   });
@@ -109,10 +109,10 @@ function extend(block: Block, line: Line, page: number): Line | undefined {
   return end < text.length ? withText(text.slice(end)) : undefined;
 }
 
-function leftOf({ cells }: Line): number {
+function leftOf({ cells }: PdfLine): number {
   return cells[0]?.left ?? 0;
 }
 
-function widthOf(line: Line): number {
+function widthOf(line: PdfLine): number {
   return (line.cells.at(-1)?.right ?? 0) - leftOf(line);
 }

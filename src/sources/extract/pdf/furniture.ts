@@ -1,9 +1,9 @@
 import { countsOf } from '../../../util/lists';
-import { type Line, textOfLine } from './lines';
+import { type PdfLine, textOfLine } from './lines';
 
-export interface Page {
+export interface PdfPage {
   height: number;
-  lines: Line[];
+  lines: PdfLine[];
 }
 
 /** The share of a page's height, at its top and at its foot, in which a running line may stand. */
@@ -19,7 +19,7 @@ const OUTER_NUMBER = /^\d+\b|\b\d+(?=(?: ?\/ ?\d+| \S+ \d+)$)|\b\d+$/g;
  * Each page's lines without running headers, footers and page numbers. These stand apart in the
  * margin, and repeat their text from page to page, or have a number that counts along.
  */
-export function withoutRunningLines(pages: Page[], bodySize: number): Line[][] {
+export function withoutRunningLines(pages: PdfPage[], bodySize: number): PdfLine[][] {
   const suspects = pages.map((page, index) =>
     outermost(page)
       .filter(({ size }) => size < bodySize * 1.15)
@@ -36,19 +36,19 @@ export function withoutRunningLines(pages: Page[], bodySize: number): Line[][] {
 }
 
 /** The lines, at most two at each end of the page, that are set off from the rest. */
-function outermost({ height, lines }: Page): Line[] {
+function outermost({ height, lines }: PdfPage): PdfLine[] {
   const downwards = [...lines].sort((a, b) => a.y - b.y);
   return [downwards, [...downwards].reverse()].flatMap((inwards, end) => {
     const count = [1, 2].find((taken) => {
       const [last, next] = [inwards[taken - 1], inwards[taken]];
       return last && (!next || Math.abs(next.y - last.y) > last.size * SET_OFF);
     });
-    const isInMargin = ({ y }: Line) => (end === 0 ? y : height - y) < height * MARGIN;
+    const isInMargin = ({ y }: PdfLine) => (end === 0 ? y : height - y) < height * MARGIN;
     return inwards.slice(0, count ?? 0).filter(isInMargin);
   });
 }
 
-function signsOf(line: Line, page: number): string[] {
+function signsOf(line: PdfLine, page: number): string[] {
   const text = textOfLine(line);
   // A sentence that ends a page is no footer, whatever number it has.
   const numbers = /[.!?]$/.test(text) ? [] : (text.match(OUTER_NUMBER) ?? []);

@@ -1,7 +1,7 @@
 import type { PdfPage, PdfText } from '../../../host';
 
 /** A line as it stands on the upright page. `y` grows downwards, and units are points. */
-export interface Line {
+export interface PdfLine {
   /** There are several where wide gaps part the text, as in a table. */
   cells: Cell[];
   y: number;
@@ -28,9 +28,9 @@ export const MARKER = /^(?:[•◦▪‣●○■□–\uE000-\uF8FF-]|(\d{1,3})
 const [DIGITS, RAISED] = ['0123456789+−-', '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻'];
 
 /** A page's lines in reading order. Programs nearly always draw text in that order. */
-export async function linesOf(page: PdfPage): Promise<Line[]> {
+export async function pdfLinesOf(page: PdfPage): Promise<PdfLine[]> {
   const viewport = page.getViewport({ scale: 1 });
-  const lines: Line[] = [];
+  const lines: PdfLine[] = [];
   for (const item of (await page.getTextContent()).items) {
     if (!('str' in item) || item.str.trim() === '') continue;
     const [, , c = 0, d = 0, e = 0, f = 0] = item.transform;
@@ -40,7 +40,11 @@ export async function linesOf(page: PdfPage): Promise<Line[]> {
   return lines;
 }
 
-function addText(lines: Line[], item: PdfText, { x, y, size }: Record<'x' | 'y' | 'size', number>) {
+function addText(
+  lines: PdfLine[],
+  item: PdfText,
+  { x, y, size }: Record<'x' | 'y' | 'size', number>,
+) {
   const next = { text: plain(item.str), left: x, right: x + item.width };
   const line = lines.at(-1);
   const cell = line?.cells.at(-1);
@@ -76,18 +80,18 @@ function raised(text: string): string {
 }
 
 /** Parts two columns that were drawn row by row across the page. */
-export function inColumns(lines: Line[]): Line[] {
+export function inColumns(lines: PdfLine[]): PdfLine[] {
   const isProse = ({ text }: Cell) => text.length >= COLUMN_LETTERS;
   const rows = lines.filter(({ cells }) => cells.length === 2 && cells.every(isProse));
   const gutter = Math.min(...rows.map(({ cells }) => cells[1]?.left ?? 0)) - 1;
-  const crosses = ({ cells }: Line) =>
+  const crosses = ({ cells }: PdfLine) =>
     cells.some(({ left, right }) => left < gutter && right > gutter);
   // In a table, each cell starts afresh.
   const runOn = rows.flatMap(({ cells }) => cells).filter(({ text }) => /^\p{Ll}/u.test(text));
   if (rows.length < COLUMN_ROWS || runOn.length < rows.length || rows.some(crosses)) return lines;
 
-  const ordered: Line[] = [];
-  const waiting: Line[] = [];
+  const ordered: PdfLine[] = [];
+  const waiting: PdfLine[] = [];
   for (const line of lines) {
     if (crosses(line) || line.cells.length > 2) {
       ordered.push(...waiting.splice(0), line);
@@ -100,7 +104,7 @@ export function inColumns(lines: Line[]): Line[] {
   return [...ordered, ...waiting];
 }
 
-export function textOfLine({ cells }: Line): string {
+export function textOfLine({ cells }: PdfLine): string {
   return cells
     .map(({ text }) => text)
     .join(' ')
@@ -109,7 +113,7 @@ export function textOfLine({ cells }: Line): string {
 }
 
 /** Whether two lines have their gaps in the same places, as the rows of a table do. */
-export function areRows(a: Line, b: Line): boolean {
+export function areRows(a: PdfLine, b: PdfLine): boolean {
   const sharesGap = (cell: Cell, i: number) =>
     i === 0 ||
     Math.min(cell.left, b.cells[i]?.left ?? 0) >

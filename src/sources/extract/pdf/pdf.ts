@@ -4,9 +4,9 @@ import { message } from '../../../messages/message';
 import { groupBy, sum } from '../../../util/lists';
 import { mapInSlices } from '../../../util/scheduler';
 import { asMarkdown, CannotExtract, type Content, tableOf } from '../part';
-import { addBlocks, type Block } from './blocks';
-import { type Page, withoutRunningLines } from './furniture';
-import { inColumns, type Line, linesOf, MARKER, textOfLine } from './lines';
+import { addBlocks, type PdfBlock } from './blocks';
+import { type PdfPage, withoutRunningLines } from './furniture';
+import { inColumns, type PdfLine, pdfLinesOf, MARKER, textOfLine } from './lines';
 import { addWords, joinLines } from './words';
 
 export const MAX_PDF_PAGES = 3000;
@@ -22,7 +22,7 @@ export async function extractPdf(
 ): Promise<Content> {
   const pages = await readPages(bytes, formats, clock);
   const bodySize = commonestSize(pages.flatMap(({ lines }) => lines));
-  const blocks: Block[] = [];
+  const blocks: PdfBlock[] = [];
   const words = new Set<string>();
   await mapInSlices(withoutRunningLines(pages, bodySize).entries(), clock, ([index, lines]) => {
     addBlocks(blocks, inColumns(lines), index + 1);
@@ -50,7 +50,7 @@ export async function extractPdf(
   return { parts, pagesWithoutText };
 }
 
-async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Promise<Page[]> {
+async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Promise<PdfPage[]> {
   const task = await formats.openPdf({ data: bytes, isEvalSupported: false, verbosity: 0 });
   try {
     const pdf = await task.promise;
@@ -59,7 +59,7 @@ async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Pro
     }
     return await mapInSlices(Array(pdf.numPages).keys(), clock, async (index) => {
       const page = await pdf.getPage(index + 1);
-      const lines = await linesOf(page);
+      const lines = await pdfLinesOf(page);
       page.cleanup();
       return { height: page.getViewport({ scale: 1 }).height, lines };
     });
@@ -74,7 +74,7 @@ async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Pro
 }
 
 /** The size in which most of the text is set. */
-function commonestSize(lines: Line[]): number {
+function commonestSize(lines: PdfLine[]): number {
   const bySize = [...groupBy(lines, ({ size }) => Math.round(size * 2) / 2)].map(([size, own]) => ({
     size,
     letters: sum(own, ({ cells }) => sum(cells, ({ text }) => text.length)),
@@ -82,7 +82,7 @@ function commonestSize(lines: Line[]): number {
   return bySize.sort((a, b) => b.letters - a.letters)[0]?.size ?? 0;
 }
 
-function markdownOf({ isTable, lines }: Block, text: string): string {
+function markdownOf({ isTable, lines }: PdfBlock, text: string): string {
   if (isTable)
     return tableOf(lines.map(({ cells }) => cells.map((cell) => asMarkdown(cell.text.trim()))));
   const [marker, number] = MARKER.exec(text) ?? [];
