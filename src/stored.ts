@@ -29,7 +29,7 @@ export function versioned(value: object): string {
   return JSON.stringify({ version: VERSION, ...value });
 }
 
-/** A store that gives what this one holds, and keeps what is written to it in memory. */
+/** A store that gives what this one holds, and keeps writes in memory. `list` does not see them. */
 export function readOnly(store: Store): Store {
   const written = new Map<string, string | undefined>();
   const read = async (name: string) => (written.has(name) ? written.get(name) : store.read(name));

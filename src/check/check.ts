@@ -1,7 +1,7 @@
 import type { Run } from '../compile/run';
 import { isUnread } from '../compile/note-finder';
 import { findWaiting, idOf } from '../compile/review/waiting';
-import { pagesOf, type Snapshot, takeSnapshot } from '../compile/snapshot';
+import { allShares, type Snapshot, takeSnapshot } from '../compile/snapshot';
 import { unreadablePagesWithOptedOut } from '../compile/unreadable-pages';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
@@ -42,7 +42,7 @@ export async function check(
   const snapshot = await takeSnapshot(host, { settings, scope, including: ['not-agreed'] });
   const resolve = createResolver(snapshot.vault.paths);
   const roomOf = new Map(
-    snapshot.rooms.flatMap((room) => pagesOf(room).map(({ id }) => [id, room.name] as const)),
+    snapshot.rooms.flatMap((room) => allShares(room).map(({ id }) => [id, room.name] as const)),
   );
 
   const waiting = new Set((await findWaiting(host, snapshot)).changes.map(idOf));

@@ -26,7 +26,7 @@ export function deadLinks(page: Page, snapshot: Snapshot, resolve: Vault['resolv
   }
   // A page records no links of headings, which belong to no passage.
   for (const { path } of page.state.notes) {
-    const note = snapshot.files.get(snapshot.pathNow(path))?.parse();
+    const note = snapshot.fileNow({ path })?.parse();
     const headings = new Set(note?.passages.flatMap((passage) => passage.headings));
     for (const { target } of [...headings].flatMap(findLinks))
       append(notesByLink, linkKey(target), snapshot.pathNow(path));

@@ -40,8 +40,8 @@ export async function losses(
   const listed: string[] = [];
   for (const record of page.state.notes) {
     const { key, path, hash } = record;
-    const file = snapshot.statusOf(record, undefined);
-    if (typeof file === 'string' || file.path !== path || file.hash !== hash) continue;
+    const file = snapshot.usableFile(record);
+    if (!file || file.path !== path || file.hash !== hash) continue;
     const own = coveredByNote.get(key) ?? [];
     // A verbatim copy needs no link. Rewritten text, or a note that is only listed, does.
     const needsLink = isMerged ? own.length === 0 : own.length > 0;

@@ -70,9 +70,8 @@ export async function auditMeaning(host: Host, run: Run): Promise<Finding[]> {
 function statementsOn(page: Page, snapshot: Snapshot): CitedStatement[] {
   const passages = new Map<string, Source>();
   for (const record of page.state.notes) {
-    const file = snapshot.statusOf(record, undefined);
-    if (typeof file === 'string' || file.hash !== record.hash || !snapshot.maySend(file.path))
-      continue;
+    const file = snapshot.usableFile(record);
+    if (!file || file.hash !== record.hash || !snapshot.maySend(file.path)) continue;
     for (const source of sourcesOf(file.parse()))
       passages.set(record.key + source.passage.hash, source);
   }

@@ -1,5 +1,5 @@
 import { isOutdated } from '../compile/diff/diff';
-import { pagesOf, type Room, type Snapshot } from '../compile/snapshot';
+import { allShares, type Room, type Snapshot } from '../compile/snapshot';
 import type { Clock } from '../host';
 import { message, type Message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';
@@ -15,7 +15,7 @@ export async function uncoveredNotes(
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<Finding[]> {
-  const all = snapshot.coverage(pagesOf(room));
+  const all = snapshot.coverage(allShares(room));
   const copied = snapshot.coverage(room.merged);
   const uncovered = await mapInSlices(room.notes, clock, (file) => {
     const hasGaps =
@@ -43,10 +43,10 @@ export function staleFindings(
     return notes.length > 0 ? [finding(kind, path, notes, what)] : [];
   };
   const isGone = (record: NoteRecord) =>
-    snapshot.statusOf(record, undefined) === 'gone' && !snapshot.isOptedOut(record);
+    snapshot.statusOf(record) === 'gone' && !snapshot.isOptedOut(record);
   const hasChanged = (record: NoteRecord) => {
-    const now = snapshot.statusOf(record, undefined);
-    if (typeof now === 'string' || room === undefined) return false;
+    const now = snapshot.usableFile(record);
+    if (!now || room === undefined) return false;
     return now.hash !== record.hash || now.path !== record.path || staleKeys.has(record.key);
   };
 

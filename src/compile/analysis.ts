@@ -26,3 +26,8 @@ export function comparable(text: string): string {
     .replace(/[\s>]+/g, ' ')
     .trim();
 }
+
+/** Whether a text leads in to what follows it. */
+export function endsWithColon(text: string): boolean {
+  return /[:：]$/.test(text);
+}

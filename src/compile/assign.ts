@@ -5,7 +5,7 @@ import { mapInSlices } from '../util/scheduler';
 import { asRedirect } from '../wiki/compose/redirect';
 import { contentOf, type StoredPage } from '../wiki/page/page';
 import { diffPages } from './diff/diff';
-import { formerName } from './plan/former-pages';
+import { pageKeyHash } from './plan/former-pages';
 import { placePinned } from './plan/pins';
 import { place } from './plan/place';
 import { destinationKey, destinationOf, type Placement } from './plan/placement';
@@ -139,12 +139,12 @@ async function assignPassages(
 
 /** A page that a rebuild empties leads to the one that the owner put in its place. */
 function withRedirects(pages: PageWork[]): PageWork[] {
-  const heirs = pages.filter(({ page }) => page.state.replaces);
+  const successors = pages.filter(({ page }) => page.state.replaces);
   return pages.map((work) => {
     const isEmptied = contentOf(work.page).length + work.added.length === 0;
-    const name = isEmptied ? formerName(work.page.state) : '';
-    const heir = heirs.find(({ page }) => page.state.replaces?.includes(name));
-    return heir ? { ...work, page: asRedirect(work.page, heir.page) } : work;
+    const name = isEmptied ? pageKeyHash(work.page.state) : '';
+    const successor = successors.find(({ page }) => page.state.replaces?.includes(name));
+    return successor ? { ...work, page: asRedirect(work.page, successor.page) } : work;
   });
 }
 

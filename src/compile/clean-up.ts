@@ -9,20 +9,20 @@ import { removeOptedOut } from './opt-out';
 import { pruneOutline } from './plan/saved-outline';
 import { forgetPlan } from './plan/saved-plan';
 import { partlyReadNotices, repairNotices } from './report/notices';
-import type { Remarks } from './report/report';
+import type { StepNotices } from './report/report';
 import { pruneWaiting } from './review/waiting';
 import { type Snapshot, vanishedNotes } from './snapshot';
 
 /**
  * What comes before any request: pages are repaired, and text that may not be kept leaves the
- * caches, the pages and what waits for review. Returns the earlier rounds' remarks with its own.
+ * caches, the pages and what waits for review. Returns the earlier rounds' notices with its own.
  */
 export async function cleanUp(
   host: Host,
   read: Snapshot,
   committer: Committer,
-  { notices = [], masked = [] }: Partial<Remarks> = {},
-): Promise<Remarks> {
+  { notices = [], masked = [] }: Partial<StepNotices> = {},
+): Promise<StepNotices> {
   await cleanCaches(host, read);
   await committer.commit((staged) => stageChanges(staged, read.repairs, host.clock), {
     departed: vanishedNotes(read),

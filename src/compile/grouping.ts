@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { decode } from '../markdown/links';
+import { decodePath } from '../markdown/links';
 import type { GroupingAdvice } from '../reports';
 import { type Remembered, REMEMBERED_DEFAULTS, type Settings } from '../settings';
 import { sortableDate } from '../sources/note-date';
@@ -58,7 +58,7 @@ function crossesRooms({ rooms, files, vault }: Snapshot): boolean {
   const sample = notes.filter((_, i) => i % step === 0);
   const linksAcross = ({ text, path, room }: NoteFile) =>
     [...text.matchAll(LINK_TARGET)].some(([, name, address = '']) => {
-      const target = vault.resolve((name ?? decode(address)).trim(), path);
+      const target = vault.resolve((name ?? decodePath(address)).trim(), path);
       return (files.get(target ?? '')?.room ?? room) !== room;
     });
   const count = sample.filter((file) => sortableDate(file.head()) || linksAcross(file)).length;

@@ -25,10 +25,10 @@ import type { Run } from './run';
 import { openVault, type Snapshot, takeSnapshot } from './snapshot';
 
 export async function status(host: Host, run: Run): Promise<WikiStatus> {
-  return statusOf(host, await takeSnapshot(host, run));
+  return wikiStatus(host, await takeSnapshot(host, run));
 }
 
-async function statusOf(host: Host, snapshot: Snapshot): Promise<WikiStatus> {
+async function wikiStatus(host: Host, snapshot: Snapshot): Promise<WikiStatus> {
   const rooms = await mapInSlices(snapshot.rooms, host.clock, (room) => roomStatus(room, snapshot));
   const reviewed = await withReview(host, snapshot, rooms);
   return { ...reviewed, withheld: snapshot.withheld, index: snapshot.wiki.index?.path };
@@ -68,7 +68,7 @@ export async function activity(host: Host, run: Run) {
     [...wiki.pages.values()].some(({ state }) => state.notes.some(isOptedOut)) ||
     (await departedNotes(host.store)).some((path) => vault.optedOut.has(path));
   return {
-    status: await statusOf(host, snapshot),
+    status: await wikiStatus(host, snapshot),
     changes: await lastBuild(host.store),
     mayShow: !hasOptedOut,
   };

@@ -9,7 +9,7 @@ import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
 import { keysIn, type Section } from '../wiki/page/section';
 import { noteKeyOf, passageHashOf } from '../wiki/page/state';
 import { diffPages, isOutdated } from './diff/diff';
-import { type Room, type Snapshot, writtenOf } from './snapshot';
+import { type Room, type Snapshot, writtenShares } from './snapshot';
 import { updatePage } from './update/update-page';
 
 /**
@@ -21,7 +21,7 @@ export async function mergedPages(
   snapshot: Snapshot,
   clock: Clock,
 ): Promise<{ pages: Page[]; notes: Note[] }> {
-  const woven = snapshot.coverage(writtenOf(room));
+  const woven = snapshot.coverage(writtenShares(room));
   const copied = snapshot.coverage(room.merged);
   const isUpToDate =
     room.notes.every((file) => isSettled(file, woven, copied)) &&

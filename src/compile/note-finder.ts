@@ -22,7 +22,11 @@ export interface NoteFinder {
    * A recorded note as it is now. It is `frozen`, and counts as unchanged, if it is out of scope or
    * cannot be read. It is `gone` if it no longer belongs on a page of `room`.
    */
-  readonly statusOf: (record: NoteRecord, room: string | undefined) => NoteFile | 'frozen' | 'gone';
+  readonly statusOf: (record: NoteRecord, room?: string) => NoteFile | 'frozen' | 'gone';
+  /** The same, unless it is frozen or gone. */
+  readonly usableFile: (record: NoteRecord) => NoteFile | undefined;
+  /** The file that a recorded note is now, in scope or not. */
+  readonly fileNow: (record: Pick<NoteRecord, 'path'>) => NoteFile | undefined;
   /** The room that a page belongs to now. Saved answers and pages that span rooms have none. */
   readonly roomOf: (page: StoredPage) => string | undefined;
   /** The room that a recorded note is in, or was in if it is gone. */
@@ -51,24 +55,31 @@ export function noteFinder(
   const isOptedOut = (record: NoteRecord) =>
     [record, ...(record.transcripts ?? [])].some(({ path }) => vault.optedOut.has(pathNow(path)));
   const roomOfNote = (record: NoteRecord) => roomOfPath(pathNow(record.path), roomDepth);
+  const fileNow: NoteFinder['fileNow'] = ({ path }) => files.get(pathNow(path));
+  const statusOf: NoteFinder['statusOf'] = (record, room) => {
+    const path = pathNow(record.path);
+    const file = files.get(path);
+    if (isOptedOut(record)) return 'gone';
+    if (!inScope(path, file?.room ?? room ?? roomOfNote(record)) || isUnreadable(path))
+      return 'frozen';
+    return file && (room ?? file.room) === file.room ? file : 'gone';
+  };
   return {
     files,
     renames,
     formerPath: createResolver(renames.keys()),
     pathNow,
+    fileNow,
     isOptedOut,
-    statusOf(record, room) {
-      const path = pathNow(record.path);
-      const file = files.get(path);
-      if (isOptedOut(record)) return 'gone';
-      if (!inScope(path, file?.room ?? room ?? roomOfNote(record)) || isUnreadable(path))
-        return 'frozen';
-      return file && (room ?? file.room) === file.room ? file : 'gone';
+    statusOf,
+    usableFile(record) {
+      const status = statusOf(record);
+      return typeof status === 'string' ? undefined : status;
     },
     roomOf({ state }) {
       if (!hasTrait(state, 'coversNotes') || spansRooms(state)) return undefined;
       // A page follows its notes if they all went to one other room.
-      const rooms = state.notes.flatMap(({ path }) => files.get(pathNow(path))?.room ?? []);
+      const rooms = state.notes.flatMap((record) => fileNow(record)?.room ?? []);
       return (new Set(rooms).size === 1 ? rooms[0] : undefined) ?? state.room;
     },
     roomOfNote,

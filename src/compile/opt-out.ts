@@ -1,6 +1,6 @@
 import type { Clock, Host } from '../host';
 import { findLinks } from '../markdown/links';
-import { type Message, message } from '../messages/message';
+import { message, type Message } from '../messages/message';
 import type { Note } from '../sources/note';
 import { mapInSlices } from '../util/scheduler';
 import { noteName } from '../util/strings';
@@ -44,7 +44,7 @@ export async function removeOptedOut(
   if ((await departedNotes(store)).some((path) => optedOut.has(path)))
     await committer.eraseHistory();
 
-  const { pages, changes, remarks } = await scrubAll(snapshot, clock);
+  const { pages, changes, notices } = await scrubAll(snapshot, clock);
   const options = { clock, store, settings: snapshot.settings, shred: true, isIncomplete: true };
   await committer.commit(async (start) => {
     const scrubbed = await stageChanges(await stagePages(start, pages, options), changes, clock);
@@ -61,7 +61,7 @@ export async function removeOptedOut(
   const unreadable = await unreadablePagesWithOptedOut(host, snapshot.vault);
   return [
     // A page that was edited meanwhile was not changed, which has a notice of its own.
-    ...[...remarks]
+    ...[...notices]
       .filter(([path]) => !conflicts.has(path))
       .map(([path, code]) => message(code, { path: moves.get(path) ?? path })),
     ...answers.map(({ path }) => message('answer-removed', { path })),
@@ -70,15 +70,15 @@ export async function removeOptedOut(
 }
 
 /** By path, what to say of a page where words of the user's stand beside what was removed. */
-type Remarks = Map<string, 'text-may-stay' | 'own-words-stay'>;
+type PageNotices = Map<string, 'text-may-stay' | 'own-words-stay'>;
 
 async function scrubAll(
   snapshot: Snapshot,
   clock: Clock,
-): Promise<{ pages: Page[]; changes: Change[]; remarks: Remarks }> {
+): Promise<{ pages: Page[]; changes: Change[]; notices: PageNotices }> {
   const { wiki, vault } = snapshot;
   const pages: Page[] = [];
-  const remarks: Remarks = new Map();
+  const notices: PageNotices = new Map();
   const embeds = ({ text, state }: StoredPage) =>
     text.includes('![') &&
     state.notes.flatMap(linkedPaths).some((path) => vault.optedOut.has(snapshot.pathNow(path)));
@@ -125,8 +125,8 @@ async function scrubAll(
       redactEntries(page, (target) =>
         termsLeaving(all.find(({ path }) => path === `${target}.md`)),
       );
-    if (search(page)) remarks.set(page.path, 'text-may-stay');
-    else if (hadOwnWords) remarks.set(page.path, 'own-words-stay');
+    if (search(page)) notices.set(page.path, 'text-may-stay');
+    else if (hadOwnWords) notices.set(page.path, 'own-words-stay');
     // A page that was split off has its title from the whole.
     const whole = wiki.pages.get(page.state.partOf ?? '');
     if (gone.size > 0 || whole?.state.notes.some(snapshot.isOptedOut)) {
@@ -147,7 +147,7 @@ async function scrubAll(
     const after = 'state' in file ? rest : await scrubDamaged(path, rest, snapshot);
     if (after !== text) changes.push({ path, before: text, after });
   }
-  return { pages, changes, remarks };
+  return { pages, changes, notices };
 }
 
 /** A listing that is no longer kept up still quotes the leads of these pages. */

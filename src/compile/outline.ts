@@ -7,13 +7,13 @@ import { takeSnapshot } from './snapshot';
 
 /** Each passage under the page that is its home. One that was edited since the build has none. */
 export async function outline(host: Host, run: Run): Promise<Outline> {
-  const { wiki, statusOf } = await takeSnapshot(host, run);
+  const { wiki, usableFile } = await takeSnapshot(host, run);
   const placed = new Set<Passage>();
   const homes = [...wiki.pagesThat('isWritten'), ...wiki.pagesThat('copiesNotes')];
   const pages = await mapInSlices(homes, host.clock, async ({ path, state }) => {
     const sources = await mapInSlices(state.notes, host.clock, (record) => {
-      const file = statusOf(record, undefined);
-      if (typeof file === 'string') return [];
+      const file = usableFile(record);
+      if (!file) return [];
       return file.parse().passages.map((p) => [record.key + p.hash, [file.path, p]] as const);
     });
     const byRef = new Map(sources.flat());

@@ -2,7 +2,7 @@ import { append, groupBy } from '../util/lists';
 import type { StoredPage } from '../wiki/page/page';
 import { noteKeyOf, type NoteRecord, type PageState, spansRooms } from '../wiki/page/state';
 
-/** What a page records of one room's notes. A room's own page is all share. */
+/** What a page records of one room's notes. For a room's own page, that is the whole page. */
 export interface PageShare {
   id: string;
   path: string;

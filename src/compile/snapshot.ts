@@ -177,12 +177,12 @@ export function withPages(snapshot: Snapshot, wiki: Wiki): Snapshot {
 }
 
 /** What the written pages have of a room's notes. */
-export function writtenOf(room: Room): PageShare[] {
+export function writtenShares(room: Room): PageShare[] {
   return [...room.topics, ...room.shared];
 }
 
 /** The passages on a room's merged page that the user did not want on a written one. */
-export function rejectedOf(room: Room): PageShare[] {
+export function rejectedShares(room: Room): PageShare[] {
   return room.merged.flatMap(({ id, path, state: { notes, rejected: covers = [] } }) => {
     const keys = new Set(covers.map(noteKeyOf));
     const sections = [{ heading: '', covers, alsoUses: [], fingerprints: [] }];
@@ -193,20 +193,20 @@ export function rejectedOf(room: Room): PageShare[] {
 }
 
 /** What all pages have of a room's notes. */
-export function pagesOf(room: Room): PageShare[] {
-  return [...writtenOf(room), ...room.merged];
+export function allShares(room: Room): PageShare[] {
+  return [...writtenShares(room), ...room.merged];
 }
 
 /** The written pages that have notes of any of these rooms. */
 export function writtenPagesOf(rooms: Room[], { wiki }: Snapshot): StoredPage[] {
-  const ids = new Set(rooms.flatMap(writtenOf).map((page) => page.id));
+  const ids = new Set(rooms.flatMap(writtenShares).map((page) => page.id));
   return [...ids].flatMap((id) => wiki.pages.get(id) ?? []);
 }
 
 /** Paths of recorded notes, in scope, that are nowhere to be found. */
 export function vanishedNotes({ rooms, files, statusOf, isOptedOut, pathNow }: Snapshot): string[] {
   const records = rooms.flatMap((room) =>
-    pagesOf(room)
+    allShares(room)
       .flatMap((page) => page.state.notes)
       .filter((record) => statusOf(record, room.name) === 'gone' && !isOptedOut(record)),
   );
@@ -217,18 +217,18 @@ export function vanishedNotes({ rooms, files, statusOf, isOptedOut, pathNow }: S
 /** How many notes have vanished, if they are so many that the vault may be half synced. */
 export function suspiciouslyVanished(snapshot: Snapshot): number {
   const { paths, skipped } = snapshot.vault;
-  // A file that is there and is skipped shows no such thing, unless it has lost its content.
-  const hollow = new Set(
+  // A skipped file is no sign of a broken sync, unless it is now empty or binary.
+  const emptied = new Set(
     skipped.flatMap(({ path, reason }) => (reason === 'empty' || reason === 'binary' ? path : [])),
   );
   const count = vanishedNotes(snapshot).filter(
-    (path) => !paths.has(path) || hollow.has(path),
+    (path) => !paths.has(path) || emptied.has(path),
   ).length;
   const recorded = snapshot.coverage(snapshot.wiki.pagesThat('coversNotes')).noteCount;
   return count > VANISHED_COUNT && count > recorded * VANISHED_SHARE ? count : 0;
 }
 
-/** Throws if text would be removed that goes only once that is confirmed. */
+/** Throws if the build needs `confirmRemoval`. */
 export function stopIfNotesVanished(snapshot: Snapshot): void {
   const warnings = removalWarnings(snapshot);
   if (warnings.length > 0) throw new RoomWikiError('notes-vanished', inWords(warnings).join(' '));
@@ -264,7 +264,7 @@ function roomsOf(notes: NoteFile[], pages: StoredPage[], finder: NoteFinder): Ro
   const pagesByRoom = groupBy(pages, finder.roomOf);
   const shares = sharesByRoom(pages, finder.roomOfNote);
   const hasLostNotes = (room: Room) =>
-    pagesOf(room).some(({ state }) =>
+    allShares(room).some(({ state }) =>
       state.notes.some((record) => finder.statusOf(record, room.name) === 'gone'),
     );
   return [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys(), ...shares.keys()])]

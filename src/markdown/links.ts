@@ -76,7 +76,7 @@ export function linkOf(token: Token, brackets: string): LinkRef | undefined {
   const address = token.destination.replace(/^<(.*)>$/, '$1');
   if (address === '' || address === '#' || EXTERNAL.test(address)) return undefined;
   const [target, subpath] = splitAt(address.replace(/\\([!-/:-@[-`{-~])/g, '$1'), '#');
-  const link = { embed: token.embed, target: decode(target), subpath: decode(subpath) };
+  const link = { embed: token.embed, target: decodePath(target), subpath: decodePath(subpath) };
   const label = token.inTable ? brackets.replace(/\\\|/g, '|') : brackets;
   return label ? { ...link, label } : link;
 }
@@ -112,7 +112,7 @@ function fitsWikilink(target: string, subpath: string): boolean {
 }
 
 function markdownLink({ embed, target, subpath, label = '' }: LinkRef): string {
-  const address = encode(target) + subpath.split('#').map(encode).join('#');
+  const address = encodePath(target) + subpath.split('#').map(encodePath).join('#');
   return `${embed ? '!' : ''}[${label}](${address})`;
 }
 
@@ -133,14 +133,14 @@ function splitAt(text: string, separator: string): [string, string] {
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at)];
 }
 
-export function encode(part: string): string {
+export function encodePath(part: string): string {
   return part.replace(/[\s%#|^:[\]()<>\\`$"]/g, (char) =>
     char === '(' ? '%28' : char === ')' ? '%29' : encodeURIComponent(char),
   );
 }
 
 /** A percent sign that starts no valid escape stands for itself. */
-export function decode(part: string): string {
+export function decodePath(part: string): string {
   return part.replace(/(?:%[\da-f]{2}){1,3000}/gi, (escapes) => {
     try {
       return decodeURIComponent(escapes);

@@ -33,9 +33,7 @@ export async function sharedPages(snapshot: Snapshot, clock: Clock): Promise<Sha
       const { state, path } = stored;
       const offer = offerOf(stored, snapshot);
       if (!offer || offer.notes.length === 0) return [];
-      const hidden = state.notes.filter(
-        (record) => typeof snapshot.statusOf(record, undefined) === 'string',
-      );
+      const hidden = state.notes.filter((record) => !snapshot.usableFile(record));
       const text = () =>
         markdownOf(withoutNotes(stored, new Set(hidden.map(({ key }) => key)), snapshot));
       return [

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import {
-  decode,
-  encode,
+  decodePath,
+  encodePath,
   linkOf,
   type LinkRef,
   replacementFor,
@@ -105,8 +105,8 @@ function byFullPath(link: LinkRef, path: string, linker: Linker): LinkRef {
 
 function withFullSource(tag: string, linker: Linker): string {
   return tag.replace(/( src=["'])([^"']+)/, (whole, start: string, source: string) => {
-    const path = linker.resolve(decode(source));
-    return path === undefined ? whole : start + encode(path).replace(/'/g, '%27');
+    const path = linker.resolve(decodePath(source));
+    return path === undefined ? whole : start + encodePath(path).replace(/'/g, '%27');
   });
 }
 

@@ -75,6 +75,12 @@ export interface Source {
   passage: Passage;
 }
 
+/** Some passages of one note. */
+export interface NoteSources {
+  note: Note;
+  sources: Source[];
+}
+
 const EXHIBIT_KINDS = new Set<PassageKind>(['code', 'table', 'math', 'embed', 'html']);
 
 /** Exhibits are placed by id and never retyped. */
@@ -100,3 +106,7 @@ export function textOf(sources: Source[]): string {
 
 /** The last heading of a passage that was read from a picture. Requests carry it, so it is English. */
 export const FROM_PICTURE = 'Read from a picture';
+
+export function allTextOf({ title, passages }: Note): string {
+  return [title, ...passages.flatMap(({ headings, text }) => [...headings, text])].join('\n');
+}

@@ -1,5 +1,5 @@
 import { findFrontMatter } from '../markdown/front-matter';
-import { decode } from '../markdown/links';
+import { decodePath } from '../markdown/links';
 import { hash } from '../util/hash';
 import { foldCase, folderOf, oneLine, withPlainLineEnds } from '../util/strings';
 import type { Linker } from './block-text';
@@ -144,7 +144,7 @@ export function noteHash(path: string, text: string, options: ParseOptions): str
   const { resolve, contextProperties = [], optedOut, propertiesExcept, pictures = [] } = options;
   // A note's passages change when something that it embeds is opted out.
   const hidden = (optedOut?.size ? [...text.matchAll(EMBED_TARGET)] : []).flatMap((match) => {
-    const target = resolve?.((match[1] ?? decode(match[2] ?? '')).trim(), path);
+    const target = resolve?.((match[1] ?? decodePath(match[2] ?? '')).trim(), path);
     return target !== undefined && optedOut?.has(target) ? match.index : [];
   });
   // Each is empty for a note that it does not concern, which so keeps its hash.

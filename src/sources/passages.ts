@@ -73,7 +73,7 @@ function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Li
     while ((tokens[next]?.from ?? Infinity) < part.to) next++;
     if (node.name === 'HorizontalRule') return [];
     const own = tokens.slice(first, next);
-    const { range, level } = outline(markdown, part);
+    const { range, level } = levelOf(markdown, part);
     const { text, hashed, links } = blockText(markdown, part, own, linker, range);
     if (text === '' || BARE_MARKER.test(text)) return [];
     const kind = level < BELOW_HEADINGS ? 'heading' : kindOf(markdown, part, own);
@@ -83,7 +83,7 @@ function blocksOf(markdown: string, top: SyntaxNode, tokens: Token[], linker: Li
 }
 
 /** A block's level, and its text without any `#` signs. */
-function outline(markdown: string, part: BlockPart): { range: Range; level: number } {
+function levelOf(markdown: string, part: BlockPart): { range: Range; level: number } {
   const { node, depth } = part;
   const level = Number(/Heading(\d)$/.exec(node.name)?.[1]);
   if (!level || depth) return { range: part, level: BELOW_HEADINGS };

@@ -12,7 +12,7 @@ import { type FileList, whyStubbed } from './sort-files';
 import type { Picture, Skipped, Vault } from './vault';
 
 /** In Base64 this comes to the 20 MB that the most generous providers take. */
-export const MAX_PICTURE_BYTES = 15_000_000;
+const MAX_PICTURE_BYTES = 15_000_000;
 
 /** Files are known by how they start, since providers refuse a JPEG that is called a PNG. */
 const MEDIA_TYPES = Object.entries({

@@ -21,7 +21,7 @@ export function flatMap<T, R>(items: Iterable<T>, map: (item: T) => R | R[]): R[
   return all;
 }
 
-/** Each item once, in order. Most lists that it is given have only one. */
+/** Each item once, in order. Lists of one item, the usual case, skip the Set. */
 export function distinct<T>(items: T[]): T[] {
   return items.length < 2 ? items.slice() : [...new Set(items)];
 }

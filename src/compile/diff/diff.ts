@@ -9,7 +9,7 @@ import { hasNewInstruction } from '../../wiki/page/instruction';
 import { commonTags, type StoredPage } from '../../wiki/page/page';
 import { chunks, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../../wiki/page/state';
 import type { PageShare } from '../shares';
-import { rejectedOf, type Room, type Snapshot, writtenOf } from '../snapshot';
+import { rejectedShares, type Room, type Snapshot, writtenShares } from '../snapshot';
 
 /** How a page's notes differ from what it records of them. */
 export interface PageDiff {
@@ -36,9 +36,9 @@ export function diffRoom(
   snapshot: Snapshot,
   startingOver: ReadonlySet<string>,
 ): { changed: string[]; incomplete: NoteFile[] } {
-  const pages = writtenOf(room);
+  const pages = writtenShares(room);
   const staying = pages.filter(({ id }) => !startingOver.has(id));
-  const recorded = snapshot.coverage([...staying, ...rejectedOf(room)]);
+  const recorded = snapshot.coverage([...staying, ...rejectedShares(room)]);
   const incomplete = room.notes.filter((file) => !recorded.isWhole(file));
   const paths = new Set(incomplete.map((file) => file.path));
   const changed = pages.filter(
@@ -69,12 +69,13 @@ export function isOutdated(page: StoredPage, snapshot: Snapshot): boolean {
 
 /** Whether a page was planned by the other grouping, and all its notes are at hand to plan anew. */
 export function isGroupedOtherwise({ state }: StoredPage, snapshot: Snapshot): boolean {
-  const isRejected = ({ key, path }: NoteRecord) =>
-    state.rejected?.includes(key + snapshot.files.get(snapshot.pathNow(path))?.hash);
+  // On a subject's page, `rejected` has the versions of notes whose regrouping the owner refused.
+  const isRejected = (record: NoteRecord) =>
+    state.rejected?.includes(record.key + snapshot.fileNow(record)?.hash);
   return (
     (state.grouping ?? 'folders') !== snapshot.settings.grouping &&
     !state.notes.every(isRejected) &&
-    state.notes.every((record) => snapshot.statusOf(record, undefined) !== 'frozen')
+    state.notes.every((record) => snapshot.statusOf(record) !== 'frozen')
   );
 }
 

@@ -9,7 +9,7 @@ import {
   placedIn,
   type Statement,
 } from '../../wiki/render/draft';
-import { termsIn } from '../analysis';
+import { endsWithColon, termsIn } from '../analysis';
 import { coverageOf } from './coverage';
 
 /** A sentence with this share of its words from a passage that stands as it is repeats that passage. */
@@ -104,7 +104,7 @@ function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): 
   const terms = sentence.flatMap((statement) => [...statement.terms]);
   const shared = terms.filter((term) => cited.some((passage) => termsIn(passage).has(term)));
   // A lead-in takes its words from what follows, but only a few of them.
-  const isLeadIn = /[:：]$/.test(sentence.at(-1)?.text ?? '');
+  const isLeadIn = endsWithColon(sentence.at(-1)?.text ?? '');
   const least =
     isLeadIn && cited[0] ? Math.max(terms.length, termsIn(cited[0]).size) : terms.length;
   return shared.length >= least * REPEATED_SHARE;

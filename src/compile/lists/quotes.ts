@@ -45,8 +45,8 @@ export class QuotableNotes {
     const pages = snapshot.wiki.pagesThat('coversNotes');
     this.coverage = snapshot.coverage(pages);
     for (const record of pages.flatMap((page) => page.state.notes)) {
-      const status = snapshot.statusOf(record, undefined);
-      const file = snapshot.files.get(snapshot.pathNow(record.path));
+      const status = snapshot.statusOf(record);
+      const file = snapshot.fileNow(record);
       const isSame = file?.hash === record.hash && file.path === record.path;
       if (status === 'frozen' && !isSame) this.outOfScope.add(record.path);
       else if (status !== 'gone' && file) this.files.set(file.path, file);

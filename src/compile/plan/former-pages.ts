@@ -8,30 +8,33 @@ import { type Address, destinationKey, identityAt, otherNotesTitle } from './pla
 
 const NAME_LENGTH = 8;
 
-export type Heir = PageIdentity & Pick<PageState, 'replaces'>;
+export type Successor = PageIdentity & Pick<PageState, 'replaces'>;
 
 /** How `PageState.replaces` names a page. A hash gives nothing away if its notes opt out. */
-export function formerName(page: PageIdentity): string {
+export function pageKeyHash(page: PageIdentity): string {
   return hash(destinationKey(page), NAME_LENGTH);
 }
 
 /** Returns a function that gives where the owner sent what is meant for an address, if anywhere. */
-export function forwarding(
-  pages: Heir[],
+export function redirectsAmong(
+  pages: Successor[],
   settings: Pick<Settings, 'grouping'>,
 ): (address: Address) => Address | undefined {
-  const heirs = new Map(pages.flatMap((page) => page.replaces?.map((name) => [name, page]) ?? []));
-  if (heirs.size === 0) return () => undefined;
-  for (const page of pages) heirs.delete(formerName(page));
+  const successors = new Map(
+    pages.flatMap((page) => page.replaces?.map((name) => [name, page]) ?? []),
+  );
+  if (successors.size === 0) return () => undefined;
+  for (const page of pages) successors.delete(pageKeyHash(page));
   return (address) => {
     // One plan takes for a subject what another took for a topic.
-    const [heir] = [address.isSubject, !address.isSubject].flatMap(
-      (isSubject) => heirs.get(formerName(identityAt({ ...address, isSubject }, settings))) ?? [],
+    const [successor] = [address.isSubject, !address.isSubject].flatMap(
+      (isSubject) =>
+        successors.get(pageKeyHash(identityAt({ ...address, isSubject }, settings))) ?? [],
     );
-    if (!heir) return undefined;
+    if (!successor) return undefined;
     const { room } = address;
-    return heir.title === otherNotesTitle(heir.room)
+    return successor.title === otherNotesTitle(successor.room)
       ? { room, title: otherNotesTitle(room), isSubject: false }
-      : { room, title: heir.title, isSubject: heir.isSubject === true };
+      : { room, title: successor.title, isSubject: successor.isSubject === true };
   };
 }

@@ -1,4 +1,10 @@
-import { isExhibit, type Note, type Passage, type Source } from '../../sources/note';
+import {
+  isExhibit,
+  type Note,
+  type NoteSources,
+  type Passage,
+  type Source,
+} from '../../sources/note';
 import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy } from '../../util/lists';
@@ -33,9 +39,7 @@ export interface PlanItem {
 }
 
 /** `sources` are a note's unplaced passages. `subjects` counts the known ones that it names. */
-export function planItemsOf(sources: Source[], subjects: () => number): PlanItem[] {
-  const note = sources[0]?.note;
-  if (!note) return [];
+export function planItemsOf({ note, sources }: NoteSources, subjects: () => number): PlanItem[] {
   const isLong = requestLength(sources) > LONG_NOTE;
   const isMixed =
     isNamedByDate(note.path) ||

@@ -11,7 +11,7 @@ import { JOIN_PROMPT, PLAN_PRIORITY } from '../request/prompts';
 import { listOfStrings, strictObject } from '../request/schema';
 import { escapeForRequest } from '../request/write-request';
 import type { KnownSubjects, Offer } from './offers';
-import { MAX_TITLE_LENGTH, type Placement, roomOfPlacement, titleKey } from './placement';
+import { MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
 import { describeOffer } from './plan-request';
 
 /** Keeps a request from growing with the vault. */
@@ -43,10 +43,10 @@ export async function joinSubjects(
   const fresh = placements.filter(
     (each) => each.isSubject && !knownTitles.has(titleKey(each.title)),
   );
-  const groups = groupBy(fresh, (each) => `${titleKey(each.title)}\n${roomOfPlacement(each)}`);
+  const groups = groupBy(fresh, (each) => `${titleKey(each.title)}\n${each.note.room}`);
   const names = [...groups.values()].flatMap((own): NewName[] =>
     own.slice(0, 1).map((first) => ({
-      line: `${first.title} (${roomName(roomOfPlacement(first), 'en')}): ${first.about ?? ''}`,
+      line: `${first.title} (${roomName(first.note.room, 'en')}): ${first.about ?? ''}`,
       placements: own,
     })),
   );

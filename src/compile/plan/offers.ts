@@ -37,8 +37,8 @@ export function offerOf(page: StoredPage, snapshot: Snapshot): Offer | undefined
   const { title, summary, sections, notes, isSubject = false } = page.state;
   const files = new Map(
     notes.flatMap((record) => {
-      const file = snapshot.statusOf(record, undefined);
-      return typeof file === 'string' ? [] : [[record.key, file] as const];
+      const file = snapshot.usableFile(record);
+      return file ? [[record.key, file] as const] : [];
     }),
   );
   if (files.size < notes.length && !mayNameTitle(page.state, [...files.values()])) return undefined;

@@ -1,7 +1,7 @@
 import { findFrontMatter } from '../../markdown/front-matter';
 import { findLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
-import type { Source } from '../../sources/note';
+import type { NoteSources } from '../../sources/note';
 import { readProperties } from '../../sources/properties';
 import type { NoteFile } from '../../sources/vault';
 import { append } from '../../util/lists';
@@ -11,7 +11,7 @@ import type { PageIdentity, StoredPage } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
-import { forwarding } from './former-pages';
+import { redirectsAmong } from './former-pages';
 import { identityAt, MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
 
 const PROPERTY = 'wiki-page';
@@ -45,8 +45,8 @@ const namesIn = once((wiki: Wiki) => {
   return byName;
 });
 
-const forwardingIn = once(({ wiki, settings }: Snapshot) =>
-  forwarding(
+const redirectsIn = once(({ wiki, settings }: Snapshot) =>
+  redirectsAmong(
     wiki.pagesThat('isWritten').map(({ state }) => state),
     settings,
   ),
@@ -63,27 +63,27 @@ export function pinnedPage(
   const title = pin && asTitle(isPath ? noteName(pin) : pin).replace(/ \(wiki\)$/, '');
   if (!title) return undefined;
   const wanted = { room: file.room, title, isSubject: true };
-  const heir = forwardingIn(snapshot)(wanted);
-  const named = pagesCalled(heir?.title ?? pin, wiki);
+  const successor = redirectsIn(snapshot)(wanted);
+  const named = pagesCalled(successor?.title ?? pin, wiki);
   const own = named.find((page) => roomOf(page) === file.room);
   const page =
     settings.grouping === 'subjects'
       ? (named.find(({ state }) => spansRooms(state)) ?? own ?? named[0])
       : own;
-  return { identity: page?.state ?? identityAt(heir ?? wanted, settings), page };
+  return { identity: page?.state ?? identityAt(successor ?? wanted, settings), page };
 }
 
 /** Places the passages of pinned notes, with no request, and returns the others too. */
 export function placePinned(
-  unplaced: Source[][],
+  unplaced: NoteSources[],
   snapshot: Snapshot,
-): { placements: Placement[]; left: Source[][] } {
+): { placements: Placement[]; left: NoteSources[] } {
   const placements: Placement[] = [];
-  const left = unplaced.filter((sources) => {
-    const file = snapshot.files.get(sources[0]?.note.path ?? '');
+  const left = unplaced.filter((own) => {
+    const file = snapshot.files.get(own.note.path);
     const { title, isSubject = false } = (file && pinnedPage(file, snapshot))?.identity ?? {};
     if (!title) return true;
-    placements.push({ sources, title, section: '', isSubject, deservesPage: true, isKept: true });
+    placements.push({ ...own, title, section: '', isSubject, deservesPage: true, isKept: true });
     return false;
   });
   return { placements, left };

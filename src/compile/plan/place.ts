@@ -1,6 +1,6 @@
 import type { Clock } from '../../host';
 import type { Model } from '../../llm/model';
-import { type Source, sourcesOf } from '../../sources/note';
+import { type NoteSources, sourcesOf } from '../../sources/note';
 import { groupBy, settleAll, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { formerPages } from '../../wiki/compose/deleted-pages';
@@ -10,16 +10,10 @@ import { withoutState } from '../../wiki/page/state-line';
 import { pathsOf } from '../../wiki/render/draft';
 import type { Room, Snapshot } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
-import { forwarding } from './former-pages';
+import { redirectsAmong } from './former-pages';
 import { joinSubjects } from './join';
 import { findSubjects, KnownSubjects, type Offer, offerOf } from './offers';
-import {
-  destinationKey,
-  destinationOf,
-  otherNotesTitle,
-  type Placement,
-  roomOfPlacement,
-} from './placement';
+import { destinationKey, destinationOf, otherNotesTitle, type Placement } from './placement';
 import { planRoom } from './plan';
 
 /** A subject gets a page once it has this many passages, from this many notes. */
@@ -40,7 +34,7 @@ export interface Placing {
 }
 
 /** Decides the page of every unplaced passage: plan by room, join, and keep small subjects waiting. */
-export async function place(unplaced: Source[][], placing: Placing): Promise<Placement[]> {
+export async function place(unplaced: NoteSources[], placing: Placing): Promise<Placement[]> {
   const { rooms, snapshot, model, clock, deleted, chosen } = placing;
   const { settings } = snapshot;
   const { restored, left } = restoreDeleted(unplaced, deleted);
@@ -61,14 +55,14 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
       .filter((page) => page.isSubject && page.room === (room ?? ''))
       .map(({ title }) => ({ title, isSubject: true, notes: [] })),
     ...[...small.flat(), ...chosen.filter((each) => each.isSubject)]
-      .filter((each) => (room ?? roomOfPlacement(each)) === roomOfPlacement(each))
+      .filter((each) => (room ?? each.note.room) === each.note.room)
       .map(({ title, sources }) => ({ title, isSubject: true, notes: pathsOf(sources) })),
   ];
-  const notes = left.flatMap((sources) => sources[0]?.note ?? []);
+  const notes = left.map(({ note }) => note);
   const shared =
     settings.grouping === 'subjects' && (await findSubjects(subjectsIn(), notes, snapshot, clock));
 
-  const byRoom = groupBy(left, (sources) => sources[0]?.note.room);
+  const byRoom = groupBy(left, ({ note }) => note.room);
   const offersByRoom = groupBy(offers.flat(), (each) => each.room);
   const plans = await settleAll(
     rooms
@@ -89,7 +83,7 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
       }),
   );
   const planned = plans.flatMap((plan) => plan.placements);
-  const needsJoin = shared && sum(plans, (plan) => plan.blindRequests) > 1;
+  const needsJoin = shared && sum(plans, (plan) => plan.independentRequests) > 1;
   const joined = needsJoin ? await joinSubjects(planned, shared, model) : planned;
 
   const existing = new Set([
@@ -98,24 +92,24 @@ export async function place(unplaced: Source[][], placing: Placing): Promise<Pla
   ]);
   const keyOf = (each: Placement) => destinationKey(destinationOf(each, settings));
   const waiting = groupBy(small.flat(), keyOf);
-  const forward = forwarding(
+  const redirectFor = redirectsAmong(
     [
       ...placing.pages.map(({ state }) => state),
       ...chosen.map((each) => ({ ...destinationOf(each, settings), replaces: each.replaces })),
     ],
     settings,
   );
-  const forwarded = (each: Placement): Placement => {
-    const heir = forward({ ...each, room: roomOfPlacement(each) });
-    return heir
-      ? { ...each, title: heir.title, isSubject: heir.isSubject, deservesPage: true }
+  const redirected = (each: Placement): Placement => {
+    const successor = redirectFor({ ...each, room: each.note.room });
+    return successor
+      ? { ...each, title: successor.title, isSubject: successor.isSubject, deservesPage: true }
       : each;
   };
-  const settled = await mapInSlices(groupBy(joined.map(forwarded), keyOf), clock, ([key, own]) =>
+  const settled = await mapInSlices(groupBy(joined.map(redirected), keyOf), clock, ([key, own]) =>
     existing.has(key) ? own : forNewPage(own, waiting.get(key) ?? []),
   );
-  // What is too small for a page has only now got its room's, which may have been merged too.
-  return [...restored, ...settled.flat().map(forwarded)];
+  // Passages sent to the room's other-notes page are redirected too, if the owner merged that page.
+  return [...restored, ...settled.flat().map(redirected)];
 }
 
 /** The placements for a page that does not exist yet, if they and those `waiting` are enough for it. */
@@ -131,7 +125,7 @@ function forNewPage(placements: Placement[], waiting: Placement[]): Placement[] 
   if (title && isEnough) return all.map((each) => ({ ...each, title }));
   return placements.map((each) => ({
     ...each,
-    title: otherNotesTitle(roomOfPlacement(each)),
+    title: otherNotesTitle(each.note.room),
     section: '',
     isSubject: false,
     smallSubject: (each.isSubject && title) || undefined,
@@ -147,24 +141,24 @@ function smallSubjectsOn({ state }: StoredPage, snapshot: Snapshot): Placement[]
     ),
   );
   return state.notes.flatMap((record) => {
-    const file = snapshot.statusOf(record, undefined);
-    const sources = typeof file === 'string' ? [] : sourcesOf(file.parse());
-    return [...groupBy(sources, ({ passage }) => titles.get(passage.hash))].flatMap(
-      ([title, own]) =>
-        title ? { sources: own, title, section: '', isSubject: true, deservesPage: false } : [],
+    const note = snapshot.usableFile(record)?.parse();
+    if (!note) return [];
+    return [...groupBy(sourcesOf(note), ({ passage }) => titles.get(passage.hash))].flatMap(
+      ([title, sources]) =>
+        title ? { note, sources, title, section: '', isSubject: true, deservesPage: false } : [],
     );
   });
 }
 
 /** A note that was on just one of the deleted pages goes back to it, with no request. */
-function restoreDeleted(unplaced: Source[][], deleted: ListedPage[]) {
+function restoreDeleted(unplaced: NoteSources[], deleted: ListedPage[]) {
   const pagesOfNote = formerPages(deleted);
   const restored: Placement[] = [];
-  const left = unplaced.filter((sources) => {
-    const [page, other] = pagesOfNote(sources[0]?.note.path ?? '');
+  const left = unplaced.filter((own) => {
+    const [page, other] = pagesOfNote(own.note.path);
     if (!page || other) return true;
     const { title, isSubject = false } = page;
-    restored.push({ sources, title, section: '', isSubject, deservesPage: true });
+    restored.push({ ...own, title, section: '', isSubject, deservesPage: true });
     return false;
   });
   return { restored, left };

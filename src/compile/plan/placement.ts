@@ -1,14 +1,13 @@
 import { plainLine } from '../../markdown/sanitize';
 import type { Settings } from '../../settings';
-import type { Source } from '../../sources/note';
+import type { NoteSources } from '../../sources/note';
 import { foldCase } from '../../util/strings';
 import { FIXED_NAMES, shortRoomName } from '../../wiki/names';
 import type { PageIdentity } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 
 /** Some passages of one note, and the page that they are for. */
-export interface Placement {
-  sources: Source[];
+export interface Placement extends NoteSources {
   /** Empty if they belong to no subject or topic. */
   title: string;
   /** The heading that they belong under, if the plan named one. */
@@ -35,13 +34,9 @@ export function titleKey(title: string): string {
   return foldCase(title).trim();
 }
 
-export function roomOfPlacement({ sources }: Placement): string {
-  return sources[0]?.note.room ?? '';
-}
-
 /** The page that a placement is for, whether it exists or not. */
 export function destinationOf(placement: Placement, settings: Settings): PageIdentity {
-  return identityAt({ ...placement, room: roomOfPlacement(placement) }, settings);
+  return identityAt({ ...placement, room: placement.note.room }, settings);
 }
 
 export function identityAt(
@@ -65,5 +60,9 @@ export function destinationKey(page: PageIdentity, room = page.room): string {
 
 /** The title of a room's page for what belongs to no subject or topic. */
 export function otherNotesTitle(room: string): string {
-  return FIXED_NAMES.otherNotes(plainLine(shortRoomName(room)));
+  return FIXED_NAMES.otherNotes(roomTitle(room));
+}
+
+export function roomTitle(room: string): string {
+  return plainLine(shortRoomName(room));
 }

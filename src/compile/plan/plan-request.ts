@@ -141,6 +141,7 @@ export function readPlan(
     return [
       item,
       runs.map(([{ topic = '', section = '' } = {}, sources]) => ({
+        note: item.note,
         sources: sources.map(([, source]) => source),
         title: topic,
         section,

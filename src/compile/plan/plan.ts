@@ -2,7 +2,7 @@ import type { Clock } from '../../host';
 import type { Model } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import type { Settings } from '../../settings';
-import { type Source, textOf } from '../../sources/note';
+import { type NoteSources, type Source, textOf } from '../../sources/note';
 import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { NO_TERMS, vectorsInSlices } from '../../text/similarity';
@@ -44,21 +44,21 @@ export interface Planning {
 export interface RoomPlan {
   placements: Placement[];
   /** How many requests named pages without seeing each other's names, or all that are known. */
-  blindRequests: number;
+  independentRequests: number;
 }
 
 /**
  * The plan step: a page for each of these passages, given note by note. It never fails; at worst,
  * code does the grouping.
  */
-export async function planRoom(unplaced: Source[][], planning: Planning): Promise<RoomPlan> {
+export async function planRoom(unplaced: NoteSources[], planning: Planning): Promise<RoomPlan> {
   const { room, clock, subjects } = planning;
   const items = (
-    await mapInSlices(unplaced, clock, async (sources) => {
+    await mapInSlices(unplaced, clock, async ({ note, sources }) => {
       await measure(sources, clock);
-      const own = sources[0] && subjects.ofNote(sources[0].note);
+      const own = subjects.ofNote(note);
       const others = () => subjects.namedIn(textOf(sources)).filter((offer) => offer !== own);
-      return planItemsOf(sources, () => others().length);
+      return planItemsOf({ note, sources }, () => others().length);
     })
   ).flat();
   const vectors = await vectorsInSlices([...items, ...planning.topics], clock, (each) =>
@@ -106,6 +106,7 @@ export async function planRoom(unplaced: Source[][], planning: Planning): Promis
 
   const onTopics = topics.all.flatMap(({ title, items: own }) =>
     own.map((item) => ({
+      note: item.note,
       sources: item.sources,
       title,
       section: sections.get(item) ?? '',
@@ -116,7 +117,7 @@ export async function planRoom(unplaced: Source[][], planning: Planning): Promis
   const unseen = subjects.all.length > MAX_SUBJECTS ? 1 : 0;
   return {
     placements: [...onTopics, ...placements],
-    blindRequests: unseen + sum(plans, (plan) => plan.requests),
+    independentRequests: unseen + sum(plans, (plan) => plan.requests),
   };
 }
 
@@ -130,6 +131,7 @@ function placeByNames({ note, sources, isMixed }: PlanItem, subjects: KnownSubje
     return own ?? (named.length === 1 ? named[0] : undefined);
   };
   return [...groupBy(sources, subjectOf)].map(([subject, run]) => ({
+    note,
     sources: run,
     title: subject?.title ?? '',
     section: '',
@@ -160,14 +162,17 @@ async function planShard(
   );
   const titles = inherited?.topics(smallRoomTitle(room, nearest));
   for (const item of items) {
-    const [title, { sources }] = [titles?.get(item.note.path), item];
+    const { note, sources } = item;
+    const title = titles?.get(note.path);
     if (title)
-      replies.set(item, [{ sources, title, section: '', isSubject: false, deservesPage: true }]);
+      replies.set(item, [
+        { note, sources, title, section: '', isSubject: false, deservesPage: true },
+      ]);
   }
 
   const ask = async (batch: PlanItem[], named: Offer[]): Promise<[PlanItem, Placement[]][]> => {
     const offered = offersFor(batch, [...named, ...known], subjects, space / 4);
-    // A day's note leans on the days before it.
+    // In date order, since a daily note refers to earlier ones.
     const items = [...batch].sort((a, b) =>
       compareText(sortableDate(a.note), sortableDate(b.note)),
     );

@@ -67,9 +67,10 @@ export function pageKeyIn(outline: Pick<SavedOutline, 'grouping'>, address: Addr
 /** A title that the model chose may tell of any note on its page, so such a page goes whole. */
 function limitedTo(outline: SavedOutline, allows: (path: string) => boolean): SavedOutline {
   const refused = outline.placements.filter(({ note }) => !allows(note));
-  const spoilt = new Set(refused.map((each) => pageKeyIn(outline, each)));
+  const refusedPages = new Set(refused.map((each) => pageKeyIn(outline, each)));
   const placements = outline.placements.filter(
-    (each) => allows(each.note) && (each.isKept === true || !spoilt.has(pageKeyIn(outline, each))),
+    (each) =>
+      allows(each.note) && (each.isKept === true || !refusedPages.has(pageKeyIn(outline, each))),
   );
   return { ...outline, placements };
 }

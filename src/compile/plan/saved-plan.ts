@@ -3,7 +3,7 @@
 
 import * as z from 'zod/mini';
 import type { Store } from '../../host';
-import type { Source } from '../../sources/note';
+import type { NoteSources } from '../../sources/note';
 import { readStored, versioned } from '../../stored';
 import type { Placement } from './placement';
 
@@ -23,9 +23,15 @@ const schema = z.object({ placements: z.array(savedPlacement) });
 
 export type SavedPlacement = z.infer<typeof savedPlacement>;
 
-export function toSaved({ sources, about, deservesPage, ...rest }: Placement): SavedPlacement {
+export function toSaved({
+  note,
+  sources,
+  about,
+  deservesPage,
+  ...rest
+}: Placement): SavedPlacement {
   const passages = sources.map(({ passage }) => passage.hash);
-  return { note: sources[0]?.note.path ?? '', passages, ...rest };
+  return { note: note.path, passages, ...rest };
 }
 
 export async function savePlan(store: Store, all: Placement[]): Promise<void> {
@@ -38,21 +44,26 @@ export async function loadPlan(store: Pick<Store, 'read'>): Promise<SavedPlaceme
 
 /** The saved placements of these passages, and the passages that have none. */
 export function placeAsSaved(
-  unplaced: Source[][],
+  unplaced: NoteSources[],
   saved: SavedPlacement[],
-): { placements: Placement[]; left: Source[][] } {
+): { placements: Placement[]; left: NoteSources[] } {
   if (saved.length === 0) return { placements: [], left: unplaced };
   const open = new Map(
-    unplaced.map((own) => [own[0]?.note.path, new Map(own.map((s) => [s.passage.hash, s]))]),
+    unplaced.map(({ note, sources }) => {
+      return [note.path, { note, byHash: new Map(sources.map((s) => [s.passage.hash, s])) }];
+    }),
   );
-  const placements = saved.flatMap(({ note, passages, ...rest }) => {
-    const own = open.get(note);
-    const sources = passages.flatMap((hash) => own?.get(hash) ?? []);
-    for (const hash of passages) own?.delete(hash);
-    return sources.length > 0 ? { ...rest, sources, deservesPage: true } : [];
+  const placements = saved.flatMap(({ note: path, passages, ...rest }) => {
+    const { note, byHash } = open.get(path) ?? {};
+    const sources = passages.flatMap((hash) => byHash?.get(hash) ?? []);
+    for (const hash of passages) byHash?.delete(hash);
+    return note && sources.length > 0 ? { ...rest, note, sources, deservesPage: true } : [];
   });
-  const left = [...open.values()].map((own) => [...own.values()]).filter((own) => own.length > 0);
-  return { placements, left };
+  const left = [...open.values()].map(({ note, byHash }) => ({
+    note,
+    sources: [...byHash.values()],
+  }));
+  return { placements, left: left.filter(({ sources }) => sources.length > 0) };
 }
 
 /** Removes the plan. Given the paths of the usable notes, only if it rests on any other. */

@@ -1,16 +1,14 @@
 import type { Clock } from '../../host';
-import { plainLine } from '../../markdown/sanitize';
 import { isNamedByDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { centroid, keywords, NO_TERMS, similarity, type Vector } from '../../text/similarity';
 import { sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
-import { shortRoomName } from '../../wiki/names';
 import type { Room } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
 import type { PlanItem } from './items';
 import type { Offer } from './offers';
-import { titleKey } from './placement';
+import { roomTitle, titleKey } from './placement';
 
 /** A page reads best with 8 to 25 notes. */
 const NOTES_PER_PAGE = 16;
@@ -40,7 +38,7 @@ export function topicsWanted(room: Room, items: PlanItem[], known: number): numb
 /** The one page that a small room has, unless a plan finds several. */
 export function smallRoomTitle(room: Room, existing: Topic[]): string | undefined {
   if (room.notes.length >= SMALL_ROOM) return undefined;
-  return existing[0]?.title ?? plainLine(shortRoomName(room.name));
+  return existing[0]?.title ?? roomTitle(room.name);
 }
 
 /** A room's topics while it is planned, and what code does for them without a model. */
@@ -117,7 +115,7 @@ export class Topics {
 
   /** Gives a new topic a title that its notes bear out. */
   async verify(topic: Topic): Promise<void> {
-    if (topic.title === this.roomTitle) return;
+    if (topic.title === roomTitle(this.room.name)) return;
     const title = verifyTitle(
       topic.title,
       topic.items.flatMap((item) => item.sources),
@@ -128,14 +126,10 @@ export class Topics {
     else for (const item of topic.items) this.place(item, title);
   }
 
-  private get roomTitle(): string {
-    return plainLine(shortRoomName(this.room.name));
-  }
-
   /** Groups items by similarity, and names each group by the words that set it apart. */
   private async group(items: PlanItem[]): Promise<void> {
     if (this.room.notes.length < SMALL_ROOM) {
-      for (const item of items) this.place(item, this.roomTitle);
+      for (const item of items) this.place(item, roomTitle(this.room.name));
       return;
     }
     const size = (MAX_NOTES * items.length) / weightOf({ items });

@@ -1,6 +1,6 @@
 import { messageOf, RoomWikiError } from '../../errors';
 import { shortList } from '../../messages/amounts';
-import { type Message, message } from '../../messages/message';
+import { message, type Message } from '../../messages/message';
 import { sum } from '../../util/lists';
 import type { Change } from '../../wiki/commit/changes';
 import { COLLISION } from '../../wiki/edits/merge';
@@ -18,7 +18,7 @@ export function noticesAbout(wiki: Wiki): Message[] {
   ];
 }
 
-/** One for each page whose state was spoilt. */
+/** One for each page whose state was damaged. */
 export function repairNotices({ onDisk }: Snapshot): Message[] {
   return [...onDisk.pages.values()].flatMap(({ path, damage }) =>
     damage ? message(damage.isMerged ? 'page-was-merged' : 'page-was-damaged', { path }) : [],

@@ -36,13 +36,13 @@ export interface RoomResult {
 }
 
 /** What a step has to tell the user. */
-export interface Remarks {
+export interface StepNotices {
   notices: Message[];
   /** Paths of the notes in which it masked credentials. */
   masked: string[];
 }
 
-export interface BuildSoFar extends Remarks {
+export interface BuildSoFar extends StepNotices {
   snapshot: Snapshot;
   results: RoomResult[];
   rooms: RoomReport[];
@@ -81,20 +81,11 @@ export async function sumUp(
   run: Run,
   clock: Clock,
 ): Promise<Pick<BuildSoFar, 'snapshot' | 'results' | 'rooms' | 'kinds'>> {
-  const rooms = await roomReports(snapshot, results, run, clock);
-  return { snapshot, results, rooms, kinds: await countKinds(snapshot) };
-}
-
-function roomReports(
-  snapshot: Snapshot,
-  results: RoomResult[],
-  run: Run,
-  clock: Clock,
-): Promise<RoomReport[]> {
   const byRoom = new Map(results.map((result) => [result.room, result]));
-  return mapInSlices(snapshot.rooms, clock, (room) =>
+  const rooms = await mapInSlices(snapshot.rooms, clock, (room) =>
     roomReport(room, snapshot, byRoom.get(room.name), run),
   );
+  return { snapshot, results, rooms, kinds: await countKinds(snapshot) };
 }
 
 function roomReport(

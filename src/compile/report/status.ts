@@ -4,18 +4,18 @@ import { isBehind, isGroupedOtherwise } from '../diff/diff';
 import type { Run } from '../run';
 import type { PageShare } from '../shares';
 import {
-  pagesOf,
-  rejectedOf,
+  allShares,
+  rejectedShares,
   type Room,
   type Snapshot,
-  writtenOf,
   writtenPagesOf,
+  writtenShares,
 } from '../snapshot';
 
 /** Where a room stands, from its pages' state lines alone. */
 export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
-  const [topics, merged] = [writtenOf(room), room.merged];
-  const pages = pagesOf(room);
+  const [topics, merged] = [writtenShares(room), room.merged];
+  const pages = allShares(room);
   const recorded = snapshot.coverage(pages);
   const changed =
     needsRegrouping(room, snapshot) ||
@@ -47,8 +47,8 @@ function covered(pages: PageShare[]): number {
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */
 export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild }: Run): number {
   if (rebuild || needsRegrouping(room, snapshot)) return room.notes.length;
-  const pages = settings.model ? writtenOf(room) : pagesOf(room);
-  const recorded = snapshot.coverage([...pages, ...rejectedOf(room)]);
+  const pages = settings.model ? writtenShares(room) : allShares(room);
+  const recorded = snapshot.coverage([...pages, ...rejectedShares(room)]);
   const records = pages.flatMap((page) => page.state.notes);
   const gone = records.filter((record) => snapshot.statusOf(record, room.name) === 'gone');
   return (

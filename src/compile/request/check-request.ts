@@ -40,7 +40,7 @@ export function checkRequest(statements: CitedStatement[]): Request {
     schema: SCHEMA,
     expectedTokens: REPLY_TOKENS,
     notes: pathsOf(sources),
-    // It is all that a written page still waits for.
+    // Checks go first, since a finished page waits for them.
     priority: PLAN_PRIORITY,
     usable: (text) => failedIn(text, statements) !== undefined,
   };

@@ -56,3 +56,8 @@ export function readCitations(written: string): CitedText {
   });
   return { written, masked, text: text.trim(), ids: flatMap(citations, idsIn) };
 }
+
+/** Whether a text has more than citations and punctuation. */
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text.replace(CITATION, ''));
+}

@@ -51,7 +51,7 @@ export async function findWaiting(
     const [old, now] = [wiki, all].map(({ pages }) => pages.get(idOf(change)));
     if (old?.state.notes.some(isOptedOut)) return false;
     if (!now) return change.after === undefined;
-    return !now.damage && now.state.notes.every((note) => statusOf(note, undefined) !== 'gone');
+    return !now.damage && now.state.notes.every((note) => statusOf(note) !== 'gone');
   };
   let draft = await stageChanges(unchanged(wiki), fitted.filter(holds), clock);
   const ids = new Set(draft.changes.map(idOf));

@@ -24,7 +24,7 @@ import {
 import type { Section } from '../../wiki/page/section';
 import { noteKeyOf, spansRooms } from '../../wiki/page/state';
 import { pathsOf } from '../../wiki/render/draft';
-import { formerName } from '../plan/former-pages';
+import { pageKeyHash } from '../plan/former-pages';
 import { asTitle, pagesCalled, pinOf } from '../plan/pins';
 import { destinationKey, identityAt, otherNotesTitle, titleKey } from '../plan/placement';
 import type { Snapshot } from '../snapshot';
@@ -117,7 +117,7 @@ function move(
     return { pages, says: message('sections-move', { ...names, headings: quoted(headings) }) };
   }
 
-  const replaces = [target.state.replaces, stored.state.replaces, formerName(stored.state)];
+  const replaces = [target.state.replaces, stored.state.replaces, pageKeyHash(stored.state)];
   target.state.replaces = [...new Set(replaces.flatMap((each) => each ?? []))];
   if (target.state.partOf === stored.id) target.state.partOf = undefined;
   const parts = wiki

@@ -4,7 +4,7 @@ import type { OutlineEdit, ProposedOutline, ProposedPage } from '../../reports';
 import { groupBy } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { spansRooms } from '../../wiki/page/state';
-import { formerName } from '../plan/former-pages';
+import { pageKeyHash } from '../plan/former-pages';
 import { asTitle } from '../plan/pins';
 import { type Address, identityAt, otherNotesTitle, titleKey } from '../plan/placement';
 import { pageKeyIn, readOutline, type SavedOutline, saveOutline } from '../plan/saved-outline';
@@ -105,7 +105,7 @@ function edited(outline: SavedOutline, edit: OutlineEdit): SavedOutline {
 /** The entry on a page that the owner chose, which will know the page that it came from. */
 function sentTo(entry: Entry, address: Partial<Address>, outline: SavedOutline): Entry {
   const replaces = [
-    ...new Set([...(entry.replaces ?? []), formerName(identityAt(entry, outline))]),
+    ...new Set([...(entry.replaces ?? []), pageKeyHash(identityAt(entry, outline))]),
   ];
   return { ...entry, ...address, isKept: true, replaces };
 }

@@ -9,7 +9,6 @@ import type { StoredPage } from '../../wiki/page/page';
 import { pagesInReach, placePassages } from '../assign';
 import { cleanCaches } from '../clean-up';
 import { openBuild } from '../open-build';
-import { roomOfPlacement } from '../plan/placement';
 import { outlineFor, readOutline, type SavedOutline, saveOutline } from '../plan/saved-outline';
 import { toSaved } from '../plan/saved-plan';
 import { findWaiting } from '../review/waiting';
@@ -92,7 +91,7 @@ async function planRooms(
     const { placements } = await placePassages(work, reach, snapshot, options);
     return [
       ...reach.offered.flatMap((page) => entriesFor(page, snapshot)),
-      ...placements.map((each) => ({ ...toSaved(each), room: roomOfPlacement(each) })),
+      ...placements.map((each) => ({ ...toSaved(each), room: each.note.room })),
     ];
   });
   const placements = (await settleAll(groups)).flat();
@@ -103,8 +102,8 @@ async function planRooms(
 function entriesFor({ state }: StoredPage, snapshot: Snapshot): SavedOutline['placements'] {
   const { title, isSubject = false } = state;
   return state.notes.flatMap((record) => {
-    const file = snapshot.statusOf(record, undefined);
-    if (typeof file === 'string') return [];
+    const file = snapshot.usableFile(record);
+    if (!file) return [];
     const { path: note, room } = file;
     return { note, room, title, isSubject, section: '', passages: [], exists: true };
   });

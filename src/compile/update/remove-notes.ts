@@ -1,4 +1,4 @@
-import type { Note } from '../../sources/note';
+import { allTextOf, type Note } from '../../sources/note';
 import { termsOf } from '../../text/terms';
 import { folderOf, noteName } from '../../util/strings';
 import { pruneSmallSubjects, renameSection, showHeadingsOnce } from '../../wiki/compose/compose';
@@ -24,7 +24,7 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
     const keys = keysIn(sections);
     const notes = page.state.notes
       .filter((record) => keys.has(record.key))
-      .flatMap((record) => snapshot.files.get(snapshot.pathNow(record.path))?.parse() ?? []);
+      .flatMap((record) => snapshot.fileNow(record)?.parse() ?? []);
     const terms = new Set(notes.flatMap((note) => termsOf(allTextOf(note))));
     if (termsOf(heading).every((term) => terms.has(term))) continue;
     for (const section of sections) renameSection(section, fallbackHeading(notes[0]));
@@ -42,9 +42,7 @@ export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): 
 export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void {
   const { state } = page;
   if (!hasTrait(state, 'isWritten')) return;
-  const notes = state.notes.flatMap(
-    ({ path }) => snapshot.files.get(snapshot.pathNow(path))?.parse() ?? [],
-  );
+  const notes = state.notes.flatMap((record) => snapshot.fileNow(record)?.parse() ?? []);
   const named = (note: Note) => termsOf(`${noteName(note.path)}\n${allTextOf(note)}`);
   const staying = new Set([...termsOf(roomName(state.room, 'en')), ...notes.flatMap(named)]);
   const leaving = new Set(departed.flatMap(named));
@@ -58,8 +56,4 @@ export function retitle(page: Page, departed: Note[], snapshot: Snapshot): void 
   state.title = notes[0] ? fallbackHeading(notes[0]) : FIXED_NAMES.untitled;
   const name = noteName(snapshot.wiki.paths.propose('', state.title));
   if (isOurName) page.path = `${folder && `${folder}/`}${name}.md`;
-}
-
-export function allTextOf({ title, passages }: Note): string {
-  return [title, ...passages.flatMap(({ headings, text }) => [...headings, text])].join('\n');
 }

@@ -1,7 +1,13 @@
 import type { Clock } from '../../host';
 import type { Model } from '../../llm/model';
 import type { Settings } from '../../settings';
-import { type Note, type Passage, type Source, sourcesOf } from '../../sources/note';
+import {
+  type Note,
+  type NoteSources,
+  type Passage,
+  type Source,
+  sourcesOf,
+} from '../../sources/note';
 import { isNamedByDate } from '../../sources/note-date';
 import { append, groupBy, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
@@ -14,7 +20,7 @@ import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
 import { diffPages, diffRoom, isGroupedOtherwise } from '../diff/diff';
 import { LONG_NOTE, requestLength } from '../size';
-import { rejectedOf, type Room, type Snapshot, writtenPagesOf } from '../snapshot';
+import { rejectedShares, type Room, type Snapshot, writtenPagesOf } from '../snapshot';
 import { updatePage } from './update-page';
 
 /** More new text than this gets sections of its own, so that no rewrite grows large. */
@@ -41,7 +47,7 @@ export interface PageWork {
   /** Whether it has just lost sections to other pages, or is one of those. */
   readonly isSplit?: boolean;
   /** Whether the model has written any of it in this build. */
-  readonly isWritten?: boolean;
+  readonly wasRewritten?: boolean;
 }
 
 export interface Work {
@@ -51,7 +57,7 @@ export interface Work {
   /** The pages that something has changed for. */
   pages: PageWork[];
   /** Note by note, the passages that the plan has to find a page for. */
-  unplaced: Source[][];
+  unplaced: NoteSources[];
 }
 
 export interface WorkOptions {
@@ -84,7 +90,7 @@ export async function findWork(
 
   const coverage = new RecordedCoverage(
     [
-      ...[...(stored.get(false) ?? []), ...rooms.flatMap(rejectedOf)].map((page) => page.state),
+      ...[...(stored.get(false) ?? []), ...rooms.flatMap(rejectedShares)].map((page) => page.state),
       ...pages.map(({ page }) => ({ notes: page.state.notes, sections: page.sections })),
     ],
     snapshot.renames,
@@ -102,12 +108,12 @@ export async function findWork(
 
   const unplaced = await mapInSlices(paths, clock, (path) => {
     const note = snapshot.files.get(path)?.parse();
+    if (!note) return [];
     const own = holders.get(path) ?? [];
-    let missing = note ? coverage.missing(note) : [];
+    let missing = coverage.missing(note);
     // In a note on several things, only an edited passage is known to belong where the old one did.
     const isMixed =
-      isNamedByDate(path) ||
-      (own.length > 1 && note && requestLength(sourcesOf(note)) <= LONG_NOTE);
+      isNamedByDate(path) || (own.length > 1 && requestLength(sourcesOf(note)) <= LONG_NOTE);
     const likeliest = own.find(({ index }) => pages[index]?.due.size) ?? own[0];
     for (const holder of own) {
       const [work, diff] = [pages[holder.index], diffs[holder.index]];
@@ -125,9 +131,9 @@ export async function findWork(
       pages[holder.index] = withPassages(work, holder.key, mine);
       missing = missing.filter((source) => !mine.includes(source));
     }
-    return missing;
+    return missing.length > 0 ? [{ note, sources: missing }] : [];
   });
-  return { rooms: given, startingOver, pages, unplaced: unplaced.filter((own) => own.length > 0) };
+  return { rooms: given, startingOver, pages, unplaced: unplaced.flat() };
 }
 
 export function workOn(page: Page, all: PageWork['notes'], { settings }: Snapshot): PageWork {

@@ -6,7 +6,7 @@ import { hasUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
 import { distinct, flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
-import { comparable, inlineFacts, termsIn } from '../analysis';
+import { comparable, endsWithColon, inlineFacts, termsIn } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
 import { checkDetails, type DetailFault, type Grounds } from './details';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
@@ -157,7 +157,7 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   // Numbers and names are the same in any language.
   if (checking.isStrayLanguage && !sharesWords(text, notes, COPIED, terms)) return 'wrong language';
   const isRelated =
-    (claim.introduces && /[:：]$/.test(text) && terms.length <= LEAD_IN_WORDS) ||
+    (claim.introduces && endsWithColon(text) && terms.length <= LEAD_IN_WORDS) ||
     sharesWords(text, notes, MIN_SHARED, terms) ||
     (/\p{L}/u.test(text) && isTranslated);
   if (!isRelated) return 'unrelated to its notes';

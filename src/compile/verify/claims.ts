@@ -2,6 +2,7 @@ import { replaceMasked } from '../../markdown/mask';
 import { mustBePlaced, type Source } from '../../sources/note';
 import { flatMap } from '../../util/lists';
 import { escapePipes } from '../../util/strings';
+import { endsWithColon } from '../analysis';
 import { maskForCitations, readCitations } from '../request/citations';
 import { citedSentences, type Clause, isFragment } from './clauses';
 import type { ParsedPart, ReplyItem } from './reply';
@@ -143,7 +144,7 @@ function idsIntroducedBy(item: ReplyItem, next: ReplyItem | undefined): string[]
   if (item.kind === 'entry' && next?.kind === 'entry')
     return next.indent > item.indent ? next.ids : [];
   const follows = next?.kind === 'placement' || next?.kind === 'entry' || next?.kind === 'table';
-  const isIntroduction = next?.kind === 'placement' || /[:：]$/.test(item.text);
+  const isIntroduction = next?.kind === 'placement' || endsWithColon(item.text);
   return follows && isIntroduction ? next.ids : [];
 }
 

@@ -7,6 +7,7 @@ import {
 } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import { matchesOf } from '../../util/strings';
+import { endsWithColon } from '../analysis';
 import { CITATION, type CitedText, idsIn } from '../request/citations';
 
 /** A run of text up to its citations, or up to the end of its sentence. */
@@ -67,7 +68,7 @@ export function citedSentences({ written: line, masked }: CitedText): CitedSente
   }
   // An uncited tail that never ends its sentence was cut off.
   const tail = line.slice(from);
-  if (!endsWithStop(tail) && !/[:：]$/.test(tail)) endSentence();
+  if (!endsWithStop(tail) && !endsWithColon(tail)) endSentence();
   add(tail, []);
   endSentence();
   return withSharedCitations(sentences);

@@ -1,9 +1,11 @@
 import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import type { Source } from '../../sources/note';
 import { flatMap, ranked } from '../../util/lists';
+import { endsWithColon } from '../analysis';
 import {
   CITATION,
   type CitedText,
+  hasWords,
   idsIn,
   maskForCitations,
   PLACEMENT,
@@ -71,11 +73,7 @@ export function parseReply(reply: string, ids: Map<string, Source>[]): ParsedPar
 }
 
 function isOnlyCitations(kind: RawItem['kind'], text: string): boolean {
-  return (
-    kind === 'paragraph' &&
-    /^[[［【]/.test(text) &&
-    !/[\p{L}\p{N}]/u.test(text.replace(CITATION, ''))
-  );
+  return kind === 'paragraph' && /^[[［【]/.test(text) && !hasWords(text);
 }
 
 /**
@@ -99,7 +97,7 @@ function shareCitations(items: ReplyItem[], known: Map<string, unknown>): ReplyI
     if (isOnlyCitations(item.kind, item.written)) {
       let at = shared.length;
       while (isListed(shared[at - 1])) at--;
-      if (at === shared.length || /[:：]$/.test(shared[at - 1]?.text ?? '')) at--;
+      if (at === shared.length || endsWithColon(shared[at - 1]?.text ?? '')) at--;
       const block = shared.splice(Math.max(0, at));
       // An id that no text takes is still a placement.
       const cited = block.map((each) => withIds(each, ids));
@@ -253,8 +251,8 @@ function withPlacements(text: string): RawItem[] {
         return '';
       }).trim()
     : text;
-  const hasWords = placements.length === 0 || /[\p{L}\p{N}]/u.test(rest.replace(CITATION, ''));
-  return hasWords && rest ? [{ kind: 'paragraph', text: rest }, ...placements] : placements;
+  const isText = placements.length === 0 || hasWords(rest);
+  return isText && rest ? [{ kind: 'paragraph', text: rest }, ...placements] : placements;
 }
 
 /** A line without its indent, quote marks or callout type. */

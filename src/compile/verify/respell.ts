@@ -1,7 +1,7 @@
 import { maskLiterals, replaceMasked } from '../../markdown/mask';
 import { isExhibit, mustBePlaced, type Source } from '../../sources/note';
 import { tokensIn } from '../analysis';
-import { CITATION, ID_LIST, idsIn, maskForCitations } from '../request/citations';
+import { CITATION, hasWords, ID_LIST, idsIn, maskForCitations } from '../request/citations';
 import { LinkIds } from '../request/link-ids';
 
 const LABEL =
@@ -107,8 +107,7 @@ export function respeller(parts: Map<string, Source>[]): (line: string) => strin
 function withCitationsLast(line: string): string {
   const [opening] = OPENING_CITATIONS.exec(line) ?? [];
   const rest = line.slice(opening?.length);
-  if (!opening || !/[\p{L}\p{N}]/u.test(rest.replace(CITATION, '')) || rest.startsWith('('))
-    return line;
+  if (!opening || !hasWords(rest) || rest.startsWith('(')) return line;
   let pending = `[${idsIn(opening).join(', ')}]`;
   const masked = maskForCitations(rest);
   if (/[\]］】]\W?$/.test(masked)) return `${rest} ${pending}`;

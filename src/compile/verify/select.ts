@@ -31,7 +31,7 @@ export function selectContent(
   };
   const placed = new Set<Passage>();
   const repeats = new Repeats();
-  const doubted: Source[] = [];
+  const citedByDropped: Source[] = [];
   const hasHeadings = blocks.some(({ kind }) => kind === 'heading');
   let inLead = true;
   let hasText = false;
@@ -49,7 +49,7 @@ export function selectContent(
     }
     // The lead only sums up what the body says.
     if (result === 'changed meaning' && (!inLead || !hasHeadings))
-      doubted.push(...clauses.flatMap(({ cites }) => cites));
+      citedByDropped.push(...clauses.flatMap(({ cites }) => cites));
     if (result === 'remark') repeats.addRemark(text);
     lose(
       text,
@@ -121,7 +121,7 @@ export function selectContent(
   const content = blocks.flatMap((block) => [
     ...select(block),
     ...place(
-      doubted.splice(0).filter(({ passage }) => !mustBePlaced(passage)),
+      citedByDropped.splice(0).filter(({ passage }) => !mustBePlaced(passage)),
       true,
     ),
   ]);

@@ -1,4 +1,4 @@
-import { isExhibit, type Source, sourcesOf, textOf } from '../../sources/note';
+import { allTextOf, isExhibit, type Source, sourcesOf, textOf } from '../../sources/note';
 import { inLikenessOrder } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
@@ -10,7 +10,6 @@ import { byPassage, fallbackHeading, pathsOf } from '../../wiki/render/draft';
 import { titleKey } from '../plan/placement';
 import { requestLength } from '../size';
 import { inDateOrder, isHistory, LaterNews, newestFirst } from '../time';
-import { allTextOf } from '../update/remove-notes';
 import {
   isReplaceable,
   isWritable,
@@ -44,7 +43,8 @@ export interface Capacity {
 
 /**
  * What to write for a page: each section that is due, joined or overturned, its additions, and its
- * lead. Where that is most of the page, it is written at once. `work.affected` is brought up to date.
+ * lead. Where that is most of the page, it is written at once. Also returns a copy
+ * of the work, with `affected` up to date.
  */
 export function revisionsOf(
   given: PageWork,
@@ -87,7 +87,7 @@ export function revisionsOf(
   const single = due.filter((section) => section !== lead && !whole?.replaces.includes(section));
   const rewrites = single.map((section) => ({
     ...sectionRevision(work, section),
-    retried: !whole && all !== undefined,
+    hasPageFallback: !whole && all !== undefined,
   }));
   const additions = whole
     ? []
@@ -97,7 +97,12 @@ export function revisionsOf(
   const needsLead = whole?.kind !== 'page' && (lead ? due.includes(lead) : hasNews);
   const revisions = [
     ...(needsLead
-      ? [{ ...leadRevision(work, lead, news, capacity), retried: !whole && all !== undefined }]
+      ? [
+          {
+            ...leadRevision(work, lead, news, capacity),
+            hasPageFallback: !whole && all !== undefined,
+          },
+        ]
       : []),
     ...[...rewrites, ...(whole ? [whole] : []), ...additions].map((each) =>
       withContext(each, news.about(each.sources), capacity),
@@ -114,12 +119,12 @@ export function wholePage(work: PageWork): Revision | undefined {
   const keepsLead = content.some((section) => !section.heading && !sections.includes(section));
   const fresh = [...sections.flatMap((section) => work.joining.get(section) ?? []), ...work.added];
   const kept = sections.filter((section) => keepsHeading(work, section)).map((s) => s.heading);
-  const headings = distinct([...kept, ...headingsFor(work, work.added)]);
+  const headings = distinctHeadings([...kept, ...headingsFor(work, work.added)]);
   return revision(work, keepsLead ? 'sections' : 'page', sections, fresh, headings);
 }
 
 function sectionRevision(work: PageWork, section: Section): Revision {
-  const headings = keepsHeading(work, section) ? distinct([section.heading]) : [];
+  const headings = keepsHeading(work, section) ? distinctHeadings([section.heading]) : [];
   return revision(work, 'sections', [section], work.joining.get(section) ?? [], headings);
 }
 
@@ -159,8 +164,8 @@ function leadRevision(
     ...byAge,
     ...(fresh.length === 0 || !lead ? openings.slice(-LEAD_NOTES) : []),
   ];
-  const room = { ...capacity, characters: Math.min(LEAD_CHARACTERS, capacity.characters) };
-  const sources = addWhileFitting(base.sources, wanted, room);
+  const space = { ...capacity, characters: Math.min(LEAD_CHARACTERS, capacity.characters) };
+  const sources = addWhileFitting(base.sources, wanted, space);
   // A page of nothing but code still gets a word on what it is.
   return { ...base, sources: inDateOrder(sources.length > 0 ? sources : onPage.slice(0, 1)) };
 }
@@ -242,10 +247,10 @@ function keepsHeading(work: PageWork, section: Section): boolean {
 
 /** The headings that the plan proposed for these added passages. */
 function headingsFor({ headings }: PageWork, sources: Source[]): string[] {
-  return distinct(sources.map(({ passage }) => headings.get(passage) ?? ''));
+  return distinctHeadings(sources.map(({ passage }) => headings.get(passage) ?? ''));
 }
 
-function distinct(headings: string[]): string[] {
+function distinctHeadings(headings: string[]): string[] {
   return [...new Set(headings)].filter(Boolean);
 }
 

@@ -168,7 +168,7 @@ async function revisePage(
     added: work.added.filter(
       ({ passage }) => !written.some(({ required }) => required.has(passage)),
     ),
-    isWritten: true,
+    wasRewritten: true,
   };
 }
 
@@ -195,7 +195,7 @@ export function finishPage(work: PageWork, snapshot: Snapshot, agent: string | u
   state.stale = due.size > 0 || undefined;
   showHeadingsOnce(page);
   pruneSmallSubjects(page);
-  if (!work.isWritten) return page;
+  if (!work.wasRewritten) return page;
   dropRepeated(page);
 
   // Only a page whose notes are all at hand can tell what they no longer say.

@@ -2,7 +2,6 @@ import type { Clock } from '../../host';
 import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { message, type Message, type PlainCode } from '../../messages/message';
-import type { Settings } from '../../settings';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
@@ -11,16 +10,8 @@ import { InheritedReplies } from '../inherited/replies';
 import { uncovered } from '../layout/coverage';
 import { withoutRetellings } from '../layout/retellings';
 import { isTooLarge, type RequestPart, writeRequest } from '../request/write-request';
-import {
-  type ClaimCheck,
-  claimChecker,
-  type Dropped,
-  type DropReason,
-  type Verdict,
-} from '../verify/checks';
-import { readClaims } from '../verify/claims';
-import { parseReply } from '../verify/reply';
-import { applyVerdicts } from '../verify/verify';
+import type { ClaimCheck, Dropped, DropReason } from '../verify/checks';
+import { applyVerdicts, verifyInSlices, type VerifyOptions } from '../verify/verify';
 import { type Chunk, chunksOf, packBatches, type Unit } from './batches';
 
 /** However small the window, a request may carry this much. The provider says if it cannot. */
@@ -30,17 +21,13 @@ const MIN_TOKENS = 400;
 export interface Assignment extends RequestPart {
   required: Set<Passage>;
   /** If it fails, its whole page is tried next. */
-  retried?: boolean;
+  hasPageFallback?: boolean;
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends VerifyOptions {
   model: Model;
-  settings: Settings;
-  clock: Clock;
   /** Runs after the checks by code, once for each accepted reply. */
   check?: ClaimCheck;
-  /** The other names of the subject with this title. */
-  aliasesOf?: (title: string) => string[];
   /** Told each share of the work that is done. The shares add up to 1. */
   onShareDone?: (share: number) => void;
 }
@@ -148,8 +135,10 @@ async function writeBatch(
   let attempt = await requestDrafts(batch, { drafts: new Map(), dropped: [] }, options, inherited);
   const { failure } = attempt;
   // Halving a section first would use up the failures that the provider is allowed.
-  const retried = batch.every(({ part }) => part.retried && part.title === batch[0]?.part.title);
-  if (failure?.halve && (!retried || isTooLarge(failure))) {
+  const hasPageFallback = batch.every(
+    ({ part }) => part.hasPageFallback && part.title === batch[0]?.part.title,
+  );
+  if (failure?.halve && (!hasPageFallback || isTooLarge(failure))) {
     const retry = halveBatch(batch, failure);
     if (retry.length > 0) return { ...attempt, batch, retry };
     if (failure.kind === 'unusable') attempt = await requestDrafts(batch, attempt, options);
@@ -212,23 +201,15 @@ async function requestDrafts(
     const before = earlier.drafts.get(assignment) ?? [];
     return { assignment, before, part: partToRequest(assignment, units, before) };
   });
-  const { ids, ...prompt } = writeRequest(
-    asked.map(({ part }) => part),
-    settings,
-  );
-  const sources = asked.flatMap(({ part }) => part.sources);
+  const parts = asked.map(({ part }) => part);
+  const { ids, ...prompt } = writeRequest(parts, settings);
+  const sources = parts.flatMap((part) => part.sources);
   const onlyExhibits = sources.every(({ passage }) => mustBePlaced(passage));
 
+  const titles = parts.map((part) => part.title);
   let last: Awaited<ReturnType<typeof verifyInSlices>> | undefined;
   const verify = async (text: string) =>
-    last?.text === text
-      ? last
-      : (last = await verifyInSlices(
-          text,
-          ids,
-          asked.map(({ part }) => part.title),
-          options,
-        ));
+    last?.text === text ? last : (last = await verifyInSlices(text, ids, titles, options));
   const request: Request = {
     ...prompt,
     step: 'write',
@@ -245,10 +226,7 @@ async function requestDrafts(
       );
     },
   };
-  const paid = inherited?.replyTo(
-    asked.map(({ part }) => part),
-    ids,
-  );
+  const paid = inherited?.replyTo(parts, ids);
   const reply: Reply =
     paid && (await request.usable(paid)) ? { ok: true, text: paid } : await model.ask(request);
   if (!reply.ok) {
@@ -272,27 +250,6 @@ async function requestDrafts(
     drafts.set(assignment, [...kept, ...written]);
   }
   return { drafts, dropped: earlier.dropped.concat(verified.dropped) };
-}
-
-/** The steps of `verifyReply`. All at once, they would stall the interface. */
-async function verifyInSlices(
-  text: string,
-  ids: Map<string, Source>[],
-  titles: string[],
-  { settings: { language }, clock, aliasesOf }: WriteOptions,
-) {
-  const parts = await mapInSlices(parseReply(text, ids), clock, readClaims);
-  const byPart: Verdict[][] = [];
-  for (const [index, part] of parts.entries()) {
-    const title = titles[index] ?? '';
-    const subject = () => [title, ...(aliasesOf?.(title) ?? [])];
-    const check = claimChecker(part, { language, subject });
-    byPart.push(
-      await mapInSlices(part.claims, clock, (claim) => ({ page: title, ...check(claim) })),
-    );
-  }
-  const verdicts = byPart.flat();
-  return { text, parts, verdicts, ...applyVerdicts(parts, verdicts) };
 }
 
 /** Only the first request for a page asks for its lead. */

@@ -15,7 +15,11 @@ const nodeSchema = z.object({
   ...{ x: length, y: length, width: length, height: length },
 });
 const edgeSchema = z.object({
-  ...{ fromNode: words, toNode: words, label: words, fromEnd: words, toEnd: words },
+  fromNode: words,
+  toNode: words,
+  label: words,
+  fromEnd: words,
+  toEnd: words,
 });
 const canvasSchema = z.object({
   nodes: z._default(z.array(nodeSchema), []),

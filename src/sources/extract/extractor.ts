@@ -50,7 +50,7 @@ export async function extract(host: ExtractHost, file: FileEntry): Promise<Extra
   if (file.size > limit) {
     throw new CannotExtract(message('skipped-too-large', { megabytes: limit / 1e6 }), 'past-limit');
   }
-  // A fault of the file is remembered like a result. One of the disk may pass.
+  // A fault of the file is remembered like a result. A read error may be temporary, and is not.
   const result = await whileUnchanged(host.files, file, () =>
     extractAfresh(host, file.path).catch((error: unknown) => {
       if (error instanceof CannotExtract) return error;

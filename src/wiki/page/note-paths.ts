@@ -1,6 +1,6 @@
 // A page links to each of its notes anyway, so its state names them by a short id of their path.
 
-import { decode } from '../../markdown/links';
+import { decodePath } from '../../markdown/links';
 import { hash } from '../../util/hash';
 import { matchesOf } from '../../util/strings';
 
@@ -31,7 +31,7 @@ export function pathFinder(paths: () => Iterable<string>): FindPath {
 export function notePaths(page: string, inVault?: FindPath): (id: string) => string {
   const linked = pathFinder(() => {
     const targets = matchesOf(TARGETS, page).map(
-      ([, plain, encoded = '']) => plain ?? decode(encoded),
+      ([, plain, encoded = '']) => plain ?? decodePath(encoded),
     );
     return [...new Set(targets)].flatMap((target) => [target, `${target}.md`]);
   });

@@ -1,5 +1,5 @@
 import { countsOf } from '../../../util/lists';
-import { type PdfLine, textOfLine } from './lines';
+import { HEADING_SIZE, type PdfLine, textOfLine } from './lines';
 
 export interface PdfPage {
   height: number;
@@ -22,7 +22,7 @@ const OUTER_NUMBER = /^\d+\b|\b\d+(?=(?: ?\/ ?\d+| \S+ \d+)$)|\b\d+$/g;
 export function withoutRunningLines(pages: PdfPage[], bodySize: number): PdfLine[][] {
   const suspects = pages.map((page, index) =>
     outermost(page)
-      .filter(({ size }) => size < bodySize * 1.15)
+      .filter(({ size }) => size < bodySize * HEADING_SIZE)
       .map((line) => ({ line, signs: signsOf(line, index) })),
   );
   const counts = countsOf(suspects.flat().flatMap(({ signs }) => signs));

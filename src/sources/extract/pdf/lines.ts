@@ -120,3 +120,6 @@ export function areRows(a: PdfLine, b: PdfLine): boolean {
       Math.max(a.cells[i - 1]?.right ?? 0, b.cells[i - 1]?.right ?? 0);
   return a.cells.length > 1 && a.cells.length === b.cells.length && a.cells.every(sharesGap);
 }
+
+/** Text this many times the size of the body may be a heading. */
+export const HEADING_SIZE = 1.15;

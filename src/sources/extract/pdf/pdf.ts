@@ -6,12 +6,11 @@ import { mapInSlices } from '../../../util/scheduler';
 import { asMarkdown, CannotExtract, type Content, tableOf } from '../part';
 import { addBlocks, type PdfBlock } from './blocks';
 import { type PdfPage, withoutRunningLines } from './furniture';
-import { inColumns, type PdfLine, pdfLinesOf, MARKER, textOfLine } from './lines';
+import { HEADING_SIZE, inColumns, MARKER, type PdfLine, pdfLinesOf, textOfLine } from './lines';
 import { addWords, joinLines } from './words';
 
 export const MAX_PDF_PAGES = 3000;
-/** Text that is this much larger than the body's, and no longer than this, is a heading. */
-const HEADING_SIZE = 1.15;
+/** Large text that is longer than this is no heading. */
 const HEADING_LENGTH = 200;
 
 /** A PDF's text layer, as paragraphs that know their page. */
