@@ -6,6 +6,7 @@ import { maskAtoms } from '../markdown/mask';
 import { type Source, sourcesOf } from '../sources/note';
 import { type Fact, factsOf, holds } from '../text/facts/facts';
 import { termsOf } from '../text/terms';
+import { distinct } from '../util/lists';
 import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
 
@@ -74,5 +75,5 @@ function isOnMatter(text: string, sentence: string): boolean {
 }
 
 export function ownTerms(sentence: string): string[] {
-  return [...new Set(termsOf(maskAtoms(sentence)))];
+  return distinct(termsOf(maskAtoms(sentence)));
 }

@@ -1,5 +1,6 @@
 import { quoted, shortList } from '../messages/amounts';
-import { type Message, message, type Wordable } from '../messages/message';
+import { message, type Message, type Wordable } from '../messages/message';
+import { distinct } from '../util/lists';
 
 const MAX_EXAMPLES = 3;
 const EXAMPLE_LENGTH = 60;
@@ -43,7 +44,7 @@ export interface Finding {
 
 /** The first few texts, shortened and in quotation marks. */
 export function examples(texts: string[]): Wordable {
-  const shortened = [...new Set(texts)].map((text) => {
+  const shortened = distinct(texts).map((text) => {
     const line = [...text.replace(/\s+/g, ' ').trim()];
     return line.slice(0, EXAMPLE_LENGTH).join('') + (line.length > EXAMPLE_LENGTH ? '…' : '');
   });
@@ -57,6 +58,6 @@ export function finding(
   what: Message,
 ): Finding {
   const [severity, advice] = KINDS[kind];
-  const notes = [...new Set(paths)].sort();
+  const notes = distinct(paths).sort();
   return { kind, severity, page, notes, message: what, advice: message(advice) };
 }

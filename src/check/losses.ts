@@ -7,15 +7,15 @@ import { message } from '../messages/message';
 import { isExhibit, type Passage } from '../sources/note';
 import type { Vault } from '../sources/vault';
 import { factsOf, holds } from '../text/facts/facts';
-import { groupBy } from '../util/lists';
+import { distinct, groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { hasTrait } from '../wiki/kinds';
 import type { Page } from '../wiki/page/page';
 import { splitPieces } from '../wiki/page/pieces';
 import { isEdited } from '../wiki/page/section';
 import { noteKeyOf } from '../wiki/page/state';
-import { lossClassifier, type Loss, ownTerms } from './corrections';
-import { examples, type Finding, finding } from './findings';
+import { type Loss, lossClassifier, ownTerms } from './corrections';
+import { examples, finding, type Finding } from './findings';
 import { type Excerpt, PageText } from './page-text';
 
 /** A sentence counts as present if this share of its terms is. */
@@ -51,7 +51,7 @@ export async function losses(
     // Text that was written from other passages need not hold these to the letter.
     const comparable = own.filter(({ section }) => !section.isResplit || isEdited(section));
     const refs = new Set(comparable.map(({ ref }) => ref));
-    const standing = pageText.forNote(key, [...new Set(own.map(({ section }) => section))]);
+    const standing = pageText.forNote(key, distinct(own.map(({ section }) => section)));
     const note = file.parse();
     const covered = note.passages.filter((passage) => refs.has(key + passage.hash));
     const lost = await mapInSlices(covered, clock, (passage) =>

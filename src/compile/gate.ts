@@ -5,6 +5,7 @@ import { isExtracted } from '../sources/extract/extractor';
 import { kindOf } from '../sources/kinds';
 import { isInUntickedFolder } from '../sources/pictures';
 import { exclusionTest } from '../sources/read';
+import { distinct } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { withPlainLineEnds } from '../util/strings';
 import type { Snapshot } from './snapshot';
@@ -27,7 +28,7 @@ export class NoteGate {
 
   /** Rejects with `Postponed` if any of the notes is kept out. */
   readonly pass = async (notes: string[]): Promise<void> => {
-    if (notes.length === 0 || (await this.allows([...new Set(notes)]))) return;
+    if (notes.length === 0 || (await this.allows(distinct(notes)))) return;
     this.refusals++;
     throw new Postponed('kept-out');
   };

@@ -3,6 +3,7 @@ import { pendingNotes } from '../llm/jobs/record';
 import type { UndoReport, WikiStatus } from '../reports';
 import type { Settings } from '../settings';
 import { roomOfPath } from '../sources/read';
+import { distinct } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { noteName } from '../util/strings';
 import { Committer } from '../wiki/commit/commit';
@@ -123,7 +124,7 @@ export async function sentRooms(host: Host, given: Settings) {
   const { wiki, settings } = await openVault(host, given);
   const inJobs = (await pendingNotes(host.store)).map((it) => roomOfPath(it, settings.roomDepth));
   const pages = wiki.pagesThat('isWritten').filter(({ state }) => !spansRooms(state));
-  const rooms = [...new Set([...pages.map(({ state }) => state.room), ...inJobs])];
+  const rooms = distinct([...pages.map(({ state }) => state.room), ...inJobs]);
   return { rooms, roomDepth: settings.roomDepth };
 }
 

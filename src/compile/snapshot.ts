@@ -7,7 +7,7 @@ import { pathMatcher, sourceMatcher } from '../sources/globs';
 import type { Transcript } from '../sources/note';
 import { readVault, roomOfPath } from '../sources/read';
 import type { NoteFile, Skipped, Vault } from '../sources/vault';
-import { groupBy } from '../util/lists';
+import { distinct, groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import type { Change } from '../wiki/commit/changes';
 import { deletedPages } from '../wiki/compose/deleted-pages';
@@ -267,7 +267,7 @@ function roomsOf(notes: NoteFile[], pages: StoredPage[], finder: NoteFinder): Ro
     allShares(room).some(({ state }) =>
       state.notes.some((record) => finder.statusOf(record, room.name) === 'gone'),
     );
-  return [...new Set([...notesByRoom.keys(), ...pagesByRoom.keys(), ...shares.keys()])]
+  return distinct([...notesByRoom.keys(), ...pagesByRoom.keys(), ...shares.keys()])
     .filter((name) => name !== undefined)
     .map((name) => toRoom(name, notesByRoom.get(name) ?? [], pagesByRoom.get(name) ?? [], shares))
     .filter((room) => room.notes.length > 0 || hasLostNotes(room))

@@ -1,13 +1,13 @@
 import type { Host } from '../host';
 import { shortList } from '../messages/amounts';
-import { type Message, message } from '../messages/message';
+import { message, type Message } from '../messages/message';
 import type { Withheld } from '../reports';
 import { pathMatcher } from '../sources/globs';
 import { KeptOutRecord } from '../sources/kept-out';
 import { kindOf } from '../sources/kinds';
 import { exclusionTest } from '../sources/read';
 import type { NoteFile, Vault } from '../sources/vault';
-import { groupBy } from '../util/lists';
+import { distinct, groupBy } from '../util/lists';
 import { compareText, foldersAbove } from '../util/strings';
 import { roomLabel } from '../wiki/names';
 import { RecordedCoverage } from '../wiki/page/recorded-coverage';
@@ -80,7 +80,7 @@ export function countWithheld(files: NoteFile[], { why }: WithheldNotes): Withhe
   });
   return [...groupBy(all, ({ reason, path }) => `${reason} ${path}`).values()]
     .flatMap((same) => {
-      const rooms = [...new Set(same.map(({ room }) => room))];
+      const rooms = distinct(same.map(({ room }) => room));
       return same
         .slice(0, 1)
         .map(({ reason, path }) => ({ reason, path, notes: same.length, rooms }));

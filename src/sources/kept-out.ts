@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import type { Host } from '../host';
 import { readStored, versioned } from '../stored';
 import { hash } from '../util/hash';
-import { append, countsOf, ranked } from '../util/lists';
+import { append, countsOf, distinct, ranked } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { folderOf, foldersAbove } from '../util/strings';
 
@@ -54,7 +54,7 @@ export class KeptOutRecord {
     const lost = (await mapInSlices(entries, clock, (entry) => this.ifLost(entry))).flat();
     const isLost = new Set(lost);
     const places = entries.flatMap((entry) => (isLost.has(entry) ? [] : (entry.movedTo ?? [])));
-    if (lost.length === 0) return [...new Set(places)];
+    if (lost.length === 0) return distinct(places);
 
     const originOf = matcher(lost, entries);
     const [had, left] = [entries, lost].map((list) =>
@@ -70,7 +70,7 @@ export class KeptOutRecord {
       }
       places.push(to);
     });
-    return [...new Set(places)];
+    return distinct(places);
   }
 
   /** Replaces the record with these notes, each with its `movedTo`. */
@@ -107,7 +107,7 @@ export class KeptOutRecord {
     const hashes = lines
       .filter((line) => line.length >= SHORTEST_LINE)
       .map((line) => hash(line, 8));
-    const lowest = [...new Set(hashes)].sort().slice(0, count);
+    const lowest = distinct(hashes).sort().slice(0, count);
     return { path, stamp, whole: hash(lines.join('\n')), lines: lowest };
   }
 }

@@ -3,7 +3,7 @@ import type { FileEntry, Host } from '../host';
 import { findFrontMatter } from '../markdown/front-matter';
 import { findLinks } from '../markdown/links';
 import { message } from '../messages/message';
-import { append } from '../util/lists';
+import { append, distinct } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { hashBytes, whileUnchanged } from './extract/extractor';
 import { kindOf } from './kinds';
@@ -35,7 +35,7 @@ export function picturesIn(path: string, text: string, resolve: Vault['resolve']
     return [];
   const embeds = findLinks(findFrontMatter(text)?.body ?? text).filter((link) => link.embed);
   const paths = embeds.flatMap(({ target }) => resolve(target, path) ?? []);
-  return [...new Set(paths)].filter((target) => kindOf(target) === 'images');
+  return distinct(paths).filter((target) => kindOf(target) === 'images');
 }
 
 /** The top of the vault does not count, as Obsidian puts every note's pictures there. */

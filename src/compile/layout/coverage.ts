@@ -109,7 +109,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
     const others = flatMap(pointsOf(source.passage), (point) =>
       lacking.includes(point.text) ? (all.find((statement) => tells(statement, point)) ?? []) : [],
     );
-    return coverageBy([...new Set([...own, ...others])], source);
+    return coverageBy(distinct([...own, ...others]), source);
   };
 }
 
@@ -149,7 +149,7 @@ function gapsIn(
   if (keepsFacts && [...termsIn(passage)].every(isTold)) return covered;
 
   const points = pointsOf(passage);
-  const terms = [...new Set(points.flatMap((point) => point.terms))];
+  const terms = distinct(points.flatMap((point) => point.terms));
   const lost = statements.flatMap(({ lostWith }) => lostWith?.get(passage) ?? []);
   if (statements.some(({ translated }) => translated)) {
     // What a translation lost cannot be told by its words.
@@ -205,7 +205,7 @@ const pointsOf = once((passage: Passage): Point[] => {
   const prose = maskLiterals(words, tokensIn(passage));
   const ranges = sentenceRanges(maskAtoms(text, tokensIn(passage)));
   const termsWithin = (of: string) =>
-    ranges.map(({ from, to }) => [...new Set(termsOf(of.slice(from, to)))]);
+    ranges.map(({ from, to }) => distinct(termsOf(of.slice(from, to))));
   const [terms, proseTerms] = [termsWithin(words), termsWithin(prose)];
   const uses = countsOf(proseTerms.flat());
   return ranges.map(({ from, to }, index) => ({

@@ -1,7 +1,7 @@
 import { positionOf } from '../../sources/neighbours';
 import type { Source } from '../../sources/note';
 import { termsOf } from '../../text/terms';
-import { append } from '../../util/lists';
+import { append, distinct } from '../../util/lists';
 import { type Block, citesOf, type Draft, statementsOf } from '../../wiki/render/draft';
 
 interface Place<T> {
@@ -51,7 +51,7 @@ export class Homes<T extends Draft> {
       const terms = blocks.flatMap(statementsOf).flatMap((statement) => [...statement.terms]);
       return new Set([...termsOf(heading), ...terms]);
     });
-    const wanted = [...new Set(termsOf(`${note.title}\n${passage.text.slice(0, 2000)}`))];
+    const wanted = distinct(termsOf(`${note.title}\n${passage.text.slice(0, 2000)}`));
     const scores = this.terms.map((terms) => wanted.filter((term) => terms.has(term)).length);
     const best = scores.reduce((most, score) => Math.max(most, score), 1);
     return this.body[scores.indexOf(best)] ?? this.empty;

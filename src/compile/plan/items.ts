@@ -7,7 +7,7 @@ import {
 } from '../../sources/note';
 import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
-import { chunkByWeight, groupBy } from '../../util/lists';
+import { chunkByWeight, distinct, groupBy } from '../../util/lists';
 import { clip } from '../../util/strings';
 import { allTermsIn } from '../analysis';
 import { escapeForRequest, requestText } from '../request/write-request';
@@ -98,7 +98,7 @@ function numbered(passages: Passage[]): string {
 function digest(passages: Passage[], tags: string): string {
   const prose = passages.filter((passage) => !isExhibit(passage));
   const opening = (prose.length > 0 ? prose : passages).slice(0, 8).map(withoutAddresses).join(' ');
-  const headings = [...new Set(passages.flatMap((passage) => passage.headings))];
+  const headings = distinct(passages.flatMap((passage) => passage.headings));
   const outline = headings.slice(0, DIGEST_HEADINGS).join(' | ');
   return [
     tags && `Tags: ${tags}.`,

@@ -3,7 +3,7 @@ import type { Model } from '../../llm/model';
 import { clusters } from '../../text/cluster';
 import { centroid, NO_TERMS, similarity, vectorsOf } from '../../text/similarity';
 import { parseJson } from '../../util/json';
-import { groupBy, settleAll } from '../../util/lists';
+import { distinct, groupBy, settleAll } from '../../util/lists';
 import { clip, oneLine } from '../../util/strings';
 import { roomName } from '../../wiki/names';
 import { pathsOf } from '../../wiki/render/draft';
@@ -97,7 +97,7 @@ async function askForNames(
     schema: SCHEMA,
     expectedTokens: TOKENS_PER_NAME * names.length,
     notes: [],
-    derivedFrom: [...new Set([...named, ...known.flatMap((offer) => offer.notes)])],
+    derivedFrom: distinct([...named, ...known.flatMap((offer) => offer.notes)]),
     priority: PLAN_PRIORITY,
     usable: (text) => read(text) !== undefined,
   });

@@ -5,7 +5,7 @@ import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import type { NoteFile } from '../../sources/vault';
 import { NameIndex } from '../../text/names';
 import { termsOf } from '../../text/terms';
-import { groupBy } from '../../util/lists';
+import { distinct, groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { clip, compareText, noteName } from '../../util/strings';
 import type { StoredPage } from '../../wiki/page/page';
@@ -50,9 +50,7 @@ export function offerOf(page: StoredPage, snapshot: Snapshot): Offer | undefined
     title,
     isSubject,
     about: isSubject && hasLead && summary ? clip(summary, ABOUT_LENGTH) : undefined,
-    headings: [...new Set(sendable.flatMap((section) => section.heading || []))].slice(
-      -MAX_HEADINGS,
-    ),
+    headings: distinct(sendable.flatMap((section) => section.heading || [])).slice(-MAX_HEADINGS),
     notes: [...files.values()].map((file) => file.path),
   };
 }

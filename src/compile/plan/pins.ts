@@ -4,7 +4,7 @@ import { plainLine } from '../../markdown/sanitize';
 import type { NoteSources } from '../../sources/note';
 import { readProperties } from '../../sources/properties';
 import type { NoteFile } from '../../sources/vault';
-import { append } from '../../util/lists';
+import { append, distinct } from '../../util/lists';
 import { once } from '../../util/once';
 import { clip, noteName } from '../../util/strings';
 import type { PageIdentity, StoredPage } from '../../wiki/page/page';
@@ -32,7 +32,7 @@ export function asTitle(typed: string): string {
 /** The written pages that the owner may mean by a name: a title, a file's name or a path. */
 export function pagesCalled(name: string, wiki: Wiki): StoredPage[] {
   const keys = [titleKey(asTitle(name)), titleKey(name).replace(/\.md$/, '')];
-  return [...new Set(keys.flatMap((key) => namesIn(wiki).get(key) ?? []))];
+  return distinct(keys.flatMap((key) => namesIn(wiki).get(key) ?? []));
 }
 
 const namesIn = once((wiki: Wiki) => {

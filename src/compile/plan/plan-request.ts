@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Request } from '../../llm/model';
 import { isNamedByDate } from '../../sources/note-date';
 import { parseJson } from '../../util/json';
-import { groupBy, sum } from '../../util/lists';
+import { distinct, groupBy, sum } from '../../util/lists';
 import { clip, oneLine } from '../../util/strings';
 import { roomName } from '../../wiki/names';
 import { PLAN_PROMPT } from '../request/prompts';
@@ -52,8 +52,8 @@ export function planRequest(question: PlanQuestion): Omit<Request, 'priority'> {
     user: lines.join('\n'),
     schema: SCHEMA,
     expectedTokens: TOKENS_PER_ENTRY * entries,
-    notes: [...new Set(items.map((item) => item.note.path))],
-    derivedFrom: [...new Set(offered.flatMap((offer) => offer.notes))],
+    notes: distinct(items.map((item) => item.note.path)),
+    derivedFrom: distinct(offered.flatMap((offer) => offer.notes)),
     usable: (text) => readPlan(text, question).size > 0,
   };
 }

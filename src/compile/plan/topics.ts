@@ -2,7 +2,7 @@ import type { Clock } from '../../host';
 import { isNamedByDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { centroid, keywords, NO_TERMS, similarity, type Vector } from '../../text/similarity';
-import { sum } from '../../util/lists';
+import { distinct, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import type { Room } from '../snapshot';
 import { verifyTitle } from '../verify/headings';
@@ -77,7 +77,7 @@ export class Topics {
 
   /** Places what the model did not, among the topics that it `planned` and the `existing` ones. */
   async placeUnplanned(items: PlanItem[], planned: Topic[], existing: Topic[]): Promise<void> {
-    const candidates = [...new Set([...existing, ...planned])];
+    const candidates = distinct([...existing, ...planned]);
     const tooManyToGuess = planned.length === 0 && items.length >= SMALL_ROOM;
     if (candidates.length > 0 && !tooManyToGuess) this.placeBySimilarity(items, candidates);
     else await this.group(items);

@@ -1,6 +1,7 @@
 import { findLinks, wikilink } from '../../markdown/links';
 import type { Note } from '../../sources/note';
 import { createResolver } from '../../sources/resolve';
+import { distinct } from '../../util/lists';
 import { once } from '../../util/once';
 import { setAside, type Unproven } from '../../wiki/edits/set-aside';
 import { hasTrait } from '../../wiki/kinds';
@@ -122,5 +123,5 @@ function linksFor(cites: string[], { footnotes, state }: Page): string[] {
       ? wikilink(record.path)
       : (footnotes.get(id) ?? id);
   });
-  return [...new Set(links)];
+  return distinct(links);
 }

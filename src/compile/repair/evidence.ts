@@ -3,7 +3,7 @@ import { plainLine, sanitize } from '../../markdown/sanitize';
 import { inAllLanguages } from '../../messages/message';
 import type { Note, Passage } from '../../sources/note';
 import { termsOf } from '../../text/terms';
-import { append } from '../../util/lists';
+import { append, distinct } from '../../util/lists';
 import { once } from '../../util/once';
 import { termsOfNote } from '../../wiki/edits/redact';
 import { dateAfter } from '../../wiki/page/footnotes';
@@ -86,7 +86,7 @@ function textsAround(note: Note): string[] {
     `— ${title}`,
     '— [[]]',
     ...origins.map((origin) => origin + dateAfter(title, note)),
-    ...[...new Set(headings)].map((heading) => `## ${sanitize(heading)}`),
+    ...distinct(headings).map((heading) => `## ${sanitize(heading)}`),
   ];
 }
 

@@ -3,7 +3,7 @@
 
 import { diffComm, diffIndices } from 'node-diff3';
 import type { Note } from '../../sources/note';
-import { append, countsOf, groupBy, sum } from '../../util/lists';
+import { append, countsOf, distinct, groupBy, sum } from '../../util/lists';
 import { hasTrait } from '../../wiki/kinds';
 import type { Page } from '../../wiki/page/page';
 import {
@@ -12,9 +12,9 @@ import {
   hashesIn,
   headingLevel,
   joinPieces,
-  withoutPieces,
   type Piece,
   splitPieces,
+  withoutPieces,
 } from '../../wiki/page/pieces';
 import { keysIn, type Section } from '../../wiki/page/section';
 import { joinRecords, type SectionLine, versionsOf } from '../../wiki/page/section-line';
@@ -161,7 +161,7 @@ function joined(
       record[field].filter((ref) => noteKeyOf(ref) === key),
     );
   const isLacking = (ref: string) => lacking.has(noteKeyOf(ref));
-  const mentions = [...new Set(sections.flatMap((section) => section.mentions ?? []))];
+  const mentions = distinct(sections.flatMap((section) => section.mentions ?? []));
   return {
     heading: '',
     ...sections[0],
@@ -177,14 +177,14 @@ function joined(
 /** Both lists in one, with what they share once. Where they differ, each note's pieces stay together. */
 function interleaved(a: string[], b: string[]): string[] {
   const notesOf = (fingerprint: string) => fingerprintKeys(fingerprint).join();
-  const notesIn = (list: string[]) => [...new Set(list.map(notesOf))];
+  const notesIn = (list: string[]) => distinct(list.map(notesOf));
   return diffComm(a, b).flatMap(({ common, buffer1 = [], buffer2 = [] }) => {
     if (common) return common;
     const byNotes = groupBy([...buffer1, ...buffer2], notesOf);
     const order = diffComm(notesIn(buffer1), notesIn(buffer2)).flatMap(
       (hunk) => hunk.common ?? [...(hunk.buffer1 ?? []), ...(hunk.buffer2 ?? [])],
     );
-    return [...new Set(order)].flatMap((notes) => byNotes.get(notes) ?? []);
+    return distinct(order).flatMap((notes) => byNotes.get(notes) ?? []);
   });
 }
 

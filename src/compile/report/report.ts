@@ -7,7 +7,7 @@ import { inWords, message, type Message } from '../../messages/message';
 import { logEntry } from '../../messages/report';
 import type { BuildReport, KindCount, RoomReport, Tally } from '../../reports';
 import type { Note } from '../../sources/note';
-import { countsOf, sum } from '../../util/lists';
+import { countsOf, distinct, sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { timestamp } from '../../util/timestamp';
 import { combine, kindOfChange } from '../../wiki/commit/changes';
@@ -117,7 +117,7 @@ export function buildReport(
 ): BuildReport {
   const { rooms, results, toReview } = build;
   const { withheld, skipped } = build.snapshot;
-  const masked = [...new Set([build, ...results].flatMap((each) => each.masked))].sort();
+  const masked = distinct([build, ...results].flatMap((each) => each.masked)).sort();
   const changes = combine(staged.changes);
   const notices = [
     ...(toReview ? [message('review-waits', { count: toReview.length })] : []),
@@ -145,7 +145,7 @@ export function buildReport(
     withheld,
     masked,
     kinds: build.kinds,
-    notices: [...new Set(inWords(notices))],
+    notices: distinct(inWords(notices)),
     index: staged.wiki.index?.path,
   };
 }

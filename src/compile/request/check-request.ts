@@ -4,6 +4,7 @@ import { estimateTokens } from '../../llm/tokens';
 import { positionOf } from '../../sources/neighbours';
 import type { Source } from '../../sources/note';
 import { parseJson } from '../../util/json';
+import { distinct } from '../../util/lists';
 import { byPassage, pathsOf } from '../../wiki/render/draft';
 import { CHECK_PROMPT, PLAN_PRIORITY } from './prompts';
 import { strictObject } from './schema';
@@ -30,7 +31,7 @@ export function checkRequest(statements: CitedStatement[]): Request {
   const { text: notes, ids } = formatNotes(inOrder);
   const idOf = new Map([...ids].map(([id, { passage }]) => [passage, id]));
   const lines = statements.map(({ text, sources: own, page }, index) => {
-    const cites = [...new Set(own.map(({ passage }) => idOf.get(passage)))].join(', ');
+    const cites = distinct(own.map(({ passage }) => idOf.get(passage))).join(', ');
     return `<statement id="s${index + 1}" page="${asAttribute(page)}" cites="${cites}">${escapedLine(text)}</statement>`;
   });
   return {

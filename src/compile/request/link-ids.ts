@@ -2,6 +2,7 @@ import { linkOf, replacementFor, visibleText } from '../../markdown/links';
 import { findUrls, mask, maskLiterals, replaceMasked } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
 import { mustBePlaced, type Passage } from '../../sources/note';
+import { distinct } from '../../util/lists';
 import { once } from '../../util/once';
 import { applyEdits, type Range } from '../../util/strings';
 import { tokensIn } from '../analysis';
@@ -24,7 +25,7 @@ export class LinkIds {
 
   /** The same passages, in the same order, give the same ids. */
   constructor(passages: Passage[]) {
-    this.links = [...new Set(passages)].flatMap(linksToShorten);
+    this.links = distinct(passages).flatMap(linksToShorten);
     this.ids = new Map(this.links.map((link, index) => [link, index + 1]));
   }
 

@@ -1,6 +1,7 @@
 // A rejection is recorded in the pages, so that no build on any device pays for that change again.
 
 import type { Clock } from '../../host';
+import { distinct } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { openPage, type Page, type StoredPage } from '../../wiki/page/page';
 import { noteKeyOf, spansRooms } from '../../wiki/page/state';
@@ -70,7 +71,7 @@ async function mergedWithRejections(
     });
     if (refs.length === 0) return [];
     const page = openPage(stored);
-    page.state.rejected = [...new Set([...(page.state.rejected ?? []), ...refs])];
+    page.state.rejected = distinct([...(page.state.rejected ?? []), ...refs]);
     return [page];
   });
   return pages.flat();

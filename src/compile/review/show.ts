@@ -4,6 +4,7 @@ import { maskLiterals } from '../../markdown/mask';
 import type { ChangedPage, PageReview, RoomReport, RoomStatus } from '../../reports';
 import { diffLines } from '../../text/diff';
 import { hash } from '../../util/hash';
+import { distinct } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { applyEdits, compareText, matchesOf } from '../../util/strings';
 import { type Change, kindOfChange } from '../../wiki/commit/changes';
@@ -59,7 +60,7 @@ function changedNotes(old?: StoredPage, now?: StoredPage): string[] {
     const keys = new Set([...refsOn(page)].filter((ref) => !theirs.has(ref)).map(noteKeyOf));
     return page?.state.notes.flatMap(({ key, path }) => (keys.has(key) ? path : [])) ?? [];
   };
-  return [...new Set([...onlyOn(now, old), ...onlyOn(old, now)])].sort(compareText);
+  return distinct([...onlyOn(now, old), ...onlyOn(old, now)]).sort(compareText);
 }
 
 /** What waits, and the rooms with the state `review` where it is all that they lack. */

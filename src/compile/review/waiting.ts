@@ -2,6 +2,7 @@
 
 import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
+import { distinct } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { aroundEdits, type Change, combine, sourcePath } from '../../wiki/commit/changes';
 import { changesSchema, UNDO } from '../../wiki/commit/journal';
@@ -132,5 +133,5 @@ export function pagesOfChange(change: Change, snapshot: Snapshot, { proposed }: 
 export function roomsOfChange(change: Change, snapshot: Snapshot, waiting: Waiting): string[] {
   const { old, now } = pagesOfChange(change, snapshot, waiting);
   const notesOn = (page?: StoredPage) => page?.state.notes ?? [];
-  return [...new Set([...notesOn(old), ...notesOn(now)].map(snapshot.roomOfNote))];
+  return distinct([...notesOn(old), ...notesOn(now)].map(snapshot.roomOfNote));
 }

@@ -3,7 +3,7 @@ import type { Clock } from '../../host';
 import { quoted, shortList } from '../../messages/amounts';
 import { message, type Message } from '../../messages/message';
 import type { Choice, PageShape } from '../../reports';
-import { ranked } from '../../util/lists';
+import { distinct, ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { titleOf } from '../../wiki/compose/listings';
 import { roomLabel } from '../../wiki/names';
@@ -118,7 +118,7 @@ function move(
   }
 
   const replaces = [target.state.replaces, stored.state.replaces, pageKeyHash(stored.state)];
-  target.state.replaces = [...new Set(replaces.flatMap((each) => each ?? []))];
+  target.state.replaces = distinct(replaces.flatMap((each) => each ?? []));
   if (target.state.partOf === stored.id) target.state.partOf = undefined;
   const parts = wiki
     .pagesThat('isWritten')

@@ -2,7 +2,7 @@
 // leaves stale, the build then writes like any other change.
 
 import type { Source } from '../../sources/note';
-import { groupBy } from '../../util/lists';
+import { distinct, groupBy } from '../../util/lists';
 import { addSections, pruneSmallSubjects, showHeadingsOnce } from '../../wiki/compose/compose';
 import { isDerived } from '../../wiki/compose/derived';
 import { asRedirect } from '../../wiki/compose/redirect';
@@ -50,7 +50,7 @@ export function moveSections(
     setInstruction(page.front, '');
     return asRedirect(page, target);
   }
-  page.state.movedTo = [...new Set([...(page.state.movedTo ?? []), target.id])];
+  page.state.movedTo = distinct([...(page.state.movedTo ?? []), target.id]);
   return reshaped(page);
 }
 
@@ -59,7 +59,7 @@ function putSection(section: Section, from: string, target: Page): void {
   if (!section.role && !section.heading) {
     // The lead is written anew from what both leads cited. Whatever else this one holds stays.
     const lead = leadOf(target);
-    lead.alsoUses = [...new Set([...lead.alsoUses, ...section.alsoUses])];
+    lead.alsoUses = distinct([...lead.alsoUses, ...section.alsoUses]);
     if (section.covers.length === 0 && !isEdited(section)) return;
     section.heading = from;
   } else if (section.role && !section.text.startsWith('#')) {

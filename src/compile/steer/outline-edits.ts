@@ -1,7 +1,7 @@
 import type { Store } from '../../host';
 import { message } from '../../messages/message';
 import type { OutlineEdit, ProposedOutline, ProposedPage } from '../../reports';
-import { groupBy } from '../../util/lists';
+import { distinct, groupBy } from '../../util/lists';
 import { compareText } from '../../util/strings';
 import { spansRooms } from '../../wiki/page/state';
 import { pageKeyHash } from '../plan/former-pages';
@@ -35,7 +35,7 @@ function withEntries(outline: SavedOutline): (ProposedPage & { entries: Entry[] 
         name: room ? `${room}/${first.title}` : first.title,
         title: first.title,
         room,
-        notes: [...new Set(entries.map(({ note }) => note))].sort(),
+        notes: distinct(entries.map(({ note }) => note)).sort(),
         exists: entries.some(({ exists }) => exists),
         isForOtherNotes: first.title === otherNotesTitle(first.room),
         entries,
@@ -104,8 +104,6 @@ function edited(outline: SavedOutline, edit: OutlineEdit): SavedOutline {
 
 /** The entry on a page that the owner chose, which will know the page that it came from. */
 function sentTo(entry: Entry, address: Partial<Address>, outline: SavedOutline): Entry {
-  const replaces = [
-    ...new Set([...(entry.replaces ?? []), pageKeyHash(identityAt(entry, outline))]),
-  ];
+  const replaces = distinct([...(entry.replaces ?? []), pageKeyHash(identityAt(entry, outline))]);
   return { ...entry, ...address, isKept: true, replaces };
 }

@@ -3,7 +3,7 @@ import { isExhibit, type Source, textOf } from '../../sources/note';
 import { inLikenessOrder } from '../../text/cluster';
 import { Corpus, NO_TERMS, similarity } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
-import { chunkByWeight, countsOf, flatMap, groupBy, sum } from '../../util/lists';
+import { chunkByWeight, countsOf, distinct, flatMap, groupBy, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -150,7 +150,7 @@ function identityFor(
   const dates = datesOf(own.flatMap((portion) => portion.sources));
   const isPeriod = (history && !heading && dates.length > 0) || undefined;
   const label = isPeriod
-    ? [...new Set([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7)))].join(' – ')
+    ? distinct([dates[0], dates.at(-1)].map((date) => date?.slice(0, 7))).join(' – ')
     : (heading ?? corpus.keywordsOf(own.map(textOfPortion), 2).join(', '));
   const name = state.partOf ? state.title.replace(/ \([^()]*\)$/, '') : state.title;
   return { kind, room, isSubject, grouping, isKept, partOf, isPeriod, title: `${name} (${label})` };

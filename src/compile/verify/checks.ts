@@ -128,7 +128,7 @@ export function claimChecker(
 
 /** The passage that has nearly all of a text's words. */
 function copiedFrom(text: string, sources: Source[]): Source | undefined {
-  const terms = [...new Set(termsOf(text))];
+  const terms = distinct(termsOf(text));
   if (terms.length < MIN_COPIED_WORDS) return undefined;
   return sources.find(
     ({ passage }) =>

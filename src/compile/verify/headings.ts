@@ -1,6 +1,7 @@
 import { plainLine } from '../../markdown/sanitize';
 import type { Source } from '../../sources/note';
 import type { Fact } from '../../text/facts/facts';
+import { distinct } from '../../util/lists';
 import { type Block, citesOf, type Draft, fallbackHeading } from '../../wiki/render/draft';
 import { inlineFacts } from '../analysis';
 import { checkWording, type Dropped, type DropReason, isRemark } from './checks';
@@ -58,5 +59,5 @@ export function verifyTitle(text: string, sources: Source[]): string | undefined
 
 /** The facts of a heading, as it was written and as it will be shown. */
 function headingFacts(text: string): Fact[] {
-  return [...new Set([text, plainLine(text)])].flatMap((form) => inlineFacts(form).facts);
+  return distinct([text, plainLine(text)]).flatMap((form) => inlineFacts(form).facts);
 }

@@ -3,7 +3,7 @@ import { isExhibit, mustBePlaced, type Passage, type Source } from '../../source
 import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
-import { flatMap } from '../../util/lists';
+import { distinct, flatMap } from '../../util/lists';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable } from '../analysis';
 import type { DraftContent } from '../layout/drafts';
@@ -154,7 +154,7 @@ function joinStatements(run: Statement[]): Statement {
     text: run.map(({ text }) => text).reduce(joinSentences),
     facts: joinFacts(run.map(({ facts }) => facts)),
     terms: new Set(flatMap(run, ({ terms }) => [...terms])),
-    cites: [...new Set(flatMap(run, ({ cites }) => cites))],
+    cites: distinct(flatMap(run, ({ cites }) => cites)),
     factSources: flatMap(run, ({ factSources = [] }) => factSources),
     translated: run.some(({ translated }) => translated),
   };

@@ -1,5 +1,6 @@
 import { isInLanguage, isInOtherLanguage, proseOf, translatedAmong } from '../../text/language';
 import { termsOf } from '../../text/terms';
+import { distinct } from '../../util/lists';
 import { termsIn } from '../analysis';
 import { readCitations } from '../request/citations';
 import { citedSentences } from './clauses';
@@ -61,5 +62,5 @@ function fillerIn(prose: string[]): Set<string> {
 }
 
 function wordingOf(terms: string[]): string {
-  return [...new Set(terms)].sort().join(' ');
+  return distinct(terms).sort().join(' ');
 }

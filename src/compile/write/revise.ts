@@ -2,7 +2,7 @@ import { allTextOf, isExhibit, type Source, sourcesOf, textOf } from '../../sour
 import { inLikenessOrder } from '../../text/cluster';
 import { vectorsOf } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
-import { groupBy } from '../../util/lists';
+import { distinct, groupBy } from '../../util/lists';
 import { instructionIn } from '../../wiki/page/instruction';
 import { contentOf } from '../../wiki/page/page';
 import { drawsOn, type Section } from '../../wiki/page/section';
@@ -251,7 +251,7 @@ function headingsFor({ headings }: PageWork, sources: Source[]): string[] {
 }
 
 function distinctHeadings(headings: string[]): string[] {
-  return [...new Set(headings)].filter(Boolean);
+  return distinct(headings).filter(Boolean);
 }
 
 function fits(sources: Source[], { notes, characters }: Capacity): boolean {

@@ -3,7 +3,7 @@ import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { message, type Message, type PlainCode } from '../../messages/message';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
-import { groupBy, halves, ranked, settleAll } from '../../util/lists';
+import { distinct, groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { InheritedReplies } from '../inherited/replies';
@@ -264,7 +264,7 @@ function partToRequest(
     context,
     instruction,
     kind: kind === 'page' && !isFirst ? 'sections' : kind,
-    headings: [...new Set([...headings, ...before.flatMap((draft) => draft.heading || [])])],
+    headings: distinct([...headings, ...before.flatMap((draft) => draft.heading || [])]),
     sources: units.flatMap((unit) => unit.sources),
   };
 }

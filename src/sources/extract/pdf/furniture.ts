@@ -1,4 +1,4 @@
-import { countsOf } from '../../../util/lists';
+import { countsOf, distinct } from '../../../util/lists';
 import { HEADING_SIZE, type PdfLine, textOfLine } from './lines';
 
 export interface PdfPage {
@@ -53,5 +53,5 @@ function signsOf(line: PdfLine, page: number): string[] {
   // A sentence that ends a page is no footer, whatever number it has.
   const numbers = /[.!?]$/.test(text) ? [] : (text.match(OUTER_NUMBER) ?? []);
   const signs = [text, ...numbers.map((number) => `#${Number(number) - page}`)];
-  return [...new Set(signs)].map((sign) => `${Math.round(line.y)} ${sign}`);
+  return distinct(signs).map((sign) => `${Math.round(line.y)} ${sign}`);
 }
