@@ -86,6 +86,8 @@ export interface PdfText {
   width: number;
 }
 
+export const STORE_FOLDER = '.room-wiki';
+
 /** The `.room-wiki/` folder. Names are relative to it. */
 export interface Store {
   read(name: string): Promise<string | undefined>;

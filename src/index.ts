@@ -150,6 +150,7 @@ export type { Answer, Asker, CheckReport, Hit, Settings };
 export type { Progress } from './compile/run';
 export { EncodingError, type ErrorCode, messageOf, RoomWikiError } from './errors';
 export type * from './host';
+export { STORE_FOLDER } from './host';
 export type * from './reports';
 
 // For editing the settings.

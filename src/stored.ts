@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
-import type { Store } from './host';
+import { type Store, STORE_FOLDER } from './host';
 import { isMessage, type Message, message } from './messages/message';
 import { parseJson } from './util/json';
 
@@ -18,7 +18,7 @@ export async function readStored<T>(
   if (newer.safeParse(value).success) {
     throw new RoomWikiError(
       'newer-format',
-      message('newer-format', { path: `.room-wiki/${name}` }),
+      message('newer-format', { path: `${STORE_FOLDER}/${name}` }),
     );
   }
   return schema.safeParse(value).data;

@@ -1,17 +1,10 @@
 import * as z from 'zod/mini';
-import {
-  message,
-  parseJson,
-  readSettings,
-  RoomWikiError,
-  type Settings,
-  withoutBom,
-} from '../../index';
+import { message, parseJson, readSettings, RoomWikiError, type Settings, STORE_FOLDER, withoutBom } from '../../index';
 import type { DiskFolder } from '../node/disk';
 
 /** In the store, apart from the plugin's settings, which the CLI never changes. */
 export const SAVED_FLAGS = 'cli.json';
-export const SAVED_FLAGS_PATH = `.room-wiki/${SAVED_FLAGS}`;
+export const SAVED_FLAGS_PATH = `${STORE_FOLDER}/${SAVED_FLAGS}`;
 
 /** What `init` has saved. A damaged file is an error, since going on without it could send notes. */
 export function savedFlags({ disk }: { disk: DiskFolder }): Partial<Settings> {

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { RoomWikiError, withoutBom } from '../../index';
+import { RoomWikiError, STORE_FOLDER, withoutBom } from '../../index';
 import type { Clock, Files, Host, Store } from '../..';
 import { decodeFile } from './decode';
 import { DiskFolder, isAlive } from './disk';
@@ -90,7 +90,7 @@ function vaultFiles(disk: DiskFolder, configFolder: string): Files {
 
 function vaultStore(disk: DiskFolder): Store {
   const at = <T>(verb: string, name: string, work: (path: string) => T) => {
-    const path = `.room-wiki/${name}`;
+    const path = `${STORE_FOLDER}/${name}`;
     return fileOperation(verb, path, () => work(path));
   };
 

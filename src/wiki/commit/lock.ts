@@ -51,8 +51,9 @@ export async function withLock<T>(host: Host, work: () => Promise<T>): Promise<T
       if (released.signal.aborted || !(await isMine())) return;
       await store.write(LOCK, text());
     }
+  })().catch(() => {
     // A disk that fails here also fails the work, which reports it better.
-  })().catch(() => undefined);
+  });
   try {
     return await work();
   } finally {

@@ -2,7 +2,7 @@ import { inAllLanguages } from '../../messages/message';
 import { withPlainLineEnds } from '../../util/strings';
 import { mergeSection } from '../edits/merge';
 import type { Page } from '../page/page';
-import { plainSection, type Section } from '../page/section';
+import { plainSection, type Section, userSection } from '../page/section';
 import { DERIVED_ROLES, type DerivedRole, type PageState, type SectionRecord } from '../page/state';
 import { STATE_LINE } from '../page/state-line';
 
@@ -25,7 +25,7 @@ export function putDerived(page: Page, role: DerivedRole, fresh: Section | undef
   if (old) {
     sections[at] = merged(
       old,
-      fresh ? { ...fresh, role } : plainSection('', { role: 'user' }),
+      fresh ? { ...fresh, role } : userSection(),
       page.state,
     );
   } else if (fresh) {

@@ -7,8 +7,8 @@ import { compareText, foldCase } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
 import { FIXED_NAMES, roomName } from '../names';
 import type { Page, StoredPage } from '../page/page';
-import { blankOut, joinPieces, type Piece, splitPieces } from '../page/pieces';
-import { isEdited, matchPieces, plainSection, type Section } from '../page/section';
+import { type Piece, withoutPieces } from '../page/pieces';
+import { isEdited, matchPieces, type Section, userSection } from '../page/section';
 import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
@@ -132,20 +132,18 @@ function headingOf(folder: string, language: Language): string {
 
 /**
  * Two devices' lines for a day differ only in links, so no state shows that they were merged. If
- * one is not known to be ours, all go with their heading, wherever they stand, and are made anew.
+ * any day's line is not ours, removes them all and their heading, so that the list is made anew.
  */
 function dropMergedDays(page: Page): void {
   const isDay = ({ text }: Piece) => DAY_LINE.test(text);
   const all = page.sections.filter(isEdited).flatMap((section) => matchPieces(section));
   if (!all.some(({ piece, fingerprint }) => !fingerprint && isDay(piece))) return;
   const headings = inAllLanguages('heading-changed');
+  const goes = (piece: Piece) =>
+    isDay(piece) || headings.some((heading) => piece.text === `## ${heading}`);
   page.sections = page.sections.map((section) => {
-    const pieces = splitPieces(section.text);
-    const goes = (piece: Piece) =>
-      isDay(piece) || headings.some((heading) => piece.text === `## ${heading}`);
-    const text = joinPieces(pieces.map((piece) => (goes(piece) ? blankOut(piece) : piece)));
-    if (headings.includes(section.heading)) return { ...plainSection('', { role: 'user' }), text };
-    return pieces.some(goes) ? { ...section, text } : section;
+    const text = withoutPieces(section.text, goes);
+    return headings.includes(section.heading) ? userSection(text) : { ...section, text };
   });
 }
 

@@ -6,6 +6,7 @@ import { sentencesOf } from '../../text/sentences';
 import { once } from '../../util/once';
 import { clip, noteName } from '../../util/strings';
 import { hasTrait } from '../kinds';
+import { MARKS } from '../page/normal-form';
 import { contentOf, type Page, type StoredPage } from '../page/page';
 import { ownTextOf } from './derived';
 
@@ -36,7 +37,7 @@ export const sentenceOf = once((page: StoredPage): string => {
 
 export function firstSentenceOf(markdown: string): string | undefined {
   for (const [, block = ''] of markdown.replace(CODE_OR_MATH, '').matchAll(PROSE)) {
-    const plain = mapLinks(block.replace(/\[\^[^[\]\s]+\]/g, '').replace(/\s+/g, ' '), (link) =>
+    const plain = mapLinks(block.replace(MARKS, '').replace(/\s+/g, ' '), (link) =>
       link.embed ? '' : (link.label ?? noteName(link.target)),
     );
     const sentence = plainLine(sentencesOf(plain)[0] ?? '');

@@ -11,7 +11,7 @@ import { fingerprintHash, fingerprintKeys, withHash } from '../page/state';
 export const COLLISION = new RegExp(`> \\[!warning\\] ${patternOf('callout-collision')}`);
 
 /** One hand edit: the base's pieces from `start` to `end` gave way to `words`. */
-interface Edit {
+interface HandEdit {
   start: number;
   end: number;
   words: Piece[];
@@ -20,22 +20,23 @@ interface Edit {
 }
 
 /**
- * Carries the hand edits in `old` over to its replacement: a three-way merge whose base is known
+ * Carries the hand edits in `edited` over to its replacement: a three-way merge whose base is known
  * only by its hashes. Where both sides changed a piece, the user's stays, and a callout parts it
  * from the new one. The callout then counts as the user's text, so it stays until they delete it.
  *
- * `moved` says that text missing from `fresh` went to another page, and so is not outdated.
+ * `isDerived` says that code alone writes this section. An edit of text that has left it is then not
+ * called outdated, and a formatter's changes stay while it reads the same.
  */
 export function mergeSection(
   edited: Section,
   fresh: Section,
   language: Language | undefined,
-  moved = false,
+  isDerived = false,
 ): Section {
-  const merged = isEdited(edited) ? withEdits(edited, fresh, language, moved) : fresh;
+  const merged = isEdited(edited) ? withEdits(edited, fresh, language, isDerived) : fresh;
   // Otherwise every build would undo what a formatter did to a listing.
   const isSame =
-    moved && edited.covers.join() === fresh.covers.join() && readsAlike(edited.text, merged.text);
+    isDerived && edited.covers.join() === fresh.covers.join() && readsAlike(edited.text, merged.text);
   return isSame ? { ...merged, text: edited.text } : merged;
 }
 
@@ -53,20 +54,20 @@ function withEdits(
   edited: Section,
   fresh: Section,
   language: Language | undefined,
-  moved: boolean,
+  isDerived: boolean,
 ): Section {
-  const theirs = splitPieces(fresh.text);
-  const old = withTodaysHashes(withoutMentions(edited, theirs), theirs);
+  const freshPieces = splitPieces(fresh.text);
+  const old = withTodaysHashes(withoutTitleLinks(edited, freshPieces), freshPieces);
   const base = old.fingerprints.map(fingerprintHash);
-  const places = placesIn(theirs, base);
+  const places = placesIn(freshPieces, base);
   const inBase = new Set(base);
   const novel = [...fresh.fingerprints.entries()].filter(
     ([, fingerprint]) => !inBase.has(fingerprintHash(fingerprint)),
   );
-  const kept = theirs.map((piece) => [piece]);
+  const kept = freshPieces.map((piece) => [piece]);
   const inserted = new Map<number, Piece[][]>();
 
-  for (const { start, end, words, following } of editsOf(old, theirs)) {
+  for (const { start, end, words, following } of editsOf(old, freshPieces)) {
     const own = places.slice(start, end).filter((place) => place !== undefined);
     const contested = old.fingerprints
       .slice(start, end)
@@ -79,7 +80,7 @@ function withEdits(
     for (const place of own) {
       kept[place] = hasWords && rival < 0 ? [] : (kept[place] ?? []).map(blankOut);
     }
-    const outdated = !moved && hasWords && contested.flatMap(fingerprintKeys).length > 0;
+    const outdated = !isDerived && hasWords && contested.flatMap(fingerprintKeys).length > 0;
     const marked = words.some((word) => COLLISION.test(`> ${word.text}`));
     const rivalry = hasWords ? 'callout-new-text' : 'callout-text-is-back';
     const warning = marked ? '' : rival >= 0 ? rivalry : outdated ? 'callout-edit-outdated' : '';
@@ -95,7 +96,7 @@ function withEdits(
       const next = places[end];
       const adjoins =
         next !== undefined && next === at + own.length && following?.hash === base[end];
-      if (adjoins && following) kept[next] = [{ ...following, text: theirs[next]?.text ?? '' }];
+      if (adjoins && following) kept[next] = [{ ...following, text: freshPieces[next]?.text ?? '' }];
       const gap = following ? blankOut(following) : BLANK;
       append(inserted, at, adjoins ? words : [...words, gap]);
     }
@@ -111,10 +112,10 @@ function withEdits(
 const BLANK: Piece = { breaks: '\n\n', prefix: '', text: '', from: 0, hash: '', whole: false };
 
 /** The new text has no links to other pages yet, so the base is compared with it without them. */
-function withoutMentions(section: Section, theirs: Piece[]): Section {
+function withoutTitleLinks(section: Section, freshPieces: Piece[]): Section {
   const { mentions = [] } = section;
   const unlinked = new Map<string, Piece>();
-  for (const piece of theirs) {
+  for (const piece of freshPieces) {
     const own = mentions.filter((label) => piece.text.includes(label));
     for (const labels of [own, ...own.map((label) => [label])]) {
       const linked = labels.reduce((text, label) => text.replace(label, '[[]]'), piece.text);
@@ -133,14 +134,14 @@ function withoutMentions(section: Section, theirs: Piece[]): Section {
 }
 
 /** What the user changed on a page of the first release is known only by that release's hash. */
-function withTodaysHashes(section: Section, theirs: Piece[]): Section {
+function withTodaysHashes(section: Section, freshPieces: Piece[]): Section {
   const known = new Set(
     splitPieces(section.text)
-      .concat(theirs)
+      .concat(freshPieces)
       .map((piece) => piece.hash),
   );
   const now = new Map(
-    formerHashes(theirs).flatMap((all, i) => all.map((was) => [was, theirs[i]?.hash])),
+    formerHashes(freshPieces).flatMap((all, i) => all.map((was) => [was, freshPieces[i]?.hash])),
   );
   const fingerprints = section.fingerprints.map((fingerprint) => {
     const hash = fingerprintHash(fingerprint);
@@ -149,30 +150,30 @@ function withTodaysHashes(section: Section, theirs: Piece[]): Section {
   return { ...section, fingerprints };
 }
 
-function editsOf(old: Section, theirs: Piece[]): Edit[] {
+function editsOf(old: Section, freshPieces: Piece[]): HandEdit[] {
   const base = old.fingerprints.map(fingerprintHash);
-  const mine = setSurplusApart(splitPieces(old.text), base, theirs);
+  const editedPieces = markUserCopies(splitPieces(old.text), base, freshPieces);
   const outdated = new Set(base);
-  for (const { hash } of theirs) outdated.delete(hash);
+  for (const { hash } of freshPieces) outdated.delete(hash);
   const inBase = new Set(base);
-  const novel = new Set(theirs.flatMap(({ hash }) => (inBase.has(hash) ? [] : hash)));
-  const texts = new Set(theirs.map((piece) => piece.text));
-  const hashes = mine.map((piece) => piece.hash);
+  const novel = new Set(freshPieces.flatMap(({ hash }) => (inBase.has(hash) ? [] : hash)));
+  const texts = new Set(freshPieces.map((piece) => piece.text));
+  const hashes = editedPieces.map((piece) => piece.hash);
   // Another device may have written the same, and a merge have kept its text without its state.
-  const isTheirs = (piece: Piece) =>
+  const isFresh = (piece: Piece) =>
     novel.has(piece.hash) && (texts.has(piece.text) || findLinks(piece.text).length === 0);
   const edits = diffIndices(base, hashes).filter(
-    ({ buffer2: [from, added] }) => added === 0 || !mine.slice(from, from + added).every(isTheirs),
+    ({ buffer2: [from, added] }) => added === 0 || !editedPieces.slice(from, from + added).every(isFresh),
   );
   return edits.map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
     start,
     end: start + removed,
-    words: mine.slice(from, from + added).map((piece, i) => {
+    words: editedPieces.slice(from, from + added).map((piece, i) => {
       // Our own text that the user only moved is not theirs to keep once it is outdated.
-      if (outdated.has(piece.hash) || isTheirs(piece)) return blankOut(piece);
+      if (outdated.has(piece.hash) || isFresh(piece)) return blankOut(piece);
       return from + i === 0 ? { ...piece, breaks: BLANK.breaks } : piece;
     }),
-    following: mine[from + added],
+    following: editedPieces[from + added],
   }));
 }
 
@@ -215,15 +216,15 @@ function sharesNoteWith(fingerprints: string[]): (fingerprint: string) => boolea
  * those that the new text lacks are the user's, and get a hash that matches nothing. But nobody
  * types our very words around several links: that is another device's version, left by a merge.
  */
-function setSurplusApart(mine: Piece[], base: string[], theirs: Piece[]): Piece[] {
-  const surplus = countsOf(mine.map((piece) => piece.hash));
+function markUserCopies(editedPieces: Piece[], base: string[], freshPieces: Piece[]): Piece[] {
+  const surplus = countsOf(editedPieces.map((piece) => piece.hash));
   for (const hash of base) surplus.set(hash, (surplus.get(hash) ?? 0) - 1);
-  const ours = new Set(theirs.map((piece) => piece.text));
-  return mine
+  const freshTexts = new Set(freshPieces.map((piece) => piece.text));
+  return editedPieces
     .toReversed()
     .map((piece) => {
       const extra = surplus.get(piece.hash) ?? 0;
-      if (extra <= 0 || ours.has(piece.text)) return piece;
+      if (extra <= 0 || freshTexts.has(piece.text)) return piece;
       surplus.set(piece.hash, extra - 1);
       const isVersion = base.includes(piece.hash) && findLinks(piece.text).length > 1;
       return { ...(isVersion ? blankOut(piece) : piece), hash: '' };

@@ -1,6 +1,6 @@
 import { groupBy } from '../../util/lists';
 import type { Page } from '../page/page';
-import { plainSection, type Section } from '../page/section';
+import { type Section, userSection } from '../page/section';
 import { mergeSection } from './merge';
 
 /**
@@ -25,8 +25,7 @@ export function regenerate(
       if (slot[0] !== old) slot[0] = mergeSection(old, slot[0], language, true);
       above = slot;
     } else {
-      const nothing = plainSection('', { role: 'user' });
-      const own = old.role === 'user' ? old : mergeSection(old, nothing, language, true);
+      const own = old.role === 'user' ? old : mergeSection(old, userSection(), language, true);
       if (own.text) above.push(own);
     }
   }

@@ -7,7 +7,7 @@ import { groupBy } from '../../util/lists';
 import { MARKS } from '../page/normal-form';
 import type { Page } from '../page/page';
 import { joinPieces, type Piece, withoutPieces } from '../page/pieces';
-import { plainSection } from '../page/section';
+import { userSection } from '../page/section';
 import { fingerprintHash } from '../page/state';
 
 export const SET_ASIDE = new RegExp(`^> \\[!warning\\] ${patternOf('callout-set-aside')}`, 'm');
@@ -31,7 +31,7 @@ export function setAside(page: Page, unproven: Unproven[]): void {
   });
   if (callouts.length === 0) return;
   const text = [`## ${sayIn(language, 'heading-compare')}`, ...callouts].join('\n\n');
-  page.sections.push({ ...plainSection('', { role: 'user' }), text });
+  page.sections.push(userSection(text));
 }
 
 /** Takes out of the callouts what the page has since been found to say itself. */

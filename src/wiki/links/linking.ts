@@ -17,7 +17,7 @@ import { partFinder, partsSection } from './parts';
 import { type Relatable, relatedPages } from './related';
 
 /**
- * Makes the links between topic pages: first mentions, and related pages. Only rewritten pages are
+ * Makes the links between topic pages: titles in the text, and related pages. Only rewritten pages are
  * looked at, unless the set of pages has changed. A page keeps its related pages until it gains a
  * note or one of them goes, so that an edit elsewhere does not disturb it.
  *
@@ -30,11 +30,11 @@ export async function linkPages(
 ): Promise<{ pages: Iterable<Page>; linkTargets: string }> {
   const all = wiki.pagesThat('isWritten');
   const targets = all.filter((page) => page.state.notes.length > 0);
-  const digest = hash(targets.map((page) => page.id + page.path).join('\n'));
+  const targetsHash = hash(targets.map((page) => page.id + page.path).join('\n'));
   const ids = new Set(all.map(({ id }) => id));
   const needsRelated = ({ state }: StoredPage) =>
     !incomplete && state.notes.length > 0 && !state.related?.every((id) => ids.has(id));
-  const moved = wiki.index?.state.linkTargets !== digest;
+  const havePagesChanged = wiki.index?.state.linkTargets !== targetsHash;
   // A page that was edited while a build followed a move was left out, though the index was not.
   const [folder, paths] = [wiki.paths.folder(''), new Set(wiki.filePaths)];
   const hasDeadLink = ({ text }: StoredPage) =>
@@ -43,13 +43,13 @@ export async function linkPages(
       .slice(1)
       .some((rest) => !paths.has(`${folder}/${/^[^|#\]\\]*/.exec(rest)?.[0]}.md`));
   const due = all.filter(
-    (page) => moved || !page.state.linked || needsRelated(page) || hasDeadLink(page),
+    (page) => havePagesChanged || !page.state.linked || needsRelated(page) || hasDeadLink(page),
   );
-  if (due.length === 0) return { pages: [], linkTargets: digest };
+  if (due.length === 0) return { pages: [], linkTargets: targetsHash };
 
   const wanted = new Set(due.filter(needsRelated).map((page) => page.id));
   const related = await relatedPages(wanted.size > 0 ? targets.map(profile) : [], wanted, clock);
-  const linkTargets = linkTargetsOf(
+  const titles = linkTargetsOf(
     targets.map((p) => ({
       path: p.path,
       title: titleOf(p),
@@ -64,7 +64,7 @@ export async function linkPages(
     for (const stored of due) {
       const page = openPage(stored);
       if (wanted.has(page.id)) page.state.related = related.get(page.id) ?? [];
-      linkFirstMentions(page, linkTargets, (target) => resolve(target, page.path) !== undefined);
+      linkFirstTitles(page, titles, (target) => resolve(target, page.path) !== undefined);
       listRelated(page, wiki);
       // While the page is open, so that `linkParts` need not open and write it again.
       const parts = partsSection(stored, otherPartsOf(stored));
@@ -73,7 +73,7 @@ export async function linkPages(
       yield page;
     }
   }
-  return { pages: linked(), linkTargets: digest };
+  return { pages: linked(), linkTargets: targetsHash };
 }
 
 function profile(page: StoredPage): Relatable {
@@ -89,7 +89,7 @@ function profile(page: StoredPage): Relatable {
 }
 
 /** Sections that the user edited get no new links, and lose only those that lead nowhere. */
-function linkFirstMentions(
+function linkFirstTitles(
   page: Page,
   targets: LinkTargets,
   exists: (target: string) => boolean,

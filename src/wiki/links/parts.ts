@@ -41,9 +41,9 @@ export async function linkParts(
   const pages = await mapInSlices(due, clock, (stored) => {
     const others = otherPartsOf(stored);
     const parts = partsSection(stored, others);
-    const takers = [...others, ...takersOf(stored, wiki)];
+    const takers = [...others, ...pagesMovedTo(stored, wiki)];
     const moved = movedHeadings(stored, linked.get(stored.path) ?? [], takers);
-    if (stands(stored, 'parts', parts) && stands(stored, 'moved', moved)) return [];
+    if (hasSection(stored, 'parts', parts) && hasSection(stored, 'moved', moved)) return [];
     const page = openPage(stored);
     putDerived(page, 'moved', moved);
     putDerived(page, 'parts', parts);
@@ -67,7 +67,7 @@ export function partsSection({ state }: StoredPage, others: StoredPage[]): Secti
 }
 
 /** The written pages that the owner moved a page's sections to, directly or by way of others. */
-export function takersOf(page: StoredPage, wiki: Wiki): StoredPage[] {
+export function pagesMovedTo(page: StoredPage, wiki: Wiki): StoredPage[] {
   const reached = new Set([page]);
   for (const { state } of reached) {
     for (const next of state.movedTo?.flatMap((id) => wiki.pages.get(id) ?? []) ?? [])
@@ -77,7 +77,7 @@ export function takersOf(page: StoredPage, wiki: Wiki): StoredPage[] {
 }
 
 /** Whether the page has this section already, which saves opening it. */
-function stands({ text, state }: StoredPage, role: Section['role'], fresh?: Section): boolean {
+function hasSection({ text, state }: StoredPage, role: Section['role'], fresh?: Section): boolean {
   const record = state.sections.find((section) => section.role === role);
   return (
     record?.fingerprints.join() === fresh?.fingerprints.join() && text.includes(fresh?.text ?? '')

@@ -8,7 +8,7 @@ import { regenerate } from '../edits/regenerate';
 import { hasTrait } from '../kinds';
 import { isPageEdited, openPage, type Page, type StoredPage } from '../page/page';
 import type { Wiki } from '../wiki';
-import { type LinkingFiles, takersOf } from './parts';
+import { type LinkingFiles, pagesMovedTo } from './parts';
 
 /** The redirects as they should now be. One that nothing links to comes back empty, and so goes. */
 export async function linkRedirects(
@@ -19,15 +19,15 @@ export async function linkRedirects(
   const redirects = wiki.ofKind('redirect');
   if (redirects.length === 0) return [];
   const { files, resolve } = linking();
-  // The log and the listings are ours, and follow by themselves.
-  const listings = new Set(
+  // The log, the listings and the redirects are ours, and follow by themselves.
+  const followers = new Set(
     [...wiki.pages.values()].flatMap(({ path, state }) =>
       hasTrait(state, 'citesNotes') ? [] : path,
     ),
   );
   const words = redirects.map(longestWordIn);
   const targets = await mapInSlices(files, clock, ({ path, text }) => {
-    const folded = listings.has(path) ? '' : foldCase(text);
+    const folded = followers.has(path) ? '' : foldCase(text);
     const mayLink = folded !== '' && words.some((word) => folded.includes(word));
     return mayLink ? findLinks(text).map(({ target }) => resolve(target, path)) : [];
   });
@@ -35,7 +35,7 @@ export async function linkRedirects(
 
   return redirects.map((stored) => {
     const page = openPage(stored);
-    const [target] = takersOf(stored, wiki);
+    const [target] = pagesMovedTo(stored, wiki);
     const stays = target && (linked.has(page.path) || isPageEdited(page));
     const headings = stays ? page.sections.filter(isDerived) : [];
     regenerate(page, stays ? [redirectSection(target, page.state.language), ...headings] : []);

@@ -8,6 +8,7 @@ import { parseJson } from '../../util/json';
 import { applyEdits } from '../../util/strings';
 import { noteFields, pageFields, sectionFields } from './fields';
 import { locateSections } from './locate';
+import { MARK_RUN } from './normal-form';
 import { type Piece, pieceEnds, type PieceRules, splitPieces } from './pieces';
 import { matchPieces, type Section } from './section';
 import {
@@ -68,7 +69,7 @@ function unpackRuns(runs: string, stored: number, kept: number): string[] {
   });
 }
 
-export const FORMAT_1_PIECES: PieceRules = {
+const FORMAT_1_PIECES: PieceRules = {
   isWhole: (line) => /^(?:#{1,6} |\||\[!)/.test(line),
   joinsLines: false,
   ends: pieceEnds(FORMAT_1_END),
@@ -134,13 +135,15 @@ function migrateSection(section: Section): Section {
   return { ...section, fingerprints };
 }
 
+const FINAL_MARKS = new RegExp(`${MARK_RUN}$`);
+
 /** For each piece, the hashes that it may have had then, when every statement had its own marks. */
 export function formerHashes(pieces: Piece[]): string[][] {
   let marks = '';
   return pieces
     .toReversed()
     .map(({ text }) => {
-      marks = /(?:\[\^[^[\]\s]+\])+$/.exec(text.slice(-200))?.[0] ?? marks;
+      marks = FINAL_MARKS.exec(text.slice(-200))?.[0] ?? marks;
       const bare = text.endsWith(marks) ? text.slice(0, text.length - marks.length) : text;
       return [bare, bare + marks].map((form) => FORMAT_1_PIECES.hash(form));
     })

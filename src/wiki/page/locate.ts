@@ -1,6 +1,6 @@
 import { countsOf, groupBy } from '../../util/lists';
 import { headingLevel, type Piece, splitPieces } from './pieces';
-import { plainSection, type Section } from './section';
+import { type Section, userSection } from './section';
 import { fingerprintHash, type SectionRecord } from './state';
 
 /** How many pieces must agree before a section is taken to start at an unusual piece. */
@@ -43,7 +43,7 @@ export function locateSections(
     const end = starts[i + 1]?.at ?? pieces.length;
     const text = body.slice(offset(pieces[at]), offset(pieces[end])).trimEnd();
     if (record) return { ...record, text };
-    return text ? { ...plainSection('', { role: 'user' }), text } : [];
+    return text ? userSection(text) : [];
   });
 
   all.forEach(({ range, record }, i) => {

@@ -7,9 +7,11 @@ import { PIECE_HASH_LENGTH } from './state';
 
 /** References to footnotes. The label is the first group. */
 export const MARKS = /\[\^([^[\]\s]+)\]/g;
+/** The source of a pattern for marks that stand together. */
+export const MARK_RUN = `(?:${MARKS.source})+`;
 
-const MARKS_AND_LINKS =
-  /(\[\^[^[\]\s]+\])|!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\((?!\s*[a-z]+:)[^()]*\)/gi;
+const LINKS = /!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\((?!\s*[a-z]+:)[^()]*\)/;
+const MARKS_AND_LINKS = new RegExp(`${MARKS.source}|${LINKS.source}`, 'gi');
 const FENCED = /^(?:`{3,}(?=[^`\n]*\n)|~{3,})([^\n]*)\n([^]*\n)?([ \t>]*)[`~]{3,}$/;
 /** The languages in which Prettier rewrites code, and where layout means nothing. */
 const REFORMATTED =
@@ -23,7 +25,7 @@ export const hashPiece = remembered({ count: 1000, length: 2000 }, (text) => {
 });
 
 function proseForm(text: string): string {
-  let form = text.replace(MARKS_AND_LINKS, (_, mark?: string) => (mark ? '' : '[[]]'));
+  let form = text.replace(MARKS_AND_LINKS, (_, label?: string) => (label ? '' : '[[]]'));
   if (/[^ -~]/.test(form)) {
     form = form
       .replace(/— \[\[\]\]$/, '')

@@ -9,9 +9,14 @@ export const PATH_ID_LENGTH = 6;
 const TARGETS = /\[\[([^[\]|#\\\n]+)|\]\(([^()#\s]+)/g;
 const UNKNOWN = /^\(renamed note ([a-z\d]+)\)\.md$/;
 
+/** A page gives a note the first of these keys that is free, counting `n` from 0. */
+export function keyCandidate(path: string, n: number, length: number): string {
+  return hash(n + path, length);
+}
+
 /** Its start is the key that a page gives the note, unless another has that. */
 export function pathId(path: string): string {
-  return UNKNOWN.exec(path)?.[1] ?? hash(`0${path}`, PATH_ID_LENGTH);
+  return UNKNOWN.exec(path)?.[1] ?? keyCandidate(path, 0, PATH_ID_LENGTH);
 }
 
 /** Whether it only stands for a path that was lost when Obsidian rewrote the links to it. */

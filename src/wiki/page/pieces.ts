@@ -1,6 +1,6 @@
 import { patternOf } from '../../messages/message';
 import { matchesOf, type Range } from '../../util/strings';
-import { hashPiece } from './normal-form';
+import { hashPiece, MARK_RUN } from './normal-form';
 
 /**
  * The unit in which hand edits are noticed and merged: a sentence, a statement, a heading, a table
@@ -23,7 +23,6 @@ const LINE_PREFIX = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?/;
 const FENCE = /^(?:(`{3,})[^`]*$|(~{3,}))/;
 const TABLE_RULE = /^[ \t>]*(?=.*\|)(?=.*-)[ \t|:-]+$/;
 const CODE_OR_LINK = /`[^`]*`|\[\[[^[\]]*\]\]/;
-const FOOTNOTES = /(?:\[\^[^[\]\s]+\])+/;
 
 /** How a page format cuts text into pieces. */
 export interface PieceRules {
@@ -37,7 +36,7 @@ export interface PieceRules {
 
 /** Code spans and links are matched only so that no piece ends inside one. */
 export function pieceEnds(stops: string): RegExp {
-  return new RegExp(`${CODE_OR_LINK.source}|(${FOOTNOTES.source}|${stops})`, 'g');
+  return new RegExp(`${CODE_OR_LINK.source}|(${MARK_RUN}|${stops})`, 'g');
 }
 
 const PIECES: PieceRules = {

@@ -36,6 +36,11 @@ export function plainSection(text: string, record: Partial<SectionRecord> = {}):
   return createSection([{ text, notes: [] }], record);
 }
 
+/** A section in which no text is ours. */
+export function userSection(text = ''): Section {
+  return { ...plainSection('', { role: 'user' }), text };
+}
+
 /** A page's sections are compared, and then some are reworded. */
 const piecesOf = remembered({ count: 20, length: 20_000 }, (text): readonly Piece[] =>
   splitPieces(text),

@@ -54,7 +54,7 @@ export interface Damage {
   isMerged: boolean;
 }
 
-/** The first release reads the number, and asks for an update. */
+/** The page's last line. The first release reads only its version, and then refuses the page. */
 export function printPageLine(state: PageState): string {
   const payload = packFields(pageLine, { ...state, count: state.sections.length }).join(';');
   return `%% room-wiki ${FORMAT_VERSION} ${hash(payload, CHECKSUM_LENGTH)} ${payload} %%`;

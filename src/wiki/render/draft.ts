@@ -51,7 +51,7 @@ export interface Statement {
   translated?: boolean;
 }
 
-/** A run of a page's text, with the paths of the notes that it came from. */
+/** A run of a page's text, with the notes that it came from: their paths, or for `createSection` their keys. */
 export interface Span {
   text: string;
   notes: string[];

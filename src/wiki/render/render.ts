@@ -17,7 +17,7 @@ import {
 } from './draft';
 import { Flow } from './flow';
 
-type Footnote = (source: Source) => string;
+type FootnoteIdOf = (source: Source) => string;
 
 const BLOCK_START = /^(\d+(?=[.)](?: |$))|(?=(?:#+|[-*+]|\[.\])(?: |$)|>|~~~|\[[^[\]]*\]:))/;
 const STEP = /^\d+[.)] /;
@@ -26,7 +26,7 @@ const ITEM_START = /^(?:(?:[-*+]|\d+[.)])[ \t]+(?:[☐☑] )?)?/;
 /** A section's text, without its heading and its footnotes' definitions. */
 export function renderSection(
   draft: SectionDraft,
-  footnote: Footnote,
+  footnote: FootnoteIdOf,
   language?: Language,
 ): Span[] {
   const flow = new Flow();
@@ -99,7 +99,7 @@ export function isDefused({ text }: Passage): boolean {
 function renderText(
   block: Block & { kind: 'text' },
   next: Block | undefined,
-  footnote: Footnote,
+  footnote: FootnoteIdOf,
 ): Span[] {
   const { header, lines } = block;
   if (header) {
@@ -124,7 +124,7 @@ function renderText(
 function renderLine(
   { prefix, statements }: DraftLine,
   endsParagraph: boolean,
-  footnote: Footnote,
+  footnote: FootnoteIdOf,
 ): Span[] {
   return statements.map((statement, index) => {
     const previous = statements[index - 1];
@@ -149,7 +149,7 @@ function inline(text: string): string {
     .replace(/^(?=```)/, ZERO_WIDTH);
 }
 
-function withFootnotes(text: string, sources: Source[], footnote: Footnote): string {
+function withFootnotes(text: string, sources: Source[], footnote: FootnoteIdOf): string {
   const references = [...new Set(sources.map(footnote))].map((id) => `[^${id}]`).join('');
   // A reference would become part of a bare URL, or of the syntax that these characters start.
   const lastWord = text.slice(text.lastIndexOf(' ') + 1);
@@ -159,10 +159,10 @@ function withFootnotes(text: string, sources: Source[], footnote: Footnote): str
 }
 
 /** A passage as it stands in its note, with its footnote. */
-function quotePassage(source: Quote, footnote: Footnote, cites: Source[] = [source]): string {
+function quotePassage(source: Quote, footnote: FootnoteIdOf, cites: Source[] = [source]): string {
   const { text, endsInBlock } = quoteOf(source);
   return endsInBlock
-    ? `${text}\n\n— ${titleOf(source, footnote)}`
+    ? `${text}\n\n— ${citedTitle(source, footnote)}`
     : withFootnotes(text, cites, footnote);
 }
 
@@ -207,14 +207,14 @@ function quoteOf({ passage, excerpt = passage.text }: Quote): {
   return { text, endsInBlock: endsInBlock || isExhibit(passage) };
 }
 
-function sourceLine(sources: Source[], footnote: Footnote): Span[] {
+function sourceLine(sources: Source[], footnote: FootnoteIdOf): Span[] {
   const byNote = new Map(sources.map((source) => [source.note.path, source]));
   return [...byNote.values()].map((source, index) =>
-    spanOf(`${index === 0 ? '—' : ','} ${titleOf(source, footnote)}`, [source]),
+    spanOf(`${index === 0 ? '—' : ','} ${citedTitle(source, footnote)}`, [source]),
   );
 }
 
-function titleOf(source: Source, footnote: Footnote): string {
+function citedTitle(source: Source, footnote: FootnoteIdOf): string {
   return withFootnotes(plainLine(source.note.title), [source], footnote);
 }
 

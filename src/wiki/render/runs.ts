@@ -1,7 +1,8 @@
+import { MARK_RUN } from '../page/normal-form';
 import type { Span } from './draft';
 
 /** With the space that parts them from an address. */
-const FINAL_MARKS = / ?(?:\[\^[^[\]\s]+\])+$/;
+const FINAL_MARKS = new RegExp(` ?${MARK_RUN}$`);
 const LONGEST_MARKS = 400;
 
 /**

@@ -5,6 +5,10 @@ import { buildCommand } from './build';
 import type { CommandContext, Handler } from './context';
 import { planCommand } from './plan';
 
+const PAGE = "a page's title or path";
+const TARGET = 'the page that takes the text';
+const HEADINGS = 'of the sections, each in quotes';
+
 /** The commands by which the owner shapes the pages. `add` gives one what all builds have. */
 export function addSteeringCommands(
   add: (name: string, summary: string, handle: Handler) => Command,
@@ -37,32 +41,32 @@ export function addSteeringCommands(
     'make a new page of some sections of a page, and build',
     ([page = '', title = '', ...sections]) => ({ page, title, sections }),
   )
-    .argument('<page>', "a page's title or path")
+    .argument('<page>', PAGE)
     .argument('<title>', "the new page's title")
-    .argument('<headings...>', 'of the sections, each in quotes');
+    .argument('<headings...>', HEADINGS);
   choose(
     'move',
     'move sections to another page, and build',
     ([page = '', into = '', ...sections]) => ({ page, into, sections }),
   )
-    .argument('<page>', "a page's title or path")
-    .argument('<to>', 'the page that takes the text')
-    .argument('<headings...>', 'of the sections, each in quotes');
+    .argument('<page>', PAGE)
+    .argument('<to>', TARGET)
+    .argument('<headings...>', HEADINGS);
   choose('merge', 'merge a page into another, and build', ([page = '', into = '']) => ({
     page,
     into,
   }))
-    .argument('<page>', "a page's title or path")
-    .argument('<into>', 'the page that takes the text');
+    .argument('<page>', PAGE)
+    .argument('<into>', TARGET);
   choose('instruct', 'give a page its own instruction, and build', ([page = '', ...text]) => ({
     page,
     instruction: text.join(' '),
   }))
-    .argument('<page>', "a page's title or path")
+    .argument('<page>', PAGE)
     .argument('<instruction...>', 'such as "lead with the commands"; "" removes it');
   choose(
     'release',
     'let rebuilds plan a page that you shaped afresh, and build',
     ([page = '']) => ({ page, release: true }),
-  ).argument('<page>', "a page's title or path");
+  ).argument('<page>', PAGE);
 }

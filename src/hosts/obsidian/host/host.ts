@@ -1,10 +1,10 @@
 import type { App } from 'obsidian';
-import type { HostProcess } from '../../../index';
+import { type HostProcess, STORE_FOLDER } from '../../../index';
 import { windowClock } from './clock';
 import { vaultFiles } from './files';
 import { obsidianFormats } from './formats';
 import { obsidianHttp } from './http';
-import { adapterStore, STORE_FOLDER } from './store';
+import { adapterStore } from './store';
 
 const DEVICE = 'room-wiki-device';
 

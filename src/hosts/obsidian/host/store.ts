@@ -1,8 +1,7 @@
 import type { DataAdapter } from 'obsidian';
-import { foldersAbove, oneAtATime, type Store } from '../../../index';
+import { foldersAbove, oneAtATime, type Store, STORE_FOLDER } from '../../../index';
 import { ifFree } from './files';
 
-export const STORE_FOLDER = '.room-wiki';
 const UNFINISHED = '.tmp';
 const REPLACED = '.old';
 
