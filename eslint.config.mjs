@@ -31,7 +31,7 @@ const STEPS = [
   'request',
   'layout',
   'verify',
-  'inherited',
+  'first-release',
   'plan',
   'update',
   'write',

@@ -14,7 +14,7 @@ import { canBreakAfter } from '../text/sentences';
 import { settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { hasTrait } from '../wiki/kinds';
-import { unlinkMentions } from '../wiki/links/mentions';
+import { unlinkTitles } from '../wiki/links/title-links';
 import { attribute, type Attributed } from '../wiki/page/attribution';
 import { MARKS } from '../wiki/page/normal-form';
 import { openPage, type Page } from '../wiki/page/page';
@@ -82,7 +82,7 @@ function statementsOn(page: Page, snapshot: Snapshot): CitedStatement[] {
     const sources = refs.flatMap((ref) => passages.get(ref) ?? []);
     if (refs.length === 0 || sources.length < refs.length) return [];
     const written = pieces.map(({ text }) => text).join(' ');
-    const text = unlinkMentions(written, mentions).replace(MARK_AND_SPACE, '');
+    const text = unlinkTitles(written, mentions).replace(MARK_AND_SPACE, '');
     return { text, sources, page: page.state.title };
   });
 }

@@ -5,7 +5,7 @@ import type { Vault } from '../sources/vault';
 import { type FactSet, factsOf } from '../text/facts/facts';
 import { termsOf } from '../text/terms';
 import { groupBy, sum } from '../util/lists';
-import { unlinkMentions } from '../wiki/links/mentions';
+import { unlinkTitles } from '../wiki/links/title-links';
 import { attribute, type Attributed } from '../wiki/page/attribution';
 import { footnotesInUse } from '../wiki/page/footnotes';
 import type { Page } from '../wiki/page/page';
@@ -90,7 +90,7 @@ export class PageText {
   /** A text without what a build or Obsidian may do to links: add, shorten, or unembed them. */
   normalizeLinks(text: string): string {
     const labels = this.page.sections.flatMap((section) => section.mentions ?? []);
-    return mapLinks(unlinkMentions(text, labels), (link) => {
+    return mapLinks(unlinkTitles(text, labels), (link) => {
       const target = this.resolve(link.target, this.page.path)?.replace(/\.md$/i, '');
       return { ...link, embed: false, target: target ?? link.target };
     });

@@ -3,7 +3,7 @@ import { forgetReplies } from '../llm/cache';
 import { saveExtracts } from '../sources/extract/extractor';
 import type { Committer } from '../wiki/commit/commit';
 import { stageChanges } from '../wiki/commit/stage';
-import { forgetOutdatedLines } from './inherited/outdated';
+import { forgetOutdatedLines } from './first-release/outdated';
 import { maskOldPages } from './mask-pages';
 import { removeOptedOut } from './opt-out';
 import { pruneOutline } from './plan/saved-outline';

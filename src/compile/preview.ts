@@ -1,10 +1,12 @@
 import type { Host } from '../host';
-import { offlineModel } from '../llm/cache';
+import { cacheKey, type CacheUse, fromCache } from '../llm/cache';
 import { findDestination } from '../llm/destination';
 import { embeddingCost } from '../llm/embeddings';
-import { inheritedReplies, readRecord } from '../llm/jobs/record';
-import { type Model, notesIn, Postponed, type Request } from '../llm/model';
+import { firstReleaseReplies, readRecord } from '../llm/jobs/record';
+import { type Model, notesIn, Postponed, type Request, type StoreAndClock } from '../llm/model';
 import { costsOf, type Price } from '../llm/prices';
+import { ModelProfile } from '../llm/profile';
+import type { LlmSettings } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { dollars } from '../messages/amounts';
 import { inWords, message } from '../messages/message';
@@ -92,8 +94,8 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
   for (const { note } of pictures)
     append(sizes, note.room, { ...PICTURE_SIZE, isNeverBatched: true });
   const record = await readRecord(host.store);
-  const inherited: Model['inherited'] = (notes) =>
-    rebuild ? [] : [...inheritedReplies(record, notes).values()];
+  const paidReplies: Model['firstReleaseReplies'] = (notes) =>
+    rebuild ? [] : [...firstReleaseReplies(record, notes).values()];
   const { clock, store } = host;
   await mapInSlices(roomGroups(snapshot.rooms, settings), clock, async (group) => {
     if (!dry || run.signal?.aborted) return;
@@ -102,7 +104,7 @@ export async function preview(host: Host, run: Run): Promise<Preview> {
       budget: dry.budget,
       prepare: () => Promise.resolve(),
       ask,
-      inherited,
+      firstReleaseReplies: paidReplies,
     };
     const options = { clock, store, model, rebuild, outline };
     const work = await findWork(group, snapshot, options);
@@ -225,5 +227,17 @@ function totalCosts(sizes: Size[], settings: Settings, price: Price) {
   return {
     cost: sum(costs, (each) => each?.cost ?? 0),
     batchCost: hasJobs ? sum(costs, (each) => each?.batchCost ?? 0) : undefined,
+  };
+}
+
+/** What a preview may know of the model. It uses no network and no key, and writes nothing. */
+export async function offlineModel(host: StoreAndClock, settings: LlmSettings, use: CacheUse = {}) {
+  const { budget, price, thoughtPerToken } = await ModelProfile.load(host, settings);
+  return {
+    name: settings.model,
+    budget,
+    price,
+    thoughtPerToken,
+    cached: (request: Request) => fromCache(host, cacheKey(settings, request), request, use),
   };
 }

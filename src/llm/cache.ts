@@ -6,7 +6,6 @@ import { message } from '../messages/message';
 import { readStored, storedMessage, versioned } from '../stored';
 import { forgetJobLines } from './jobs/record';
 import { type Failure, notesIn, type Reply, type Request, type StoreAndClock } from './model';
-import { ModelProfile } from './profile';
 import { endpointOf, type LlmSettings } from './providers';
 
 const FOLDER = 'replies';
@@ -87,18 +86,6 @@ export async function fromCache(
   const { kind, halve, message: cause, at } = entry.failure;
   if (retry || Math.abs(host.clock.now() - at) >= FAILURE_KEPT_MS) return undefined;
   return { ok: false, failure: { kind, halve, message: message('not-asked-again', { cause }) } };
-}
-
-/** What a preview may know of the model. It uses no network and no key, and writes nothing. */
-export async function offlineModel(host: StoreAndClock, settings: LlmSettings, use: CacheUse = {}) {
-  const { budget, price, thoughtPerToken } = await ModelProfile.load(host, settings);
-  return {
-    name: settings.model,
-    budget,
-    price,
-    thoughtPerToken,
-    cached: (request: Request) => fromCache(host, cacheKey(settings, request), request, use),
-  };
 }
 
 /** Drops the oldest replies beyond the cache's bounds. */

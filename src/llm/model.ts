@@ -17,10 +17,10 @@ export interface Model {
    * What the first release's batch jobs got for any of these notes. It throws `Postponed` while such
    * a job is pending.
    */
-  inherited?(notes: ReadonlySet<string>): InheritedReply[];
+  firstReleaseReplies?(notes: ReadonlySet<string>): FirstReleaseReply[];
 }
 
-export interface InheritedReply {
+export interface FirstReleaseReply {
   /** Paths of the notes that its request carried, in their order there. */
   notes: string[];
   text: string;

@@ -20,7 +20,7 @@ import { BatchJobs } from './jobs/jobs';
 import {
   type Activity,
   type Failure,
-  type InheritedReply,
+  type FirstReleaseReply,
   type JobProgress,
   type Model,
   Postponed,
@@ -151,9 +151,9 @@ export class Session implements Model {
     }
   }
 
-  inherited(notes: ReadonlySet<string>): InheritedReply[] {
+  firstReleaseReplies(notes: ReadonlySet<string>): FirstReleaseReply[] {
     try {
-      return this.options.fresh ? [] : (this.jobs?.inherited(notes) ?? []);
+      return this.options.fresh ? [] : (this.jobs?.firstReleaseReplies(notes) ?? []);
     } catch (error) {
       this.unfinished = true;
       throw error;

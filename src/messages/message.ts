@@ -2,7 +2,7 @@
 //   {name}                is the parameter: a text, a number, another message, or a list of them
 //   {name:one|other}      is the form that fits the number, with `#` for the number in groups
 
-import { remembered } from '../util/once';
+import { memoized } from '../util/once';
 import { catalogs } from './catalogs';
 import type { English } from './en';
 
@@ -137,8 +137,8 @@ function isCount(value: number, limit: number): boolean {
 
 /** Making them takes far longer than using them. */
 const PER_LANGUAGE = { count: LANGUAGES.length, length: Infinity };
-const pluralsOf = remembered(PER_LANGUAGE, (language) => new Intl.PluralRules(language));
-const formatsOf = remembered(PER_LANGUAGE, (language) => ({
+const pluralsOf = memoized(PER_LANGUAGE, (language) => new Intl.PluralRules(language));
+const formatsOf = memoized(PER_LANGUAGE, (language) => ({
   plain: new Intl.NumberFormat(language, { useGrouping: false, maximumFractionDigits: 2 }),
   grouped: new Intl.NumberFormat(language, { maximumFractionDigits: 0 }),
 }));

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { flatMap } from '../util/lists';
-import { remembered } from '../util/once';
+import { memoized } from '../util/once';
 import { isPlainLatin, matchesOf } from '../util/strings';
 
 /** Scripts whose words are not set apart by spaces, as the inside of a character class. */
@@ -63,13 +63,13 @@ function wordsOfRun(text: string): string[] {
 const REMEMBERED = { count: 50_000, length: LONGEST_WORD };
 
 /** What the forms of one word share: its English stem, without accents. */
-export const termOf = remembered(REMEMBERED, (word) =>
+export const termOf = memoized(REMEMBERED, (word) =>
   isPlainLatin(word)
     ? stemmer(word)
     : stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')).normalize(),
 );
 
-const termsOfRun = remembered(REMEMBERED, (run) => wordsOfRun(run).map(termOf));
+const termsOfRun = memoized(REMEMBERED, (run) => wordsOfRun(run).map(termOf));
 
 /** The terms by which texts are compared and searched, in order and with repeats. */
 export function termsOf(text: string): string[] {

@@ -11,13 +11,13 @@ export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V
   };
 }
 
-/** Frees all that `once` has remembered on an object. */
+/** Frees all that `once` has kept on an object. */
 export function forget(key: object): void {
   for (const slot of Object.getOwnPropertySymbols(key).reverse()) Reflect.deleteProperty(key, slot);
 }
 
 /** Remembers the results for up to `count` texts of at most `length`, and then starts afresh. */
-export function remembered<V extends object | string>(
+export function memoized<V extends object | string>(
   { count, length }: { count: number; length: number },
   compute: (text: string) => V,
 ): (text: string) => V {

@@ -1,5 +1,8 @@
+import { wikilink } from '../markdown/links';
+import { plainLine } from '../markdown/sanitize';
 import { inWords, type Language, type Message, message } from '../messages/message';
 import { foldCase, folderOf, noteName } from '../util/strings';
+import type { StoredPage } from './page/page';
 
 /** Leaves room for a suffix within every file system's limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
@@ -125,4 +128,13 @@ class PathIndex {
   has(path: string): boolean {
     return this.files.has(foldCase(path)) || this.folders.has(foldCase(path));
   }
+}
+
+/** What to call a page: its title, unless the user has renamed its file. */
+export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
+  return noteName(path) === noteName(state.assignedPath) ? state.title : plainLine(noteName(path));
+}
+
+export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {
+  return wikilink(page.path, { label: titleOf(page) });
 }

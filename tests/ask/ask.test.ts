@@ -1,9 +1,9 @@
 import { openAsker } from '../../src/ask/ask';
 import { saveAnswer } from '../../src/ask/save';
 import { check } from '../../src/check/check';
-import { lastBuild } from '../../src/wiki/commit/journal';
 import { estimateTokens } from '../../src/llm/tokens';
 import { splitFrontMatter } from '../../src/markdown/front-matter';
+import { lastBuild } from '../../src/wiki/commit/undo';
 import { workshop } from '../support/building';
 import { madeUpVault } from '../support/made-up-notes';
 

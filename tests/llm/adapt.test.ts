@@ -1,4 +1,4 @@
-import { offlineModel } from '../../src/llm/cache';
+import { offlineModel } from '../../src/compile/preview';
 import {
   askAll,
   manyRequests,

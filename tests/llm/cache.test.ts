@@ -1,4 +1,5 @@
-import { forgetReplies, offlineModel } from '../../src/llm/cache';
+import { offlineModel } from '../../src/compile/preview';
+import { forgetReplies } from '../../src/llm/cache';
 import { askAll, manyRequests, OK, request, setUp } from './support';
 
 const replies = async (host) => (await host.store.list('replies')).map(({ name }) => name);

@@ -1,5 +1,4 @@
-import { preview } from '../../src/compile/preview';
-import { offlineModel } from '../../src/llm/cache';
+import { offlineModel, preview } from '../../src/compile/preview';
 import { listModels, lookUpPrice } from '../../src/llm/connection';
 import { modelChoices } from '../../src/llm/model-list';
 import { listedModel } from '../../src/llm/model-table';

@@ -7,11 +7,12 @@ import { createResolver } from '../../sources/resolve';
 import { mapInSlices } from '../../util/scheduler';
 import { noteName, withPlainLineEnds } from '../../util/strings';
 import { type Staged, stageChanges, type StageOptions, stagePages } from '../../wiki/commit/stage';
-import { isQuoteList, LIST_ITEM } from '../../wiki/compose/derived';
+import { isQuoteList } from '../../wiki/compose/derived';
 import { rewriteLog, withoutNames } from '../../wiki/compose/log';
 import { openPage, type StoredPage } from '../../wiki/page/page';
 import { splitPage } from '../../wiki/page/properties';
 import { matchPieces } from '../../wiki/page/section';
+import { LIST_ITEM } from '../../wiki/page/text';
 import type { DamagedFile } from '../../wiki/wiki';
 import type { Snapshot } from '../snapshot';
 

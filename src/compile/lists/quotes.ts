@@ -11,12 +11,13 @@ import type { NoteFile } from '../../sources/vault';
 import { hash } from '../../util/hash';
 import { mapInSlices } from '../../util/scheduler';
 import { clip, compareText, noteName } from '../../util/strings';
-import { LIST_ITEM, listSection } from '../../wiki/compose/derived';
+import { listSection } from '../../wiki/compose/derived';
 import { dateAfter } from '../../wiki/page/footnotes';
 import { splitPieces } from '../../wiki/page/pieces';
 import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import type { Section } from '../../wiki/page/section';
 import { fingerprintHash } from '../../wiki/page/state';
+import { LIST_ITEM } from '../../wiki/page/text';
 import type { Snapshot } from '../snapshot';
 
 /** A list looks no further back than this many notes, so that its cost does not grow with the vault. */

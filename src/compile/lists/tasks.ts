@@ -5,7 +5,7 @@ import type { NoteFile } from '../../sources/vault';
 import { append } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { foldCase, matchesOf } from '../../util/strings';
-import { linkTo } from '../../wiki/compose/listings';
+import { linkTo } from '../../wiki/names';
 import type { StoredPage } from '../../wiki/page/page';
 import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import {

@@ -11,7 +11,7 @@ import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../ut
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
 import { pathsOf } from '../../wiki/render/draft';
-import { InheritedReplies } from '../inherited/replies';
+import { FirstReleaseReplies } from '../first-release/replies';
 import { PLAN_PRIORITY, PLAN_PROMPT } from '../request/prompts';
 import { isTooLarge } from '../request/write-request';
 import { measure } from '../size';
@@ -155,12 +155,12 @@ async function planShard(
   const wanted = topicsWanted(room, items, known.length);
   const replies = new Map<PlanItem, Placement[]>();
   let requests = 0;
-  const inherited = InheritedReplies.on(
+  const firstRelease = FirstReleaseReplies.on(
     items.map(({ note }) => note),
     model,
     settings,
   );
-  const titles = inherited?.topics(smallRoomTitle(room, nearest));
+  const titles = firstRelease?.topics(smallRoomTitle(room, nearest));
   for (const item of items) {
     const { note, sources } = item;
     const title = titles?.get(note.path);

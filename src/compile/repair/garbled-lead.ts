@@ -4,7 +4,7 @@
 import { type Note, sourcesOf, textOf } from '../../sources/note';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { hashesIn, joinPieces, type Piece, splitPieces } from '../../wiki/page/pieces';
-import { plainSection, type Section } from '../../wiki/page/section';
+import { type Section, userSection } from '../../wiki/page/section';
 import type { SectionRecord } from '../../wiki/page/state';
 import { isInNotes } from './evidence';
 import type { LastChange } from './last-build';
@@ -48,7 +48,7 @@ export function restoreLead(
     own.alsoUses.some((ref) => !isInNotes(ref, notes)) ||
     [...notes.keys()].some((key) => !seen.has(key));
   const rest = pieces.filter((piece) => !remains.includes(piece) && !standing.has(piece.hash));
-  const unknown = { ...plainSection('', { role: 'user' }), text: joinPieces(rest) };
+  const unknown = userSection(joinPieces(rest));
   page.sections = [
     { ...own, stale: isBehind || own.stale },
     unknown,

@@ -3,8 +3,8 @@
 import type { Host } from '../../host';
 import { mapInSlices } from '../../util/scheduler';
 import type { Change } from '../../wiki/commit/changes';
-import { lastBuild } from '../../wiki/commit/journal';
 import { type Staged, stagePages, unchanged } from '../../wiki/commit/stage';
+import { lastBuild } from '../../wiki/commit/undo';
 import { hasTrait } from '../../wiki/kinds';
 import type { StoredPage } from '../../wiki/page/page';
 import { adoptEntries } from './entries';

@@ -12,7 +12,7 @@ import { mapInSlices } from '../../util/scheduler';
 import { timestamp } from '../../util/timestamp';
 import { combine, kindOfChange } from '../../wiki/commit/changes';
 import type { Staged } from '../../wiki/commit/stage';
-import type { LogContext } from '../../wiki/compose/log';
+import type { LogContext } from '../../wiki/compose/log-entry';
 import { isDefused } from '../../wiki/render/render';
 import type { Run } from '../run';
 import type { Room, Snapshot } from '../snapshot';

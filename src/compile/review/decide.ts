@@ -8,7 +8,7 @@ import { Committer } from '../../wiki/commit/commit';
 import { recover } from '../../wiki/commit/journal';
 import { withLock } from '../../wiki/commit/lock';
 import { stagePages } from '../../wiki/commit/stage';
-import type { LogContext } from '../../wiki/compose/log';
+import type { LogContext } from '../../wiki/compose/log-entry';
 import { giveUpPassages } from '../../wiki/edits/scrub';
 import { openPage, type Page } from '../../wiki/page/page';
 import { buildRooms } from '../build';

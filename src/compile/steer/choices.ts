@@ -5,8 +5,7 @@ import { message, type Message } from '../../messages/message';
 import type { Choice, PageShape } from '../../reports';
 import { distinct, ranked } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
-import { titleOf } from '../../wiki/compose/listings';
-import { roomLabel } from '../../wiki/names';
+import { roomLabel, titleOf } from '../../wiki/names';
 import {
   instructionHash,
   instructionIn,

@@ -4,14 +4,13 @@
 import type { Source } from '../../sources/note';
 import { distinct, groupBy } from '../../util/lists';
 import { addSections, pruneSmallSubjects, showHeadingsOnce } from '../../wiki/compose/compose';
-import { isDerived } from '../../wiki/compose/derived';
 import { asRedirect } from '../../wiki/compose/redirect';
 import { transferSection } from '../../wiki/compose/transfer';
 import { instructionIn, setInstruction } from '../../wiki/page/instruction';
 import { contentOf, openPage, type Page } from '../../wiki/page/page';
 import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { isEdited, plainSection, type Section } from '../../wiki/page/section';
-import { noteKeyOf, passageHashOf } from '../../wiki/page/state';
+import { isDerived, noteKeyOf, passageHashOf } from '../../wiki/page/state';
 import { fallbackHeading } from '../../wiki/render/draft';
 import { folderFor } from '../../wiki/wiki';
 import { layOut } from '../layout/layout';

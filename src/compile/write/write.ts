@@ -6,7 +6,7 @@ import { mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { distinct, groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
-import { InheritedReplies } from '../inherited/replies';
+import { FirstReleaseReplies } from '../first-release/replies';
 import { uncovered } from '../layout/coverage';
 import { withoutRetellings } from '../layout/retellings';
 import { isTooLarge, type RequestPart, writeRequest } from '../request/write-request';
@@ -76,8 +76,8 @@ export async function writeAssignments(
   const limits = { notes: settings.batchSize, tokens: Math.max(MIN_TOKENS, model.budget - fixed) };
   const chunks = await mapInSlices(assignments, clock, (each) => chunksOf(each, limits));
   const notes = assignments.flatMap(({ sources }) => sources.map(({ note }) => note));
-  const inherited = InheritedReplies.on(notes, model, settings);
-  const sorted = chunks.flat().map((chunk) => splitAnswered(chunk, inherited));
+  const firstRelease = FirstReleaseReplies.on(notes, model, settings);
+  const sorted = chunks.flat().map((chunk) => splitAnswered(chunk, firstRelease));
   const paid = sorted.map(({ answered }) => answered).filter((batch) => batch.length > 0);
   const open = sorted.map((each) => each.open).filter(({ units }) => units.length > 0);
   const batches = [...paid, ...packBatches(open, limits)];
@@ -85,7 +85,11 @@ export async function writeAssignments(
   // In the order in which they end, since the first failure is the cause of later ones.
   const done: BatchResult[] = [];
   const write = async (batch: Batch): Promise<void> => {
-    const result = await writeBatch(batch, options, paid.includes(batch) ? inherited : undefined);
+    const result = await writeBatch(
+      batch,
+      options,
+      paid.includes(batch) ? firstRelease : undefined,
+    );
     done.push(result);
     await settleAll(result.retry?.map(write) ?? []);
   };
@@ -95,10 +99,10 @@ export async function writeAssignments(
   return combineResults(assignments, done);
 }
 
-/** The units that an inherited reply has text on, and the chunk without them. A lead is not divided. */
-function splitAnswered(chunk: Chunk<Assignment>, inherited: InheritedReplies | undefined) {
+/** The units that a first release's reply has text on, and the chunk without them. A lead is not divided. */
+function splitAnswered(chunk: Chunk<Assignment>, firstRelease: FirstReleaseReplies | undefined) {
   const answered = chunk.units.filter(({ part, sources }) =>
-    inherited?.hasTextOn(part.kind, part.kind === 'lead' ? part.sources : sources),
+    firstRelease?.hasTextOn(part.kind, part.kind === 'lead' ? part.sources : sources),
   );
   const units = chunk.units.filter((unit) => !answered.includes(unit));
   return { answered, open: { ...chunk, units } };
@@ -130,9 +134,14 @@ function combineResults(assignments: Assignment[], done: BatchResult[]): WriteRe
 async function writeBatch(
   batch: Batch,
   options: WriteOptions,
-  inherited?: InheritedReplies,
+  firstRelease?: FirstReleaseReplies,
 ): Promise<BatchResult> {
-  let attempt = await requestDrafts(batch, { drafts: new Map(), dropped: [] }, options, inherited);
+  let attempt = await requestDrafts(
+    batch,
+    { drafts: new Map(), dropped: [] },
+    options,
+    firstRelease,
+  );
   const { failure } = attempt;
   // Halving a section first would use up the failures that the provider is allowed.
   const hasPageFallback = batch.every(
@@ -188,12 +197,12 @@ function faultOf(reason: DropReason | undefined): Message {
   return code ? message(code) : message('fault-added', { reason: message(`dropped: ${reason}`) });
 }
 
-/** Sends one request, unless an inherited reply serves, and returns what its reply adds to the earlier attempt. */
+/** Sends one request, unless a first release's reply serves, and returns what its reply adds to the earlier attempt. */
 async function requestDrafts(
   batch: Batch,
   earlier: Attempt,
   options: WriteOptions,
-  inherited?: InheritedReplies,
+  firstRelease?: FirstReleaseReplies,
 ): Promise<Attempt> {
   const { model, settings, clock, check } = options;
   const byAssignment = groupBy(batch, (unit) => unit.part);
@@ -226,7 +235,7 @@ async function requestDrafts(
       );
     },
   };
-  const paid = inherited?.replyTo(parts, ids);
+  const paid = firstRelease?.replyTo(parts, ids);
   const reply: Reply =
     paid && (await request.usable(paid)) ? { ok: true, text: paid } : await model.ask(request);
   if (!reply.ok) {

@@ -1,5 +1,13 @@
 import * as z from 'zod/mini';
-import { message, parseJson, readSettings, RoomWikiError, type Settings, STORE_FOLDER, withoutBom } from '../../index';
+import {
+  message,
+  parseJson,
+  readSettings,
+  RoomWikiError,
+  type Settings,
+  STORE_FOLDER,
+  withoutBom,
+} from '../../index';
 import type { DiskFolder } from '../node/disk';
 
 /** In the store, apart from the plugin's settings, which the CLI never changes. */

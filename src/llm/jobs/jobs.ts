@@ -4,7 +4,7 @@ import { sum } from '../../util/lists';
 import { apiOf } from '../apis';
 import type { Attempt, Fault } from '../call';
 import { isFatal, ProviderError } from '../faults';
-import { type InheritedReply, type JobProgress, notesIn, Postponed } from '../model';
+import { type FirstReleaseReply, type JobProgress, notesIn, Postponed } from '../model';
 import { BATCH_SHARE } from '../prices';
 import { endpointOf, PROVIDERS } from '../providers';
 import type { CallResult, Health, Sender, SenderContext } from '../sender';
@@ -15,8 +15,8 @@ import { openAiJobs } from './openai';
 import { JobPoller } from './poller';
 import { splitJobs } from './protocol';
 import {
-  inheritedReplies,
-  isInheritedFor,
+  firstReleaseReplies,
+  isFirstReleaseFor,
   lineId,
   prefixOfKey,
   prefixOfLine,
@@ -101,10 +101,10 @@ export class BatchJobs {
     };
   }
 
-  inherited(notes: ReadonlySet<string>): InheritedReply[] {
+  firstReleaseReplies(notes: ReadonlySet<string>): FirstReleaseReply[] {
     const lines = this.poller.pending.flatMap((job) => Object.values(job.lines));
-    if (lines.some((line) => isInheritedFor(line, notes))) throw new Postponed('batch-job');
-    const replies = inheritedReplies(this.client.record, notes);
+    if (lines.some((line) => isFirstReleaseFor(line, notes))) throw new Postponed('batch-job');
+    const replies = firstReleaseReplies(this.client.record, notes);
     for (const prefix of replies.keys()) this.used.add(prefix);
     return [...replies.values()];
   }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { outcomeSchema, sentSchema } from '../call';
-import { type InheritedReply, STEPS } from '../model';
+import { type FirstReleaseReply, STEPS } from '../model';
 import { joinContinuation, textToContinue, withoutThinking } from '../reply-text';
 
 const NAME = 'jobs.json';
@@ -90,7 +90,7 @@ export async function hasPendingJobs(store: Store): Promise<boolean> {
 /** Drops results, and lines still to come, so that their replies are never stored. */
 export async function forgetJobLines(
   store: Store,
-  keep: (notes: string[], isInherited: boolean) => boolean,
+  keep: (notes: string[], isFirstRelease: boolean) => boolean,
 ) {
   await updateRecord(store, ({ jobs, results }) => {
     for (const table of [results, ...jobs.map((job) => job.lines)]) {
@@ -129,16 +129,19 @@ export function prefixOfLine(id: string): string {
 }
 
 /** Whether the first release made this line or result, for any of these notes. */
-export function isInheritedFor(line: Pick<JobLine, 'notes' | 'form'>, notes: ReadonlySet<string>) {
+export function isFirstReleaseFor(
+  line: Pick<JobLine, 'notes' | 'form'>,
+  notes: ReadonlySet<string>,
+) {
   return !line.form && line.notes.some((path) => notes.has(path));
 }
 
 /** The first release's replies on any of these notes, by their lines' prefix. */
-export function inheritedReplies({ results }: JobRecord, notes: ReadonlySet<string>) {
-  const replies = new Map<string, InheritedReply & { cut?: boolean }>();
+export function firstReleaseReplies({ results }: JobRecord, notes: ReadonlySet<string>) {
+  const replies = new Map<string, FirstReleaseReply & { cut?: boolean }>();
   for (const [id, result] of Object.entries(results)) {
     const { fault, cut } = result.outcome;
-    if (fault || !isInheritedFor(result, notes)) continue;
+    if (fault || !isFirstReleaseFor(result, notes)) continue;
     const [before, piece] = [replies.get(prefixOfLine(id)), withoutThinking(result.outcome.text)];
     const text = before?.cut ? joinContinuation(textToContinue(before.text, ''), piece) : piece;
     replies.set(prefixOfLine(id), { notes: result.notes, text, cut });

@@ -2,7 +2,7 @@ import { linkOf } from '../../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
 import { flatMap } from '../../util/lists';
-import { remembered } from '../../util/once';
+import { memoized } from '../../util/once';
 import { foldCase, matchesOf, noteName, type Range } from '../../util/strings';
 import { addressKeys, findAddresses } from './addresses';
 import { DATE_FORMS } from './dates';
@@ -104,7 +104,7 @@ function readToken(token: Token, source: string, set: FactSet): Range[] {
  * Code is a fact as a whole, but what stands in it may still be put into words. A statement repeats
  * the code of its passage, so that is read only once.
  */
-const keysInCode = remembered({ count: 2000, length: 100 }, (code) => {
+const keysInCode = memoized({ count: 2000, length: 100 }, (code) => {
   const keys = new Set<string>();
   const urls = findUrls(code);
   const rest = mask(code, urls);

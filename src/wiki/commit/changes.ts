@@ -58,10 +58,6 @@ export function combine(changes: Change[]): Change[] {
   return [...net.values()].filter((change) => change.before !== change.after || change.from);
 }
 
-export function invert({ path, from, before, after }: Change): Change {
-  return { path: from ?? path, from: from && path, before: after, after: before };
-}
-
 /** Puts text in its new place before it leaves the old one, so that a failure midway loses none. */
 export function removalsLast(changes: Change[]): Change[] {
   const removes = (change: Change) => Number(change.after === undefined);

@@ -3,16 +3,8 @@ import type { Host, Store } from '../../host';
 import { readStored, versioned } from '../../stored';
 import { chunkByWeight } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
-import { listOf, pageId, splitPage } from '../page/properties';
-import {
-  applyChange,
-  aroundEdits,
-  type Change,
-  combine,
-  invert,
-  removalsLast,
-  sourcePath,
-} from './changes';
+import { listOf, splitPage } from '../page/properties';
+import { applyChange, type Change } from './changes';
 
 const PENDING = 'pending.json';
 export const UNDO = 'undo';
@@ -124,50 +116,16 @@ export async function recover(disk: Disk): Promise<void> {
   await finishStep(disk, pending.changes, number, (change) => applyChange(disk.files, change));
 }
 
-async function stepNames(store: Store): Promise<string[]> {
+export async function stepNames(store: Store): Promise<string[]> {
   const names = (await store.list(UNDO)).map((file) => file.name);
   const numberOf = (name: string) => parseInt(name.slice(UNDO.length + 1));
   return names.filter((name) => numberOf(name) >= 0).sort((a, b) => numberOf(a) - numberOf(b));
 }
 
-async function clearUndo(store: Store): Promise<void> {
+export async function clearUndo(store: Store): Promise<void> {
   for (const { name } of await store.list(UNDO)) await store.remove(name);
 }
 
 export async function departedNotes(store: Store): Promise<string[]> {
   return (await readStored(store, DEPARTED, departedSchema))?.notes ?? [];
-}
-
-/** What the last build that wrote anything changed. */
-export async function lastBuild(store: Store): Promise<Change[]> {
-  const steps: Change[][] = [];
-  for (const name of await stepNames(store)) {
-    steps.push((await readStored(store, name, changesSchema))?.changes ?? []);
-  }
-  return combine(steps.flat());
-}
-
-/**
- * Reverses the last build. Later hand edits are merged in; a page where that fails is kept. One that
- * was renamed since is found by its id, and stays where it is.
- */
-export async function undoLastBuild(
-  disk: Disk,
-  pathOf: (id: string) => string | undefined,
-): Promise<{ restored: string[]; kept: string[] }> {
-  const restored: string[] = [];
-  const kept: string[] = [];
-  const reversals = (await lastBuild(disk.store)).map(invert).map((reversal) => {
-    const path = reversal.before && pathOf(pageId(reversal.before));
-    return path && path !== sourcePath(reversal)
-      ? { ...reversal, path, from: undefined }
-      : reversal;
-  });
-  for (const reversal of removalsLast(reversals)) {
-    const standing = await disk.files.read(sourcePath(reversal));
-    const applied = await applyChange(disk.files, aroundEdits(reversal, standing));
-    (applied ? restored : kept).push(reversal.path);
-  }
-  await clearUndo(disk.store);
-  return { restored: restored.sort(), kept: kept.sort() };
 }

@@ -1,5 +1,4 @@
 import type { Note, Source } from '../../sources/note';
-import { hash } from '../../util/hash';
 import { flatMap, sum } from '../../util/lists';
 import { mergeSection } from '../edits/merge';
 import { footnoteId, footnoteText } from '../page/footnotes';
@@ -50,7 +49,8 @@ export function noteKeys(page: Page): (note: Note) => string {
   return (note) => {
     let key = keys.get(note.path);
     if (key !== undefined) return key;
-    for (let n = 0; key === undefined || taken.has(key); n++) key = keyCandidate(note.path, n, KEY_LENGTH);
+    for (let n = 0; key === undefined || taken.has(key); n++)
+      key = keyCandidate(note.path, n, KEY_LENGTH);
     keys.set(note.path, key);
     taken.add(key);
     page.state.notes.push({ key, ...describeNote(note) });

@@ -5,7 +5,7 @@ import { createResolver } from '../../sources/resolve';
 import { countsOf, groupBy } from '../../util/lists';
 import { compareText, foldCase } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { FIXED_NAMES, roomName } from '../names';
+import { FIXED_NAMES, linkTo, roomName, titleOf } from '../names';
 import type { Page, StoredPage } from '../page/page';
 import { type Piece, withoutPieces } from '../page/pieces';
 import { isEdited, matchPieces, type Section, userSection } from '../page/section';
@@ -13,7 +13,7 @@ import { spansRooms } from '../page/state';
 import type { Wiki } from '../wiki';
 import { toListedPage } from './deleted-pages';
 import { isQuoteList, listSection } from './derived';
-import { entries, linkTo, openListing, pagesByRoom, titleOf } from './listings';
+import { entries, openListing, pagesByRoom } from './listings';
 import { changedLately } from './log';
 
 /** With more topics than this, the index lists overviews in place of their pages. */

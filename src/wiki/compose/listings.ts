@@ -1,9 +1,8 @@
-import { wikilink } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { groupBy } from '../../util/lists';
 import { noteName } from '../../util/strings';
 import { regenerate } from '../edits/regenerate';
-import { FIXED_NAMES, shortRoomName } from '../names';
+import { FIXED_NAMES, linkTo, shortRoomName } from '../names';
 import { type Page, type PageIdentity, type StoredPage } from '../page/page';
 import { isEdited, plainSection } from '../page/section';
 import { spansRooms } from '../page/state';
@@ -14,15 +13,6 @@ import { sentenceOf } from './summary';
 /** A listing's line for a page: up to its words, the page, and the words. The link may be cut short. */
 export const ENTRY =
   /^([ \t]*[-*+] \[\[([^[\]|\n]+)\|(?:[^[\]\n]*\]\]:|(?![^\n]*\]\])))(.*(?:\n[ \t]+[^\s*+-].*)*)/gm;
-
-/** What to call a page: its title, unless the user has renamed its file. */
-export function titleOf({ path, state }: Pick<StoredPage, 'path' | 'state'>): string {
-  return noteName(path) === noteName(state.assignedPath) ? state.title : plainLine(noteName(path));
-}
-
-export function linkTo(page: Pick<StoredPage, 'path' | 'state'>): string {
-  return wikilink(page.path, { label: titleOf(page) });
-}
 
 /** The overview of each room with several pages. Overviews that are no longer needed come back empty. */
 export function* overviews(wiki: Wiki): Generator<Page> {

@@ -1,8 +1,8 @@
 import { type Language, sayIn } from '../../messages/message';
 import { regenerate } from '../edits/regenerate';
+import { linkTo } from '../names';
 import type { Page } from '../page/page';
 import { plainSection, type Section } from '../page/section';
-import { linkTo } from './listings';
 
 /** What a redirect says. */
 export function redirectSection(

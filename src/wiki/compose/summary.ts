@@ -8,7 +8,7 @@ import { clip, noteName } from '../../util/strings';
 import { hasTrait } from '../kinds';
 import { MARKS } from '../page/normal-form';
 import { contentOf, type Page, type StoredPage } from '../page/page';
-import { ownTextOf } from './derived';
+import { ownTextOf } from '../page/text';
 
 const MAX_LENGTH = 240;
 const CODE_OR_MATH = /^[ \t]*(`{3,}|~{3,}|\$\$$)[^]*?^[ \t]*\1.*/gm;

@@ -36,7 +36,9 @@ export function mergeSection(
   const merged = isEdited(edited) ? withEdits(edited, fresh, language, isDerived) : fresh;
   // Otherwise every build would undo what a formatter did to a listing.
   const isSame =
-    isDerived && edited.covers.join() === fresh.covers.join() && readsAlike(edited.text, merged.text);
+    isDerived &&
+    edited.covers.join() === fresh.covers.join() &&
+    readsAlike(edited.text, merged.text);
   return isSame ? { ...merged, text: edited.text } : merged;
 }
 
@@ -96,7 +98,8 @@ function withEdits(
       const next = places[end];
       const adjoins =
         next !== undefined && next === at + own.length && following?.hash === base[end];
-      if (adjoins && following) kept[next] = [{ ...following, text: freshPieces[next]?.text ?? '' }];
+      if (adjoins && following)
+        kept[next] = [{ ...following, text: freshPieces[next]?.text ?? '' }];
       const gap = following ? blankOut(following) : BLANK;
       append(inserted, at, adjoins ? words : [...words, gap]);
     }
@@ -163,7 +166,8 @@ function editsOf(old: Section, freshPieces: Piece[]): HandEdit[] {
   const isFresh = (piece: Piece) =>
     novel.has(piece.hash) && (texts.has(piece.text) || findLinks(piece.text).length === 0);
   const edits = diffIndices(base, hashes).filter(
-    ({ buffer2: [from, added] }) => added === 0 || !editedPieces.slice(from, from + added).every(isFresh),
+    ({ buffer2: [from, added] }) =>
+      added === 0 || !editedPieces.slice(from, from + added).every(isFresh),
   );
   return edits.map(({ buffer1: [start, removed], buffer2: [from, added] }) => ({
     start,

@@ -4,15 +4,15 @@ import { plainLine } from '../../markdown/sanitize';
 import { sayIn } from '../../messages/message';
 import { createResolver } from '../../sources/resolve';
 import { hash } from '../../util/hash';
-import { isDerived, listSection, ownTextOf, putDerived } from '../compose/derived';
-import { linkTo, titleOf } from '../compose/listings';
+import { listSection, putDerived } from '../compose/derived';
 import { hasTrait } from '../kinds';
-import { roomName } from '../names';
+import { linkTo, roomName, titleOf } from '../names';
 import { contentOf, openPage, type Page, type StoredPage } from '../page/page';
 import { isEdited, rewordSection } from '../page/section';
-import { linkedPaths, spansRooms } from '../page/state';
+import { isDerived, linkedPaths, spansRooms } from '../page/state';
+import { ownTextOf } from '../page/text';
 import type { Wiki } from '../wiki';
-import { linkMentions, type LinkTargets, linkTargetsOf, unlinkMentions } from './mentions';
+import { linkTitles, type LinkTargets, linkTargetsOf, unlinkTitles } from './title-links';
 import { partFinder, partsSection } from './parts';
 import { type Relatable, relatedPages } from './related';
 
@@ -107,9 +107,9 @@ function linkFirstTitles(
   );
 
   for (const section of ours)
-    rewordSection(section, unlinkMentions(section.text, section.mentions ?? []));
+    rewordSection(section, unlinkTitles(section.text, section.mentions ?? []));
   const plain = [...ours.map((section) => section.text), theirLinks.join(' ')];
-  const { texts, labels } = linkMentions(plain, targets, page.path);
+  const { texts, labels } = linkTitles(plain, targets, page.path);
   ours.forEach((section, i) => {
     rewordSection(section, texts[i] ?? '');
     const own = labels.filter((label) => section.text.includes(`|${label}]]`));

@@ -6,11 +6,12 @@ import { sayIn } from '../../messages/message';
 import { append, groupBy } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { foldCase, matchesOf } from '../../util/strings';
-import { listSection, ownTextOf, putDerived } from '../compose/derived';
-import { linkTo, titleOf } from '../compose/listings';
+import { listSection, putDerived } from '../compose/derived';
 import { hasTrait } from '../kinds';
+import { linkTo, titleOf } from '../names';
 import { openPage, type Page, type StoredPage } from '../page/page';
 import { plainSection, type Section } from '../page/section';
+import { ownTextOf } from '../page/text';
 import type { Wiki } from '../wiki';
 
 const LINK_TO_HEADING = /\[\[[^[\]\n#]*#[^[\]\n]*\]\]|\]\([^\n#[\]]*#[^\n)]*\)/g;

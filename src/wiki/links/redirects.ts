@@ -2,11 +2,11 @@ import type { Clock } from '../../host';
 import { findLinks } from '../../markdown/links';
 import { mapInSlices } from '../../util/scheduler';
 import { foldCase, noteName } from '../../util/strings';
-import { isDerived } from '../compose/derived';
 import { redirectSection } from '../compose/redirect';
 import { regenerate } from '../edits/regenerate';
 import { hasTrait } from '../kinds';
 import { isPageEdited, openPage, type Page, type StoredPage } from '../page/page';
+import { isDerived } from '../page/state';
 import type { Wiki } from '../wiki';
 import { type LinkingFiles, pagesMovedTo } from './parts';
 

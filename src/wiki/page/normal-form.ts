@@ -2,7 +2,7 @@
 // in Obsidian may change. Pages record its hashes, so a change here is a change of format.
 
 import { hash } from '../../util/hash';
-import { remembered } from '../../util/once';
+import { memoized } from '../../util/once';
 import { PIECE_HASH_LENGTH } from './state';
 
 /** References to footnotes. The label is the first group. */
@@ -18,7 +18,7 @@ const REFORMATTED =
   /^(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|html|vue|g(?:raph)?ql|ya?ml|md|markdown|mdx|hbs|handlebars)\b/i;
 
 /** A page is cut into pieces several times while it is changed, and most of them stay the same. */
-export const hashPiece = remembered({ count: 1000, length: 2000 }, (text) => {
+export const hashPiece = memoized({ count: 1000, length: 2000 }, (text) => {
   const [, info, code = '', margin = ''] = FENCED.exec(text) ?? [];
   const form = info === undefined ? proseForm(text) : codeForm(info.trim(), code, margin);
   return hash(form, PIECE_HASH_LENGTH);

@@ -1,6 +1,6 @@
 import { diffIndices } from 'node-diff3';
 import { flatMap, groupBy } from '../../util/lists';
-import { remembered } from '../../util/once';
+import { memoized } from '../../util/once';
 import type { Span } from '../render/draft';
 import { BARE_LINK, blankOut, joinPieces, type Piece, splitPieces } from './pieces';
 import { fingerprintHash, fingerprintKeys, noteKeyOf, type SectionRecord, withHash } from './state';
@@ -42,7 +42,7 @@ export function userSection(text = ''): Section {
 }
 
 /** A page's sections are compared, and then some are reworded. */
-const piecesOf = remembered({ count: 20, length: 20_000 }, (text): readonly Piece[] =>
+const piecesOf = memoized({ count: 20, length: 20_000 }, (text): readonly Piece[] =>
   splitPieces(text),
 );
 

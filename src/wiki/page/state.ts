@@ -155,3 +155,11 @@ export function withHash(fingerprint: string, hash = fingerprintHash(fingerprint
 export function fingerprintKeys(fingerprint: string): string[] {
   return chunks(fingerprint.slice(0, -PIECE_HASH_LENGTH), KEY_LENGTH);
 }
+
+export function isDerived({ role }: Pick<SectionRecord, 'role'>): boolean {
+  return rankOf(role) >= 0;
+}
+
+export function rankOf(role: SectionRecord['role']): number {
+  return DERIVED_ROLES.findIndex((each) => each === role);
+}

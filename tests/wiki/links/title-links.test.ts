@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { linkMentions, linkTargetsOf, unlinkMentions } from '../../../src/wiki/links/mentions';
+import { linkTitles, linkTargetsOf, unlinkTitles } from '../../../src/wiki/links/title-links';
 
 const targets = linkTargetsOf(
   [
@@ -23,16 +23,16 @@ test("a subject's page is linked from any room, where its one word is written as
     { path: 'Inbox.md', title: 'Inbox', room: '' },
   ]);
   const text = 'A heron at Heron Wharf. Heron slipped, says my Inbox.';
-  expect(linkMentions([text], pages, 'Inbox.md').texts).toEqual([
+  expect(linkTitles([text], pages, 'Inbox.md').texts).toEqual([
     'A heron at Heron Wharf. [[Subjects/Heron|Heron]] slipped, says my Inbox.',
   ]);
-  expect(linkMentions([text], pages, 'Subjects/Heron.md').labels).toEqual([]);
+  expect(linkTitles([text], pages, 'Subjects/Heron.md').labels).toEqual([]);
 });
 
-const link = (text, self = 'Baking/Ovens.md') => linkMentions([text], targets, self).texts[0];
+const link = (text, self = 'Baking/Ovens.md') => linkTitles([text], targets, self).texts[0];
 
 test('only the first mention on a page is linked, as it was written', () => {
-  expect(linkMentions(['Two starters.[^a]', 'A starter.'], targets, 'Baking/Ovens.md')).toEqual({
+  expect(linkTitles(['Two starters.[^a]', 'A starter.'], targets, 'Baking/Ovens.md')).toEqual({
     texts: ['Two [[Baking/Starter|starters]].[^a]', 'A starter.'],
     labels: ['starters'],
   });
@@ -96,9 +96,9 @@ test('unlinking gives the text back, even after the pages were renamed', () => {
   const section = fc.array(piece).map((pieces) => pieces.join(''));
   fc.assert(
     fc.property(fc.array(section, { maxLength: 3 }), (sections) => {
-      const { texts, labels } = linkMentions(sections, targets, 'Baking/Ovens.md');
+      const { texts, labels } = linkTitles(sections, targets, 'Baking/Ovens.md');
       const renamed = texts.join('\n').replaceAll('[[Baking/', '[[Moved/');
-      expect(unlinkMentions(renamed, labels)).toBe(sections.join('\n'));
+      expect(unlinkTitles(renamed, labels)).toBe(sections.join('\n'));
     }),
     { seed: 1, numRuns: 300 },
   );

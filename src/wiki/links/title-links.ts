@@ -2,7 +2,7 @@ import { parseMarkdown } from '../../markdown/markdown';
 import { findUrls, HIDDEN, mask } from '../../markdown/mask';
 import { hasSentenceEnd } from '../../text/sentences';
 import { UNSPACED, wordsOf } from '../../text/terms';
-import { remembered } from '../../util/once';
+import { memoized } from '../../util/once';
 import {
   applyEdits,
   type Edit,
@@ -75,10 +75,10 @@ export function linkTargetsOf(
 }
 
 /**
- * Links the first mention of each other page in the sections of the page at the path `self`.
- * The labels are all that `unlinkMentions` needs to give the text back.
+ * Links each other page's title, where it first stands, in the sections of the page at the path `self`.
+ * The labels are all that `unlinkTitles` needs to give the text back.
  */
-export function linkMentions(
+export function linkTitles(
   texts: string[],
   targets: LinkTargets,
   self: string,
@@ -93,7 +93,7 @@ export function linkMentions(
   const linkText = (text: string) => {
     const edits: Edit[] = [];
     for (const run of proseRanges(text)) {
-      for (const { target, from, to } of mentionsIn(text, run, targets, room)) {
+      for (const { target, from, to } of titlesIn(text, run, targets, room)) {
         const label = text.slice(from, to);
         if (linked.has(target.path) || taken.has(label)) continue;
         if (UNFIT_LABEL.test(label) || hasSentenceEnd(label)) continue;
@@ -108,8 +108,8 @@ export function linkMentions(
   return { texts: texts.map(linkText), labels };
 }
 
-/** Undoes `linkMentions`, wherever the links lead by now. */
-export function unlinkMentions(text: string, labels: string[]): string {
+/** Undoes `linkTitles`, wherever the links lead by now. */
+export function unlinkTitles(text: string, labels: string[]): string {
   const placed = new Set(labels);
   return text.replace(LABELLED_LINK, (link, label: string) =>
     placed.delete(label) ? label : link,
@@ -141,7 +141,7 @@ function proseRanges(markdown: string): Prose[] {
 }
 
 /** The longest title at each place, without overlaps. */
-function* mentionsIn(text: string, run: Range, { titles }: LinkTargets, room: string | undefined) {
+function* titlesIn(text: string, run: Range, { titles }: LinkTargets, room: string | undefined) {
   const tokens = tokenize(text.slice(run.from, run.to));
   let done = 0;
   for (let start = 0; start < tokens.length; start++) {
@@ -184,7 +184,7 @@ function tokenize(text: string): RegExpExecArray[] {
 }
 
 /** It ends in a space, which sets it apart from the next. */
-const keyOf = remembered({ count: 10_000, length: 40 }, (token) => `${folded(token)} `);
+const keyOf = memoized({ count: 10_000, length: 40 }, (token) => `${folded(token)} `);
 
 /** Folds case and regular plurals. A stemmer would go too far: "general" is not "generator". */
 function folded(token: string): string {

@@ -2,7 +2,7 @@
 // that are no longer made, so they are read for what they say about each note.
 
 import * as z from 'zod/mini';
-import type { InheritedReply, Model } from '../../llm/model';
+import type { FirstReleaseReply, Model } from '../../llm/model';
 import { jsonIn } from '../../llm/reply-text';
 import { replaceMasked } from '../../markdown/mask';
 import type { Settings } from '../../settings';
@@ -31,20 +31,20 @@ interface ReplyPart {
   notes: Set<Note>;
 }
 
-export class InheritedReplies {
+export class FirstReleaseReplies {
   private readonly parts: ReplyPart[];
 
   /** Undefined if there are none on these notes. It throws `Postponed` while any is still to come. */
-  static on(notes: Note[], model: Model, { grouping }: Settings): InheritedReplies | undefined {
+  static on(notes: Note[], model: Model, { grouping }: Settings): FirstReleaseReplies | undefined {
     // The first release knew only pages within rooms.
     if (grouping === 'subjects') return undefined;
     const byPath = new Map(notes.map((note) => [note.path, note]));
-    const replies = model.inherited?.(new Set(byPath.keys())) ?? [];
-    return replies.length > 0 ? new InheritedReplies(replies, byPath) : undefined;
+    const replies = model.firstReleaseReplies?.(new Set(byPath.keys())) ?? [];
+    return replies.length > 0 ? new FirstReleaseReplies(replies, byPath) : undefined;
   }
 
   private constructor(
-    private readonly replies: InheritedReply[],
+    private readonly replies: FirstReleaseReply[],
     notes: Map<string, Note>,
   ) {
     const all = replies.map((reply) => readParts(reply, notes));
@@ -117,14 +117,17 @@ export class InheritedReplies {
 }
 
 /** A plan numbers its notes. It also numbers the parts of a long one, and then cannot be read. */
-function readTopics({ notes, text }: InheritedReply): [path: string, topic: string][] {
+function readTopics({ notes, text }: FirstReleaseReply): [path: string, topic: string][] {
   const entries = planSchema.safeParse(parseJson(jsonIn(text).at(-1) ?? '')).data?.notes ?? [];
   const paths = entries.map(({ id }) => notes[Number(id.slice(1)) - 1]);
   if (paths.includes(undefined)) return [];
   return entries.map(({ topic }, i) => [paths[i] ?? '', maskCredentials(oneLine(topic))]);
 }
 
-function readParts({ notes: paths, text }: InheritedReply, notes: Map<string, Note>): ReplyPart[] {
+function readParts(
+  { notes: paths, text }: FirstReleaseReply,
+  notes: Map<string, Note>,
+): ReplyPart[] {
   const parts = text.split(PART).map((part) =>
     part.split('\n').map((line) => {
       const found: string[] = [];

@@ -29,6 +29,7 @@ export async function forgetOutdatedLines(store: Store, snapshot: Snapshot): Pro
   };
   await forgetJobLines(
     store,
-    (notes, isInherited) => !isInherited || (notes.every(isUnchanged) && notes.some(isWaiting)),
+    (notes, isFirstRelease) =>
+      !isFirstRelease || (notes.every(isUnchanged) && notes.some(isWaiting)),
   );
 }
