@@ -16,6 +16,7 @@ const CORE = [
   'sources/**',
   'llm/**',
   '{settings,reports}.ts',
+  'vector-store.*',
   'wiki/**',
   'messages/{report,traffic}.*',
   'compile/**',
@@ -25,17 +26,31 @@ const CORE = [
   'index.*',
 ];
 
-/** The same for the folders of compile/. */
+/** The same for the parts of compile/. */
 const STEPS = [
-  'diff',
-  'request',
-  'layout',
-  'verify',
-  'first-release',
-  'plan',
-  'update',
-  'write',
-  'report',
+  '{run,analysis,chronology}.ts',
+  'repair/**',
+  'read/**',
+  'diff/**',
+  'request/**',
+  'layout/**',
+  'verify/**',
+  'first-release/**',
+  'plan/**',
+  'update/**',
+  'assign.*',
+  'write/**',
+  'steer/**',
+  'lists/**',
+  'report/**',
+  '{embed,gate,grouping,pictures,whole-wiki}.ts',
+  'open-build.*',
+  'review/**',
+  'opt-out.*',
+  '{clean-up,commit}.ts',
+  'rounds.*',
+  '{build,preview}.ts',
+  'operations/**',
 ];
 
 const PLUGIN = '{main.ts,hosts/obsidian/**}';
@@ -58,8 +73,8 @@ const inOrder = (whole, parts) =>
 const zones = [
   ...inOrder('**', CORE),
   ...inOrder(
-    'compile/*/**/*',
-    STEPS.map((step) => `compile/${step}/**`),
+    'compile/**',
+    STEPS.map((step) => `compile/${step}`),
   ),
   forbid('wiki/**', 'llm/**', 'Pages know nothing of the model.'),
   forbid('{main.ts,hosts/**}', '**', 'Hosts reach the core through index.ts.', [

@@ -1,22 +1,31 @@
 // The core's one entry. Hosts import nothing else of it, and hosts/library.ts publishes a part.
 import { type Answer, type Asker, type Asking, type Hit, openAsker } from './ask/ask';
 import { saveAnswer } from './ask/save';
-import { auditMeaning } from './check/meaning';
 import { check, type CheckReport } from './check/check';
+import { auditMeaning } from './check/meaning';
 import { build } from './compile/build';
-import { peekRemembered, shapeOf } from './compile/grouping';
-import * as manage from './compile/manage';
-import { outline } from './compile/outline';
-import { kindOffers } from './compile/offer-kinds';
-import { preview } from './compile/preview';
+import { decide } from './compile/operations/decide';
+import { kindOffers } from './compile/operations/offer-kinds';
+import { outline } from './compile/operations/outline';
+import { planOutline } from './compile/operations/plan-outline';
+import {
+  findIndex,
+  pagesUsing,
+  peekRemembered,
+  proposeWikiFolder,
+  sentRooms,
+  shapeOf,
+} from './compile/operations/queries';
+import { activity, status } from './compile/operations/status';
+import { removeWiki, undo, undoTrashesAll } from './compile/operations/undo';
 import { discardOutline } from './compile/plan/saved-outline';
-import { decide } from './compile/review/decide';
+import { preview } from './compile/preview';
+import { takeSnapshot } from './compile/read/snapshot';
 import { showWaiting } from './compile/review/show';
 import { readWaiting } from './compile/review/waiting';
 import type { Run } from './compile/run';
 import { pageShapes } from './compile/steer/choices';
 import { editOutline } from './compile/steer/outline-edits';
-import { planOutline } from './compile/steer/plan-outline';
 import { steer } from './compile/steer/steer';
 import type { Host } from './host';
 import { listModels, lookUpPrice, testConnection } from './llm/connection';
@@ -35,7 +44,6 @@ import type {
   UndoReport,
   WikiStatus,
 } from './reports';
-import { takeSnapshot } from './compile/snapshot';
 import { sharedPages } from './search/pages';
 import { parseSettings, type Settings } from './settings';
 import { ignoredByGit, readOnly } from './stored';
@@ -92,7 +100,7 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
   const published: RoomWiki = {
     build: (options) => build(host, run(options)),
     preview: (options) => preview(host, run(options)),
-    status: (options) => manage.status(host, run(options)),
+    status: (options) => status(host, run(options)),
     outline: (options) => outline(host, run(options)),
     check: async ({ doubleCheck, ...options } = {}) =>
       check(
@@ -106,7 +114,7 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
     saveAnswer: (answer) => saveAnswer(host, settings, answer),
     toReview: () => showWaiting(host, run()),
     decide: (decisions, options) => decide(host, run(options), decisions),
-    undo: () => manage.undo(host, settings),
+    undo: () => undo(host, settings),
   };
   return {
     ...published,
@@ -124,14 +132,14 @@ export function openWiki(bare: Host, { apiKey, headers, ...given }: WikiSettings
       void (await steer(await takeSnapshot(host, run()), choices, host.clock)),
     shape: () => shapeOf(host, run()),
     peekRemembered: () => peekRemembered(host, settings),
-    undoTrashesAll: () => manage.undoTrashesAll(host),
-    remove: () => manage.removeWiki(host, settings),
+    undoTrashesAll: () => undoTrashesAll(host),
+    remove: () => removeWiki(host, settings),
     offerKinds: ({ measure = false } = {}) => kindOffers(host, settings, measure),
-    activity: (options?: ScopeOptions) => manage.activity(host, run(options)),
-    sentRooms: () => manage.sentRooms(host, settings),
-    findIndex: () => manage.findIndex(host, settings),
-    pagesUsing: (note: string) => manage.pagesUsing(host, settings, note),
-    proposeFolder: () => manage.proposeWikiFolder(host, settings),
+    activity: (options?: ScopeOptions) => activity(host, run(options)),
+    sentRooms: () => sentRooms(host, settings),
+    findIndex: () => findIndex(host, settings),
+    pagesUsing: (note: string) => pagesUsing(host, settings, note),
+    proposeFolder: () => proposeWikiFolder(host, settings),
     /** It reads no note, and so counts a change that has lapsed since the last build. */
     countToReview: async () => (await readWaiting(host.store)).length,
     hasPendingJobs: () => hasPendingJobs(host.store),
@@ -165,7 +173,7 @@ export {
   withoutLogin,
 } from './llm/providers';
 export { namedDestination } from './llm/destination';
-export { costOfKind, type KindOffer } from './compile/offer-kinds';
+export { costOfKind, type KindOffer } from './compile/operations/offer-kinds';
 export { type Kind, kindOf, KINDS } from './sources/kinds';
 export { readSettings, type Remembered, REMEMBERED_DEFAULTS, settingsSchema } from './settings';
 export { pathMatcher, sourceMatcher } from './sources/globs';
@@ -191,7 +199,7 @@ export {
   setUserLanguage,
   userLanguage,
 } from './messages/message';
-export { withheldNotices } from './compile/withheld';
+export { withheldNotices } from './compile/read/withheld';
 export {
   doubleCheckLine,
   droppedLines,

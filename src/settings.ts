@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { RoomWikiError } from './errors';
 import { type EmbeddingSettings, isThisComputer, PROVIDER_IDS } from './llm/providers';
 import { message, say } from './messages/message';
+import { tidyPath } from './sources/globs';
 import { type Kind, KINDS } from './sources/kinds';
 
 /** Spelled out, not inferred from the schema, so that the published types do not need zod. */
@@ -59,15 +60,7 @@ const either = <const T extends string>(first: T, second: T) =>
   z.enum([first, second], { error: () => say('rule-either', { first, second }) });
 
 const folder = z
-  .pipe(
-    text,
-    z.transform((path) =>
-      path
-        .split(/[\\/]/)
-        .filter((part) => part !== '' && part !== '.')
-        .join('/'),
-    ),
-  )
+  .pipe(text, z.transform(tidyPath))
   .check(
     z.refine((path) => path !== '' && !/(^|\/)\./.test(path), {
       error: () => say('rule-folder'),

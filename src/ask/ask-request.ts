@@ -1,5 +1,6 @@
-import { escapeForRequest, formatNotes, requestText } from '../compile/request/write-request';
-import { inDateOrder } from '../compile/time';
+import { inDateOrder } from '../compile/chronology';
+import { escapeForRequest } from '../compile/request/escape';
+import { formatNotes, requestText } from '../compile/request/write-request';
 import { estimateTokens } from '../llm/tokens';
 import type { Note, Source } from '../sources/note';
 import type { Answer } from './answer';

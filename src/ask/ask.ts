@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { NoteGate } from '../compile/gate';
 import type { Run } from '../compile/run';
-import { takeSnapshot } from '../compile/snapshot';
+import { takeSnapshot } from '../compile/read/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Clock, Host } from '../host';
 import { Embedder } from '../llm/embeddings';

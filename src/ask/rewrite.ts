@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import { dateOfSource } from '../compile/chronology';
+import { escapeForRequest } from '../compile/request/escape';
 import { strictObject } from '../compile/request/schema';
-import { escapeForRequest } from '../compile/request/write-request';
-import { dateOfSource } from '../compile/time';
 import type { Model } from '../llm/model';
 import type { WikiSubject } from '../search/entries';
 import type { Lookup } from '../search/lookup';

@@ -1,4 +1,4 @@
-import { openVault } from '../compile/snapshot';
+import { openVault } from '../compile/read/snapshot';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { plainLine } from '../markdown/sanitize';

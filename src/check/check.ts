@@ -1,8 +1,9 @@
-import type { Run } from '../compile/run';
-import { isUnread } from '../compile/note-finder';
+import { isUnread } from '../compile/read/note-finder';
+import { allShares } from '../compile/read/rooms';
+import { type Snapshot, takeSnapshot } from '../compile/read/snapshot';
+import { unreadablePagesWithOptedOut } from '../compile/read/unreadable-pages';
 import { findWaiting, idOf } from '../compile/review/waiting';
-import { allShares, type Snapshot, takeSnapshot } from '../compile/snapshot';
-import { unreadablePagesWithOptedOut } from '../compile/unreadable-pages';
+import type { Run } from '../compile/run';
 import type { Host } from '../host';
 import { maskLiterals } from '../markdown/mask';
 import { inWords, type InWords, message } from '../messages/message';

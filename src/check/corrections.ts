@@ -1,7 +1,7 @@
 // Not all that is missing from a page is a loss. The user may know better than the note.
 
-import type { Snapshot } from '../compile/snapshot';
-import { LaterNews } from '../compile/time';
+import type { Snapshot } from '../compile/read/snapshot';
+import { LaterNews } from '../compile/chronology';
 import { maskAtoms } from '../markdown/mask';
 import { type Source, sourcesOf } from '../sources/note';
 import { type Fact, factsOf, holds } from '../text/facts/facts';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../compile/snapshot';
+import type { Snapshot } from '../compile/read/snapshot';
 import { findLinks } from '../markdown/links';
 import { message } from '../messages/message';
 import type { Vault } from '../sources/vault';

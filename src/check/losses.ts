@@ -1,4 +1,4 @@
-import type { Snapshot } from '../compile/snapshot';
+import type { Snapshot } from '../compile/read/snapshot';
 import type { Clock } from '../host';
 import { mapLinks } from '../markdown/links';
 import { HIDDEN } from '../markdown/mask';

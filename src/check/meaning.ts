@@ -1,7 +1,7 @@
 import { NoteGate } from '../compile/gate';
 import type { CitedStatement } from '../compile/request/check-request';
 import type { Run } from '../compile/run';
-import { type Snapshot, takeSnapshot } from '../compile/snapshot';
+import { type Snapshot, takeSnapshot } from '../compile/read/snapshot';
 import { checkSettings, DoubleCheck } from '../compile/verify/double-check';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';

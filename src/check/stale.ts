@@ -1,5 +1,6 @@
 import { isOutdated } from '../compile/diff/diff';
-import { allShares, type Room, type Snapshot } from '../compile/snapshot';
+import { allShares, type Room } from '../compile/read/rooms';
+import type { Snapshot } from '../compile/read/snapshot';
 import type { Clock } from '../host';
 import { message, type Message } from '../messages/message';
 import { mapInSlices } from '../util/scheduler';

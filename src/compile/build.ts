@@ -7,29 +7,23 @@ import { Committer } from '../wiki/commit/commit';
 import { withLock } from '../wiki/commit/lock';
 import { planWork } from './assign';
 import { cleanUp } from './clean-up';
-import { type BuiltRooms, type Commit, commitPages, finishRooms } from './commit';
-import { type Build, openBuild } from './open-build';
+import { commitPages, finishRooms } from './commit';
+import { buildVectors } from './embed';
+import { type Build, type Commit, openBuild } from './open-build';
 import { outlineFor } from './plan/saved-outline';
 import { savePlan } from './plan/saved-plan';
+import { type Room, roomGroups } from './read/rooms';
+import { type Snapshot, takeSnapshot, withWiki } from './read/snapshot';
+import { stopIfNotesVanished, vanishedNotes } from './read/vanished';
 import { restoredNotices } from './report/notices';
-import { sumUp } from './report/report';
+import { type BuiltRooms, sumUp, withEmbeddings } from './report/report';
 import { changedNotes } from './report/status';
 import { buildOrDraft } from './review/draft';
 import { withReview } from './review/show';
 import { inRounds, type RoundResult } from './rounds';
 import type { Run } from './run';
-import {
-  type Room,
-  roomGroups,
-  type Snapshot,
-  stopIfNotesVanished,
-  takeSnapshot,
-  vanishedNotes,
-  withWiki,
-} from './snapshot';
 import { commitSteering } from './steer/steer';
 import { findWork } from './update/work';
-import { buildVectors, withEmbeddings } from './vectors';
 import { writeWork } from './write/write-work';
 
 /** Brings the wiki up to date with the notes. Running it again resumes whatever was left undone. */

@@ -1,17 +1,22 @@
 import type { Host } from '../host';
 import { forgetReplies } from '../llm/cache';
 import { saveExtracts } from '../sources/extract/extractor';
+import { maskCredentials } from '../text/credentials';
+import { mapInSlices } from '../util/scheduler';
 import type { Committer } from '../wiki/commit/commit';
-import { stageChanges } from '../wiki/commit/stage';
+import { stageChanges, stagePages } from '../wiki/commit/stage';
+import { maskPage } from '../wiki/edits/mask';
+import { openPage } from '../wiki/page/page';
+import { withoutState } from '../wiki/page/state-line';
 import { forgetOutdatedLines } from './first-release/outdated';
-import { maskOldPages } from './mask-pages';
 import { removeOptedOut } from './opt-out';
 import { pruneOutline } from './plan/saved-outline';
 import { forgetPlan } from './plan/saved-plan';
+import type { Snapshot } from './read/snapshot';
+import { vanishedNotes } from './read/vanished';
 import { partlyReadNotices, repairNotices } from './report/notices';
 import type { StepNotices } from './report/report';
 import { pruneWaiting } from './review/waiting';
-import { type Snapshot, vanishedNotes } from './snapshot';
 
 /**
  * What comes before any request: pages are repaired, and text that may not be kept leaves the
@@ -53,4 +58,25 @@ function usablePaths({ vault, wiki, isOptedOut }: Snapshot): Set<string> {
     if (isOptedOut(record)) paths.delete(record.path);
   }
   return paths;
+}
+
+/**
+ * Masks the credentials that the first release copied to its pages, with no model. Returns the
+ * paths of the notes that they came from.
+ */
+async function maskOldPages(
+  { clock }: Host,
+  { settings, files, pathNow }: Snapshot,
+  committer: Committer,
+): Promise<string[]> {
+  const old = [...committer.committed.wiki.pages.values()].filter((page) => page.isFormat1);
+  const found = await mapInSlices(old, clock, (stored) => {
+    const text = withoutState(stored.text);
+    return maskCredentials(text) === text ? [] : maskPage(openPage(stored));
+  });
+  const pages = found.flat();
+  // Undoing an earlier build would bring them back.
+  await committer.commit((staged) => stagePages(staged, pages, { clock, settings }), 'erase');
+  const paths = pages.flatMap(({ state }) => state.notes.map(({ path }) => pathNow(path)));
+  return paths.filter((path) => files.get(path)?.parse().hasCredentials);
 }

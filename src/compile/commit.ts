@@ -1,32 +1,23 @@
 import { Postponed } from '../llm/model';
-import type { Message } from '../messages/message';
 import type { Note } from '../sources/note';
 import { append, countsOf, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
-import { Committer, type Stage } from '../wiki/commit/commit';
+import { Committer } from '../wiki/commit/commit';
 import type { History } from '../wiki/commit/journal';
 import { type Staged, stagePages } from '../wiki/commit/stage';
 import type { Page } from '../wiki/page/page';
 import { asPostponed } from './assign';
 import { type ListsCache, saveListsCache } from './lists/lists';
-import { mergedPages } from './merged-pages';
-import type { Build } from './open-build';
+import type { Build, Commit } from './open-build';
 import { finishOutline, type SavedOutline } from './plan/saved-outline';
 import { forgetPlan } from './plan/saved-plan';
-import { roomResult, type RoomResult } from './report/report';
+import type { Room } from './read/rooms';
+import { type Snapshot, withWiki } from './read/snapshot';
+import { type BuiltRooms, roomResult, type RoomResult } from './report/report';
 import { followChanges } from './review/waiting';
-import { type Room, type Snapshot, withWiki } from './snapshot';
+import { mergedPages } from './update/merged-pages';
 import { stageWholeWiki, type WholeWikiOptions } from './whole-wiki';
 import type { Compiled, PageGroup } from './write/write-work';
-
-export interface BuiltRooms {
-  /** A room has none if any of its work was put off. */
-  results: RoomResult[];
-  postponed: Postponed['reason'][];
-  notices?: Message[];
-}
-
-export type Commit = (stage: Stage) => Promise<unknown>;
 
 /** Commits each group's pages as soon as they are written, and with them the merged pages. */
 export async function commitPages(

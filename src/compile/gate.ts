@@ -8,7 +8,7 @@ import { exclusionTest } from '../sources/read';
 import { distinct } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { withPlainLineEnds } from '../util/strings';
-import type { Snapshot } from './snapshot';
+import type { Snapshot } from './read/snapshot';
 
 /**
  * Decides whether notes may be sent or written to a page, by what the user allows at that moment.

@@ -1,15 +1,9 @@
-import type { Host } from '../host';
 import { decodePath } from '../markdown/links';
 import type { GroupingAdvice } from '../reports';
-import { type Remembered, REMEMBERED_DEFAULTS, type Settings } from '../settings';
 import { sortableDate } from '../sources/note-date';
 import type { NoteFile } from '../sources/vault';
-import { FIXED_NAMES } from '../wiki/names';
-import { readState } from '../wiki/page/state-line';
-import { rememberedBy } from '../wiki/remembered';
 import { isGroupedOtherwise } from './diff/diff';
-import type { Run } from './run';
-import { type Snapshot, takeSnapshot } from './snapshot';
+import type { Snapshot } from './read/snapshot';
 
 /** So many notes, evenly spread, stand for a vault of any size. */
 const SAMPLE = 200;
@@ -28,27 +22,6 @@ export function groupingAdvice(snapshot: Snapshot): GroupingAdvice {
     regroupsBy: regroups ? settings.grouping : undefined,
     suggestsSubjects: (chosen.grouping === undefined && crossesRooms(snapshot)) || undefined,
   };
-}
-
-/** The same, with what each remembered setting is while it is not given. */
-export async function shapeOf(
-  host: Host,
-  run: Run,
-): Promise<GroupingAdvice & { remembered: Required<Remembered>; hasPages: boolean }> {
-  const snapshot = await takeSnapshot(host, run);
-  const remembered = { ...REMEMBERED_DEFAULTS, ...rememberedBy(snapshot.wiki) };
-  const hasPages = snapshot.wiki.pagesThat('isWritten').length > 0;
-  return { ...groupingAdvice(snapshot), remembered, hasPages };
-}
-
-/** For showing the settings: what an index at its usual path records. No note is read. */
-export async function peekRemembered(
-  { files }: Host,
-  { wikiFolder }: Settings,
-): Promise<Required<Remembered>> {
-  const path = `${wikiFolder}/${FIXED_NAMES.index}.md`;
-  const stored = readState({ path, text: (await files.read(path).catch(() => undefined)) ?? '' });
-  return { ...REMEMBERED_DEFAULTS, ...(typeof stored === 'object' && stored.state.settings) };
 }
 
 function crossesRooms({ rooms, files, vault }: Snapshot): boolean {

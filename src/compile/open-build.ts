@@ -1,13 +1,15 @@
 import type { Host } from '../host';
-import type { Embedder } from '../llm/embeddings';
+import { Embedder } from '../llm/embeddings';
+import { Postponed } from '../llm/model';
+import type { Gate } from '../llm/sender';
 import { openSession, type Session } from '../llm/session';
 import type { Message } from '../messages/message';
 import { settleAll } from '../util/lists';
+import type { Stage } from '../wiki/commit/commit';
 import { NoteGate } from './gate';
 import { PictureReader } from './pictures';
 import { ProgressTracker } from './report/progress';
 import type { Run } from './run';
-import { embedderFor } from './vectors';
 import { checkSettings, DoubleCheck } from './verify/double-check';
 
 /** What the steps of one build share. What needs a model is unset without one. */
@@ -54,4 +56,26 @@ export async function openBuild(host: Host, run: Run, { direct = false } = {}): 
     close: () => settleAll(sessions.map((each) => each.close())),
     notices: () => [...sessions, doubleCheck].flatMap((each) => each?.notices ?? []),
   };
+}
+
+/** Writes a stage, to the disk or to a draft. */
+export type Commit = (stage: Stage) => Promise<unknown>;
+
+/** A build's embedder, if a model is set for it. It gets what the pages leave of the caps. */
+function embedderFor(
+  host: Host,
+  run: Run,
+  session: Session | undefined,
+  send: Gate,
+): Embedder | undefined {
+  const { settings, maxRequests = Infinity } = run;
+  if (!settings.embeddingModel) return undefined;
+  const gate: Gate = (notes) => {
+    const requests = (session?.usage().total.requests ?? 0) + embedder.used.requests;
+    const spent = (session?.cost() ?? 0) + (embedder.cost ?? 0);
+    const isCapped = requests >= maxRequests || spent >= (settings.spendingCap || Infinity);
+    return isCapped ? Promise.reject(new Postponed('cap')) : send(notes);
+  };
+  const embedder = new Embedder(host, settings, { ...run, gate });
+  return embedder;
 }

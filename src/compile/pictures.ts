@@ -5,7 +5,7 @@ import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { withoutEmbeds } from '../markdown/links';
 import { shortList } from '../messages/amounts';
-import { type Message, message } from '../messages/message';
+import { message, type Message } from '../messages/message';
 import { pathMatcher } from '../sources/globs';
 import type { Transcript } from '../sources/note';
 import type { NoteFile, Picture } from '../sources/vault';
@@ -15,9 +15,9 @@ import { hash } from '../util/hash';
 import { settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { withPlainLineEnds } from '../util/strings';
+import type { Snapshot } from './read/snapshot';
 import { NO_PICTURE, NO_TEXT, PICTURE_PROMPT } from './request/prompts';
 import type { Run } from './run';
-import type { Snapshot } from './snapshot';
 
 /** The size of a typical request for a picture, in tokens. */
 export const PICTURE_SIZE = { input: PICTURE_TOKENS + estimateTokens(PICTURE_PROMPT), output: 200 };

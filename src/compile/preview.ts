@@ -15,27 +15,23 @@ import type { Settings } from '../settings';
 import { append, settleAll, sum } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { planWork } from './assign';
+import { vectorsToBuild } from './embed';
 import { groupingAdvice } from './grouping';
 import { PICTURE_SIZE, unreadPictures } from './pictures';
 import { outlineFor } from './plan/saved-outline';
-import { countKinds } from './report/kinds';
+import { roomGroups } from './read/rooms';
+import { takeSnapshot } from './read/snapshot';
+import { hiddenByWikiFolder, removalWarnings, suspiciouslyVanished } from './read/vanished';
+import { withheldNotices } from './read/withheld';
 import { noticesAbout } from './report/notices';
-import { changedNotes, roomStatus } from './report/status';
+import { addCost } from './report/report';
+import { changedNotes, countKinds, roomStatus } from './report/status';
 import { checkTokensAfter } from './request/check-request';
 import { findWaiting } from './review/waiting';
 import type { Run } from './run';
-import {
-  hiddenByWikiFolder,
-  removalWarnings,
-  roomGroups,
-  suspiciouslyVanished,
-  takeSnapshot,
-} from './snapshot';
 import { steer } from './steer/steer';
 import { findWork } from './update/work';
-import { vectorsToBuild } from './vectors';
 import { checkSettings } from './verify/double-check';
-import { withheldNotices } from './withheld';
 import { writeWork } from './write/write-work';
 
 /** A typical hosted model, for the estimate of time. */
@@ -176,8 +172,7 @@ function withVectors(
   vectors: Pick<Estimate, 'requests' | 'inputTokens'>,
   cost: number | undefined,
 ): Estimate {
-  const plus = (own?: number) =>
-    total.requests === 0 ? cost : own === undefined ? own : own + (cost ?? 0);
+  const plus = (own?: number) => (total.requests === 0 ? cost : addCost(own, cost));
   return {
     ...total,
     requests: total.requests + vectors.requests,

@@ -16,7 +16,7 @@ import { listingLanguage } from '../wiki/page/language';
 import type { Page, StoredPage } from '../wiki/page/page';
 import { diffPages, isOutdated } from './diff/diff';
 import { deriveLists, type ListsCache } from './lists/lists';
-import { type Snapshot, withWiki } from './snapshot';
+import { type Snapshot, withWiki } from './read/snapshot';
 import { relink } from './update/relink';
 import { updatePage } from './update/update-page';
 

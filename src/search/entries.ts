@@ -1,5 +1,5 @@
 import { offerOf } from '../compile/plan/offers';
-import type { Snapshot } from '../compile/snapshot';
+import type { Snapshot } from '../compile/read/snapshot';
 import type { Clock } from '../host';
 import { type Note, type Passage, type Source, sourcesOf } from '../sources/note';
 import { readProperties } from '../sources/properties';

@@ -1,10 +1,11 @@
-import type { Snapshot } from '../compile/snapshot';
-import { unpackVector, updateVectors, vectorKey } from '../compile/vectors';
+import { embedWith } from '../compile/embed';
+import type { Snapshot } from '../compile/read/snapshot';
 import type { Host } from '../host';
 import type { Embedder } from '../llm/embeddings';
 import { type Source, sourcesOf } from '../sources/note';
 import { mapInSlices } from '../util/scheduler';
 import { clip } from '../util/strings';
+import { unpackVector, updateVectors, vectorKey } from '../vector-store';
 import type { Library } from './entries';
 import type { Nearness } from './retrieve';
 
@@ -19,7 +20,7 @@ export function searchByMeaning(host: Host, snapshot: Snapshot, { entries }: Lib
   let points: { source: Source; vector: Int8Array; length: number }[] | undefined;
 
   const load = async (embedder: Embedder) => {
-    const embed = embedder.embed.bind(embedder);
+    const embed = embedWith(embedder);
     const packed = await updateVectors(host, snapshot, { embed, readsAll: true });
     const byNote = await mapInSlices(entries.values(), host.clock, ({ note }) =>
       sourcesOf(note).map((source) => {

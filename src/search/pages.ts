@@ -1,5 +1,5 @@
 import { offerOf } from '../compile/plan/offers';
-import type { Snapshot } from '../compile/snapshot';
+import type { Snapshot } from '../compile/read/snapshot';
 import { removeNotes } from '../compile/update/remove-notes';
 import type { Clock } from '../host';
 import { mapInSlices } from '../util/scheduler';

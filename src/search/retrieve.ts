@@ -1,4 +1,4 @@
-import { dateOfSource, inDateOrder, newestFirst } from '../compile/time';
+import { dateOfSource, inDateOrder, newestFirst } from '../compile/chronology';
 import { type Note, type Passage, type Source, sourcesOf } from '../sources/note';
 import { sortableDate } from '../sources/note-date';
 import { groupBy } from '../util/lists';

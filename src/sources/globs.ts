@@ -10,7 +10,7 @@ export function pathMatcher(patterns: string[]): (path: string) => boolean {
     patterns
       .filter((pattern) => pattern.trim())
       .map(foldCase)
-      .map(tidy),
+      .map(tidyPath),
   );
   if (names.size === 0) return () => false;
   if (names.has('')) return () => true;
@@ -38,7 +38,7 @@ export function sourceMatcher(
   folders: string[],
   paths: Iterable<string>,
 ): (path: string) => boolean {
-  const names = folders.map((folder) => tidy(folder.normalize()));
+  const names = folders.map((folder) => tidyPath(folder.normalize()));
   if (names.length === 0 || names.includes('')) return () => true;
   const all = [...paths];
   const tests = names.map((name) => {
@@ -49,7 +49,7 @@ export function sourceMatcher(
   return (path) => tests.some((test) => test(path));
 }
 
-function tidy(pattern: string): string {
+export function tidyPath(pattern: string): string {
   const parts = pattern.trim().split(/[\\/]/);
   return parts.filter((part) => part !== '' && part !== '.').join('/');
 }

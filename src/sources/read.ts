@@ -29,7 +29,7 @@ import { findPictures } from './pictures';
 import { findReadable } from './readable';
 import { createResolver } from './resolve';
 import { legiblePart, type FileList, sortFiles } from './sort-files';
-import { stubbedPath, templateMatcher, whyNotOpened } from './strays';
+import { stubbedPath, templateMatcher, whyNotOpened } from './non-notes';
 import type { NoteFile, ReadOptions, Skipped, Vault } from './vault';
 
 export const MAX_NOTES = 100_000;

@@ -13,7 +13,7 @@ import {
   MAX_TEXT_BYTES,
 } from './extract/extractor';
 import { CannotExtract } from './extract/part';
-import { whyConflictCopy, whyNotOpened } from './strays';
+import { whyConflictCopy, whyNotOpened } from './non-notes';
 import type { Skipped } from './vault';
 
 const PARALLEL_READS = 16;

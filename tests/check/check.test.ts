@@ -1,5 +1,5 @@
 import { check } from '../../src/check/check';
-import { openVault } from '../../src/compile/snapshot';
+import { openVault } from '../../src/compile/read/snapshot';
 import { openPage, printPage } from '../../src/wiki/page/page';
 import { rewordSection } from '../../src/wiki/page/section';
 import { EXAMPLES, readFolder, workshop } from '../support/building';

@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { findIndex, pagesUsing, proposeWikiFolder } from '../../src/compile/manage';
+import { findIndex, pagesUsing, proposeWikiFolder } from '../../src/compile/operations/queries';
 import { preview } from '../../src/compile/preview';
 import { summarize } from '../../src/messages/report';
 import { workshop } from '../support/building';

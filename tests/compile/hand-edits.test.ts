@@ -1,4 +1,4 @@
-import { removeWiki, undo } from '../../src/compile/manage';
+import { removeWiki, undo } from '../../src/compile/operations/undo';
 import { workshop } from '../support/building';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
 

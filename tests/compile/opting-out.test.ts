@@ -1,5 +1,5 @@
 import { check } from '../../src/check/check';
-import { undo } from '../../src/compile/manage';
+import { undo } from '../../src/compile/operations/undo';
 import { EncodingError, openWiki } from '../../src/index';
 import { workshop } from '../support/building';
 import { madeUpVault } from '../support/made-up-notes';

@@ -1,4 +1,4 @@
-import { undo } from '../../src/compile/manage';
+import { undo } from '../../src/compile/operations/undo';
 import { onePageFor, workshop } from '../support/building';
 
 const PAGE = 'Wiki/Baking/Baking.md';

@@ -1,7 +1,7 @@
 import { check } from '../../src/check/check';
-import { undo } from '../../src/compile/manage';
+import { undo } from '../../src/compile/operations/undo';
 import { preview } from '../../src/compile/preview';
-import { proseWords } from '../../src/compile/size';
+import { proseWords } from '../../src/compile/request/size';
 import { workshop } from '../support/building';
 import { madeUpNote, madeUpVault, word, wordsIn } from '../support/made-up-notes';
 

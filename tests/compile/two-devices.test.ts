@@ -1,6 +1,6 @@
 import { check } from '../../src/check/check';
-import { undo } from '../../src/compile/manage';
-import { openVault, takeSnapshot } from '../../src/compile/snapshot';
+import { undo } from '../../src/compile/operations/undo';
+import { openVault, takeSnapshot } from '../../src/compile/read/snapshot';
 import { sharedPages } from '../../src/search/pages';
 import { openPage } from '../../src/wiki/page/page';
 import { matchPieces } from '../../src/wiki/page/section';

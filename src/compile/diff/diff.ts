@@ -8,8 +8,8 @@ import { hasTrait } from '../../wiki/kinds';
 import { hasNewInstruction } from '../../wiki/page/instruction';
 import { commonTags, type StoredPage } from '../../wiki/page/page';
 import { chunks, linkedPaths, type NoteRecord, ORDER_LENGTH } from '../../wiki/page/state';
-import type { PageShare } from '../shares';
-import { rejectedShares, type Room, type Snapshot, writtenShares } from '../snapshot';
+import { type PageShare, rejectedShares, type Room, writtenShares } from '../read/rooms';
+import type { Snapshot } from '../read/snapshot';
 
 /** How a page's notes differ from what it records of them. */
 export interface PageDiff {

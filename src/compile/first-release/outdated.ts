@@ -1,6 +1,6 @@
 import type { Store } from '../../host';
 import { forgetJobLines } from '../../llm/jobs/record';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /**
  * Drops the first release's lines on notes that are written by now, or of which one has changed. That

@@ -6,7 +6,7 @@ import { patternOf } from '../../messages/message';
 import { createResolver } from '../../sources/resolve';
 import { mapInSlices } from '../../util/scheduler';
 import { noteName, withPlainLineEnds } from '../../util/strings';
-import { type Staged, stageChanges, type StageOptions, stagePages } from '../../wiki/commit/stage';
+import { stageChanges, type Staged, type StageOptions, stagePages } from '../../wiki/commit/stage';
 import { isQuoteList } from '../../wiki/compose/derived';
 import { rewriteLog, withoutNames } from '../../wiki/compose/log';
 import { openPage, type StoredPage } from '../../wiki/page/page';
@@ -14,7 +14,7 @@ import { splitPage } from '../../wiki/page/properties';
 import { matchPieces } from '../../wiki/page/section';
 import { LIST_ITEM } from '../../wiki/page/text';
 import type { DamagedFile } from '../../wiki/wiki';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 const LIST_BY_HEADING = new RegExp(
   `^## ${patternOf('heading-tasks', 'heading-mentions')}[ \\t]*\\n[^]*?(?=^## |(?![^]))`,

@@ -18,7 +18,7 @@ import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import type { Section } from '../../wiki/page/section';
 import { fingerprintHash } from '../../wiki/page/state';
 import { LIST_ITEM } from '../../wiki/page/text';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /** A list looks no further back than this many notes, so that its cost does not grow with the vault. */
 const MAX_NOTES = 50;

@@ -10,8 +10,9 @@ import { termsOf } from '../../text/terms';
 import { chunkByWeight, distinct, groupBy } from '../../util/lists';
 import { clip } from '../../util/strings';
 import { allTermsIn } from '../analysis';
-import { escapeForRequest, requestText } from '../request/write-request';
-import { LONG_NOTE, requestLength, wordsIn } from '../size';
+import { escapeForRequest } from '../request/escape';
+import { LONG_NOTE, requestLength, wordsIn } from '../request/size';
+import { requestText } from '../request/write-request';
 
 /** How many words of a long note count as one note when pages are sized. */
 const NOTE_WORDS = 120;

@@ -11,7 +11,7 @@ import { clip, compareText, noteName } from '../../util/strings';
 import type { StoredPage } from '../../wiki/page/page';
 import { keysIn } from '../../wiki/page/section';
 import type { PageState } from '../../wiki/page/state';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 import { titleKey } from './placement';
 
 const ABOUT_LENGTH = 140;

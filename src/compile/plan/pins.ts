@@ -10,7 +10,7 @@ import { clip, noteName } from '../../util/strings';
 import type { PageIdentity, StoredPage } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 import { redirectsAmong } from './former-pages';
 import { identityAt, MAX_TITLE_LENGTH, type Placement, titleKey } from './placement';
 

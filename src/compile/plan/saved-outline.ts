@@ -3,8 +3,8 @@
 import * as z from 'zod/mini';
 import type { Store } from '../../host';
 import { readStored, versioned } from '../../stored';
+import type { Snapshot } from '../read/snapshot';
 import type { Run } from '../run';
-import type { Snapshot } from '../snapshot';
 import { type Address, destinationKey, identityAt } from './placement';
 import { savedPlacement } from './saved-plan';
 

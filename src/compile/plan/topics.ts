@@ -4,7 +4,7 @@ import { clusters } from '../../text/cluster';
 import { centroid, keywords, NO_TERMS, similarity, type Vector } from '../../text/similarity';
 import { distinct, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
-import type { Room } from '../snapshot';
+import type { Room } from '../read/rooms';
 import { verifyTitle } from '../verify/headings';
 import type { PlanItem } from './items';
 import type { Offer } from './offers';

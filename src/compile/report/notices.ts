@@ -8,7 +8,7 @@ import { SET_ASIDE } from '../../wiki/edits/set-aside';
 import { roomLabel } from '../../wiki/names';
 import { spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /** What the user should know about files of ours that a build does not keep up. */
 export function noticesAbout(wiki: Wiki): Message[] {

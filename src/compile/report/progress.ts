@@ -3,8 +3,8 @@ import type { JobProgress } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { sum } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
+import type { Room } from '../read/rooms';
 import type { Progress } from '../run';
-import type { Room } from '../snapshot';
 
 /** Tells the host how far a build is. Each room counts by its number of changed notes. */
 export class ProgressTracker {

@@ -1,4 +1,5 @@
 import type { Clock } from '../../host';
+import { Embedder } from '../../llm/embeddings';
 import type { Failure, Postponed } from '../../llm/model';
 import type { Session } from '../../llm/session';
 import { noUsage } from '../../llm/usage';
@@ -14,14 +15,14 @@ import { combine, kindOfChange } from '../../wiki/commit/changes';
 import type { Staged } from '../../wiki/commit/stage';
 import type { LogContext } from '../../wiki/compose/log-entry';
 import { isDefused } from '../../wiki/render/render';
+import type { Room } from '../read/rooms';
+import type { Snapshot } from '../read/snapshot';
+import { withheldNotices } from '../read/withheld';
 import type { Run } from '../run';
-import type { Room, Snapshot } from '../snapshot';
 import type { Dropped } from '../verify/checks';
-import { withheldNotices } from '../withheld';
 import type { Writing } from '../write/write-work';
-import { countKinds } from './kinds';
 import { collisionNotices, noticesAbout, rejectedNotices } from './notices';
-import { roomStatus } from './status';
+import { countKinds, roomStatus } from './status';
 
 const MASKED_SHOWN = 20;
 
@@ -186,4 +187,35 @@ function totalOf(rooms: Tally[]): Tally {
     dropped,
     defused: rooms.flatMap((room) => room.defused),
   };
+}
+
+export interface BuiltRooms {
+  /** A room has none if any of its work was put off. */
+  results: RoomResult[];
+  postponed: Postponed['reason'][];
+  notices?: Message[];
+}
+
+/** The report, with the embedder's requests and cost in its totals. */
+export function withEmbeddings(report: BuildReport, embedder: Embedder | undefined): BuildReport {
+  if (!embedder?.used.requests) return report;
+  const { total } = report.usage;
+  const { requests, inputTokens } = embedder.used;
+  return {
+    ...report,
+    usage: {
+      ...report.usage,
+      total: {
+        ...total,
+        requests: total.requests + requests,
+        inputTokens: total.inputTokens + inputTokens,
+      },
+    },
+    cost: report.model === undefined ? embedder.cost : addCost(report.cost, embedder.cost),
+  };
+}
+
+/** An unknown cost stays unknown, but an unknown addition is left out. */
+export function addCost(cost: number | undefined, more = 0): number | undefined {
+  return cost === undefined ? undefined : cost + more;
 }

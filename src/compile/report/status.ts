@@ -1,16 +1,17 @@
-import type { RoomStatus } from '../../reports';
+import type { KindCount, RoomStatus } from '../../reports';
+import { KINDS } from '../../sources/kinds';
 import { sum } from '../../util/lists';
 import { isBehind, isGroupedOtherwise } from '../diff/diff';
-import type { Run } from '../run';
-import type { PageShare } from '../shares';
 import {
   allShares,
+  type PageShare,
   rejectedShares,
   type Room,
-  type Snapshot,
   writtenPagesOf,
   writtenShares,
-} from '../snapshot';
+} from '../read/rooms';
+import type { Snapshot } from '../read/snapshot';
+import type { Run } from '../run';
 
 /** Where a room stands, from its pages' state lines alone. */
 export function roomStatus(room: Room, snapshot: Snapshot): RoomStatus {
@@ -55,4 +56,15 @@ export function changedNotes(room: Room, snapshot: Snapshot, { settings, rebuild
     room.notes.filter((file) => !recorded.isWhole(file)).length +
     new Set(gone.map((r) => r.path)).size
   );
+}
+
+/** The kinds that there are in scope besides the text of notes, and whether they are read. */
+export async function countKinds({ vault, settings, maySend }: Snapshot): Promise<KindCount[]> {
+  const readable = (await vault.readable()).filter(({ note }) => maySend(note));
+  return KINDS.flatMap((kind) => {
+    const count = new Set(readable.filter((each) => each.kind === kind).map(({ path }) => path))
+      .size;
+    const isRead = settings.read.includes(kind);
+    return count > 0 || isRead ? { kind, count, isRead } : [];
+  });
 }

@@ -6,9 +6,10 @@ import type { Source } from '../../sources/note';
 import { parseJson } from '../../util/json';
 import { distinct } from '../../util/lists';
 import { byPassage, pathsOf } from '../../wiki/render/draft';
+import { asAttribute, escapedLine } from './escape';
 import { CHECK_PROMPT, PLAN_PRIORITY } from './prompts';
 import { strictObject } from './schema';
-import { asAttribute, escapedLine, formatNotes } from './write-request';
+import { formatNotes } from './write-request';
 
 /** A sentence or a table's row, with the passages that it rests on. */
 export interface CitedStatement {

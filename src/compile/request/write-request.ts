@@ -1,12 +1,11 @@
 import type { Failure } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
-import { maskLiterals, replaceMasked, ZERO_WIDTH } from '../../markdown/mask';
 import { isExhibit, mustBePlaced, type Note, type Passage, type Source } from '../../sources/note';
 import { languageName, proseOf } from '../../text/language';
 import { groupBy, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import { pathsOf } from '../../wiki/render/draft';
-import { CITATION, PLACEMENT } from './citations';
+import { asAttribute, escapedLine, escapeForRequest } from './escape';
 import { LinkIds } from './link-ids';
 import { WRITE_PROMPT } from './prompts';
 
@@ -137,25 +136,6 @@ function asSent(passage: Passage, shortened = passage.text): string {
   return escapeForRequest(`${head}\n…\n${tail}`);
 }
 
-const OUR_TAG =
-  /<(?=\/?(?:part|statement|language|headings|context|note|under|topics|earlier|question|owner-wish)\b)/gi;
-const OUR_IDS = new RegExp(`${CITATION.source}|${PLACEMENT.source}`, 'gi');
-
-/** Makes a note's text safe inside a request: nothing in it reads as our tags or ids. */
-export function escapeForRequest(text: string): string {
-  const escaped = text.search(OUR_IDS) < 0 ? text : escapeIds(text);
-  return escaped.replace(OUR_TAG, `<${ZERO_WIDTH}`);
-}
-
-function escapeIds(text: string): string {
-  return replaceMasked(text, maskLiterals(text), OUR_IDS, (found, { index }) =>
-    // `[[a1]]` and `[a1](…)` are links, and have to stay so.
-    /[[\\]/.test(text.charAt(index - 1)) || text[index + found.length] === '('
-      ? found
-      : `\\${found}`,
-  ).replace(/^\[(?=[a-z]+\d+\] )/gm, `[${ZERO_WIDTH}`);
-}
-
 function openingTag({ title, date, properties }: Note): string {
   const listed = Object.entries(properties).map(([name, value]) => `${name}: ${value}`);
   const attributes = Object.entries({ name: title, date, properties: listed.join('; ') });
@@ -163,14 +143,6 @@ function openingTag({ title, date, properties }: Note): string {
     value ? ` ${name}="${asAttribute(value)}"` : '',
   );
   return `<note${given.join('')}>`;
-}
-
-export function escapedLine(text: string): string {
-  return escapeForRequest(text.replace(/\s+/g, ' '));
-}
-
-export function asAttribute(text: string): string {
-  return escapedLine(text).replaceAll('"', "'");
 }
 
 /** a to z, then aa, ab and so on. */

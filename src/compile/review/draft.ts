@@ -4,10 +4,11 @@ import type { Change } from '../../wiki/commit/changes';
 import type { Committer, Stage } from '../../wiki/commit/commit';
 import type { History } from '../../wiki/commit/journal';
 import { stageChanges, type Staged, unchanged } from '../../wiki/commit/stage';
-import type { BuiltRooms, Commit } from '../commit';
-import type { Build } from '../open-build';
+import type { Build, Commit } from '../open-build';
+import type { Room } from '../read/rooms';
+import { type Snapshot, withPages } from '../read/snapshot';
 import { ProgressTracker } from '../report/progress';
-import { type Room, type Snapshot, withPages } from '../snapshot';
+import type { BuiltRooms } from '../report/report';
 import { textToRead } from './show';
 import {
   changesBetween,

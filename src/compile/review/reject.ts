@@ -7,10 +7,10 @@ import { openPage, type Page, type StoredPage } from '../../wiki/page/page';
 import { noteKeyOf, spansRooms } from '../../wiki/page/state';
 import type { Wiki } from '../../wiki/wiki';
 import { diffPages, isGroupedOtherwise, type PageDiff } from '../diff/diff';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
+import { finishPage } from '../update/finish-page';
 import { updatePage } from '../update/update-page';
 import { workOn } from '../update/work';
-import { finishPage } from '../write/write-pages';
 
 /** The pages that record that the `proposed` versions of the pages with these ids were rejected. */
 export async function markRejected(

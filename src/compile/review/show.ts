@@ -11,9 +11,9 @@ import { type Change, kindOfChange } from '../../wiki/commit/changes';
 import { MARKS } from '../../wiki/page/normal-form';
 import { openPage, type StoredPage } from '../../wiki/page/page';
 import { isDerived, noteKeyOf } from '../../wiki/page/state';
+import { type Snapshot, takeSnapshot } from '../read/snapshot';
 import { roomStatus } from '../report/status';
 import type { Run } from '../run';
-import { type Snapshot, takeSnapshot } from '../snapshot';
 import { findWaiting, pagesOfChange, roomsOfChange } from './waiting';
 
 /** Each change that waits, with its diff. It writes nothing. */

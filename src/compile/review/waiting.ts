@@ -12,7 +12,7 @@ import type { StoredPage } from '../../wiki/page/page';
 import { pageId } from '../../wiki/page/properties';
 import type { Wiki } from '../../wiki/wiki';
 import { stageForgetting } from '../lists/forget';
-import { type Snapshot, withPages } from '../snapshot';
+import { type Snapshot, withPages } from '../read/snapshot';
 
 const WAITING = 'review.json';
 /** What waited before the last build. It goes with the rest of the undo history. */

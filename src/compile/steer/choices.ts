@@ -26,7 +26,7 @@ import { pathsOf } from '../../wiki/render/draft';
 import { pageKeyHash } from '../plan/former-pages';
 import { asTitle, pagesCalled, pinOf } from '../plan/pins';
 import { destinationKey, identityAt, otherNotesTitle, titleKey } from '../plan/placement';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 import { finishTarget, movePassages, moveSections, sectionsByHeading } from './move';
 import { passagesNaming } from './subject';
 

@@ -15,7 +15,7 @@ import { fallbackHeading } from '../../wiki/render/draft';
 import { folderFor } from '../../wiki/wiki';
 import { layOut } from '../layout/layout';
 import { titleKey } from '../plan/placement';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /** A page's sections by the heading that they stand under, as a reader sees it. The lead has none. */
 export function sectionsByHeading({ sections }: Page): Map<string, Section[]> {

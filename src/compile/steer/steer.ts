@@ -12,7 +12,7 @@ import { openPage, type Page } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import { pinnedPage, pinOf } from '../plan/pins';
 import { destinationKey } from '../plan/placement';
-import { type Snapshot, withWiki } from '../snapshot';
+import { type Snapshot, withWiki } from '../read/snapshot';
 import { applyChoice, followInstruction } from './choices';
 import { finishTarget, movePassages } from './move';
 

@@ -7,9 +7,9 @@ import { mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { isEdited, type Section } from '../../wiki/page/section';
+import { dateOfSource, isHistory } from '../chronology';
 import { type Placement, titleKey } from '../plan/placement';
-import { PAGE_WORDS, proseWords, requestLength, wordsIn } from '../size';
-import { dateOfSource, isHistory } from '../time';
+import { PAGE_WORDS, proseWords, requestLength, wordsIn } from '../request/size';
 import { copyWork, isWritable, MAX_INSERTION, type PageWork, sourcesFor } from './work';
 
 /** A section that the user edited is never split or moved, so it stops growing at this size. */

@@ -7,7 +7,7 @@ import { mapInSlices } from '../../util/scheduler';
 import { contentOf, type StoredPage } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import { termsIn } from '../analysis';
-import { dateOfSource, LaterNews, newestFirst } from '../time';
+import { dateOfSource, LaterNews, newestFirst } from '../chronology';
 import { newSources, type PageWork, sourcesFor } from './work';
 
 /** How many new passages of other pages are compared with one page, the newest first. */

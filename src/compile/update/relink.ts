@@ -2,7 +2,7 @@ import { type LinkRef, mapLinks } from '../../markdown/links';
 import { createResolver } from '../../sources/resolve';
 import { noteName } from '../../util/strings';
 import type { Page } from '../../wiki/page/page';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /** Points links at renamed files, and turns embeds of opted-out notes into links. */
 export function relink(

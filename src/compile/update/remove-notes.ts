@@ -9,7 +9,7 @@ import { FIXED_NAMES, roomName } from '../../wiki/names';
 import { contentOf, type Page } from '../../wiki/page/page';
 import { drawsOn, keysIn } from '../../wiki/page/section';
 import { fallbackHeading } from '../../wiki/render/draft';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 
 /** Takes notes off a page, and with them any heading that may speak of them. */
 export function removeNotes(page: Page, gone: Set<string>, snapshot: Snapshot): void {

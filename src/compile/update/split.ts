@@ -13,9 +13,9 @@ import type { Section } from '../../wiki/page/section';
 import { byPassage, pathsOf } from '../../wiki/render/draft';
 import type { Wiki } from '../../wiki/wiki';
 import { allTermsIn } from '../analysis';
+import { dateOfSource, isHistory } from '../chronology';
 import { titleKey } from '../plan/placement';
-import { PAGE_WORDS, proseWords, wordsIn } from '../size';
-import { dateOfSource, isHistory } from '../time';
+import { PAGE_WORDS, proseWords, wordsIn } from '../request/size';
 import { isReplaceable, newSources, type PageWork, sourcesFor } from './work';
 
 /** A page on a topic is split past this many notes, however short they are. */

@@ -8,7 +8,7 @@ import { followResplit } from '../../wiki/page/resplit';
 import { noteKeyOf } from '../../wiki/page/state';
 import { folderFor, type Wiki } from '../../wiki/wiki';
 import type { PageDiff } from '../diff/diff';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
 import { relink } from './relink';
 import { removeNotes } from './remove-notes';
 

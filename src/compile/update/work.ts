@@ -19,8 +19,9 @@ import { isEdited, keysIn, type Section } from '../../wiki/page/section';
 import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
 import { diffPages, diffRoom, isGroupedOtherwise } from '../diff/diff';
-import { LONG_NOTE, requestLength } from '../size';
-import { rejectedShares, type Room, type Snapshot, writtenPagesOf } from '../snapshot';
+import { rejectedShares, type Room, writtenPagesOf } from '../read/rooms';
+import type { Snapshot } from '../read/snapshot';
+import { LONG_NOTE, requestLength } from '../request/size';
 import { updatePage } from './update-page';
 
 /** More new text than this gets sections of its own, so that no rewrite grows large. */

@@ -7,9 +7,9 @@ import { instructionIn } from '../../wiki/page/instruction';
 import { contentOf } from '../../wiki/page/page';
 import { drawsOn, type Section } from '../../wiki/page/section';
 import { byPassage, fallbackHeading, pathsOf } from '../../wiki/render/draft';
+import { inDateOrder, isHistory, LaterNews, newestFirst } from '../chronology';
 import { titleKey } from '../plan/placement';
-import { requestLength } from '../size';
-import { inDateOrder, isHistory, LaterNews, newestFirst } from '../time';
+import { requestLength } from '../request/size';
 import {
   isReplaceable,
   isWritable,

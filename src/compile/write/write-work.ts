@@ -6,10 +6,11 @@ import { mapInSlices } from '../../util/scheduler';
 import type { Page } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
 import { asPostponed, type Plan } from '../assign';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../read/snapshot';
+import { finishPage } from '../update/finish-page';
 import { findWork, newSources, type PageWork, type Work, type WorkOptions } from '../update/work';
 import type { ClaimCheck, Dropped } from '../verify/checks';
-import { finishPage, writePages } from './write-pages';
+import { writePages } from './write-pages';
 
 /** Pages that are committed together, as soon as they are written. */
 export interface PageGroup {

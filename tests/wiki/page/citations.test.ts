@@ -1,4 +1,4 @@
-import { openVault } from '../../../src/compile/snapshot';
+import { openVault } from '../../../src/compile/read/snapshot';
 import { sourcesOf } from '../../../src/sources/note';
 import { parseNote } from '../../../src/sources/parse';
 import { attribute } from '../../../src/wiki/page/attribution';

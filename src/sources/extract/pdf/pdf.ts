@@ -5,7 +5,7 @@ import { groupBy, sum } from '../../../util/lists';
 import { mapInSlices } from '../../../util/scheduler';
 import { asMarkdown, CannotExtract, type Content, tableOf } from '../part';
 import { addBlocks, type PdfBlock } from './blocks';
-import { type PdfPage, withoutRunningLines } from './furniture';
+import { type PdfPage, withoutRunningLines } from './headers-footers';
 import { HEADING_SIZE, inColumns, MARKER, type PdfLine, pdfLinesOf, textOfLine } from './lines';
 import { addWords, joinLines } from './words';
 

@@ -11,13 +11,14 @@ import { cleanCaches } from '../clean-up';
 import { openBuild } from '../open-build';
 import { outlineFor, readOutline, type SavedOutline, saveOutline } from '../plan/saved-outline';
 import { toSaved } from '../plan/saved-plan';
+import { roomGroups } from '../read/rooms';
+import { type Snapshot, takeSnapshot } from '../read/snapshot';
 import { findWaiting } from '../review/waiting';
 import type { Run } from '../run';
-import { roomGroups, type Snapshot, takeSnapshot } from '../snapshot';
+import { refuse } from '../steer/choices';
+import { proposalOf } from '../steer/outline-edits';
+import { steer } from '../steer/steer';
 import { findWork } from '../update/work';
-import { refuse } from './choices';
-import { proposalOf } from './outline-edits';
-import { steer } from './steer';
 
 /**
  * Does the planning of a build, and keeps the result for that build. It changes no page. What a

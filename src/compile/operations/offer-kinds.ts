@@ -1,13 +1,13 @@
-import type { Host } from '../host';
-import { costOf, priceOf } from '../llm/prices';
-import { estimateTokens } from '../llm/tokens';
-import { findFrontMatter } from '../markdown/front-matter';
-import type { Settings } from '../settings';
-import { type Kind, KINDS } from '../sources/kinds';
-import { sum } from '../util/lists';
-import { mapInSlices } from '../util/scheduler';
-import { PICTURE_SIZE } from './pictures';
-import { openVault } from './snapshot';
+import type { Host } from '../../host';
+import { costOf, priceOf } from '../../llm/prices';
+import { estimateTokens } from '../../llm/tokens';
+import { findFrontMatter } from '../../markdown/front-matter';
+import type { Settings } from '../../settings';
+import { type Kind, KINDS } from '../../sources/kinds';
+import { sum } from '../../util/lists';
+import { mapInSlices } from '../../util/scheduler';
+import { PICTURE_SIZE } from '../pictures';
+import { openVault } from '../read/snapshot';
 
 /** Text goes out to be planned and again to be written, and most of it comes back. */
 const [INPUT_SHARE, OUTPUT_SHARE] = [1.6, 0.8];

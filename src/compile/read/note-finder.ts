@@ -1,12 +1,12 @@
-import { roomOfPath } from '../sources/read';
-import { createResolver } from '../sources/resolve';
-import type { NoteFile, Skipped, Vault } from '../sources/vault';
-import { folderOf } from '../util/strings';
-import { hasTrait } from '../wiki/kinds';
-import type { StoredPage } from '../wiki/page/page';
-import { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import { type NoteRecord, spansRooms } from '../wiki/page/state';
-import type { PageShare } from './shares';
+import { roomOfPath } from '../../sources/read';
+import { createResolver } from '../../sources/resolve';
+import type { NoteFile, Skipped, Vault } from '../../sources/vault';
+import { folderOf } from '../../util/strings';
+import { hasTrait } from '../../wiki/kinds';
+import type { StoredPage } from '../../wiki/page/page';
+import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
+import { type NoteRecord, spansRooms } from '../../wiki/page/state';
+import type { PageShare } from './rooms';
 
 /** Tells what became of the notes that pages record. */
 export interface NoteFinder {

@@ -1,10 +1,10 @@
-import type { Host } from '../host';
-import { findLinks } from '../markdown/links';
-import { flagsOf } from '../sources/classify';
-import { legiblePart } from '../sources/sort-files';
-import type { Vault } from '../sources/vault';
-import { mapInSlices } from '../util/scheduler';
-import { noteName, withPlainLineEnds } from '../util/strings';
+import type { Host } from '../../host';
+import { findLinks } from '../../markdown/links';
+import { flagsOf } from '../../sources/classify';
+import { legiblePart } from '../../sources/sort-files';
+import type { Vault } from '../../sources/vault';
+import { mapInSlices } from '../../util/scheduler';
+import { noteName, withPlainLineEnds } from '../../util/strings';
 
 /**
  * Pages that cite an opted-out note, but were saved in an encoding that the host cannot read. Writing

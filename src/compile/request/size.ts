@@ -1,10 +1,10 @@
-import type { Clock } from '../host';
-import { isExhibit, type Passage, type Source } from '../sources/note';
-import { UNSPACED } from '../text/terms';
-import { sum } from '../util/lists';
-import { once } from '../util/once';
-import { mapInSlices } from '../util/scheduler';
-import { requestText } from './request/write-request';
+import type { Clock } from '../../host';
+import { isExhibit, type Passage, type Source } from '../../sources/note';
+import { UNSPACED } from '../../text/terms';
+import { sum } from '../../util/lists';
+import { once } from '../../util/once';
+import { mapInSlices } from '../../util/scheduler';
+import { requestText } from './write-request';
 
 /** A page reads well up to this many words of prose. */
 export const PAGE_WORDS = 2500;

@@ -1,18 +1,18 @@
-import type { Host } from '../host';
-import { shortList } from '../messages/amounts';
-import { message, type Message } from '../messages/message';
-import type { Withheld } from '../reports';
-import { pathMatcher } from '../sources/globs';
-import { KeptOutRecord } from '../sources/kept-out';
-import { kindOf } from '../sources/kinds';
-import { exclusionTest } from '../sources/read';
-import type { NoteFile, Vault } from '../sources/vault';
-import { distinct, groupBy } from '../util/lists';
-import { compareText, foldersAbove } from '../util/strings';
-import { roomLabel } from '../wiki/names';
-import { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import type { Wiki } from '../wiki/wiki';
-import type { Run } from './run';
+import type { Host } from '../../host';
+import { shortList } from '../../messages/amounts';
+import { message, type Message } from '../../messages/message';
+import type { Withheld } from '../../reports';
+import { pathMatcher } from '../../sources/globs';
+import { KeptOutRecord } from '../../sources/kept-out';
+import { kindOf } from '../../sources/kinds';
+import { exclusionTest } from '../../sources/read';
+import type { NoteFile, Vault } from '../../sources/vault';
+import { distinct, groupBy } from '../../util/lists';
+import { compareText, foldersAbove } from '../../util/strings';
+import { roomLabel } from '../../wiki/names';
+import { RecordedCoverage } from '../../wiki/page/recorded-coverage';
+import type { Wiki } from '../../wiki/wiki';
+import type { Run } from '../run';
 
 type Why = Pick<Withheld, 'reason' | 'path'>;
 

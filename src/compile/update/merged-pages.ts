@@ -1,16 +1,17 @@
-import type { Clock } from '../host';
-import type { Note, Passage } from '../sources/note';
-import type { NoteFile } from '../sources/vault';
-import { collectInSlices, mapInSlices } from '../util/scheduler';
-import { copiedSections, fillMergedPage, mergedTitle } from '../wiki/compose/merged-page';
-import { settleLanguage } from '../wiki/page/language';
-import { contentOf, type Page } from '../wiki/page/page';
-import type { RecordedCoverage } from '../wiki/page/recorded-coverage';
-import { keysIn, type Section } from '../wiki/page/section';
-import { noteKeyOf, passageHashOf } from '../wiki/page/state';
-import { diffPages, isOutdated } from './diff/diff';
-import { type Room, type Snapshot, writtenShares } from './snapshot';
-import { updatePage } from './update/update-page';
+import type { Clock } from '../../host';
+import type { Note, Passage } from '../../sources/note';
+import type { NoteFile } from '../../sources/vault';
+import { collectInSlices, mapInSlices } from '../../util/scheduler';
+import { copiedSections, fillMergedPage, mergedTitle } from '../../wiki/compose/merged-page';
+import { settleLanguage } from '../../wiki/page/language';
+import { contentOf, type Page } from '../../wiki/page/page';
+import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
+import { keysIn, type Section } from '../../wiki/page/section';
+import { noteKeyOf, passageHashOf } from '../../wiki/page/state';
+import { diffPages, isOutdated } from '../diff/diff';
+import { type Room, writtenShares } from '../read/rooms';
+import type { Snapshot } from '../read/snapshot';
+import { updatePage } from './update-page';
 
 /**
  * The room's merged page, made to hold whatever its written pages do not cover, and the notes that

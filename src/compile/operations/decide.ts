@@ -15,17 +15,11 @@ import { buildRooms } from '../build';
 import { cleanUp } from '../clean-up';
 import { commitWholeWiki } from '../commit';
 import { openBuild } from '../open-build';
-import type { Run } from '../run';
-import {
-  type Snapshot,
-  stopIfNotesVanished,
-  takeSnapshot,
-  vanishedNotes,
-  withPages,
-} from '../snapshot';
-import { commitChanges, draft, type Round } from './draft';
-import { markRejected } from './reject';
-import { versionOf } from './show';
+import { type Snapshot, takeSnapshot, withPages } from '../read/snapshot';
+import { stopIfNotesVanished, vanishedNotes } from '../read/vanished';
+import { commitChanges, draft, type Round } from '../review/draft';
+import { markRejected } from '../review/reject';
+import { versionOf } from '../review/show';
 import {
   findWaiting,
   idOf,
@@ -34,7 +28,8 @@ import {
   roomsOfChange,
   saveWaiting,
   type Waiting,
-} from './waiting';
+} from '../review/waiting';
+import type { Run } from '../run';
 
 /** Writes the accepted changes and records the rejected ones, as one step for undo. It sends nothing. */
 export async function decide(host: Host, run: Run, decisions: Decisions): Promise<ReviewReport> {

@@ -1,9 +1,9 @@
-import type { Host } from '../host';
-import type { Outline } from '../reports';
-import type { Passage } from '../sources/note';
-import { mapInSlices } from '../util/scheduler';
-import type { Run } from './run';
-import { takeSnapshot } from './snapshot';
+import type { Host } from '../../host';
+import type { Outline } from '../../reports';
+import type { Passage } from '../../sources/note';
+import { mapInSlices } from '../../util/scheduler';
+import { takeSnapshot } from '../read/snapshot';
+import type { Run } from '../run';
 
 /** Each passage under the page that is its home. One that was edited since the build has none. */
 export async function outline(host: Host, run: Run): Promise<Outline> {
