@@ -1,7 +1,8 @@
 // Not all that is missing from a page is a loss. The user may know better than the note.
 
-import type { Snapshot } from '../compile/read/snapshot';
 import { LaterNews } from '../compile/chronology';
+import { refsCovered } from '../compile/read/refs';
+import type { Snapshot } from '../compile/read/snapshot';
 import { maskAtoms } from '../markdown/mask';
 import { type Source, sourcesOf } from '../sources/note';
 import { type Fact, factsOf, holds } from '../text/facts/facts';
@@ -62,7 +63,7 @@ export function lossClassifier(page: Page, snapshot: Snapshot) {
 }
 
 function coveredBy({ sections, state }: Page, { files }: Snapshot): Source[] {
-  const refs = new Set(sections.flatMap((section) => section.covers));
+  const refs = new Set(refsCovered(sections));
   return state.notes.flatMap(({ key, path }) => {
     const note = files.get(path)?.parse();
     return note ? sourcesOf(note).filter(({ passage }) => refs.has(key + passage.hash)) : [];

@@ -1,14 +1,14 @@
 import { NoteGate } from '../compile/gate';
+import { sourcesByRef } from '../compile/read/refs';
+import { type Snapshot, takeSnapshot } from '../compile/read/snapshot';
 import type { CitedStatement } from '../compile/request/check-request';
 import type { Run } from '../compile/run';
-import { type Snapshot, takeSnapshot } from '../compile/read/snapshot';
 import { checkSettings, DoubleCheck } from '../compile/verify/double-check';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
 import { Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { message } from '../messages/message';
-import { type Source, sourcesOf } from '../sources/note';
 import { readOnly } from '../stored';
 import { canBreakAfter } from '../text/sentences';
 import { settleAll } from '../util/lists';
@@ -18,7 +18,7 @@ import { unlinkTitles } from '../wiki/links/title-links';
 import { attribute, type Attributed } from '../wiki/page/attribution';
 import { MARKS } from '../wiki/page/normal-form';
 import { openPage, type Page } from '../wiki/page/page';
-import { noteKeyOf } from '../wiki/page/state';
+import { noteKeyOf, type NoteRecord } from '../wiki/page/state';
 import { pathsOf } from '../wiki/render/draft';
 import { finding, type Finding } from './findings';
 
@@ -68,13 +68,11 @@ export async function auditMeaning(host: Host, run: Run): Promise<Finding[]> {
 
 /** The generated sentences and rows whose notes are all unchanged, and may be sent. */
 function statementsOn(page: Page, snapshot: Snapshot): CitedStatement[] {
-  const passages = new Map<string, Source>();
-  for (const record of page.state.notes) {
+  const unchanged = (record: NoteRecord) => {
     const file = snapshot.usableFile(record);
-    if (!file || file.hash !== record.hash || !snapshot.maySend(file.path)) continue;
-    for (const source of sourcesOf(file.parse()))
-      passages.set(record.key + source.passage.hash, source);
-  }
+    return file?.hash === record.hash && snapshot.maySend(file.path) ? file.parse() : undefined;
+  };
+  const passages = sourcesByRef(page.state.notes.map((record) => [record.key, unchanged(record)]));
   return sentencesAmong(attribute(page)).flatMap((pieces) => {
     const { covers = [], alsoUses = [], mentions = [] } = pieces[0]?.section ?? {};
     const keys = pieces.flatMap((piece) => piece.keys);

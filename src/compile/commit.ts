@@ -4,8 +4,7 @@ import { append, countsOf, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { Committer } from '../wiki/commit/commit';
 import type { History } from '../wiki/commit/journal';
-import { type Staged, stagePages } from '../wiki/commit/stage';
-import type { Page } from '../wiki/page/page';
+import { stagePages } from '../wiki/commit/stage';
 import { asPostponed } from './assign';
 import { type ListsCache, saveListsCache } from './lists/lists';
 import type { Build, Commit } from './open-build';
@@ -24,10 +23,11 @@ export async function commitPages(
   groups: PageGroup[],
   rooms: Room[],
   snapshot: Snapshot,
-  build: Build,
+  { host: { clock }, run, gate, progress }: Build,
   commit: Commit,
 ): Promise<(RoomResult | Postponed)[]> {
-  const { host, run, progress } = build;
+  const staging = { clock, settings: run.settings };
+  const isSendable = (path: string) => snapshot.files.has(path) && snapshot.maySend(path);
   const groupCounts = countsOf(groups.flatMap((group) => group.rooms));
   const byRoom = new Map<string, Compiled[]>();
   const unfinished = new Set<string>();
@@ -44,39 +44,26 @@ export async function commitPages(
     );
     let copied: Note[] = [];
     await commit(async (start) => {
-      const staged = await stageGroup(start, compiled.pages, through, snapshot, build);
-      copied = staged.copied;
-      return staged.staged;
+      const written = await stagePages(start, compiled.pages, staging);
+      const now = withWiki(snapshot, written.wiki, through);
+      const merged = await mapInSlices(now.rooms, clock, (room) => mergedPages(room, now, clock));
+      copied = merged.flatMap(({ notes }) => notes);
+      const used = [...compiled.pages.flatMap(({ state }) => state.notes), ...copied];
+      await gate.pass(used.map(({ path }) => path).filter(isSendable));
+      const copies = merged.flatMap(({ pages }) => pages);
+      return stagePages(written, copies, staging);
     }).catch((error: unknown) => (postponed = asPostponed(error)));
     if (postponed) for (const room of group.rooms) unfinished.add(room);
 
     const done = through.filter(({ name }) => !unfinished.has(name));
-    const results = await mapInSlices(done, host.clock, ({ name }) => {
+    const results = await mapInSlices(done, clock, ({ name }) => {
       progress.finish(name);
       const writing = byRoom.get(name)?.flatMap((each) => each.writing) ?? [];
-      return roomResult(name, writing, copied, host.clock);
+      return roomResult(name, writing, copied, clock);
     });
     return postponed ? [...results, postponed] : results;
   });
   return (await settleAll(outcomes)).flat();
-}
-
-/** Stages written pages, and the merged pages of `rooms`. Rejects if a note was kept out meanwhile. */
-async function stageGroup(
-  start: Staged,
-  pages: Page[],
-  rooms: Room[],
-  snapshot: Snapshot,
-  { host: { clock }, run: { settings }, gate }: Build,
-): Promise<{ staged: Staged; copied: Note[] }> {
-  const written = await stagePages(start, pages, { clock, settings });
-  const now = withWiki(snapshot, written.wiki, rooms);
-  const merged = await mapInSlices(now.rooms, clock, (room) => mergedPages(room, now, clock));
-  const copied = merged.flatMap(({ notes }) => notes);
-  const paths = [...pages.flatMap(({ state }) => state.notes), ...copied].map(({ path }) => path);
-  await gate.pass(paths.filter((path) => snapshot.files.has(path) && snapshot.maySend(path)));
-  const copies = merged.flatMap((each) => each.pages);
-  return { staged: await stagePages(written, copies, { clock, settings }), copied };
 }
 
 /** Sorts the rooms' outcomes, and drops the saved plan and outline as far as they are carried out. */

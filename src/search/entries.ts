@@ -1,7 +1,8 @@
 import { offerOf } from '../compile/plan/offers';
+import { refsCovered, sourcesByRef } from '../compile/read/refs';
 import type { Snapshot } from '../compile/read/snapshot';
 import type { Clock } from '../host';
-import { type Note, type Passage, type Source, sourcesOf } from '../sources/note';
+import type { Note, Passage, Source } from '../sources/note';
 import { readProperties } from '../sources/properties';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
@@ -80,12 +81,8 @@ function sourcesByHeading(
   { state }: StoredPage,
   byKey: Map<string, SearchEntry | undefined>,
 ): Source[][] {
-  const byRef = new Map(
-    [...byKey].flatMap(([key, entry]) =>
-      (entry ? sourcesOf(entry.note) : []).map((s) => [key + s.passage.hash, s] as const),
-    ),
-  );
+  const byRef = sourcesByRef([...byKey].map(([key, entry]) => [key, entry?.note]));
   return [...groupBy(state.sections, ({ heading }) => heading).values()].map((under) =>
-    under.flatMap(({ covers }) => covers).flatMap((ref) => byRef.get(ref) ?? []),
+    refsCovered(under).flatMap((ref) => byRef.get(ref) ?? []),
   );
 }

@@ -12,6 +12,7 @@ import { isQuoteList, putDerived } from '../../wiki/compose/derived';
 import { contentOf, openPage, type Page, type StoredPage } from '../../wiki/page/page';
 import type { Section } from '../../wiki/page/section';
 import type { Wiki } from '../../wiki/wiki';
+import { refsCovered } from '../read/refs';
 import type { Snapshot } from '../read/snapshot';
 import { proseWords } from '../request/size';
 import { Mentions } from './mentions';
@@ -131,5 +132,5 @@ function listsOn({ state }: StoredPage) {
 }
 
 function coversOf({ state }: StoredPage): string {
-  return state.sections.flatMap((section) => section.covers).join();
+  return refsCovered(state.sections).join();
 }

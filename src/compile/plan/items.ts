@@ -39,7 +39,7 @@ export interface PlanItem {
   weight: number;
 }
 
-/** `sources` are a note's unplaced passages. `subjects` counts the known ones that it names. */
+/** For a note's unplaced passages. `subjects` counts the known ones that it names. */
 export function planItemsOf({ note, sources }: NoteSources, subjects: () => number): PlanItem[] {
   const isLong = requestLength(sources) > LONG_NOTE;
   const isMixed =

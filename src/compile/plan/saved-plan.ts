@@ -49,9 +49,10 @@ export function placeAsSaved(
 ): { placements: Placement[]; left: NoteSources[] } {
   if (saved.length === 0) return { placements: [], left: unplaced };
   const open = new Map(
-    unplaced.map(({ note, sources }) => {
-      return [note.path, { note, byHash: new Map(sources.map((s) => [s.passage.hash, s])) }];
-    }),
+    unplaced.map(({ note, sources }) => [
+      note.path,
+      { note, byHash: new Map(sources.map((s) => [s.passage.hash, s])) },
+    ]),
   );
   const placements = saved.flatMap(({ note: path, passages, ...rest }) => {
     const { note, byHash } = open.get(path) ?? {};

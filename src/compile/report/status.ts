@@ -2,6 +2,7 @@ import type { KindCount, RoomStatus } from '../../reports';
 import { KINDS } from '../../sources/kinds';
 import { sum } from '../../util/lists';
 import { isBehind, isGroupedOtherwise } from '../diff/diff';
+import { refsCovered } from '../read/refs';
 import {
   allShares,
   type PageShare,
@@ -42,7 +43,7 @@ function needsRegrouping(room: Room, snapshot: Snapshot): boolean {
 }
 
 function covered(pages: PageShare[]): number {
-  return sum(pages, ({ state }) => new Set(state.sections.flatMap((s) => s.covers)).size);
+  return sum(pages, ({ state }) => new Set(refsCovered(state.sections)).size);
 }
 
 /** How many of a room's notes are new, edited, gone, or waiting for the model that there now is. */

@@ -19,6 +19,8 @@ import {
   saveWaiting,
 } from './waiting';
 
+type BuildRooms = (rooms: Room[], at: Snapshot, build: Build, to: Commit) => Promise<BuiltRooms>;
+
 /** The rooms that a round builds, and how it writes. */
 export interface Round {
   rooms: Room[];
@@ -26,12 +28,7 @@ export interface Round {
   build: Build;
   committer: Committer;
   history: History;
-  buildRooms: (
-    rooms: Room[],
-    snapshot: Snapshot,
-    build: Build,
-    commit: Commit,
-  ) => Promise<BuiltRooms>;
+  buildRooms: BuildRooms;
 }
 
 /** Builds the rooms. With review, what the model writes waits. Without, what waited is written. */

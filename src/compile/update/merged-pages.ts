@@ -9,6 +9,7 @@ import type { RecordedCoverage } from '../../wiki/page/recorded-coverage';
 import { keysIn, type Section } from '../../wiki/page/section';
 import { noteKeyOf, passageHashOf } from '../../wiki/page/state';
 import { diffPages, isOutdated } from '../diff/diff';
+import { refsCovered } from '../read/refs';
 import { type Room, writtenShares } from '../read/rooms';
 import type { Snapshot } from '../read/snapshot';
 import { updatePage } from './update-page';
@@ -49,7 +50,7 @@ export async function mergedPages(
   for (const [i, { page, frozen }] of opened.entries()) {
     const own = i === 0 ? waiting : [];
     const passages = own.flatMap((each) => each.passages);
-    const had = new Set(page.sections.flatMap((section) => section.covers).map(passageHashOf));
+    const had = new Set(refsCovered(page.sections).map(passageHashOf));
     if (passages.some(({ hash }) => !had.has(hash)))
       settleLanguage(page.state, snapshot.settings.language, passages);
     const copies = await collectInSlices(copiedSections(page, own), clock);

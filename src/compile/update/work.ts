@@ -19,6 +19,7 @@ import { isEdited, keysIn, type Section } from '../../wiki/page/section';
 import { noteKeyOf, type PageState, spansRooms } from '../../wiki/page/state';
 import { byPassage } from '../../wiki/render/draft';
 import { diffPages, diffRoom, isGroupedOtherwise } from '../diff/diff';
+import { refsCovered, sourcesByRef } from '../read/refs';
 import { rejectedShares, type Room, writtenPagesOf } from '../read/rooms';
 import type { Snapshot } from '../read/snapshot';
 import { LONG_NOTE, requestLength } from '../request/size';
@@ -141,11 +142,7 @@ export function workOn(page: Page, all: PageWork['notes'], { settings }: Snapsho
   // With folders no request mixes rooms, so a page that still spans them waits to be regrouped.
   const notes =
     spansRooms(page.state) && settings.grouping === 'folders' ? new Map<string, Note>() : all;
-  const passages = new Map(
-    [...notes].flatMap(([key, note]) =>
-      sourcesOf(note).map((source) => [key + source.passage.hash, source] as const),
-    ),
-  );
+  const passages = sourcesByRef(notes);
   const hasLeft = (ref: string) => notes.has(noteKeyOf(ref)) && !passages.has(ref);
   const due = contentOf(page).filter(
     (section) => section.stale || [...section.covers, ...section.alsoUses].some(hasLeft),
@@ -183,6 +180,11 @@ export function newSources({ joining, added }: PageWork): Source[] {
 /** The passages behind these refs that the notes still have. */
 export function sourcesFor(work: PageWork, refs: string[]): Source[] {
   return refs.flatMap((ref) => work.passages.get(ref) ?? []);
+}
+
+/** Those that these sections cover. */
+export function coveredBy(work: PageWork, sections: Section[]): Source[] {
+  return sourcesFor(work, refsCovered(sections));
 }
 
 /** The notes that these sections have text from, but for the frozen ones. */

@@ -11,6 +11,7 @@ import { inDateOrder, isHistory, LaterNews, newestFirst } from '../chronology';
 import { titleKey } from '../plan/placement';
 import { requestLength } from '../request/size';
 import {
+  coveredBy,
   isReplaceable,
   isWritable,
   newSources,
@@ -53,11 +54,6 @@ export function revisionsOf(
 ): { work: PageWork; revisions: Revision[] } {
   const content = contentOf(given.page);
   const fresh = newSources(given);
-  const coveredBy = (sections: Section[]) =>
-    sourcesFor(
-      given,
-      sections.flatMap((s) => s.covers),
-    );
   if (content.length === 0 && (fits(fresh, capacity) || !isHistory(fresh))) {
     if (fresh.length === 0) return { work: given, revisions: [] };
     const page = revision(given, 'page', [], fresh, headingsFor(given, fresh));
@@ -67,13 +63,13 @@ export function revisionsOf(
   // What the page cites of other pages' passages still bears on it.
   const cited = content.flatMap(({ alsoUses }) => sourcesFor(given, alsoUses));
   const incoming = [...fresh, ...given.elsewhere];
-  const news = new LaterNews([...coveredBy(content), ...cited, ...incoming]);
+  const news = new LaterNews([...coveredBy(given, content), ...cited, ...incoming]);
   const lead = content.find((section) => !section.heading);
   const hasNews = incoming.length > 0 || given.isSplit === true;
   const affected = content.filter((section) =>
     section === lead
       ? hasNews
-      : given.affected.has(section) || news.overturns(incoming, coveredBy([section])),
+      : given.affected.has(section) || news.overturns(incoming, coveredBy(given, [section])),
   );
   const work = { ...given, affected: new Set(affected) };
   const due = content.filter(
@@ -82,7 +78,8 @@ export function revisionsOf(
 
   const all = wholePage(work);
   const isMost =
-    requestLength(coveredBy(due)) * 100 >= requestLength(coveredBy(content)) * rewritePageAt;
+    requestLength(coveredBy(given, due)) * 100 >=
+    requestLength(coveredBy(given, content)) * rewritePageAt;
   const whole = all && due.length > 0 && isMost && fits(all.sources, capacity) ? all : undefined;
   const single = due.filter((section) => section !== lead && !whole?.replaces.includes(section));
   const rewrites = single.map((section) => ({
@@ -137,13 +134,7 @@ function leadRevision(
 ): Revision {
   const base = revision(work, 'lead', lead ? [lead] : [], [], []);
   const fresh = newSources(work);
-  const onPage = [
-    ...sourcesFor(
-      work,
-      contentOf(work.page).flatMap((s) => s.covers),
-    ),
-    ...fresh,
-  ];
+  const onPage = [...coveredBy(work, contentOf(work.page)), ...fresh];
   const prose = byPassage(onPage.filter(({ passage }) => !isExhibit(passage)));
   const isProse = ({ passage }: Source) => prose.has(passage);
   const openings = [
@@ -214,7 +205,7 @@ function revision(
   fresh: Source[],
   headings: string[],
 ): Revision {
-  const standing = replaces.flatMap((section) => sourcesFor(work, section.covers));
+  const standing = coveredBy(work, replaces);
   const sources = inDateOrder([...standing, ...fresh]);
   const required = new Set(sources.map((source) => source.passage));
   const names = sendableNames(work, sources, headings);

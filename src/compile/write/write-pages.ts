@@ -11,10 +11,10 @@ import { isHistory } from '../chronology';
 import { layOut } from '../layout/layout';
 import {
   copyWork,
+  coveredBy,
   isReplaceable,
   newSources,
   type PageWork,
-  sourcesFor,
   withCopiesAsNew,
 } from '../update/work';
 import type { Dropped } from '../verify/checks';
@@ -125,10 +125,7 @@ async function revisePage(
   const written = texts.filter(({ sections }) => sections);
   if (written.length === 0) return given;
   const { work, own } = copyWork(given);
-  const covered = sourcesFor(
-    work,
-    work.page.sections.flatMap((section) => section.covers),
-  );
+  const covered = coveredBy(work, work.page.sections);
   const sources = [...covered, ...written.flatMap((revision) => revision.sources)];
   const blocks = written.flatMap(({ sections = [] }) => sections.flatMap((draft) => draft.blocks));
   settleLanguage(

@@ -65,14 +65,13 @@ export function writeWork(
   if (!model || !families) return [{ rooms: names, done: withoutModel({ postponed }) }];
 
   const byRoom = groupBy(families, (family) => writingRoom(family, names));
-  const write = async (room: string) => ({
-    room,
-    ...(await writePages(byRoom.get(room)?.flat() ?? [], {
-      ...{ model, clock, check, settings: snapshot.settings },
-      aliasesOf: (title) => aliasesAmong(snapshot.vault.notes, title),
-      onShareDone: (share) => onShareDone?.(room, share),
-    })),
-  });
+  const pagesOf = (room: string) => byRoom.get(room)?.flat() ?? [];
+  const aliasesOf = (title: string) => aliasesAmong(snapshot.vault.notes, title);
+  const options = { model, clock, check, aliasesOf, settings: snapshot.settings };
+  const write = async (room: string) => {
+    const advance = (share: number) => onShareDone?.(room, share);
+    return { room, ...(await writePages(pagesOf(room), { ...options, onShareDone: advance })) };
+  };
   if (work.startingOver.size > 0) {
     // Starting over is all or nothing, so that it cannot leave the wiki worse than it was.
     const done = settleAll(names.map(write)).then(
@@ -89,7 +88,7 @@ export function writeWork(
   }
   const before = new Map(work.pages.map((each) => [each.page.id, each]));
   return names.map((room) => {
-    const pages = byRoom.get(room)?.flat() ?? [];
+    const pages = pagesOf(room);
     const feeding = new Set(pages.flatMap(roomsOn));
     const unwritten = pages.flatMap(({ page }) => before.get(page.id) ?? []);
     return {

@@ -1,7 +1,7 @@
 import { countsOf, distinct } from '../../../util/lists';
 import { HEADING_SIZE, type PdfLine, textOfLine } from './lines';
 
-export interface PdfPage {
+export interface PageLines {
   height: number;
   lines: PdfLine[];
 }
@@ -19,7 +19,7 @@ const OUTER_NUMBER = /^\d+\b|\b\d+(?=(?: ?\/ ?\d+| \S+ \d+)$)|\b\d+$/g;
  * Each page's lines without running headers, footers and page numbers. These stand apart in the
  * margin, and repeat their text from page to page, or have a number that counts along.
  */
-export function withoutRunningLines(pages: PdfPage[], bodySize: number): PdfLine[][] {
+export function withoutRunningLines(pages: PageLines[], bodySize: number): PdfLine[][] {
   const suspects = pages.map((page, index) =>
     outermost(page)
       .filter(({ size }) => size < bodySize * HEADING_SIZE)
@@ -36,7 +36,7 @@ export function withoutRunningLines(pages: PdfPage[], bodySize: number): PdfLine
 }
 
 /** The lines, at most two at each end of the page, that are set off from the rest. */
-function outermost({ height, lines }: PdfPage): PdfLine[] {
+function outermost({ height, lines }: PageLines): PdfLine[] {
   const downwards = [...lines].sort((a, b) => a.y - b.y);
   return [downwards, [...downwards].reverse()].flatMap((inwards, end) => {
     const count = [1, 2].find((taken) => {

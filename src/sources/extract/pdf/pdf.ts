@@ -5,7 +5,7 @@ import { groupBy, sum } from '../../../util/lists';
 import { mapInSlices } from '../../../util/scheduler';
 import { asMarkdown, CannotExtract, type Content, tableOf } from '../part';
 import { addBlocks, type PdfBlock } from './blocks';
-import { type PdfPage, withoutRunningLines } from './headers-footers';
+import { type PageLines, withoutRunningLines } from './headers-footers';
 import { HEADING_SIZE, inColumns, MARKER, type PdfLine, pdfLinesOf, textOfLine } from './lines';
 import { addWords, joinLines } from './words';
 
@@ -49,7 +49,7 @@ export async function extractPdf(
   return { parts, pagesWithoutText };
 }
 
-async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Promise<PdfPage[]> {
+async function readPages(bytes: Uint8Array, formats: Formats, clock: Clock): Promise<PageLines[]> {
   const task = await formats.openPdf({ data: bytes, isEvalSupported: false, verbosity: 0 });
   try {
     const pdf = await task.promise;
