@@ -34,7 +34,7 @@ test('with no model it merges one copy, and replays the recorded replies in anot
   const { stdout, stderr } = await start();
   expect(stdout).toContain('with 0 requests');
   expect(Object.keys(contents(folder, 'demo/Wiki'))).toContain('Baking/Baking (merged).md');
-  expect(stderr).toMatch(/from recorded replies[^]*The worktops are granite/);
+  expect(stderr).toMatch(/from recorded replies[^]*with the granite worktops in/);
   expect(stderr).not.toMatch(/%%|room-wiki-id/);
 
   const expected = contents(ROOT, 'tests/fixtures/expected/woven/Wiki');

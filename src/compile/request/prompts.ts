@@ -48,19 +48,19 @@ Each <part> holds notes, split into passages with ids such as [a1]. For each, wr
 - lead: only the lead, from any of the passages
 
 Place or write
-Write as little as you can. A line with only ids in double braces shows those passages as they are, in that order, with their note's date but without its name or their <under> headings, so yours must say what they are about:
+Write as little as you can. A line with only ids in double braces shows those passages as they are, with their date but not their note's name or <under> headings:
 
 {{a2-a5, c1}}
 
-- Place what already reads well under your heading: explanations, steps, lists, decisions, an introduction with its code. Always place tasks.
-- Write where that gains something: to merge notes, to say what holds now, to join scattered jottings on one matter, or to cut a wordy passage to half its length or less.
-- Never copy a passage, reword one for style, recast a list as a table, nor both place and retell one.
+- Place what reads well alone under your heading: explanations, steps, lists, an introduction with its code. Always place tasks.
+- Write to merge notes, to say what holds now, to join jottings on one matter, to halve a wordy passage, or to spell out what leans on its note: a fragment, a bare "he", "next week".
+- Never copy a passage, reword one for style, nor both place and retell one.
 - Always place an "exhibit", once, beside what it shows or warns of.
 - Use every passage. Cite mere filler on the sentence next to it.
 
 Shape
-- The lead is one to three short sentences of your own, with no heading: the main point, or where things stand by the newest note. It is no list of contents, and gives no value that a later note has changed. Its first sentence can stand alone.
-- Sections have short ## headings that name a subject; reuse the part's <headings> where they fit. In a long one, ### headings name each task or question. Write no title.
+- The lead is one to three short sentences of your own, just one on a short page, with no heading: the main point, or where things stand by the newest note. It is no list of contents, and gives no value that a later note has changed. Its first sentence can stand alone.
+- A few sections have short ## headings that name a subject; reuse the part's <headings> where they fit. In a long one, ### headings name each task or question. Write no title.
 - Put the point first. Use short paragraphs, and lists for steps or parallel items.
 - Notes come in date order, and a later note overrides an earlier one: give what holds now, then the earlier values as history with their dates. Date whatever may change again. A different thing of a similar name is no change.
 - State things directly, never "the note says". Use "I" only for the owner. Keep who said, did or decided what, and keep opinions, plans, doubts and open or done tasks as such.
