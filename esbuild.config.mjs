@@ -91,7 +91,7 @@ const bundles = {
     sourcemap: flags.watch ? 'inline' : false,
     plugins: [
       ...plugins,
-      compressData(/(messages.catalogs|(request|ask).prompts)\.ts$/),
+      compressData(/(messages.catalogs|(request|ask).prompts|verify.remarks)\.ts$/),
       copyAssets,
     ],
   },

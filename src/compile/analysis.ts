@@ -13,6 +13,14 @@ export const linksIn = once((passage: Passage) => linksAmong(tokensIn(passage), 
 export const allTermsIn = once(({ text }: Passage) => termsOf(text));
 export const termsIn = once((passage: Passage) => new Set(allTermsIn(passage)));
 
+/** A passage as a reply would give it word for word: on one line, and without its bullet. */
+const wordingOf = once(({ text }: Passage) => text.replace(/^[-*+] /, '').replace(/\n */g, ' '));
+
+/** Whether these texts, one after the other, are the passage word for word. */
+export function isCopyOf(passage: Passage, pieces: { text: string }[]): boolean {
+  return pieces.map(({ text }) => text).join(' ') === wordingOf(passage);
+}
+
 /** The facts of text within a line, where a leading "42." is a number and not a list's numbering. */
 export function inlineFacts(text: string): FactSet {
   return factsOf(`¶ ${text}`);
@@ -23,7 +31,7 @@ export function comparable(text: string): string {
   return text
     .toLowerCase()
     .replaceAll('’', "'")
-    .replace(/[\s>]+/g, ' ')
+    .replace(/[\s>]{2,}|[^\S ]|>/g, ' ')
     .trim();
 }
 

@@ -11,6 +11,12 @@ export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V
   };
 }
 
+/** Computes a value when it is first asked for. */
+export function lazy<V extends object | string>(compute: () => V): () => V {
+  let value: V | undefined;
+  return () => (value ??= compute());
+}
+
 /** Frees all that `once` has kept on an object. */
 export function forget(key: object): void {
   for (const slot of Object.getOwnPropertySymbols(key).reverse()) Reflect.deleteProperty(key, slot);

@@ -5,11 +5,13 @@ import type { Fact } from '../../text/facts/facts';
 import { hasUnit } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
 import { distinct, flatMap } from '../../util/lists';
+import { lazy } from '../../util/once';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable, endsWithColon, inlineFacts, termsIn } from '../analysis';
 import type { Claim, ReplyPart } from './claims';
 import { checkDetails, type DetailFault, type Grounds } from './details';
 import { type Evidence, evidenceOf, findFactSources, type NoteEvidence } from './evidence';
+import { REMARKS } from './remarks';
 import { findTranslations, type Translations } from './translations';
 
 /** Why a text does not reach the page. A build's JSON report has these codes as they are. */
@@ -51,40 +53,7 @@ const LEAD_IN_WORDS = 4;
 /** A word with a digit that is no number with its unit. */
 const NAME_WORD = /\b(?:\p{L}+\d[\p{L}\d]*(?:[.,]\d+)*|\d+\p{Lu}\b)/gu;
 const TAG = /<%[^<>]*|<[a-z/!?][^<>]*(?=>)/gi;
-
-const OUR_WORDS = '(?:wiki|page|draft|version|sections?|summary|notes|passages?|citations?|ids)';
-/** What only the request speaks of. A diary's "I left out the salt" is no remark. */
-const OUR_TASK =
-  '(?:passages?|citations?|exhibits?|as (?:instructed|requested|asked)|instructions)';
-const OUR_WORK =
-  '(?:help|assist|write|provide|comply|create|generate|produce|fulfil|complete|process|summari|answer|continue|do (?:that|this))';
-const LEFT_OUT =
-  '(?:left out|omitted|skipped|excluded|dropped|removed|ignored|merged|cited|included)';
-
-/** How models refuse, and how they talk to themselves or to us. */
-const REMARK = new RegExp(
-  [
-    "\\bI(?:'m| am) (?:sorry|afraid)(?:$|[,.]| but| I| that I)|\\bI (?:apologi[sz]e(?! to)|must decline)\\b",
-    `\\bI(?: cannot| can't| can not| won't|(?:'m| am) (?:unable|not able) to) (?:\\w+ly )?${OUR_WORK}`,
-    "\\bI(?:'ll| will| should| need to|'ve| have) (?:now |also )?(?:write|written|re-?writ|cite|includ|omit|organi[sz]|summari[sz]|merg)\\w*",
-    '\\bas an? (?:AI|(?:large )?language model)\\b',
-    '\\b(?:let me (?:know|re\\w+|think|check|try|write|start|see|fix)|hope this helps|would you like me)\\b',
-    '^(?:sorry|wait|hmm+|oops|okay|sure|certainly|of course)[,.!]',
-    `^(?:here(?:'s| is| are)|below (?:is|are)) (?:the|a|an|my|your) (?:\\w+ ){0,2}${OUR_WORDS}\\b`,
-    '^(?:note to self|self-check|(?:revised|final|second|corrected) (?:draft|version|answer))\\b',
-    '\\bthe user (?:wants|asked|asks) (?:me|for a wiki)\\b',
-    `\\bI(?:'ve| have)? (?:\\w+ )?${LEFT_OUT}\\b.{0,80}\\b${OUR_TASK}\\b`,
-    `\\b(?:passages?|citations?)\\b.{0,60} (?:was|were|been|is|are) (?:\\w+ )?${LEFT_OUT}\\b`,
-    "\\bI(?:'ll| will| should| must| need to| forgot to) (?:also )?(?:mention|note|clarify|point out)\\b",
-    "^(?:note|nb|correction|edit)\\W{1,4}I(?:'ve| have)? (?:left|omitted|skipped|did not|didn't|could not|couldn't)\\b",
-    '^(?:on second thought, let me|actually, let me|(?:double-check|verify|todo)\\b.{0,60}\\bcitations?\\b)',
-    '\\b(?:ich kann|kann ich)\\b.{0,60}\\b(?:nicht|keine)\\b.{0,40}(?:helfen|behilflich|erstellen|erfüllen|beantworten|bearbeiten)',
-    '\\bals (?:KI|Sprachmodell)\\b|mi dispiace|non posso aiutar|desculpe|não posso ajudar|het spijt me|ik kan .{0,30}niet helpen',
-    'извините|не могу помочь|我(?:无法|不能)(?:帮|协助|完成|提供)|お手伝いできません|お答えできません|도와드릴 수 없',
-    'es tut mir leid|je suis désolé|je ne peux pas|lo siento|no puedo|죄송|抱歉|对不起|申し訳|عذرا|لا يمكنني',
-  ].join('|'),
-  'i',
-);
+const REMARK = new RegExp(REMARKS.join('|'), 'i');
 
 export interface ClaimOptions {
   /** What the user asked for, if anything. */
@@ -94,7 +63,8 @@ export interface ClaimOptions {
 }
 
 /** What the claims of one part are checked against. */
-interface Checking extends Pick<Grounds, 'page' | 'subject' | 'headings'>, Translations {
+interface Checking extends Pick<Grounds, 'page' | 'subject' | 'headings'> {
+  translations: () => Translations;
   evidence: Evidence;
 }
 
@@ -111,7 +81,7 @@ export function claimChecker(
     page,
     subject,
     headings,
-    ...findTranslations(page, part.prose, language),
+    translations: lazy(() => findTranslations(page, part.prose, language)),
   };
   return (claim) => {
     const result = checkClaim(claim, checking);
@@ -137,6 +107,8 @@ function copiedFrom(text: string, sources: Source[]): Source | undefined {
 }
 
 function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
+  // A copy can say nothing that its note does not, but a footnote's mark must still be taken out.
+  if (claim.isCopy && !claim.text.includes('[^')) return claim.clauses.map(statementOf);
   if (claim.clauses.some(({ cites }) => cites.length === 0))
     return isRemark(claim.text, []) ? 'remark' : 'no citation';
   const cites = distinct(flatMap(claim.clauses, (clause) => clause.cites));
@@ -155,7 +127,8 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   const isTranslated = statements.some(({ translated }) => translated);
   const terms = termsOfAll(statements);
   // Numbers and names are the same in any language.
-  if (checking.isStrayLanguage && !sharesWords(text, notes, COPIED, terms)) return 'wrong language';
+  if (checking.translations().isStrayLanguage && !sharesWords(text, notes, COPIED, terms))
+    return 'wrong language';
   const isRelated =
     (claim.introduces && endsWithColon(text) && terms.length <= LEAD_IN_WORDS) ||
     sharesWords(text, notes, MIN_SHARED, terms) ||
@@ -165,6 +138,10 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
   return checkDetails(text, { cites, notes, page, subject, headings, isTranslated }) ?? statements;
 }
 
+function statementOf({ text, cites }: Claim['clauses'][number]): Statement {
+  return { text, cites, facts: inlineFacts(text), terms: new Set(termsOf(text)) };
+}
+
 function termsOfAll(statements: Statement[]): string[] {
   const lists = statements.map(({ terms }) => [...terms]);
   return lists.length > 1 ? distinct(lists.flat()) : (lists[0] ?? []);
@@ -172,13 +149,12 @@ function termsOfAll(statements: Statement[]): string[] {
 
 /** Checks a clause's hard facts, and settles what it cites. */
 function checkClause(
-  { text, cites: own }: Claim['clauses'][number],
+  clause: Claim['clauses'][number],
   allCites: Source[],
   claim: Claim,
-  { evidence, translatedNotes, subject }: Checking,
+  { evidence, translations, subject }: Checking,
 ): Statement | DropReason {
-  const facts = inlineFacts(text);
-  const terms = new Set(termsOf(text));
+  const { text, cites: own, facts, terms } = statementOf(clause);
   // A clause may name what the next one cites, and then cites that too.
   const fromOwn = findFactSources(facts.facts, own, evidence(own));
   let cites = typeof fromOwn === 'string' ? allCites : own;
@@ -194,7 +170,7 @@ function checkClause(
 
   // A footnote must not lead to a note that has nothing to do with the statement.
   const notes = evidence(cites);
-  const translated = translatedNotes(text, notes);
+  const translated = translations().translatedNotes(text, notes);
   const isRelevant = (note: NoteEvidence) =>
     [...terms].some((term) => note.hasTerm(term)) ||
     facts.facts.some((fact) => note.holds(fact)) ||

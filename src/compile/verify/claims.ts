@@ -1,8 +1,8 @@
 import { replaceMasked } from '../../markdown/mask';
 import { mustBePlaced, type Source } from '../../sources/note';
-import { flatMap } from '../../util/lists';
+import { flatMap, groupBy } from '../../util/lists';
 import { escapePipes } from '../../util/strings';
-import { endsWithColon } from '../analysis';
+import { endsWithColon, isCopyOf } from '../analysis';
 import { maskForCitations, readCitations } from '../request/citations';
 import { citedSentences, type Clause, isFragment } from './clauses';
 import type { ParsedPart, ReplyItem } from './reply';
@@ -22,6 +22,8 @@ export interface Claim {
   nested?: boolean;
   /** It has no citations of its own, and takes those of the claim that follows. */
   sharesCitations?: boolean;
+  /** With its neighbours, it gives the one passage that they cite, whole and word for word. */
+  isCopy?: boolean;
 }
 
 export type ClaimBlock =
@@ -58,13 +60,22 @@ export function readClaims({ ids, items }: ParsedPart): ReplyPart {
     if (leadIn && block.kind === 'list')
       leadIn.listLength = block.entries.filter(({ indent }) => indent === 0).length;
   }
+  const claims = blocks.map(claimsIn);
+  claims.forEach(markCopies);
   const prose = items.filter(({ kind }) => !['fence', 'part', 'placement'].includes(kind));
   return {
     sources: [...ids.values()],
     blocks,
-    claims: blocks.flatMap(claimsIn),
+    claims: claims.flat(),
     prose: prose.map(({ written }) => written),
   };
+}
+
+function markCopies(claims: Claim[]): void {
+  const onlyPassage = ({ clauses: [first, second] }: Claim) =>
+    !second && first?.cites.length === 1 ? first.cites[0]?.passage : undefined;
+  for (const [passage, own] of groupBy(claims, onlyPassage))
+    if (passage && isCopyOf(passage, own)) for (const claim of own) claim.isCopy = true;
 }
 
 function claimsIn(block: ClaimBlock): Claim[] {

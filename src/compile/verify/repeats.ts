@@ -32,14 +32,14 @@ export class Repeats {
   }
 
   /** Records a sentence, unless it is a repeat. The body may open with what the lead has said. */
-  isRepeat(sentence: Statement[], inLead: boolean, mayRecur: boolean): boolean {
+  isRepeat(sentence: Statement[], inLead: boolean, mayRecur: () => boolean): boolean {
     const passages = flatMap(sentence, ({ cites }) => cites.map(({ passage }) => passage));
     if (passages.every((passage) => this.firstDraft.has(passage))) return true;
     const text = comparable(sentence.map((statement) => statement.text).join(' '));
     const saidOf = this.said.get(text) ?? new Set();
     const isSaid = (passage: Passage) =>
       saidOf.has(passage) && (inLead || this.inBody.has(passage));
-    if (!mayRecur && passages.every(isSaid)) return true;
+    if (passages.every(isSaid) && !mayRecur()) return true;
     this.said.set(text, saidOf);
     for (const passage of passages) {
       saidOf.add(passage);

@@ -21,7 +21,7 @@ const NOT_A_WORD = /\band\b|[a-z]{0,2}\d+|[\W_]/gi;
 const OPENING_CITATIONS = new RegExp(`^(?:${CITATION.source},? ?)+[:–—-]? ?`, 'i');
 const CITATIONS = new RegExp(`(?:${CITATION.source},? ?)+`, 'gi');
 /** Most lines end in a plain citation or are a plain placement, and need no closer look. */
-const PLAIN_IDS = /\. \[[a-z]+\d+(?:, [a-z]+\d+)*\]$|^\{\{[a-z]+\d+(?:-[a-z]+\d+)?\}\}$/;
+const PLAIN_IDS = /[.!?] \[[a-z]+\d+(?:, [a-z]+\d+)*\]$|^\{\{[a-z]+\d+(?:-[a-z]+\d+)?\}\}$/;
 const MATH = /\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$|\$([^$]+)\$|`\$?([^`]+?)\$?`/g;
 
 /**
@@ -84,12 +84,14 @@ export function respeller(parts: Map<string, Source>[]): (line: string) => strin
   const withOwnMath = (line: string) => {
     if (!/\\[([]|[$`]/.test(line)) return line;
     math ??= new Map(
-      passages.flatMap((passage) =>
-        tokensIn(passage)
-          .filter(({ kind }) => kind === 'math' && !isExhibit(passage))
-          .map(({ from, to }) => passage.text.slice(from, to))
-          .map((tex) => [bare(tex), tex] as const),
-      ),
+      passages
+        .filter((passage) => !isExhibit(passage) && passage.text.includes('$'))
+        .flatMap((passage) =>
+          tokensIn(passage)
+            .filter(({ kind }) => kind === 'math')
+            .map(({ from, to }) => passage.text.slice(from, to))
+            .map((tex) => [bare(tex), tex] as const),
+        ),
     );
     return line.replace(MATH, (found, inline?: string, ...others: unknown[]) => {
       const tex = inline ?? others.find((group) => typeof group === 'string') ?? '';

@@ -44,7 +44,8 @@ export function selectContent(
     const { text, clauses, nested, introduces } = claim;
     const result = verdicts.get(claim)?.result ?? 'no citation';
     if (typeof result !== 'string') {
-      const mayRecur = Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
+      const mayRecur = () =>
+        Boolean(nested || introduces) && termsOf(text).length < MIN_REPEAT_TERMS;
       return repeats.isRepeat(result, inLead, mayRecur) ? drop(text, 'repeated') : result;
     }
     // The lead only sums up what the body says.

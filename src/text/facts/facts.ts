@@ -2,7 +2,7 @@ import { linkOf } from '../../markdown/links';
 import { findUrls, HIDDEN, mask, tokensOf, ZERO_WIDTH } from '../../markdown/mask';
 import type { Token } from '../../markdown/tokens';
 import { flatMap } from '../../util/lists';
-import { memoized } from '../../util/once';
+import { lazy, memoized } from '../../util/once';
 import { foldCase, matchesOf, noteName, type Range } from '../../util/strings';
 import { addressKeys, findAddresses } from './addresses';
 import { DATE_FORMS } from './dates';
@@ -18,13 +18,30 @@ export interface Fact {
   meanings: string[][];
 }
 
-export interface FactSet {
+interface Found {
   /** What the text states. */
   facts: Fact[];
   /** What it supports, which is more: a date gives its year, and "a dozen" gives 12. */
   keys: Set<string>;
-  /** The text itself, in which code is looked up. */
-  text: string;
+}
+
+/** A text is read only when it is asked for more than its code. */
+export class FactSet {
+  private found?: Found;
+
+  constructor(
+    /** The text itself, in which code is looked up. */
+    readonly text: () => string,
+    private readonly read: () => Found,
+  ) {}
+
+  get facts(): Fact[] {
+    return (this.found ??= this.read()).facts;
+  }
+
+  get keys(): Set<string> {
+    return (this.found ??= this.read()).keys;
+  }
 }
 
 /** One way of writing numbers or dates. */
@@ -53,9 +70,16 @@ const FENCE_LINE = /^[ \t>]*(?:`{3,}|~{3,})[^`\n]*$/gm;
 const DESTINATION = /\]\(\s?<?((?:[^\s()<>\uE000]|\([^\s()]{0,200}\))+)/g;
 
 /** The hard facts of a Markdown text. */
-export function factsOf(source: string, tokens = tokensOf(source)): FactSet {
+export function factsOf(source: string, tokens?: Token[]): FactSet {
   if (source.includes(ZERO_WIDTH)) return factsOf(source.replaceAll(ZERO_WIDTH, ''));
-  const set: FactSet = { facts: [], keys: new Set(), text: normalizeCode(source) };
+  return new FactSet(
+    lazy(() => normalizeCode(source)),
+    () => readFacts(source, tokens),
+  );
+}
+
+function readFacts(source: string, tokens = tokensOf(source)): Found {
+  const set: Found = { facts: [], keys: new Set() };
   const taken = flatMap(tokens, (token) => readToken(token, source, set));
 
   let prose = unescaped(mask(source, taken));
@@ -73,7 +97,7 @@ export function factsOf(source: string, tokens = tokensOf(source)): FactSet {
 }
 
 /** Reads code and links, and returns the ranges that are not prose. */
-function readToken(token: Token, source: string, set: FactSet): Range[] {
+function readToken(token: Token, source: string, set: Found): Range[] {
   const text = source.slice(token.from, token.to);
   if (token.kind === 'code-block' || token.kind === 'code-span' || token.kind === 'math') {
     const code = codeOf(text, token.kind);
@@ -116,7 +140,7 @@ const keysInCode = memoized({ count: 2000, length: 100 }, (code) => {
   return [...keys];
 });
 
-function addFact(set: FactSet, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
+function addFact(set: Found, kind: Fact['kind'], text: string, key = `${kind} ${text}`): void {
   set.facts.push({ kind, text, meanings: [[key]] });
   set.keys.add(key);
 }
@@ -132,17 +156,17 @@ function findDestinations(text: string): Range[] {
   }));
 }
 
-export function holds({ keys, text }: FactSet, fact: Fact): boolean {
-  if (fact.kind === 'code') return containsWhole(text, fact.text);
-  return fact.meanings.some((meaning) => meaning.every((key) => keys.has(key)));
+export function holds(set: FactSet, fact: Fact): boolean {
+  if (fact.kind === 'code') return containsWhole(set.text(), fact.text);
+  return fact.meanings.some((meaning) => meaning.every((key) => set.keys.has(key)));
 }
 
 export function joinFacts(sets: FactSet[]): FactSet {
-  return {
+  const text = lazy(() => sets.map((set) => set.text()).join('\n'));
+  return new FactSet(text, () => ({
     facts: flatMap(sets, ({ facts }) => facts),
     keys: new Set(flatMap(sets, ({ keys }) => [...keys])),
-    text: sets.map(({ text }) => text).join('\n'),
-  };
+  }));
 }
 
 /** Earlier forms win: the digits of a date are not read again as numbers. */

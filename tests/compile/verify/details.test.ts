@@ -180,3 +180,20 @@ test('a letter may be given the name that another note of the page has for it', 
   expect(reasonsWith('Section K floods.')).toEqual([]);
   expect(reasonsWith('Section C floods.')).toEqual(['unsourced name']);
 });
+
+test.each([
+  ['The fee is 40 euros.', 'The fee is 40 euros. It is due on 3 May.', 'unsourced date'],
+  ['The fee is 1,400 euros.', '400 euros.', 'unsourced number'],
+  ['Type `![a](https://x.org/a.png)` there.', '![a](https://x.org/a.png)', 'unsourced url'],
+])('what is only nearly a copy of %j is still checked', (note, statement, reason) => {
+  expect(reasonsFor(note, statement)).toEqual([reason]);
+});
+
+test('a passage that is copied word for word is kept, however it was wrapped', () => {
+  const page = pageFor(
+    { Fee: '- The fee is 40 euros.\n  Pay with\n  `pay --now`.\n\nAnna has\nthe key. Ask her.' },
+    'The fee is 40 euros. Pay with `pay --now`. [a1]\n\nAnna has the key. [a2] Ask her. [a2]',
+  );
+  expect(page.reasons).toEqual([]);
+  expect(page.verbatim).toEqual([]);
+});
