@@ -4,13 +4,11 @@
  */
 export function estimateTokens(text: string): number {
   let twentieths = 0;
-  for (let i = 0; i < text.length; i++) twentieths += twentiethsOf(text.charCodeAt(i));
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    const lower = unit | 0x20;
+    if (unit >= 0x80) twentieths += unit >= 0x800 ? 30 : 14;
+    else twentieths += unit === 0x20 || (lower >= 0x61 && lower <= 0x7a) ? 5 : 12;
+  }
   return Math.ceil(twentieths / 20);
-}
-
-function twentiethsOf(unit: number): number {
-  if (unit >= 0x800) return 30;
-  if (unit >= 0x80) return 14;
-  const lower = unit | 0x20;
-  return unit === 0x20 || (lower >= 0x61 && lower <= 0x7a) ? 5 : 12;
 }

@@ -50,6 +50,9 @@ const DEFINITION = new RegExp(`(${OPENING}*)\\[(?=[^[\\]\\n]+\\]:)`, 'gm');
 /** Every rule of `escapeProse` needs one of these. */
 const MAY_NEED_ESCAPES = /[#%&]|\[[^]\]|\[\^|\]:|::|\$\$|\n {0,3}(?:=|--)/;
 
+/** No rule of `plainLine` changes such words. */
+const PLAIN_LINE = /^[\w'.,›-]+(?: [\w'.,›-]+){0,50}$/;
+
 /** One pass can change what is code, by ending an HTML block, so passes repeat until none does. */
 const MOST_PASSES = 8;
 
@@ -82,6 +85,7 @@ export function defuseCode(markdown: string): string {
 
 /** Any text as one harmless line, for a heading or a link's label. */
 export function plainLine(text: string): string {
+  if (PLAIN_LINE.test(text)) return text;
   return mapLinks(text, ({ label, target }) => label ?? target.slice(target.lastIndexOf('/') + 1))
     .replace(/\[\^[^[\]\s]*\]/g, '')
     .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, '$1')

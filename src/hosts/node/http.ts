@@ -60,6 +60,8 @@ function exchange(url: URL, request: HttpRequest, route: RequestOptions): Promis
         const fields = Object.entries(incoming.headers).map(
           ([name, it]) => [name, String(it)] as const,
         );
+        // Or the abort that follows each call would close it, with an error that is slow to make.
+        if (onText) outgoing.destroy();
         resolve({ status, headers: Object.fromEntries(fields), body });
       });
     });
