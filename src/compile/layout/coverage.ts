@@ -63,16 +63,10 @@ export function uncovered(drafts: Draft[], sources: Source[]): Source[] {
 export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => Coverage<T> {
   const sectionOf = new Map<Statement, T>();
   const citing = new Map<Passage | undefined, Statement[]>();
-  const headingsOver = new Map<Statement, string[]>();
   for (const section of [...sections].sort((a, b) => Number(!a.heading) - Number(!b.heading))) {
-    let headings = [section.heading];
-    for (const block of section.blocks) {
-      if (block.kind === 'subheading') headings = [section.heading, block.text];
-      for (const statement of statementsOf(block)) {
-        sectionOf.set(statement, section);
-        headingsOver.set(statement, headings);
-        for (const { passage } of statement.cites) append(citing, passage, statement);
-      }
+    for (const statement of flatMap(section.blocks, statementsOf)) {
+      sectionOf.set(statement, section);
+      for (const { passage } of statement.cites) append(citing, passage, statement);
     }
   }
   const factsShown = once(factsOfDraft);
@@ -83,10 +77,7 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
     const isShown = (fact: Fact) =>
       statements.some(({ facts }) => holds(facts, fact)) ||
       group.some((section) => factsShown(section).some((facts) => holds(facts, fact)));
-    const isTold = (term: string) =>
-      statements.some(({ terms }) => terms.has(term)) ||
-      statements.some((statement) => termsOfHeadings(headingsOver.get(statement) ?? []).has(term));
-    return { sections: group, statements, ...gapsIn(source, statements, isShown, isTold) };
+    return { sections: group, statements, ...gapsIn(source, statements, isShown) };
   };
 
   return (source) => {
@@ -113,8 +104,6 @@ export function coverageOf<T extends Draft>(sections: T[]): (source: Source) => 
   };
 }
 
-const termsOfHeadings = once((headings: string[]) => new Set(termsOf(headings.join('\n'))));
-
 function factsOfDraft({ heading, blocks }: Draft): FactSet[] {
   return [inlineFacts(heading), ...flatMap(blocks, factsOfBlock)];
 }
@@ -139,9 +128,9 @@ function gapsIn(
   source: Source,
   statements: Statement[],
   isShown: (fact: Fact) => boolean,
-  isTold: (term: string) => boolean,
 ): Pick<Coverage<never>, 'missing' | 'overlaps'> {
   const { passage } = source;
+  const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
   const whole = { missing: [passage.text], overlaps: statements.length > 0 };
   const covered = { missing: [], overlaps: false };
   if (statements.length === 0) return whole;

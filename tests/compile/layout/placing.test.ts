@@ -119,11 +119,14 @@ describe('headings', () => {
   const [name, expires] = ['With `pass new`, this names the key.', 'Days until the key lapses.'];
   const notes = { a: `## \`name\`\n\n${name}\n\n## \`expires\`\n\n${expires}` };
 
-  test('tell what a retelling under them leaves out', () => {
+  test('give the hard facts that a retelling under them leaves out', () => {
     const reply = '## Options of `pass new`\n- `name` names the key. [a1]\n### `expires`\n{{a2}}';
     expect(pageFor(notes, reply).verbatim).toEqual([]);
-    const month = '## Month end\nI banked 310. [a1, a2]';
-    expect(pageFor({ a: 'Month end, ugh.\n\nBanked 310.' }, month).verbatim).toEqual([]);
+  });
+
+  test('do not tell a passage by sharing its words', () => {
+    const a = 'The units are oak.\n\nWorktops cracked overnight.';
+    expect(pageFor({ a }, '## Worktops\nThe units are oak. [a1, a2]').text).toContain('cracked');
   });
 
   test('with a hard fact label the passages that are placed without them', () => {
