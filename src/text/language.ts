@@ -58,33 +58,34 @@ const SAMPLE = 4000;
 const languageOfNote = once(({ prose }: { prose: string }) => languageOf(prose));
 
 /**
- * The notes that a reply may have translated, and so need not share words with, each with its
- * language. `setting` is the language that the user asked for. With none, a note is translated only
- * to join other notes, which are in the language of the reply.
+ * Returns the language of a note that a reply may have translated, and so need not share words with.
+ * `setting` is the language that the user asked for. With none, a note is translated only to join
+ * other notes, which are in the language of the reply.
  */
-export function translatedAmong<T extends { prose: string }>(
+export function translatedFrom<T extends { prose: string }>(
   notes: T[],
   reply: string,
   setting: string,
-): Map<T, string | undefined> {
+): (note: T) => string | undefined {
   const written = languageOf(reply);
-  if (!written) return new Map();
-  const all = notes.map((note) => ({ note, language: languageOfNote(note) }));
   const isNamed = (language: string) =>
     SETTINGS[language]?.test(setting) ?? setting.toLowerCase().includes(language.toLowerCase());
   const isAskedFor = setting
     ? !isLatin(written) || !Object.keys(SETTINGS).some(isNamed)
-    : all.some(({ language }) => language === written);
-  if (!isAskedFor) return new Map();
+    : notes.some((note) => languageOfNote(note) === written);
+  if (!written || !isAskedFor) return () => undefined;
 
-  const differing = all.filter(({ note, language }) => {
-    if (!language || language === written || isNamed(language)) return false;
+  const differs = (note: T, language: string) => {
+    if (language === written || isNamed(language)) return false;
     if (!isLatin(language) || !isLatin(written)) return true;
     // Without common words, a text is in some other language, or just short.
     if (language === 'Latin') return setting !== '' && !hasWordsOf(written, note.prose);
     return written !== 'Latin' || (setting !== '' && !hasWordsOf(language, reply));
+  };
+  return once((note: T) => {
+    const language = languageOfNote(note);
+    return language && differs(note, language) ? language : undefined;
   });
-  return new Map(differing.map(({ note, language }) => [note, language]));
 }
 
 /** The name of a text's language, only if it is beyond doubt: a wrong one would get it translated. */
@@ -112,7 +113,7 @@ export function proseOf(text: string): string {
   return text.replace(/`[^`]*`|\[[^[\]]*\]+|\{\{[^{}]*\}\}|\bhttps?:\S+/g, ' ');
 }
 
-/** Whether a text is clearly in a language that `translatedAmong` gave. */
+/** Whether a text is clearly in a language that `translatedFrom` gave. */
 export function isInLanguage(text: string, language: string | undefined): boolean {
   return language !== 'Latin' && language === languageOf(text);
 }

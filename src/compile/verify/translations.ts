@@ -1,6 +1,7 @@
-import { isInLanguage, isInOtherLanguage, proseOf, translatedAmong } from '../../text/language';
+import { isInLanguage, isInOtherLanguage, proseOf, translatedFrom } from '../../text/language';
 import { termsOf } from '../../text/terms';
 import { distinct } from '../../util/lists';
+import { lazy } from '../../util/once';
 import { termsIn } from '../analysis';
 import { readCitations } from '../request/citations';
 import { citedSentences } from './clauses';
@@ -23,27 +24,23 @@ export function findTranslations(
   language: string,
 ): Translations {
   const reply = prose.map(proseOf).join('\n');
-  const foreign = translatedAmong(sent, reply, language);
-  if (foreign.size === 0) {
-    const isStrayLanguage = !language && isInOtherLanguage(reply, sent);
-    return { translatedNotes: () => [], isStrayLanguage };
-  }
-  const filler = fillerIn(prose);
-  const native = sent.flatMap((note) => (foreign.has(note) ? [] : note.sources));
+  const foreign = translatedFrom(sent, reply, language);
+  const filler = lazy(() => fillerIn(prose));
+  const native = lazy(() => sent.flatMap((note) => (foreign(note) ? [] : note.sources)));
 
   const translatedNotes: Translations['translatedNotes'] = (text, notes) => {
     const translated = notes.filter(
-      (note) => foreign.has(note) && !isInLanguage(proseOf(text), foreign.get(note)),
+      (note) => foreign(note) && !isInLanguage(proseOf(text), foreign(note)),
     );
     if (translated.length === 0) return [];
     const terms = termsOf(text);
-    const retellsNative = native.some(({ passage }) => {
+    const retellsNative = native().some(({ passage }) => {
       const shared = terms.filter((term) => termsIn(passage).has(term));
       return terms.length > 2 && shared.length >= terms.length * RETOLD_SHARE;
     });
-    return retellsNative || filler.has(wordingOf(terms)) ? [] : translated;
+    return retellsNative || filler().has(wordingOf(terms)) ? [] : translated;
   };
-  return { translatedNotes, isStrayLanguage: false };
+  return { translatedNotes, isStrayLanguage: !language && isInOtherLanguage(reply, sent) };
 }
 
 /** The wordings that are given for different passages, and so translate none of them. */
