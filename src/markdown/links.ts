@@ -154,3 +154,8 @@ export function decodePath(part: string): string {
 export function withoutEmbeds(text: string): string {
   return text.replace(/!+\[?/g, (marks) => (marks.endsWith('[') ? '[' : marks));
 }
+
+/** Text as a reader sees its links. */
+export function withoutLinks(text: string): string {
+  return mapLinks(text, (link) => visibleText({ ...link, target: noteName(link.target) }));
+}

@@ -1,7 +1,7 @@
 // Open tasks and mentions are lines quoted from the notes, each with a link to its note.
 
 import type { Clock } from '../../host';
-import { findLinks, mapLinks, visibleText, wikilink, withoutEmbeds } from '../../markdown/links';
+import { findLinks, wikilink, withoutEmbeds, withoutLinks } from '../../markdown/links';
 import { plainLine, sanitize } from '../../markdown/sanitize';
 import { type Language, sayIn } from '../../messages/message';
 import type { Note } from '../../sources/note';
@@ -10,7 +10,7 @@ import { createResolver } from '../../sources/resolve';
 import type { NoteFile } from '../../sources/vault';
 import { hash } from '../../util/hash';
 import { mapInSlices } from '../../util/scheduler';
-import { clip, compareText, noteName } from '../../util/strings';
+import { clip, compareText } from '../../util/strings';
 import { listSection } from '../../wiki/compose/derived';
 import { dateAfter } from '../../wiki/page/footnotes';
 import { splitPieces } from '../../wiki/page/pieces';
@@ -128,11 +128,6 @@ function byAge(a: { path: string; date: string }, b: typeof a): number {
 export function linkToNote(note: Note): string {
   const label = plainLine(note.title);
   return wikilink(note.path, { label }) + dateAfter(label, note);
-}
-
-/** Text as a reader sees its links. */
-export function withoutLinks(text: string): string {
-  return mapLinks(text, (link) => visibleText({ ...link, target: noteName(link.target) }));
 }
 
 /** A note's words on one harmless line. Its only link is to be the one that says whose they are. */

@@ -1,4 +1,5 @@
 import type { Clock } from '../../host';
+import { withoutLinks } from '../../markdown/links';
 import { maskLiterals, ZERO_WIDTH } from '../../markdown/mask';
 import { isExhibit, type Passage } from '../../sources/note';
 import type { NoteFile } from '../../sources/vault';
@@ -15,7 +16,6 @@ import {
   type QuotableNotes,
   quote,
   type QuoteList,
-  withoutLinks,
 } from './quotes';
 
 const MAX_ON_PAGE = 20;

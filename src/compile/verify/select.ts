@@ -1,3 +1,4 @@
+import { withoutLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import { isExhibit, mustBePlaced, type Passage, type Source } from '../../sources/note';
 import { joinFacts } from '../../text/facts/facts';
@@ -107,7 +108,11 @@ export function selectContent(
         const rows = keepAll(block.claims);
         if (rows.length === 0) return [];
         const cites = rows.flatMap((row) => row.cites);
-        const factSources = checkHeading(block.header.join(' | '), evidence(cites));
+        const check = (cells: string[]) => checkHeading(cells.join(' | '), evidence(cites));
+        // A link that the rows' notes lack is not worth the table.
+        const header =
+          check(block.header) === 'unsourced link' ? block.header.map(withoutLinks) : block.header;
+        const factSources = check(header);
         // Rows mean nothing without their header.
         if (typeof factSources === 'string') {
           lose(block.text, cites);
@@ -115,7 +120,7 @@ export function selectContent(
         }
         hasText = true;
         const lines = rows.map((row) => ({ prefix: '', statements: [row] }));
-        return [{ kind: 'text', header: block.header, lines, factSources }];
+        return [{ kind: 'text', header, lines, factSources }];
       }
     }
   };

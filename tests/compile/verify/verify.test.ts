@@ -211,6 +211,11 @@ describe('structure', () => {
     expect(page.verbatim).toEqual([FEED]);
   });
 
+  test("a table stays, without a header's link that its notes lack", () => {
+    const reply = '| [[Rye]] starter |\n|--|\n| Feed the starter every 12 hours [a1] |';
+    expect(pageFor({ feed: FEED }, reply).text).toMatch(/^\| Rye starter \|\n.*\n\| Feed/);
+  });
+
   test('an introduction is cited by what it introduces, and is closed if that goes', () => {
     const list = (entry) => pageFor({ feed: FEED }, `Feed the starter:\n\n- ${entry} [a1]`).text;
     expect(list('Every 12 hours')).toBe('Feed the starter:[^feed]\n\n- Every 12 hours[^feed]');
