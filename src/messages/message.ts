@@ -95,13 +95,13 @@ export function inWords(value: unknown, language = currentLanguage): unknown {
   return { ...value, ...Object.fromEntries(fields) };
 }
 
-export function isCode(code: string): code is MessageCode {
+export function isMessageCode(code: string): code is MessageCode {
   return Object.hasOwn(catalogs.en, code);
 }
 
 export function isMessage(value: unknown): value is Message {
   const { code, params } = Object(value) as Partial<Message>;
-  return typeof code === 'string' && isCode(code) && typeof params === 'object';
+  return typeof code === 'string' && isMessageCode(code) && typeof params === 'object';
 }
 
 function textOf(value: Wordable, language: Language): string {

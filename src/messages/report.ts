@@ -6,7 +6,15 @@ import { countsOf, groupBy } from '../util/lists';
 import { oneLine } from '../util/strings';
 import { roomLabel } from '../wiki/names';
 import { dollars, shortList } from './amounts';
-import { inWords, isCode, type Language, type Message, message, say, sayIn } from './message';
+import {
+  inWords,
+  isMessageCode,
+  type Language,
+  type Message,
+  message,
+  say,
+  sayIn,
+} from './message';
 
 const MAX_ROOMS = 20;
 const FEW_ROOMS = 3;
@@ -185,7 +193,7 @@ function reasons(dropped: Record<string, number>): Message[] {
 /** A published report has its reasons as plain strings. */
 function dropReason(reason: string): Message | string {
   const code = `dropped: ${reason}`;
-  return isCode(code) ? { code, params: {} } : reason;
+  return isMessageCode(code) ? { code, params: {} } : reason;
 }
 
 function skips(skipped: BuildReport['skipped']): Line[] {

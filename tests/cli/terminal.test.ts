@@ -1,4 +1,4 @@
-import { progressLine } from '../../src/hosts/cli/commands/build';
+import { progressText } from '../../src/hosts/cli/commands/build';
 import { alignColumns, Terminal } from '../../src/hosts/cli/terminal';
 import { recordingIo } from './support';
 
@@ -49,7 +49,7 @@ test('progress shows a bar, or the state of a batch job', () => {
     { room: 'Garden', state: 'done' },
   ];
   const line = (more) =>
-    progressLine({ phase: 'building', rooms, done: 0.5, requests: 3, ...more });
+    progressText({ phase: 'building', rooms, done: 0.5, requests: 3, ...more });
   const job = (state) => line({ phase: 'waiting', job: { state, done: 2, total: 9 } });
   expect(line({ secondsLeft: 130 })).toBe(
     '██████████░░░░░░░░░░ 50% · 3 requests · about 2 min left · Baking',

@@ -5,7 +5,7 @@ import { openIndex, showPagesUsing, trashWiki, undoBuild } from './actions';
 import { buildWiki } from './build-flow';
 import type { PluginContext } from './context';
 import { reviewChanges } from './review';
-import { newPage, PAGE_ACTIONS, reshapePage } from './steer';
+import { askForNewPage, PAGE_ACTIONS, reshapePage } from './steer';
 import { ICON, isPage, openPanel, runAction } from './ui';
 
 export function addCommands(plugin: Plugin, context: PluginContext): void {
@@ -64,7 +64,7 @@ export function addCommands(plugin: Plugin, context: PluginContext): void {
   commandOn('pages-using-note', say('command-pages-using'), activeNote, (note) =>
     showPagesUsing(context, note),
   );
-  command('new-page', say('command-new-page'), () => newPage(context));
+  command('new-page', say('command-new-page'), () => askForNewPage(context));
   for (const action of PAGE_ACTIONS) {
     const activePage = () => topicPage(app.workspace.getActiveFile());
     commandOn(`${action}-page`, say(`command-${action}`), activePage, (page) =>

@@ -27,7 +27,7 @@ async function choose(
   if (choices) await buildWiki(context, { choices, alwaysAsk: true });
 }
 
-export async function newPage(context: PluginContext): Promise<void> {
+export async function askForNewPage(context: PluginContext): Promise<void> {
   const heading = { title: say('command-new-page'), text: say('new-page-text') };
   const { grouping, rooms } = await context.wiki().pageShapes();
   await choose(context, heading, (body) => {

@@ -88,7 +88,7 @@ export async function buildAndReport(
   let latest: Progress | undefined;
   const show = (progress = latest) => {
     latest = progress;
-    if (progress) terminal.status(progressLine(progress));
+    if (progress) terminal.status(progressText(progress));
   };
   // A wait is shown in seconds, which pass without any news.
   const ticker = setInterval(show, 1000);
@@ -136,7 +136,7 @@ function missedRooms(scope: BuildOptions['scope'], found: { room: string }[]): s
 
 const BAR_WIDTH = 20;
 
-export function progressLine(progress: Progress): string {
+export function progressText(progress: Progress): string {
   if (progress.phase === 'reading') return 'Reading the notes…';
   if (progress.phase === 'linking') return 'Linking the pages…';
   if (progress.phase === 'waiting' && progress.job) return jobLine(progress.job);
