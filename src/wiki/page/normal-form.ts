@@ -17,8 +17,8 @@ const FENCED = /^(?:`{3,}(?=[^`\n]*\n)|~{3,})([^\n]*)\n([^]*\n)?([ \t>]*)[`~]{3,
 const REFORMATTED =
   /^(?:[mc]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|html|vue|g(?:raph)?ql|ya?ml|md|markdown|mdx|hbs|handlebars)\b/i;
 
-/** A page is cut into pieces several times while it is changed, and most of them stay the same. */
-export const hashPiece = memoized({ count: 1000, length: 2000 }, (text) => {
+/** A page is cut into pieces when it is composed and again when it is linked, and most stay the same. */
+export const hashPiece = memoized({ count: 8000, length: 2000 }, (text) => {
   const [, info, code = '', margin = ''] = FENCED.exec(text) ?? [];
   const form = info === undefined ? proseForm(text) : codeForm(info.trim(), code, margin);
   return hash(form, PIECE_HASH_LENGTH);
