@@ -14,7 +14,7 @@ import {
   type Statement,
   statementsOf,
 } from '../../wiki/render/draft';
-import { factsIn, inlineFacts, linksIn, termsIn, tokensIn } from '../analysis';
+import { factsIn, inlineFacts, isCopyOf, linksIn, termsIn, tokensIn } from '../analysis';
 
 /** The share of a passage's words, and of each of its sentences', that a retelling must keep. */
 const MIN_KEPT = 0.2;
@@ -116,7 +116,7 @@ function factsOfBlock(block: Block): FactSet[] {
 
 function tells({ text, terms, facts, cites }: Statement, point: Point): boolean {
   if (cites.length >= MAX_CITES) return false;
-  const shared = point.terms.filter((term) => terms.has(term)).length;
+  const shared = point.terms.filter((term) => terms().has(term)).length;
   return (
     shared >= Math.max(MIN_TERMS, point.terms.length * SAME_WORDS) &&
     point.facts.every((fact) => holds(facts, fact)) &&
@@ -130,10 +130,11 @@ function gapsIn(
   isShown: (fact: Fact) => boolean,
 ): Pick<Coverage<never>, 'missing' | 'overlaps'> {
   const { passage } = source;
-  const isTold = (term: string) => statements.some(({ terms }) => terms.has(term));
+  const isTold = (term: string) => statements.some(({ terms }) => terms().has(term));
   const whole = { missing: [passage.text], overlaps: statements.length > 0 };
   const covered = { missing: [], overlaps: false };
   if (statements.length === 0) return whole;
+  if (isCopyOf(passage, statements)) return covered;
   const keepsFacts = factsIn(passage).facts.every(isShown);
   if (keepsFacts && [...termsIn(passage)].every(isTold)) return covered;
 
@@ -212,7 +213,7 @@ const pointsOf = once((passage: Passage): Point[] => {
 function translatedLength({ text, terms, cites, translated }: Statement, passage: Passage): number {
   if (!translated) return 0;
   const cited = cites.map((source) => source.passage);
-  const named = cited.filter((each) => [...terms].some((term) => termsIn(each).has(term)));
+  const named = cited.filter((each) => [...terms()].some((term) => termsIn(each).has(term)));
   const retold = named.length > 0 ? named : cited;
   return retold.includes(passage) ? weightedLength(text) / retold.length : 0;
 }

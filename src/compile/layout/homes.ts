@@ -48,7 +48,7 @@ export class Homes<T extends Draft> {
   /** For a note that the page leaves out: the section most like it, or else an empty one. */
   like({ note, passage }: Source): T | undefined {
     this.terms ??= this.body.map(({ heading, blocks }) => {
-      const terms = blocks.flatMap(statementsOf).flatMap((statement) => [...statement.terms]);
+      const terms = blocks.flatMap(statementsOf).flatMap((statement) => [...statement.terms()]);
       return new Set([...termsOf(heading), ...terms]);
     });
     const wanted = distinct(termsOf(`${note.title}\n${passage.text.slice(0, 2000)}`));

@@ -101,7 +101,7 @@ export function withoutRetellings(drafts: Draft[], passages: ReadonlySet<Passage
 function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): boolean {
   const cited = passagesIn(sentence).filter((passage) => !isExhibit(passage));
   if (cited.length === 0 || !cited.every(stands)) return false;
-  const terms = sentence.flatMap((statement) => [...statement.terms]);
+  const terms = sentence.flatMap((statement) => [...statement.terms()]);
   const shared = terms.filter((term) => cited.some((passage) => termsIn(passage).has(term)));
   // A lead-in takes its words from what follows, but only a few of them.
   const isLeadIn = endsWithColon(sentence.at(-1)?.text ?? '');
@@ -112,7 +112,7 @@ function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): 
 
 function toldShare(passage: Passage, statements: Statement[]): number {
   const terms = [...termsIn(passage)];
-  const told = terms.filter((term) => statements.some((each) => each.terms.has(term)));
+  const told = terms.filter((term) => statements.some((each) => each.terms().has(term)));
   return told.length / Math.max(1, terms.length);
 }
 

@@ -139,11 +139,11 @@ function checkClaim(claim: Claim, checking: Checking): Verdict['result'] {
 }
 
 function statementOf({ text, cites }: Claim['clauses'][number]): Statement {
-  return { text, cites, facts: inlineFacts(text), terms: new Set(termsOf(text)) };
+  return { text, cites, facts: inlineFacts(text), terms: lazy(() => new Set(termsOf(text))) };
 }
 
 function termsOfAll(statements: Statement[]): string[] {
-  const lists = statements.map(({ terms }) => [...terms]);
+  const lists = statements.map(({ terms }) => [...terms()]);
   return lists.length > 1 ? distinct(lists.flat()) : (lists[0] ?? []);
 }
 
@@ -172,7 +172,7 @@ function checkClause(
   const notes = evidence(cites);
   const translated = translations().translatedNotes(text, notes);
   const isRelevant = (note: NoteEvidence) =>
-    [...terms].some((term) => note.hasTerm(term)) ||
+    [...terms()].some((term) => note.hasTerm(term)) ||
     facts.facts.some((fact) => note.holds(fact)) ||
     translated.includes(note);
   const relevant = notes.length > 1 ? notes.filter(isRelevant).map(({ note }) => note.path) : [];

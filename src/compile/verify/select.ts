@@ -5,6 +5,7 @@ import { joinFacts } from '../../text/facts/facts';
 import { joinSentences } from '../../text/sentences';
 import { termsOf } from '../../text/terms';
 import { distinct, flatMap } from '../../util/lists';
+import { lazy } from '../../util/once';
 import type { Statement } from '../../wiki/render/draft';
 import { comparable } from '../analysis';
 import type { DraftContent } from '../layout/drafts';
@@ -159,7 +160,7 @@ function joinStatements(run: Statement[]): Statement {
   return {
     text: run.map(({ text }) => text).reduce(joinSentences),
     facts: joinFacts(run.map(({ facts }) => facts)),
-    terms: new Set(flatMap(run, ({ terms }) => [...terms])),
+    terms: lazy(() => new Set(flatMap(run, ({ terms }) => [...terms()]))),
     cites: distinct(flatMap(run, ({ cites }) => cites)),
     factSources: flatMap(run, ({ factSources = [] }) => factSources),
     translated: run.some(({ translated }) => translated),

@@ -41,7 +41,7 @@ export interface DraftLine {
 export interface Statement {
   text: string;
   facts: FactSet;
-  terms: ReadonlySet<string>;
+  terms: () => ReadonlySet<string>;
   cites: Source[];
   /** Passages of the cited notes that it takes a hard fact from, without citing them. */
   factSources?: Source[];
