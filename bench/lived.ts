@@ -12,7 +12,7 @@ import { readFolder, workshop } from '../tests/support/building';
 import { replayFrom, savePages } from './recording';
 
 const FIRST_NOTES = 40;
-const NOTES_PER_BUILD = 10;
+const NOTES_PER_BUILD = 8;
 /** A subject's passages count on its page and on this many split off from it. */
 const MOST_PARTS = 2;
 
