@@ -354,6 +354,7 @@ describe("news that goes to another subject's page", () => {
     const shop = workshop({}, { grouping: 'subjects' });
     const plan = planning([
       ['Hiring', 'Vacancy'],
+      ['Ines Roth', 'Ines Roth'],
       ['Ines', 'Ines'],
     ]);
     shop.reply = (call) => (call.step === 'write' ? write(call.user) : plan(call));
@@ -374,6 +375,14 @@ describe("news that goes to another subject's page", () => {
     expect((await check(shop, shop.settings())).findings).toEqual([]);
     await shop.build();
     expect([shop.calls, shop.writes]).toEqual([[], []]);
+  });
+
+  test('is followed where the earlier note has only a part of the name', async () => {
+    const hired = [DAYS[0][0], '- Hiring: Ines Roth applied.\n- Hiring: nine others did.'];
+    const moved = [DAYS[2][0], '- Ines Roth now starts on 18 May.\n- Ines Roth wants a desk.'];
+    const more = [DAYS[3][0], '- Ines Roth sent a bank form.'];
+    const shop = await lived([hired, DAYS[1], moved, more]);
+    expect(partsOf(shop, 'Vacancy')[0].text).toMatch(/<context>[^]*4 May[^]*18 May/);
   });
 
   test('is shown to a page that is written for the first time', async () => {

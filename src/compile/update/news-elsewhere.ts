@@ -1,5 +1,5 @@
 import type { Clock } from '../../host';
-import { isExhibit, type Passage, type Source, textOf } from '../../sources/note';
+import { isExhibit, type Source, textOf } from '../../sources/note';
 import { NameIndex } from '../../text/names';
 import { termsOf } from '../../text/terms';
 import { append } from '../../util/lists';
@@ -34,17 +34,27 @@ export async function withNewsElsewhere(
   const titles = new Map(all.map(({ id, state }) => [id, state.title]));
   const subjects = new NameIndex<string>();
   for (const [id, title] of titles) subjects.add(title, id);
-  const sharesMoreThanNames = (a: Passage, b: Passage) => {
-    const named = [...subjects.namedIn(`${a.text}\n${b.text}`)];
-    const names = termsOf(named.map((id) => titles.get(id)).join(' '));
-    return [...termsIn(a)].some((term) => termsIn(b).has(term) && !names.includes(term));
-  };
   const mentions = new Map<string, Source[]>();
+  const homes = new Map<Source, string>();
   await mapInSlices(news, clock, ([home, own]) => {
-    for (const source of own)
+    for (const source of own) {
+      homes.set(source, home);
       for (const id of subjects.namedIn(source.passage.text))
         if (id !== home) append(mentions, id, source);
+    }
   });
+  const nameTerms = (ids: (string | undefined)[]) =>
+    termsOf(ids.map((id = '') => titles.get(id)).join(' '));
+  // A part of the name will do, since notes mostly have a person's first name only.
+  const namesSubjectOf = (later: Source, { passage }: Source) =>
+    nameTerms([homes.get(later)]).some((term) => termsIn(passage).has(term));
+  const sharesMoreThanNames = (later: Source, { passage }: Source) => {
+    const named = subjects.namedIn(`${passage.text}\n${later.passage.text}`);
+    const names = nameTerms([homes.get(later), ...named]);
+    return [...termsIn(passage)].some(
+      (term) => termsIn(later.passage).has(term) && !names.includes(term),
+    );
+  };
 
   const found = await mapInSlices(titles.keys(), clock, async (id) => {
     const page = pages.get(id);
@@ -56,8 +66,8 @@ export async function withNewsElsewhere(
     const work = candidates.length > 0 && (works.get(id) ?? (page && (await open(page))));
     if (!work) return [];
     const isRelated = (earlier: Source, later: Source) =>
-      (named.includes(later) || newsOfNamed(earlier.passage.text).includes(later)) &&
-      sharesMoreThanNames(earlier.passage, later.passage);
+      (named.includes(later) || namesSubjectOf(later, earlier)) &&
+      sharesMoreThanNames(later, earlier);
     const elsewhere = overturningLead(work, candidates, isRelated);
     return elsewhere.length > 0 ? [{ ...work, elsewhere }] : [];
   });
