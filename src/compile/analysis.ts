@@ -9,9 +9,7 @@ import { once } from '../util/once';
 export const tokensIn = once(({ text }: Passage) => tokensOf(text));
 export const factsIn = once((passage: Passage) => factsOf(passage.text, tokensIn(passage)));
 export const linksIn = once((passage: Passage) => linksAmong(tokensIn(passage), passage.text));
-/** In order, and with repeats. */
-export const allTermsIn = once(({ text }: Passage) => termsOf(text));
-export const termsIn = once((passage: Passage) => new Set(allTermsIn(passage)));
+export const termsIn = once(({ text }: Passage) => new Set(termsOf(text)));
 
 /** A passage as a reply would give it word for word: on one line, and without its bullet. */
 const wordingOf = once(({ text }: Passage) => text.replace(/^[-*+] /, '').replace(/\n */g, ' '));

@@ -58,15 +58,9 @@ export function vectorsOf(texts: string[]): Vector[] {
 }
 
 /** The vectors of any number of texts, with turns for the interface. */
-export async function vectorsInSlices<T>(
-  texts: T[],
-  clock: Clock,
-  termsIn: (text: T) => string[],
-): Promise<Vector[]> {
+export async function vectorsInSlices(texts: string[], clock: Clock): Promise<Vector[]> {
   const corpus = new Corpus();
-  const counts = await mapInSlices(texts, clock, (text) =>
-    corpus.addCounts(countsOf(termsIn(text))),
-  );
+  const counts = await mapInSlices(texts, clock, (text) => corpus.add(text));
   return mapInSlices(counts, clock, (own) => corpus.vectorOf(own));
 }
 

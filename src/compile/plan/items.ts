@@ -9,7 +9,6 @@ import { isNamedByDate } from '../../sources/note-date';
 import { termsOf } from '../../text/terms';
 import { chunkByWeight, distinct, groupBy } from '../../util/lists';
 import { clip } from '../../util/strings';
-import { allTermsIn } from '../analysis';
 import { escapeForRequest } from '../request/escape';
 import { LONG_NOTE, requestLength, wordsIn } from '../request/size';
 import { requestText } from '../request/write-request';
@@ -33,8 +32,6 @@ export interface PlanItem {
   shown: string;
   /** Enough of its text to compare it with others. */
   text: string;
-  /** The terms of that text. */
-  terms: () => string[];
   /** Its size, in ordinary notes. */
   weight: number;
 }
@@ -57,8 +54,8 @@ export function planItemsOf({ note, sources }: NoteSources, subjects: () => numb
 function mayBeMixed({ title, passages }: Note, subjects: () => number): boolean {
   if (passages.length < 2) return false;
   const titleTerms = termsOf(title);
-  const isOnTitle = passages.some((passage) =>
-    titleTerms.some((term) => allTermsIn(passage).includes(term)),
+  const isOnTitle = passages.some(({ text }) =>
+    termsOf(text).some((term) => titleTerms.includes(term)),
   );
   return !isOnTitle || subjects() > 1;
 }
@@ -68,8 +65,7 @@ function item(note: Note, name: string, sources: Source[], isMixed: boolean): Pl
   const tags = note.tags.slice(0, DIGEST_HEADINGS).join(' ');
   const body = passages.map((passage) => passage.text.slice(0, TEXT_LENGTH)).join('\n');
   // The name says most about the subject, so it counts twice.
-  const head = `${name}\n${name}\n${tags}`;
-  const text = `${head}\n${body.slice(0, TEXT_LENGTH)}`;
+  const text = `${name}\n${name}\n${tags}\n${body.slice(0, TEXT_LENGTH)}`;
   return {
     sources,
     note,
@@ -77,9 +73,6 @@ function item(note: Note, name: string, sources: Source[], isMixed: boolean): Pl
     isMixed,
     shown: isMixed ? numbered(passages) : escapeForRequest(digest(passages, tags)),
     text,
-    // Verification needs the passages' terms too, so they are found only once.
-    terms: () =>
-      body.length < TEXT_LENGTH ? termsOf(head).concat(...passages.map(allTermsIn)) : termsOf(text),
     weight: Math.max(1, wordsIn(sources) / NOTE_WORDS),
   };
 }

@@ -6,7 +6,6 @@ import { type NoteSources, type Source, textOf } from '../../sources/note';
 import { isNamedByDate, sortableDate } from '../../sources/note-date';
 import { clusters } from '../../text/cluster';
 import { NO_TERMS, vectorsInSlices } from '../../text/similarity';
-import { termsOf } from '../../text/terms';
 import { chunkByWeight, groupBy, halves, ranked, settleAll, sum } from '../../util/lists';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -61,9 +60,8 @@ export async function planRoom(unplaced: NoteSources[], planning: Planning): Pro
       return planItemsOf({ note, sources }, () => others().length);
     })
   ).flat();
-  const vectors = await vectorsInSlices([...items, ...planning.topics], clock, (each) =>
-    'terms' in each ? each.terms() : termsOf(each.text),
-  );
+  const texts = [...items, ...planning.topics].map(({ text }) => text);
+  const vectors = await vectorsInSlices(texts, clock);
   const existing = planning.topics.map(({ offer }, i): Topic => ({
     title: offer.title,
     page: { offer, vector: vectors[items.length + i] ?? NO_TERMS },

@@ -1,7 +1,6 @@
 import type { Clock } from '../../host';
 import { type Passage, textOf } from '../../sources/note';
 import { NO_TERMS, similarity, vectorsInSlices } from '../../text/similarity';
-import { termsOf } from '../../text/terms';
 import { append } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -27,7 +26,7 @@ export async function withPlacements(
   const headings = new Map(work.headings);
   const affected = new Set(work.affected);
   const texts = [...body.map(({ text }) => text), ...placements.map((p) => textOf(p.sources))];
-  const vectors = body.length > 0 ? await vectorsInSlices(texts, clock, termsOf) : [];
+  const vectors = body.length > 0 ? await vectorsInSlices(texts, clock) : [];
 
   await mapInSlices(placements.entries(), clock, ([n, { sources, section: heading }]) => {
     const hasSpace = (section: Section) => {

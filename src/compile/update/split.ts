@@ -3,7 +3,7 @@ import { isExhibit, type Source, textOf } from '../../sources/note';
 import { inLikenessOrder } from '../../text/cluster';
 import { Corpus, NO_TERMS, similarity } from '../../text/similarity';
 import { termsOf } from '../../text/terms';
-import { chunkByWeight, countsOf, distinct, flatMap, groupBy, sum } from '../../util/lists';
+import { chunkByWeight, countsOf, distinct, groupBy, sum } from '../../util/lists';
 import { once } from '../../util/once';
 import { collectInSlices, mapInSlices } from '../../util/scheduler';
 import { compareText } from '../../util/strings';
@@ -12,7 +12,6 @@ import { contentOf, type Page, type PageIdentity } from '../../wiki/page/page';
 import type { Section } from '../../wiki/page/section';
 import { byPassage, pathsOf } from '../../wiki/render/draft';
 import type { Wiki } from '../../wiki/wiki';
-import { allTermsIn } from '../analysis';
 import { dateOfSource, isHistory } from '../chronology';
 import { titleKey } from '../plan/placement';
 import { PAGE_WORDS, proseWords, wordsIn } from '../request/size';
@@ -201,22 +200,10 @@ function datesOf(sources: Source[]): string[] {
   return sources.flatMap((source) => dateOfSource(source) || []).sort();
 }
 
-const termsIn = once((portion: Portion) =>
-  countsOf([
-    ...termsOf(namesOf(portion)),
-    ...flatMap(proseOf(portion), ({ passage }) => allTermsIn(passage)),
-  ]),
-);
+const termsIn = once((portion: Portion) => countsOf(termsOf(textOfPortion(portion))));
 
-function textOfPortion(portion: Portion): string {
-  return `${namesOf(portion)}\n${textOf(proseOf(portion))}`;
-}
-
-function namesOf({ section, sources }: Portion): string {
+function textOfPortion({ section, sources }: Portion): string {
   const titles = new Set(sources.map(({ note }) => note.title));
-  return [section?.heading ?? '', ...titles, ...titles].join('\n');
-}
-
-function proseOf({ sources }: Portion): Source[] {
-  return sources.filter(({ passage }) => !isExhibit(passage));
+  const prose = sources.filter(({ passage }) => !isExhibit(passage));
+  return [section?.heading ?? '', ...titles, ...titles, textOf(prose)].join('\n');
 }

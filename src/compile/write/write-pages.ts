@@ -1,6 +1,7 @@
 import type { Failure } from '../../llm/model';
 import type { Settings } from '../../settings';
 import type { Note } from '../../sources/note';
+import { distinct } from '../../util/lists';
 import { forget } from '../../util/once';
 import { mapInSlices } from '../../util/scheduler';
 import { addSections, mergeDrafts, replaceSections } from '../../wiki/compose/compose';
@@ -51,8 +52,6 @@ export async function writePages(given: PageWork[], options: WriteOptions): Prom
     })),
     options,
   );
-  // A passage's analysis is several times its size, and the build keeps every note to its end.
-  for (const { passages } of first.notes) passages.forEach(forget);
   return {
     pages: second.pages.map(({ work }, i) => {
       const [before = work, asked = work] = [given[i], pages[i]];
@@ -62,27 +61,27 @@ export async function writePages(given: PageWork[], options: WriteOptions): Prom
     }),
     failure: first.failure ?? second.failure,
     dropped: first.dropped.concat(second.dropped),
-    notes: first.notes,
+    notes: distinct(first.pages.flatMap(({ notes }) => notes)),
   };
 }
 
-async function attempt(pages: { work: PageWork; revisions: Revision[] }[], options: WriteOptions) {
+function attempt(pages: { work: PageWork; revisions: Revision[] }[], options: WriteOptions) {
   const { settings, clock } = options;
-  const all = pages.flatMap((page) => page.revisions);
-  const { results, failure, dropped } = await writeAssignments(all, options);
-  const revised = await mapInSlices(pages, clock, async ({ work, revisions }) => {
-    const texts = await mapInSlices(revisions, clock, (revision) => {
-      const result = results.get(revision);
-      const sections = result && sectionsFor(revision, result, settings);
+  return writeAssignments(pages, options, async ({ work, revisions }, results) => {
+    const texts = await mapInSlices(revisions.entries(), clock, ([i, revision]) => {
+      const sections = results[i] && sectionsFor(revision, results[i], settings);
       return { ...revision, sections };
     });
+    const revised = await revisePage(work, texts, options);
+    const sources = revisions.flatMap((revision) => revision.sources);
+    // A passage's analysis is several times its size, and the build keeps every note to its end.
+    for (const { passage } of sources) forget(passage);
     return {
-      work: await revisePage(work, texts, options),
+      work: revised,
+      notes: sources.map(({ note }) => note),
       sectionFailed: texts.some(({ replaces, sections }) => !sections && replaces.length === 1),
     };
   });
-  const notes = new Set(all.flatMap(({ sources }) => sources.map(({ note }) => note)));
-  return { pages: revised, failure, dropped, notes: [...notes] };
 }
 
 /** A revision's text as sections, unless putting it on the page would lose something. */

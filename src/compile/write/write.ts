@@ -3,7 +3,7 @@ import type { Failure, Model, Reply, Request } from '../../llm/model';
 import { estimateTokens } from '../../llm/tokens';
 import { message, type Message, type PlainCode } from '../../messages/message';
 import { mustBePlaced, type Passage, type Source } from '../../sources/note';
-import { distinct, groupBy, halves, ranked, settleAll } from '../../util/lists';
+import { append, distinct, groupBy, halves, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import { citesOf, type Draft, pathsOf } from '../../wiki/render/draft';
 import { FirstReleaseReplies } from '../first-release/replies';
@@ -39,12 +39,19 @@ export interface AssignmentResult {
   failed: Set<Passage>;
 }
 
-export interface WriteResult {
-  /** Has every assignment. */
-  results: Map<Assignment, AssignmentResult>;
+export interface WriteResult<T> {
+  /** What `finish` made of each page. */
+  pages: T[];
   /** Why passages were left unwritten. */
   failure?: Failure;
   dropped: Dropped[];
+}
+
+/** What one request gave for an assignment. */
+interface Piece {
+  order: number;
+  drafts: Draft[];
+  failed: Source[];
 }
 
 type Batch = Unit<Assignment>[];
@@ -66,12 +73,52 @@ interface BatchResult extends Attempt {
   retry?: Batch[];
 }
 
-/** Has the model write the assignments, and verifies its replies. Rejects if a request is postponed. */
-export async function writeAssignments(
-  assignments: Assignment[],
+/**
+ * Has the model write each page's revisions, and verifies its replies. A page is finished as soon as
+ * its own are there, since drafts take many times the memory of text. Rejects if a request is postponed.
+ */
+export async function writeAssignments<P extends { revisions: Assignment[] }, T>(
+  pages: P[],
   options: WriteOptions,
-): Promise<WriteResult> {
-  const { model, settings, clock, onShareDone } = options;
+  finish: (page: P, results: AssignmentResult[]) => T | Promise<T>,
+): Promise<WriteResult<T>> {
+  const { batches, firstReleaseFor } = await batchesOf(
+    pages.flatMap((page) => page.revisions),
+    options,
+  );
+  const pieces = new Map<Assignment, Piece[]>();
+  const dropped: Dropped[] = [];
+  let failure: Failure | undefined;
+  const write = async (batch: Batch): Promise<void> => {
+    const result = await writeBatch(batch, options, firstReleaseFor(batch));
+    for (const [part, piece] of piecesOf(result)) append(pieces, part, piece);
+    dropped.push(...result.dropped);
+    // The first failure is the cause of later ones.
+    if (result.failed?.length) failure ??= result.failure;
+    await settleAll(result.retry?.map(write) ?? []);
+  };
+
+  const running = new Map<Assignment, Promise<void>[]>();
+  for (const batch of batches) {
+    const done = write(batch).then(() => options.onShareDone?.(1 / batches.length));
+    for (const part of new Set(batch.map((unit) => unit.part))) append(running, part, done);
+  }
+  const take = (assignment: Assignment) => {
+    const own = pieces.get(assignment) ?? [];
+    pieces.delete(assignment);
+    return joinPieces(own);
+  };
+  const finished = await settleAll(
+    pages.map(async (page) => {
+      await settleAll(page.revisions.flatMap((each) => running.get(each) ?? []));
+      return finish(page, page.revisions.map(take));
+    }),
+  );
+  return { pages: finished, failure, dropped };
+}
+
+/** What the first release has already paid for stands in batches of its own. */
+async function batchesOf(assignments: Assignment[], { model, settings, clock }: WriteOptions) {
   const fixed = estimateTokens(writeRequest([], settings).system);
   const limits = { notes: settings.batchSize, tokens: Math.max(MIN_TOKENS, model.budget - fixed) };
   const chunks = await mapInSlices(assignments, clock, (each) => chunksOf(each, limits));
@@ -80,23 +127,10 @@ export async function writeAssignments(
   const sorted = chunks.flat().map((chunk) => splitAnswered(chunk, firstRelease));
   const paid = sorted.map(({ answered }) => answered).filter((batch) => batch.length > 0);
   const open = sorted.map((each) => each.open).filter(({ units }) => units.length > 0);
-  const batches = [...paid, ...packBatches(open, limits)];
-
-  // In the order in which they end, since the first failure is the cause of later ones.
-  const done: BatchResult[] = [];
-  const write = async (batch: Batch): Promise<void> => {
-    const result = await writeBatch(
-      batch,
-      options,
-      paid.includes(batch) ? firstRelease : undefined,
-    );
-    done.push(result);
-    await settleAll(result.retry?.map(write) ?? []);
+  return {
+    batches: [...paid, ...packBatches(open, limits)],
+    firstReleaseFor: (batch: Batch) => (paid.includes(batch) ? firstRelease : undefined),
   };
-  await settleAll(
-    batches.map((batch) => write(batch).then(() => onShareDone?.(1 / batches.length))),
-  );
-  return combineResults(assignments, done);
 }
 
 /** The units that a first release's reply has text on, and the chunk without them. A lead is not divided. */
@@ -108,25 +142,21 @@ function splitAnswered(chunk: Chunk<Assignment>, firstRelease: FirstReleaseRepli
   return { answered, open: { ...chunk, units } };
 }
 
-function combineResults(assignments: Assignment[], done: BatchResult[]): WriteResult {
-  const results = new Map<Assignment, AssignmentResult>(
-    assignments.map((assignment) => [assignment, { drafts: [], failed: new Set() }]),
-  );
-  const written = done.flatMap(({ batch, drafts }) =>
-    [...groupBy(batch, (unit) => unit.part)].map(([part, units]) => ({
-      part,
+function piecesOf({ batch, drafts, failed = [] }: BatchResult): [Assignment, Piece][] {
+  return [...groupBy(batch, (unit) => unit.part)].map(([part, units]) => [
+    part,
+    {
       order: units[0]?.order ?? 0,
       drafts: drafts.get(part) ?? [],
-    })),
-  );
-  for (const { part, drafts } of written.sort((a, b) => a.order - b.order))
-    results.get(part)?.drafts.push(...drafts);
-  for (const { part, sources } of done.flatMap(({ failed = [] }) => failed))
-    for (const { passage } of sources) results.get(part)?.failed.add(passage);
+      failed: units.flatMap((unit) => (failed.includes(unit) ? unit.sources : [])),
+    },
+  ]);
+}
+
+function joinPieces(pieces: Piece[]): AssignmentResult {
   return {
-    results,
-    failure: done.find(({ failed }) => failed?.length)?.failure,
-    dropped: done.flatMap(({ dropped }) => dropped),
+    drafts: pieces.sort((a, b) => a.order - b.order).flatMap(({ drafts }) => drafts),
+    failed: new Set(pieces.flatMap(({ failed }) => failed.map(({ passage }) => passage))),
   };
 }
 

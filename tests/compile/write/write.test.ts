@@ -20,13 +20,17 @@ async function write(reply, options = {}) {
     (await usable(reply))
       ? { ok: true, text: reply }
       : { ok: false, failure: { kind: 'unusable', message: 'Unusable.', halve: false } };
-  const { results, ...rest } = await writeAssignments([assignment], {
-    model: { budget: 10_000, ask } as any,
-    settings: settingsSchema.parse({}),
-    clock: { yieldToUi: async () => {} } as any,
-    ...options,
-  });
-  const { drafts, failed } = results.get(assignment)!;
+  const { pages, ...rest } = await writeAssignments(
+    [{ revisions: [assignment] }],
+    {
+      model: { budget: 10_000, ask } as any,
+      settings: settingsSchema.parse({}),
+      clock: { yieldToUi: async () => {} } as any,
+      ...options,
+    },
+    (_, [result]) => result,
+  );
+  const [{ drafts, failed }] = pages;
   const statements = drafts.flatMap(({ blocks }) => blocks.flatMap(statementsOf));
   return { ...rest, failed, texts: statements.map(({ text }) => text) };
 }
