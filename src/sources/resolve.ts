@@ -1,3 +1,4 @@
+import { lazy } from '../util/once';
 import { foldCase, folderOf } from '../util/strings';
 import type { Vault } from './vault';
 
@@ -8,18 +9,19 @@ import type { Vault } from './vault';
  */
 export function createResolver(paths: Iterable<string>): Vault['resolve'] {
   const exact = new Set(paths);
-  let index: Index | undefined;
+  // Most links give a full path, and need none.
+  const index = lazy(() => indexOf(exact));
 
   return (target, from) => {
     if (target === '') return exact.has(from) ? from : undefined;
-    const { byPath, bySuffix } = (index ??= indexOf(exact));
     const at = (path?: string) =>
-      path === undefined || exact.has(path) ? path : byPath.get(foldCase(path));
+      path === undefined || exact.has(path) ? path : index().byPath.get(foldCase(path));
     const folder = folderOf(from);
     const find = (name: string) => {
       if (name.startsWith('/')) return at(join('', name));
       if (/^\.\.?\//.test(name)) return at(join(folder, name));
-      const below = bySuffix.get(foldCase(name));
+      if (exact.has(name)) return name;
+      const below = index().bySuffix.get(foldCase(name));
       const near = below?.get(folder) ?? below?.get('');
       // Of names that differ only by case, the one that is spelled like the link wins.
       const twin = near && near.slice(0, -name.length) + name;

@@ -14,6 +14,8 @@ export async function mapInSlices<T, R>(
     await clock.yieldToUi();
     results.push(await map(item));
   }
+  // Or what the caller does next would add up with the last slice.
+  await clock.yieldToUi();
   return results;
 }
 

@@ -1,4 +1,3 @@
-import { findFrontMatter } from '../../markdown/front-matter';
 import { findLinks } from '../../markdown/links';
 import { plainLine } from '../../markdown/sanitize';
 import type { NoteSources } from '../../sources/note';
@@ -19,7 +18,7 @@ const NAMED = new RegExp(PROPERTY, 'i');
 
 /** The title, or the link's target, in a note's `wiki-page` property. Empty if it has none. */
 export const pinOf = once(({ text }: NoteFile): string => {
-  if (!NAMED.test(findFrontMatter(text)?.block ?? '')) return '';
+  if (!NAMED.test(text)) return '';
   const [value = ''] = readProperties(text).properties.get(PROPERTY) ?? [];
   return findLinks(value)[0]?.target ?? value.trim();
 });

@@ -24,10 +24,11 @@ export async function stageRepairs(
     isMerged: all.some(showsMerge),
     history: () => (history ??= lastBuild(store)),
   };
-  const suspects = all.filter(
-    (page) => context.isMerged || page.damage || mayBeAhead(page, context) || lacksLink(page),
+  const isSuspect = (page: StoredPage) =>
+    context.isMerged || page.damage || mayBeAhead(page, context) || lacksLink(page);
+  const pages = await mapInSlices(all, clock, (page) =>
+    isSuspect(page) ? repairPage(page, context) : undefined,
   );
-  const pages = await mapInSlices(suspects, clock, (page) => repairPage(page, context));
   const options = { clock, settings };
   const staged = await stagePages(
     unchanged(wiki),

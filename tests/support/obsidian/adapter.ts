@@ -3,7 +3,7 @@ export const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf('/'
 /** A disk like that of macOS or Windows: it ignores case, and creates no folder by itself. */
 export class Adapter {
   /** By lower-cased path. A folder has no text. */
-  entries = new Map<string, { path: string; text?: string; mtime: number }>();
+  entries = new Map<string, { path: string; parent: string; text?: string; mtime: number }>();
   /** Writes to a path that holds this text fail, as on a full disk. */
   failing?: string;
   onChange: (path: string) => void = () => {};
@@ -18,7 +18,7 @@ export class Adapter {
     if (parent && !this.entry(parent)) throw new Error(`ENOENT: no such directory, ${parent}`);
     if (this.failing && path.includes(this.failing)) throw new Error('ENOSPC: no space left');
     const kept = this.entry(path)?.path ?? path;
-    this.entries.set(path.toLowerCase(), { path: kept, text, mtime });
+    this.entries.set(path.toLowerCase(), { path: kept, parent: parentOf(kept), text, mtime });
     this.onChange(kept);
   }
 
@@ -77,7 +77,7 @@ export class Adapter {
   async list(folder) {
     if (folder !== '' && !this.entry(folder))
       throw new Error(`ENOENT: no such directory, ${folder}`);
-    const inside = [...this.entries.values()].filter(({ path }) => parentOf(path) === folder);
+    const inside = [...this.entries.values()].filter(({ parent }) => parent === folder);
     return {
       files: inside.filter(({ text }) => text !== undefined).map(({ path }) => path),
       folders: inside.filter(({ text }) => text === undefined).map(({ path }) => path),
