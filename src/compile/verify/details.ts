@@ -3,7 +3,7 @@ import type { Source } from '../../sources/note';
 import { isCalendarWord } from '../../text/facts/calendar';
 import { capitalisedIn, hasFormOf, isProperName } from '../../text/facts/proper-names';
 import { changesTask } from '../../text/facts/tasks';
-import { changesUnit } from '../../text/facts/units';
+import { changesUnit, dropsScale } from '../../text/facts/units';
 import { termsOf } from '../../text/terms';
 import type { NoteEvidence } from './evidence';
 
@@ -34,6 +34,7 @@ export function checkDetails(text: string, grounds: Grounds): DetailFault | unde
   if (changesUnit(prose, () => [cited, notes.map((note) => note.text).join('\n')], isTranslated))
     return 'unsourced unit';
   if (isTranslated) return undefined;
+  if (dropsScale(prose, cited)) return 'unsourced unit';
 
   for (const { 0: word, index } of prose.matchAll(/\p{L}{3,}/gu)) {
     const isVerb = index === 0 && /^Ma(?:y|rch)$/.test(word);

@@ -19,6 +19,10 @@ const FIRST_IMPLIED = MEASURES.split(/\s+/).length;
 const NO_UNIT = -1;
 const CLOCK = ['am', 'pm'].flatMap((half) => UNITS.get(half) ?? []);
 
+const [MILLION = NO_UNIT] = UNITS.get('million') ?? [];
+const SCALE_WORD = /thousand|illion/;
+const SCALED = /(\d[\d.]*) (?:thousand|[mb]illion)/g;
+
 const WORDS = new Map(numbered('two three four five six seven eight nine ten eleven twelve', 2));
 const SPELLINGS = [...UNITS.keys()]
   .sort((a, b) => b.length - a.length)
@@ -65,6 +69,17 @@ export function changesUnit(text: string, sources: () => string[], isTranslated:
     }
     return false;
   });
+}
+
+/** Whether a text has just the digits of a number that its source gives only with a word such as "million". */
+export function dropsScale(text: string, source: string): boolean {
+  if (!SCALE_WORD.test(source) || SCALE_WORD.test(text)) return false;
+  const unscaled = quantitiesIn(source.replace(SCALED, ''), true).map(({ number }) => number);
+  const scaled = matchesOf(SCALED, source).map(([, digits]) => digits);
+  return quantitiesIn(text, false).some(
+    ({ number, units }) =>
+      scaled.includes(number) && !unscaled.includes(number) && !units.includes(MILLION),
+  );
 }
 
 export function hasUnit(text: string, number: number): boolean {

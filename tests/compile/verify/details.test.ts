@@ -9,6 +9,7 @@ test.each([
   ['Take 5 mg at night.', 'Take 5 g at night.', 'unit'],
   ['Take 5mg at night.', 'Take 5 ml at night.', 'unit'],
   ['Take 5 at night.', 'Take 5 mg at night.', 'unit'],
+  ['The site has 5 million users.', 'The site has 5 users.', 'unit'],
   ['The fee is £40.', 'The fee is $40.', 'unit'],
   ['The fee is 40 euros.', 'The fee is 40 dollars.', 'unit'],
   ['The flat is £140k.', 'The flat is €140,000.', 'unit'],
@@ -51,6 +52,9 @@ test.each([
 
 test.each([
   ['Take 5mg at night.', 'Take 5 milligrams at night.'],
+  ['The site has 5 million users.', 'The site has 5m users.'],
+  ['Users grew from 5 million to 6 million.', 'Users grew from 5 to 6 million.'],
+  ['The 5 sites have 5 million users.', 'There are 5 sites.'],
   ['Ran 8k, slowly.', 'I ran 8 km slowly.'],
   ['The flat is £140k.', 'The flat is £140,000.'],
   ['Soak for 5-10 min.', 'Soak for 5 to 10 minutes.'],
