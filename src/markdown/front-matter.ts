@@ -35,13 +35,18 @@ export function splitFrontMatter(text: string): { properties: Properties; body: 
 export function findFrontMatter(text: string): FrontMatter | undefined {
   if (!OPENING.test(text)) return undefined;
   // gray-matter knows one spelling of each line.
-  const tidy = text.replace(OPENING, '---\n').replace(CLOSING, '\n---\n');
+  const tidy = respell(respell(text, OPENING, '---\n'), CLOSING, '\n---\n');
   // It takes quadratic time over many blank lines, so it finds the end in a copy that lacks them.
   const copy = tidy.replace(/\n\s{1000,}\n/g, (run) => `\n${' '.repeat(run.length - 2)}\n`);
   const end = '---'.length + matter(copy, SPLIT_ONLY).matter.length;
   return end < tidy.length
     ? { block: tidy.slice('---\n'.length, end + 1), body: tidy.slice(end + '\n---\n'.length) }
     : { block: tidy.slice('---\n'.length) };
+}
+
+/** Replacing a line by itself would make a second copy of every note, and passages would keep it. */
+function respell(text: string, line: RegExp, spelling: string): string {
+  return line.exec(text)?.[0] === spelling ? text : text.replace(line, spelling);
 }
 
 /**

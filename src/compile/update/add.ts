@@ -25,8 +25,11 @@ export async function withPlacements(
   const added = [...work.added];
   const headings = new Map(work.headings);
   const affected = new Set(work.affected);
-  const texts = [...body.map(({ text }) => text), ...placements.map((p) => textOf(p.sources))];
-  const vectors = body.length > 0 ? await vectorsInSlices(texts, clock) : [];
+  const texts =
+    body.length > 0
+      ? [...body.map(({ text }) => text), ...placements.map((p) => textOf(p.sources))]
+      : [];
+  const vectors = await vectorsInSlices(texts, clock);
 
   await mapInSlices(placements.entries(), clock, ([n, { sources, section: heading }]) => {
     const hasSpace = (section: Section) => {
