@@ -48,7 +48,7 @@ export interface WriteResult<T> {
 }
 
 /** What one request gave for an assignment. */
-interface Piece {
+interface PartialResult {
   order: number;
   drafts: Draft[];
   failed: Source[];
@@ -86,12 +86,12 @@ export async function writeAssignments<P extends { revisions: Assignment[] }, T>
     pages.flatMap((page) => page.revisions),
     options,
   );
-  const pieces = new Map<Assignment, Piece[]>();
+  const partials = new Map<Assignment, PartialResult[]>();
   const dropped: Dropped[] = [];
   let failure: Failure | undefined;
   const write = async (batch: Batch): Promise<void> => {
     const result = await writeBatch(batch, options, firstReleaseFor(batch));
-    for (const [part, piece] of piecesOf(result)) append(pieces, part, piece);
+    for (const [part, partial] of partialResultsOf(result)) append(partials, part, partial);
     dropped.push(...result.dropped);
     // The first failure is the cause of later ones.
     if (result.failed?.length) failure ??= result.failure;
@@ -104,9 +104,9 @@ export async function writeAssignments<P extends { revisions: Assignment[] }, T>
     for (const part of new Set(batch.map((unit) => unit.part))) append(running, part, done);
   }
   const take = (assignment: Assignment) => {
-    const own = pieces.get(assignment) ?? [];
-    pieces.delete(assignment);
-    return joinPieces(own);
+    const own = partials.get(assignment) ?? [];
+    partials.delete(assignment);
+    return joinResults(own);
   };
   const finished = await settleAll(
     pages.map(async (page) => {
@@ -142,7 +142,11 @@ function splitAnswered(chunk: Chunk<Assignment>, firstRelease: FirstReleaseRepli
   return { answered, open: { ...chunk, units } };
 }
 
-function piecesOf({ batch, drafts, failed = [] }: BatchResult): [Assignment, Piece][] {
+function partialResultsOf({
+  batch,
+  drafts,
+  failed = [],
+}: BatchResult): [Assignment, PartialResult][] {
   return [...groupBy(batch, (unit) => unit.part)].map(([part, units]) => [
     part,
     {
@@ -153,10 +157,10 @@ function piecesOf({ batch, drafts, failed = [] }: BatchResult): [Assignment, Pie
   ]);
 }
 
-function joinPieces(pieces: Piece[]): AssignmentResult {
+function joinResults(partials: PartialResult[]): AssignmentResult {
   return {
-    drafts: pieces.sort((a, b) => a.order - b.order).flatMap(({ drafts }) => drafts),
-    failed: new Set(pieces.flatMap(({ failed }) => failed.map(({ passage }) => passage))),
+    drafts: partials.sort((a, b) => a.order - b.order).flatMap(({ drafts }) => drafts),
+    failed: new Set(partials.flatMap(({ failed }) => failed.map(({ passage }) => passage))),
   };
 }
 
