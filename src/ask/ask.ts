@@ -6,7 +6,7 @@ import { RoomWikiError } from '../errors';
 import type { Clock, Host } from '../host';
 import { Embedder } from '../llm/embeddings';
 import { ProviderError } from '../llm/faults';
-import { type Model, Postponed } from '../llm/model';
+import { asPostponed, type Model, Postponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { sentences } from '../messages/amounts';
 import { inWords, message, type Message } from '../messages/message';
@@ -212,9 +212,9 @@ function dayToCountFrom({ today: given }: Asking, clock: Clock): string {
 }
 
 function whyPostponed(error: unknown): Result {
-  if (!(error instanceof Postponed)) throw error;
-  if (error.reason === 'kept-out') return failed(message('question-kept-out'));
-  return failed(message(error.reason === 'cancelled' ? 'question-cancelled' : 'question-over-cap'));
+  const { reason } = asPostponed(error);
+  if (reason === 'kept-out') return failed(message('question-kept-out'));
+  return failed(message(reason === 'cancelled' ? 'question-cancelled' : 'question-over-cap'));
 }
 
 function failed(why: Message | string): Result {

@@ -6,7 +6,7 @@ import type { Run } from '../compile/run';
 import { checkSettings, DoubleCheck } from '../compile/verify/double-check';
 import { RoomWikiError } from '../errors';
 import type { Host } from '../host';
-import { Postponed } from '../llm/model';
+import { asPostponed } from '../llm/model';
 import { openSession } from '../llm/session';
 import { message } from '../messages/message';
 import { readOnly } from '../stored';
@@ -55,8 +55,8 @@ export async function auditMeaning(host: Host, run: Run): Promise<Finding[]> {
         ),
       );
     } catch (error) {
-      if (!(error instanceof Postponed)) throw error;
-      return [finding('unchecked', path, [], message('postponed', { reason: error.reason }))];
+      const { reason } = asPostponed(error);
+      return [finding('unchecked', path, [], message('postponed', { reason }))];
     }
   });
   const found = await settleAll(audits).finally(() => session.close());

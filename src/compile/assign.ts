@@ -1,5 +1,5 @@
 import type { Clock, Store } from '../host';
-import { type Model, Postponed } from '../llm/model';
+import { asPostponed, type Model, Postponed } from '../llm/model';
 import { groupBy } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { asRedirect } from '../wiki/compose/redirect';
@@ -147,10 +147,4 @@ function withRedirects(pages: PageWork[]): PageWork[] {
     const successor = successors.find(({ page }) => page.state.replaces?.includes(name));
     return successor ? { ...work, page: asRedirect(work.page, successor.page) } : work;
   });
-}
-
-/** For `catch`: returns a postponement, and throws anything else again. */
-export function asPostponed(error: unknown): Postponed {
-  if (error instanceof Postponed) return error;
-  throw error;
 }

@@ -1,11 +1,10 @@
-import { Postponed } from '../llm/model';
+import { asPostponed, Postponed } from '../llm/model';
 import type { Note } from '../sources/note';
 import { append, countsOf, settleAll } from '../util/lists';
 import { mapInSlices } from '../util/scheduler';
 import { Committer } from '../wiki/commit/commit';
 import type { History } from '../wiki/commit/journal';
 import { stagePages } from '../wiki/commit/stage';
-import { asPostponed } from './assign';
 import { type ListsCache, saveListsCache } from './lists/lists';
 import type { Build, Commit } from './open-build';
 import { finishOutline, type SavedOutline } from './plan/saved-outline';

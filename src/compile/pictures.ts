@@ -1,6 +1,12 @@
 import * as z from 'zod/mini';
 import type { Host, Store } from '../host';
-import { type Failure, type Model, PICTURE_TOKENS, Postponed } from '../llm/model';
+import {
+  asPostponed,
+  type Failure,
+  type Model,
+  PICTURE_TOKENS,
+  type Postponed,
+} from '../llm/model';
 import { endpointOf } from '../llm/providers';
 import { estimateTokens } from '../llm/tokens';
 import { withoutEmbeds } from '../markdown/links';
@@ -84,8 +90,7 @@ export class PictureReader {
     const [known, tried] = [this.transcripts.length, this.failures.size];
     this.postponed = [];
     await this.readAll(waiting, snapshot.transcripts.length > 0).catch((error: unknown) => {
-      if (!(error instanceof Postponed)) throw error;
-      this.postponed = [error.reason];
+      this.postponed = [asPostponed(error).reason];
     });
 
     const failed = wanted.flatMap(({ hash }) => {

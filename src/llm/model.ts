@@ -99,6 +99,12 @@ export class Postponed extends Error {
   }
 }
 
+/** For `catch`: returns a postponement, and throws anything else again. */
+export function asPostponed(error: unknown): Postponed {
+  if (error instanceof Postponed) return error;
+  throw error;
+}
+
 export const ZERO_USAGE = {
   /** Calls made to the provider, retries and continuations included. */
   requests: 0,

@@ -130,7 +130,7 @@ function gapsIn(
   isShown: (fact: Fact) => boolean,
 ): Pick<Coverage<never>, 'missing' | 'overlaps'> {
   const { passage } = source;
-  const isTold = (term: string) => statements.some(({ terms }) => terms().has(term));
+  const isTold = isTermOf(statements);
   const whole = { missing: [passage.text], overlaps: statements.length > 0 };
   const covered = { missing: [], overlaps: false };
   if (statements.length === 0) return whole;
@@ -171,6 +171,10 @@ function gapsIn(
   // Where most of it seems to be missing, some of that is probably told in other words.
   const overlaps = missing.some(isRetold) || missing.length * 2 > points.length;
   return { missing: missing.map(({ text }) => text), overlaps };
+}
+
+export function isTermOf(statements: Statement[]): (term: string) => boolean {
+  return (term) => statements.some(({ terms }) => terms().has(term));
 }
 
 function introducedBy(source: Source): Passage | undefined {

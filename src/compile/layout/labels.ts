@@ -26,10 +26,11 @@ export function withLabels({ heading, blocks }: Draft): Block[] {
     if (facts.length === 0 && !block.standsIn) return block;
     const leadIn = blocks.slice(Math.max(0, index - 1), index).flatMap(statementsOf);
     const said = [above, ...leadIn.map(({ text }) => text), passage.text].join('\n');
+    const [saidFacts, saidTerms] = [inlineFacts(said), termsOf(said)];
     const isSaid =
       facts.length > 0
-        ? facts.every((fact) => holds(inlineFacts(said), fact))
-        : termsOf(name).every((term) => termsOf(said).includes(term));
+        ? facts.every((fact) => holds(saidFacts, fact))
+        : termsOf(name).every((term) => saidTerms.includes(term));
     return isSaid ? block : { ...block, label };
   });
 }

@@ -10,7 +10,7 @@ import {
   type Statement,
 } from '../../wiki/render/draft';
 import { endsWithColon, termsIn } from '../analysis';
-import { coverageOf } from './coverage';
+import { coverageOf, isTermOf } from './coverage';
 
 /** A sentence with this share of its words from a passage that stands as it is repeats that passage. */
 const REPEATED_SHARE = 0.5;
@@ -112,7 +112,7 @@ function repeats(sentence: Statement[], stands: (passage: Passage) => boolean): 
 
 function toldShare(passage: Passage, statements: Statement[]): number {
   const terms = [...termsIn(passage)];
-  const told = terms.filter((term) => statements.some((each) => each.terms().has(term)));
+  const told = terms.filter(isTermOf(statements));
   return told.length / Math.max(1, terms.length);
 }
 

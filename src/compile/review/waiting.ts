@@ -1,6 +1,7 @@
 // The changes that wait for review: at most one for each written page, kept on this device.
 
-import type { Host, Store } from '../../host';
+import type { Store } from '../../host';
+import type { StoreAndClock } from '../../llm/model';
 import { readStored, versioned } from '../../stored';
 import { distinct } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
@@ -17,8 +18,6 @@ import { type Snapshot, withPages } from '../read/snapshot';
 const WAITING = 'review.json';
 /** What waited before the last build. It goes with the rest of the undo history. */
 const FOR_UNDO = `${UNDO}/${WAITING}`;
-
-type StoreAndClock = Pick<Host, 'store' | 'clock'>;
 
 /** What waits, beside the wiki on disk. */
 export interface Waiting {

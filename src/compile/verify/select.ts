@@ -110,10 +110,13 @@ export function selectContent(
         if (rows.length === 0) return [];
         const cites = rows.flatMap((row) => row.cites);
         const check = (cells: string[]) => checkHeading(cells.join(' | '), evidence(cites));
+        let { header } = block;
+        let factSources = check(header);
         // A link that the rows' notes lack is not worth the table.
-        const header =
-          check(block.header) === 'unsourced link' ? block.header.map(withoutLinks) : block.header;
-        const factSources = check(header);
+        if (factSources === 'unsourced link') {
+          header = header.map(withoutLinks);
+          factSources = check(header);
+        }
         // Rows mean nothing without their header.
         if (typeof factSources === 'string') {
           lose(block.text, cites);

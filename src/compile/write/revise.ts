@@ -82,9 +82,10 @@ export function revisionsOf(
     requestLength(coveredBy(given, content)) * rewritePageAt;
   const whole = all && due.length > 0 && isMost && fits(all.sources, capacity) ? all : undefined;
   const single = due.filter((section) => section !== lead && !whole?.replaces.includes(section));
+  const hasPageFallback = !whole && all !== undefined;
   const rewrites = single.map((section) => ({
     ...sectionRevision(work, section),
-    hasPageFallback: !whole && all !== undefined,
+    hasPageFallback,
   }));
   const additions = whole
     ? []
@@ -93,14 +94,7 @@ export function revisionsOf(
       );
   const needsLead = whole?.kind !== 'page' && (lead ? due.includes(lead) : hasNews);
   const revisions = [
-    ...(needsLead
-      ? [
-          {
-            ...leadRevision(work, lead, news, capacity),
-            hasPageFallback: !whole && all !== undefined,
-          },
-        ]
-      : []),
+    ...(needsLead ? [{ ...leadRevision(work, lead, news, capacity), hasPageFallback }] : []),
     ...[...rewrites, ...(whole ? [whole] : []), ...additions].map((each) =>
       withContext(each, news.about(each.sources), capacity),
     ),

@@ -1,11 +1,11 @@
-import { type Failure, Postponed } from '../../llm/model';
+import { asPostponed, type Failure, type Postponed } from '../../llm/model';
 import { aliasesAmong } from '../../sources/names';
 import type { Note } from '../../sources/note';
 import { groupBy, ranked, settleAll } from '../../util/lists';
 import { mapInSlices } from '../../util/scheduler';
 import type { Page } from '../../wiki/page/page';
 import { spansRooms } from '../../wiki/page/state';
-import { asPostponed, type Plan } from '../assign';
+import type { Plan } from '../assign';
 import type { Snapshot } from '../read/snapshot';
 import { finishPage } from '../update/finish-page';
 import { findWork, newSources, type PageWork, type Work, type WorkOptions } from '../update/work';
