@@ -247,6 +247,7 @@ describe('naming subjects', () => {
       expect(subjects(shop)).toEqual([]);
       shop.vault.set(`Month ${n}/${day(n)}.md`, `- ${line}\n- It rained.`);
       await shop.build();
+      if (n < 2) expect(shop.calls.length).toBeLessThanOrEqual(3);
     }
     // The earlier months' leads rested on what has moved, and the car may be sold by now.
     for (const month of ['Month 0', 'Month 1']) {
