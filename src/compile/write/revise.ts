@@ -20,7 +20,7 @@ import {
   sourcesFor,
 } from '../update/work';
 import { verifyTitle } from '../verify/headings';
-import type { Assignment } from './write';
+import type { Assignment } from './write-batch';
 
 /** A lead that keeps to this much is cheap to write again with every new note. */
 const LEAD_CHARACTERS = 5000;

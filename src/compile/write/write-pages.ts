@@ -20,7 +20,8 @@ import {
 } from '../update/work';
 import type { Dropped } from '../verify/checks';
 import { type Revision, revisionsOf, wholePage } from './revise';
-import { type AssignmentResult, writeAssignments, type WriteOptions } from './write';
+import { type AssignmentResult, writeAssignments } from './write';
+import type { WriteOptions } from './write-batch';
 
 /** A history is rewritten with every new note, so its sections are kept smaller than a batch. */
 const HISTORY_SECTION_NOTES = 12;
